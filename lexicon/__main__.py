@@ -1,0 +1,5 @@
+"""`python -m lexicon`."""
+
+from lexicon.cli import main
+
+main()

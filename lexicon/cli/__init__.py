@@ -1,0 +1,39 @@
+"""The `lexicon` command: a face over the public API.
+
+Each module here imports the API inside its commands, so that `--help` loads none of it.
+"""
+
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from lexicon.cli.output import bars
+from lexicon.errors import LexiconError
+from lexicon.progress import reporting
+
+_GROUPS = ("lexicons", "corpus", "relations", "similarity")
+
+app = typer.Typer(
+    help="Find the complex nominals of a corpus, interpret them, and build an RDF lexicon.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for _group in _GROUPS:
+    app.add_typer(import_module(f"lexicon.cli.{_group}").app)
+
+
+def main() -> None:
+    """Run the command, and turn each error that a user can cure into one line."""
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        with reporting(bars):
+            app(prog_name="lexicon")
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except LexiconError as error:
+        sys.exit(f"lexicon: {error}")
+    except OSError as error:
+        sys.exit(f"lexicon: {error.filename}: {error.strerror}" if error.filename else f"lexicon: {error}")

@@ -1,0 +1,5 @@
+"""Commands that read a corpus."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that build, read and publish a lexicon."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,26 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class Format(StrEnum):
+    table = "table"
+    tsv = "tsv"
+    csv = "csv"
+    json = "json"
+
+
+FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the rows.")]
+Lang = Annotated[str, Option("--lang", help="The language of the text.")]
+Folder = Annotated[Path, Argument(metavar="DIR", help="A lexicon's folder.", show_default=False)]
+InputTable = Annotated[
+    Path | None,
+    Option("--input", help="A table with a `phrase` column, and `left` and `right` as optional context."),
+]
+Model = Annotated[Path | None, Option("--model", help="A model from `lexicon train`, in place of ours.")]
+WordnetFile = Annotated[Path | None, Option("--wordnet", help="A WN-LMF wordnet, linked by ILI.")]
+Encoding = Annotated[str | None, Option("--encoding", help="The files' encoding, if it cannot be told.")]

@@ -1,0 +1,102 @@
+"""Results go to standard output, and progress to standard error."""
+
+from __future__ import annotations
+
+import csv
+import json
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from lexicon.cli.options import Format
+from lexicon.progress import Advance
+
+if TYPE_CHECKING:
+    import polars as pl
+    from rich.console import Console
+
+_GAP = "  "
+# Control characters in a corpus would drive the terminal.
+_PRINTABLE = dict.fromkeys([*range(32), *range(127, 160)], " ")
+
+
+def print_frames(frames: pl.DataFrame | Iterable[pl.DataFrame], format: Format) -> None:
+    """Print a table, or the batches of one as they come."""
+    batches: Iterator[pl.DataFrame] = iter([frames] if hasattr(frames, "columns") else frames)  # type: ignore[list-item, arg-type]
+    if (first := next(batches, None)) is not None:
+        print_rows(first.columns, (row for batch in chain([first], batches) for row in batch.rows()), format)
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], format: Format) -> None:
+    """Print rows under their column names. None is an empty cell."""
+    if format is Format.json:
+        lines = (
+            json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False, default=str) for row in rows
+        )
+        sys.stdout.write("[")
+        sys.stdout.writelines(f"{',' if place else ''}\n{line}" for place, line in enumerate(lines))
+        sys.stdout.write("\n]\n")
+    elif format is Format.table:
+        _print_aligned(columns, list(rows))
+    else:
+        writer = csv.writer(sys.stdout, delimiter="\t" if format is Format.tsv else ",", lineterminator="\n")
+        writer.writerows(chain([columns], rows))
+
+
+def _print_aligned(columns: Sequence[str], rows: list[Sequence[Any]]) -> None:
+    # Rich lays out a few hundred rows a second, and cuts cells to fit. A listing may have 100,000 rows.
+    cells = [list(columns), *([_cell(value) for value in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    numeric = [any(isinstance(row[place], int | float) for row in rows[:50]) for place in range(len(columns))]
+    cells.insert(1, ["─" * width for width in widths])
+    for row in cells:
+        padded = zip(row, widths, numeric, strict=True)
+        print(_GAP.join(cell.rjust(n) if right else cell.ljust(n) for cell, n, right in padded).rstrip())
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "" if value is None else printable(str(value))
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would obey."""
+    return text.translate(_PRINTABLE)
+
+
+def note(message: str) -> None:
+    """Tell the user something that is no part of the result."""
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def bars(description: str, total: float | None) -> Iterator[Advance]:
+    """Show a task on standard error: as a bar on a terminal, and in a log as a line if it lasts."""
+    if not sys.stderr.isatty():
+        timer = threading.Timer(2, note, [f"{description}…"])
+        timer.daemon = True
+        timer.start()
+        try:
+            yield lambda amount: None
+        finally:
+            timer.cancel()
+        return
+
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=_console(), transient=True, redirect_stdout=False) as display:
+        bar = display.add_task(escape(description), total=total)
+        yield lambda amount: display.advance(bar, amount)
+
+
+@cache
+def _console() -> Console:
+    from rich.console import Console
+
+    return Console(stderr=True)

@@ -1,0 +1,5 @@
+"""Commands that interpret nominals, and learn from labelled tables."""
+
+import typer
+
+app = typer.Typer()

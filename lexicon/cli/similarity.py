@@ -1,0 +1,5 @@
+"""Commands that compare nominals."""
+
+import typer
+
+app = typer.Typer()

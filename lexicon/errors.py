@@ -1,0 +1,27 @@
+"""The errors that a user can cause or cure. The command line prints each as one line."""
+
+from os import PathLike
+
+
+class LexiconError(Exception):
+    """The base of every error that this package raises on purpose."""
+
+
+class InputError(LexiconError):
+    """A file, phrase or option cannot be used as given.
+
+    >>> str(InputError("expected 10 columns, found 3", "a.conllu", 7))
+    'a.conllu, line 7: expected 10 columns, found 3'
+    """
+
+    def __init__(self, reason: str, file: str | PathLike[str] | None = None, line: int | None = None) -> None:
+        place = f"{file}, line {line}: " if file and line else f"{file}: " if file else ""
+        super().__init__(place + reason)
+
+
+class ResourceError(LexiconError):
+    """A model, wordnet or corpus that we need is missing and cannot be fetched."""
+
+
+class QueryError(LexiconError):
+    """A SPARQL query is malformed, refused, or past a limit."""

@@ -1,0 +1,1 @@
+"""Candidates, exclusions and joining patterns."""

@@ -1,0 +1,1 @@
+"""NetworkX views and analyses."""

@@ -1,0 +1,1 @@
+"""Triples, the store and SPARQL."""

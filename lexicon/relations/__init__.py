@@ -1,0 +1,1 @@
+"""Inventories, features, estimators, evaluation and rules."""

@@ -1,0 +1,1 @@
+"""What the package downloads, caches and ships: wordnets, vectors, models and each language's data."""

@@ -1,0 +1,62 @@
+"""A language is a folder of data beside this file, so shared code never asks which language it has."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexicon.errors import InputError
+
+_FOLDERS = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Language:
+    """The settings of `language.toml`, and the way to the language's other files."""
+
+    code: str
+    name: str
+    spacy_model: str
+    wordnets: tuple[str, ...]
+    inventory: str
+    prepositions: tuple[str, ...]
+
+    def file(self, name: str) -> Path:
+        """The path of one of the language's files."""
+        return _FOLDERS / self.code / name
+
+    def table(self, name: str) -> pl.DataFrame:
+        """One of the language's TSV files, as text columns. Lines that start with # are comments."""
+        return _table(self.file(name))
+
+    def rules(self, name: str) -> dict[str, Any]:
+        """One of the language's TOML files."""
+        return _rules(self.file(name))
+
+
+@cache
+def _table(path: Path) -> pl.DataFrame:
+    return pl.read_csv(path, separator="\t", quote_char=None, comment_prefix="#", infer_schema=False)
+
+
+@cache
+def _rules(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+@cache
+def language(code: str) -> Language:
+    """The language with this ISO 639-1 code.
+
+    >>> language("it").name
+    'Italian'
+    """
+    known = {path.parent.name: path for path in sorted(_FOLDERS.glob("*/language.toml"))}
+    if (code := code.lower()) not in known:
+        raise InputError(f"unknown language {code!r}: choose {' or '.join(known)}")
+    settings = _rules(known[code]).items()
+    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in settings}
+    return Language(code, **fields)

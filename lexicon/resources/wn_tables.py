@@ -1,0 +1,107 @@
+"""Reads wordnets out of wn into the tables that `wordnet.py` describes."""
+
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+import wn
+
+from lexicon import progress
+from lexicon.errors import InputError
+from lexicon.resources import wordnet
+from lexicon.resources.wn_database import opened, wn_folder
+
+
+def synsets(english_senses: pl.DataFrame) -> pl.DataFrame:
+    """The English noun synsets with their hierarchy."""
+    counts = dict(english_senses.group_by("synset").agg(pl.sum("count")).iter_rows())
+    with opened() as english:
+        found = sorted(english.synsets(), key=lambda synset: synset.id)
+        rows = {synset.id: row for row, synset in enumerate(found)}
+        records = []
+        with progress.task("Reading WordNet", len(found)) as advance:
+            for row, synset in enumerate(found):
+                records.append(
+                    {
+                        "synset": row,
+                        "id": synset.id.removeprefix(f"{wordnet.ENGLISH}-"),
+                        "ili": synset.ili,
+                        "supersense": str(synset.lexfile()).removeprefix("noun."),
+                        "lemmas": synset.lemmas(),
+                        "gloss": synset.definition(),
+                        "hypernyms": [rows[hypernym.id] for hypernym in synset.hypernyms()],
+                        "count": counts.get(row, 0),
+                    }
+                )
+                advance(1)
+    table = pl.DataFrame(records)
+    lists = dict.fromkeys(["hypernyms", "ancestors", "distances"], pl.List(pl.Int32))
+    numbers = dict.fromkeys(["synset", "depth", "count"], pl.Int32)
+    return table.hstack(_hierarchy(table["hypernyms"].to_list())).cast({**lists, **numbers})
+
+
+def _hierarchy(hypernyms: list[list[int]]) -> pl.DataFrame:
+    @cache
+    def ancestors(synset: int) -> dict[int, int]:
+        above = [(distance + 1, row) for up in hypernyms[synset] for row, distance in ancestors(up).items()]
+        nearest = {synset: 0}
+        for distance, row in sorted(above):
+            nearest.setdefault(row, distance)
+        return nearest
+
+    @cache
+    def depth(synset: int) -> int:
+        return max((depth(up) + 1 for up in hypernyms[synset]), default=0)
+
+    rows = range(len(hypernyms))
+    return pl.DataFrame(
+        {
+            "ancestors": [list(ancestors(row)) for row in rows],
+            "distances": [list(ancestors(row).values()) for row in rows],
+            "depth": [depth(row) for row in rows],
+        }
+    )
+
+
+def senses(name: str) -> pl.DataFrame:
+    """The noun senses of one of our wordnets."""
+    with opened(name) as found:
+        return _senses(found, name)
+
+
+def senses_of_file(file: Path) -> pl.DataFrame:
+    """The noun senses of a WN-LMF file whose synsets have an ILI of WordNet 3.0."""
+    with TemporaryDirectory() as folder, wn_folder(Path(folder)):
+        try:
+            wn.add(file, progress_handler=None)
+        except (wn.Error, AssertionError, KeyError) as error:
+            raise InputError(f"not a WN-LMF wordnet: {error}", file) from error
+        table = _senses(wn.Wordnet(expand=""), file.name)
+    if table.is_empty():
+        raise InputError("no noun in this wordnet has the ILI of a WordNet 3.0 synset", file)
+    return table
+
+
+def _senses(source: wn.Wordnet, name: str) -> pl.DataFrame:
+    rows = {f"i{wordnet.FIRST_ILI + row}": row for row in range(wordnet.SIZE)}
+    words, records = source.words(pos="n"), []
+    with progress.task(f"Reading {name}", len(words)) as advance:
+        for word in words:
+            lemma = word.lemma()
+            for sense in word.senses():
+                synset = sense.synset()
+                if (row := rows.get(synset.ili or "")) is not None:
+                    gloss = None if name == wordnet.ENGLISH else synset.definition()
+                    records.append((lemma.lower(), lemma, row, sum(sense.counts()), gloss, name))
+            advance(1)
+    text, number = pl.String, pl.Int32
+    schema = {
+        "lemma": text,
+        "written": text,
+        "synset": number,
+        "count": number,
+        "gloss": text,
+        "wordnet": text,
+    }
+    return pl.DataFrame(records, schema=schema, orient="row")

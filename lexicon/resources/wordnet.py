@@ -1,0 +1,93 @@
+"""The noun hierarchy of WordNet 3.0 and a language's words in it, as tables.
+
+wn answers some 300 questions a second, so it is read once into the cache. Code names a synset by its row:
+its place in WordNet's `data.noun`. Users see its id, such as `03383948-n`.
+"""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from types import ModuleType
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.resources.cache import cached
+from lexicon.resources.languages import Language
+
+ENGLISH = "omw-en"
+# A noun synset's ILI is this number plus its row.
+FIRST_ILI = 35545
+SIZE = 82115
+SUPERSENSES = (
+    *("Tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication", "event"),
+    *("feeling", "food", "group", "location", "motive", "object", "person", "phenomenon", "plant"),
+    *("possession", "process", "quantity", "relation", "shape", "state", "substance", "time"),
+)
+
+
+def _table(name: str, read: Callable[[ModuleType], pl.DataFrame]) -> pl.DataFrame:
+    def make(draft: Path) -> None:
+        from lexicon.resources import wn_tables  # imports wn, which later runs do without
+
+        read(wn_tables).write_ipc(draft / "table.arrow")
+
+    return pl.read_ipc(cached(f"{name}-v1", make) / "table.arrow")
+
+
+def _senses(name: str) -> pl.DataFrame:
+    return _table(f"senses-{name}", lambda tables: tables.senses(name))
+
+
+@cache
+def synsets() -> pl.DataFrame:
+    """All 82,115 noun synsets, by row.
+
+    Columns: `synset` (the row), `id`, `ili`, `supersense`, `lemmas` and `gloss` (English), `hypernyms` (rows),
+    `ancestors` (rows, nearest first, itself included) with their `distances`, `depth` (the longest path to
+    the root), and `count` (occurrences in SemCor).
+    """
+    return _table("synsets", lambda tables: tables.synsets(_senses(ENGLISH)))
+
+
+@dataclass(frozen=True)
+class Wordnet:
+    """A language's nouns. `file` is a WN-LMF wordnet that replaces the language's own, linked by ILI."""
+
+    lang: Language
+    file: Path | None = None
+
+    @cached_property
+    def senses(self) -> pl.DataFrame:
+        """One row for each sense, in the wordnet's order.
+
+        Columns: `lemma` (lower case), `written` (as the wordnet has it), `synset` (a row of `synsets()`),
+        `count` (of this word in this sense), `gloss` (in the language, where given) and `wordnet`.
+        """
+        if self.file is None:
+            tables = [_senses(name) for name in self.lang.wordnets]
+            return pl.concat(tables).unique(["lemma", "synset"], keep="first", maintain_order=True)
+        try:
+            digest = hashlib.sha256(self.file.read_bytes()).hexdigest()[:16]
+        except OSError as error:
+            raise InputError(error.strerror or str(error), self.file) from error
+        return _table(f"senses-{digest}", lambda tables: tables.senses_of_file(self.file))
+
+    def synsets_of(self, lemma: str) -> list[int]:
+        """The rows of a noun's synsets; none if the wordnet lacks it."""
+        return self._by_lemma.get(lemma.lower(), [])
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for lemma, synset in self.senses.select("lemma", "synset").iter_rows():
+            found.setdefault(lemma, []).append(synset)
+        return found
+
+
+@cache
+def wordnet(lang: Language, file: Path | None = None) -> Wordnet:
+    """The language's wordnet, loaded once in a process."""
+    return Wordnet(lang, file)

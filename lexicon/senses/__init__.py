@@ -1,0 +1,1 @@
+"""Supersenses, synsets and sense induction."""

@@ -1,0 +1,1 @@
+"""WordNet measures and nearest neighbours."""

@@ -1,0 +1,1 @@
+"""Readers, tagging and the lemmatizer."""
