@@ -1,0 +1,34 @@
+"""What makes two nominals the same entry."""
+
+import polars as pl
+
+# Giochi di parole is gioco di parole; gioco di parola and gioco delle parole are other entries.
+IDENTITY = ("n1", "adjective", "prep", "determiner", "n2", "number2")
+
+
+def entry_key() -> pl.Expr:
+    """The readable name of a nominal's entry. Different entries never share one.
+
+    >>> row = dict(n1="gioco", adjective=None, prep="di", determiner="definite", n2="parola", number2="Plur")
+    >>> pl.DataFrame([row]).select(entry_key()).item()
+    'gioco-di-def-parola-pl'
+    """
+    return pl.concat_str(
+        _word("n1"),
+        _word("adjective"),
+        pl.col("prep").cast(pl.String),
+        pl.when(pl.col("determiner") == "definite")
+        .then(pl.lit("def"))
+        .when(pl.col("determiner") == "other")
+        .then(pl.lit("det")),
+        _word("n2"),
+        pl.when(pl.col("number2") == "Plur").then(pl.lit("pl")),
+        separator="-",
+        ignore_nulls=True,
+    ).alias("key")
+
+
+def _word(column: str) -> pl.Expr:
+    """A lemma with no hyphen of its own, and not spelt like one of the key's marks."""
+    lemma = pl.col(column).cast(pl.String).str.replace_many({"~": "~~", "_": "~_", " ": "~s", "-": "_"})
+    return lemma.str.replace("^(def|det|pl)$", "$1~")
