@@ -1,0 +1,104 @@
+"""The full-form lexicon: Morph-it! by part of speech, with the words of the wordnet and of the vectors.
+
+Its JSON takes a second to read, so it is compiled once into a hash table on disk, which is mapped and not read.
+"""
+
+import gzip
+import json
+import mmap
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+
+from lexicon import progress
+from lexicon.resources.cache import cached
+from lexicon.resources.languages import Language
+from lexicon.resources.vectors import vectors
+from lexicon.resources.wordnet import wordnet
+
+_BUCKETS = 1 << 17
+
+# Beside its lemma under each UPOS, a form may have these marks.
+WORDNET = "wordnet"  # the wordnet lists it as a noun
+ATTESTED = "attested"  # it has a vector, so people write it
+INFLECTS = "inflects"  # it is a noun's lemma, and the lexicon has another form of that noun
+
+Readings = dict[str, str]
+
+
+class FullForms:
+    """Each lower-case form's readings: one lemma for each part of speech, and the marks above.
+
+    >>> full_forms(language("it")).readings("conti")
+    {'NOUN': 'conto', 'VERB': 'contare', 'attested': ''}
+    """
+
+    def __init__(self, folder: Path) -> None:
+        with (folder / "forms.txt").open("rb") as file:
+            self._lines = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._bounds = memoryview(np.load(folder / "bounds.npy"))
+        self.readings = lru_cache(1 << 16)(self._readings)
+
+    def _readings(self, form: str) -> Readings:
+        key = f"\n{form}\t".encode()
+        bucket = crc32(key) % _BUCKETS
+        start = self._lines.find(key, self._bounds[bucket], self._bounds[bucket + 1])
+        if start < 0:
+            return {}
+        start += len(key)
+        fields = iter(self._lines[start : self._lines.find(b"\n", start)].decode().split("\t"))
+        return dict(zip(fields, fields, strict=True))
+
+    def knows(self, form: str) -> bool:
+        """Whether a dictionary has the form. Being attested is not enough: misspellings are too."""
+        found = self.readings(form)
+        return len(found) > (ATTESTED in found)
+
+    def is_lemma(self, form: str, pos: str) -> bool:
+        """Whether the form is a lemma of this part of speech."""
+        found = self.readings(form)
+        return found.get(pos) == form or (pos == "NOUN" and (INFLECTS in found or WORDNET in found))
+
+
+@cache
+def full_forms(lang: Language) -> FullForms:
+    """The language's full-form lexicon."""
+
+    def make(draft: Path) -> None:
+        attested, nouns = vectors(lang)._words, wordnet(lang).senses
+        with progress.task("Compiling the full-form lexicon"):
+            forms: dict[str, Readings] = defaultdict(dict)
+            for form, pos, lemma in _entries(lang):
+                forms[form][pos] = lemma
+                if pos == "NOUN" and form != lemma and not form.endswith("'"):
+                    forms[lemma][INFLECTS] = ""
+            for form in nouns["written"].filter(nouns["written"].str.contains(r"^[\p{Ll}-]+$")):
+                forms[form][WORDNET] = ""
+            for form in attested.filter(attested.str.contains(r"^\p{Ll}+$")):
+                forms[form][ATTESTED] = ""
+            _write(forms, draft)
+
+    return FullForms(cached(f"full-forms-{lang.code}-v1", make))
+
+
+def _entries(lang: Language) -> Iterator[tuple[str, str, str]]:
+    for pos, name in lang.rules("morphology.toml")["lookups"].items():
+        packed = (files("spacy_lookups_data") / "data" / f"{name}.json.gz").read_bytes()
+        for form, lemma in json.loads(gzip.decompress(packed)).items():
+            # The tables are UTF-8 that was once read as Latin-1.
+            form, lemma = form.encode("latin-1").decode(), lemma.encode("latin-1").decode()
+            yield form.lower(), "PROPN" if form[0].isupper() else pos, lemma
+
+
+def _write(forms: dict[str, Readings], folder: Path) -> None:
+    buckets = [b""] * _BUCKETS
+    for form, readings in forms.items():
+        key = f"\n{form}\t".encode()
+        buckets[crc32(key) % _BUCKETS] += key + "\t".join(map("\t".join, readings.items())).encode()
+    (folder / "forms.txt").write_bytes(b"".join(buckets) + b"\n")
+    np.save(folder / "bounds.npy", np.cumsum([0, *map(len, buckets)], dtype=np.int32))

@@ -1,0 +1,161 @@
+"""The lemmatizer: the cascade of filters of Attardi, Dei Rossi & Simi (2011), the Tanl lemmatizer.
+
+Each filter sees only the words that those before it could not place. The last step, which chooses among the
+rival lemmas of an ambiguous form, needs the whole corpus and is in `ambiguity.py`.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from lexicon.resources.languages import Language
+from lexicon.resources.morphit import ATTESTED, INFLECTS, full_forms
+
+FILTERS = ("lexicon", "alterations", "prefixes", "guess")
+_AS_WRITTEN = {"PROPN", "PUNCT", "SYM", "X"}
+# A shorter stem, found inside a longer word, is mostly there by chance.
+_SHORTEST_STEM = 4
+
+Lemmas = tuple[str, ...]
+
+
+class Lemmatizer:
+    """Gives the lemmas of a form, likeliest first. `filters` are names from `FILTERS`.
+
+    >>> Lemmatizer(language("it")).lemmas("conti", "NOUN", "Plur")
+    ('conto', 'conte')
+    """
+
+    def __init__(self, lang: Language, *, filters: Sequence[str] = FILTERS) -> None:
+        rules = lang.rules("morphology.toml")
+        self._lexicon = full_forms(lang)
+        self._listed = {
+            (form, pos): tuple(lemmas.split("|"))
+            for pos, lemmas, forms in lang.table("lemmas.tsv").iter_rows()
+            for form in forms.split()
+        }
+        self._like: dict[str, str] = rules["inflects_like"]
+        self._prefixes = set(rules["prefixes"].split())
+        self._alterations = tuple(rules["alterations"].split())
+        self._superlatives = tuple(rules["superlatives"].split())
+        self._respellings = [(re.compile(old), new) for old, new in rules["respellings"]]
+        self._truncations = {last: lost.split() for last, lost in rules["truncations"].items()}
+        self._endings = {
+            pos: {ending: lemmas.split() for ending, lemmas in table.items()}
+            for pos, table in rules["endings"].items()
+        }
+        self._endings["VERB"] = defaultdict(list)
+        for infinitive, endings in rules["conjugations"].items():
+            for ending in endings.split():
+                self._endings["VERB"][ending].append(infinitive)
+        steps = (self._in_lexicon, self._altered, self._prefixed, self._guessed)
+        self._filters = [step for name, step in zip(FILTERS, steps, strict=True) if name in filters]
+
+    def lemmas(self, form: str, pos: str, number: str | None = None) -> Lemmas:
+        """The lemmas that a form may have under this UPOS and number. More than one is a real ambiguity."""
+        if pos in _AS_WRITTEN:
+            return (form,)
+        word = form.lower()
+        for step in self._filters:
+            if found := step(word, pos, number):
+                return found
+        return (word,)
+
+    def noun_number(self, form: str, lemma: str, tagged: str | None) -> str:
+        """A noun's number: what its spelling shows, and for an invariable noun what the tagger said."""
+        word = form.lower()
+        if word == lemma:
+            return "Sing" if INFLECTS in self._lexicon.readings(word) else tagged or "Sing"
+        return "Plur" if lemma in self._citations(word, "NOUN") else tagged or "Sing"
+
+    def _in_lexicon(self, word: str, pos: str, number: str | None) -> Lemmas:
+        """Filter 1: the word is in the lexicon, perhaps truncated or in an older spelling."""
+        if found := self._looked_up(word, pos, number):
+            return found
+        if pos in self._endings or pos in self._like:
+            for variant in self._variants(word):
+                if found := self._looked_up(variant, pos, number):
+                    return found
+        return ()
+
+    def _looked_up(self, word: str, pos: str, number: str | None) -> Lemmas:
+        inflection = self._like.get(pos, pos)
+        if found := self._listed.get((word, pos)) or self._listed.get((word, inflection)):
+            return found
+        readings = self._lexicon.readings(word)
+        lemma = readings.get(pos) or readings.get(inflection)
+        if pos == "NOUN":
+            return self._noun(word, lemma, number)
+        return (lemma,) if lemma else ()
+
+    def _noun(self, word: str, lemma: str | None, number: str | None) -> Lemmas:
+        """Morph-it! keeps one lemma for a form, so a noun without a plural may have lost it to another."""
+        lexicon = self._lexicon
+        if number != "Plur" and (lemma == word or INFLECTS in lexicon.readings(word)):
+            return (word,)
+        if lemma and lemma != word:
+            return (lemma,)
+        if number != "Plur" and lexicon.is_lemma(word, "NOUN"):
+            return (word,)
+        if number != "Sing":
+            for singular in self._citations(word, "NOUN"):
+                if lexicon.is_lemma(singular, "NOUN") and INFLECTS not in lexicon.readings(singular):
+                    return (singular,)
+        return (word,) if lexicon.is_lemma(word, "NOUN") else ()
+
+    def _variants(self, word: str) -> Iterator[str]:
+        modern = word
+        for old, new in self._respellings:
+            if (respelt := old.sub(new, word)) != word:
+                yield respelt
+                yield (modern := old.sub(new, modern))
+        if len(word) > 2:
+            yield from (word.removesuffix("'") + lost for lost in self._truncations.get(word[-1], ()))
+
+    def _altered(self, word: str, pos: str, number: str | None) -> Lemmas:
+        """Filter 2: a superlative, diminutive or augmentative of a known word."""
+        if pos == "ADJ" and word.endswith(self._superlatives):
+            stem = next(word.removesuffix(end) for end in self._superlatives if word.endswith(end))
+            # The superlative is built on the stem of the plural: ricch-i, ricch-issimo.
+            return self.lemmas(stem + self._superlatives[0][0], pos, "Plur")
+        if pos not in ("NOUN", "ADJ") or (pos == "NOUN" and number != "Plur"):
+            return ()
+        for suffix in self._alterations:
+            stem = word[:-1].removesuffix(suffix)
+            if _SHORTEST_STEM <= len(stem) < len(word) - 1:
+                for base in self._looked_up(stem + word[-1], pos, number):
+                    # The base word shows the gender: poet-astri are masculine like poeti.
+                    fitting = [c for c in self._citations(word, pos)[:1] if c != word and base]
+                    return tuple(fitting)
+        return ()
+
+    def _prefixed(self, word: str, pos: str, number: str | None) -> Lemmas:
+        """Filter 3: a known word after a prefix or a hyphen."""
+        cuts = [cut for cut in range(1, len(word) - _SHORTEST_STEM + 1)[:8] if word[:cut] in self._prefixes]
+        if "-" in word[1:-1]:
+            cuts.append(word.rindex("-", 0, -1) + 1)
+        for cut in reversed(cuts):
+            if found := self._looked_up(word[cut:], pos, number):
+                return (word[:cut] + found[0],)
+        return ()
+
+    def _guessed(self, word: str, pos: str, number: str | None) -> Lemmas:
+        """Filter 4: the ending decides. Of several lemmas, one that is known or attested wins."""
+        if pos == "NOUN" and number == "Sing":
+            return ()
+        pos = self._like.get(pos, pos)
+        guesses = self._citations(word, pos)
+
+        def doubt(guess: str) -> tuple[bool, bool]:
+            known = self._lexicon.is_lemma(guess, pos) or self._lexicon.is_lemma(guess, "ADJ")
+            return not known, guess == word or ATTESTED not in self._lexicon.readings(guess)
+
+        return (min(guesses, key=doubt),) if guesses else ()
+
+    def _citations(self, word: str, pos: str) -> list[str]:
+        """The lemmas that the word would have if it were regular."""
+        endings = self._endings.get(pos, {})
+        for cut in range(max(len(word) - 8, 1), len(word)):
+            if word[cut:] in endings:
+                return [word[:cut] + ending for ending in endings[word[cut:]]]
+        return []

@@ -1,0 +1,94 @@
+"""From passages to the table of tokens. What the input already says is kept, and the rest is filled in."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.resources.languages import Language
+from lexicon.text.analysis import COLUMNS, analyser
+from lexicon.text.distinct import expand
+from lexicon.text.passages import Passage
+from lexicon.text.spacy_tagger import spacy_tags
+from lexicon.text.spelling import speller
+from lexicon.text.tokenizer import tokenize
+
+TAGGERS = {"fast": spacy_tags, "spacy": spacy_tags}
+TOKENS = {
+    **dict.fromkeys(["passage", "sentence", "start", "end"], pl.Int32),
+    **COLUMNS,
+    "head": pl.Int32,
+}
+_GIVEN = {
+    "passage": pl.Int32,
+    "form": pl.String,
+    "start": pl.Int32,
+    "end": pl.Int32,
+    "given_lemma": pl.String,
+    "pos": pl.String,
+    "features": pl.String,
+    "head": pl.Int32,
+}
+
+
+def tag_passages(passages: Sequence[Passage], lang: Language, *, tagger: str = "fast") -> pl.DataFrame:
+    """The tokens of the passages, with the columns of `TOKENS`.
+
+    >>> tokens = tag_passages([Passage("", "", None, 1, "le sale dell'albergo")], language("it"))
+    >>> tokens["lemma"].to_list()
+    ['il', 'sala', 'di', 'il', 'albergo']
+    """
+    if tagger not in TAGGERS:
+        raise InputError(f"unknown tagger {tagger!r}: choose {' or '.join(TAGGERS)}")
+    parts = []
+    if any(passage.words is None for passage in passages):
+        parts.append(_tag_text([p.text if p.words is None else "" for p in passages], lang, tagger))
+    if any(passage.words for passage in passages):
+        parts.append(_complete_words(passages, lang, tagger))
+    tokens = pl.concat([pl.DataFrame(schema=TOKENS), *parts], rechunk=True)
+    if len(parts) > 1:
+        tokens = tokens.sort("passage", maintain_order=True)
+        tokens = tokens.with_columns(sentence=pl.struct("passage", "sentence").rle_id().cast(pl.Int32))
+    return _with_heads_as_rows(tokens)
+
+
+def _with_heads_as_rows(tokens: pl.DataFrame) -> pl.DataFrame:
+    if tokens["head"].is_null().all():
+        return tokens
+    head, first = pl.col("head"), pl.col("row").first().over("passage").cast(pl.Int32)
+    rows = pl.when(head < 0).then(head).otherwise(head + first)
+    return tokens.with_row_index("row").with_columns(head=rows).drop("row")
+
+
+def _tag_text(texts: list[str], lang: Language, tagger: str) -> pl.DataFrame:
+    words = tokenize(texts, lang)
+    tagged = words.hstack(TAGGERS[tagger](words, lang))
+    return _analysed(tagged, lang, whole=False).with_columns(head=pl.lit(None, pl.Int32)).select(*TOKENS)
+
+
+def _complete_words(passages: Sequence[Passage], lang: Language, tagger: str) -> pl.DataFrame:
+    rows = [(place, *word) for place, passage in enumerate(passages) for word in passage.words or ()]
+    form = speller(lang).form
+    given = pl.DataFrame(rows, schema=_GIVEN, orient="row")
+    words = expand(given, ["form"], lambda word: [(form(word),)], {"form": pl.String}).with_columns(
+        sentence=pl.col("passage").rle_id().cast(pl.Int32),
+        given_number=pl.col("features").str.extract(r"(?:^|\|)Number=(Sing|Plur)"),
+    )
+    tags = TAGGERS[tagger](words, lang)
+    tagged = words.with_columns(
+        pos=pl.coalesce("pos", tags["pos"]), number=pl.coalesce("given_number", tags["number"])
+    )
+    return (
+        _analysed(tagged, lang, whole=True)
+        .with_columns(
+            lemma=pl.coalesce(pl.col("given_lemma").str.normalize("NFC"), "lemma"),
+            number=pl.coalesce("given_number", "number"),
+            rivals=pl.when(pl.col("given_lemma").is_null()).then("rivals"),
+        )
+        .select(*TOKENS)
+    )
+
+
+def _analysed(words: pl.DataFrame, lang: Language, *, whole: bool) -> pl.DataFrame:
+    rows = analyser(lang).rows
+    return expand(words, ["form", "pos", "number"], lambda *word: rows(*word, whole), COLUMNS)

@@ -1,0 +1,106 @@
+"""Cuts text into sentences and written words. A contraction (della) is one word until it has been tagged."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import polars as pl
+
+from lexicon.resources.languages import Language
+from lexicon.text.distinct import expand
+from lexicon.text.spelling import APOSTROPHES, HYPHENS, INVISIBLE, speller
+
+_SPACE = rf"\s\x00-\x1f\x7f{INVISIBLE}"
+_APOSTROPHE = f"[{APOSTROPHES}]"
+_STOPS = [".", "!", "?", "…", "...", "..", "...."]
+_CLOSERS = ["»", "”", '"', "'", ")", "]"]
+
+
+def tokenize(texts: Sequence[str], lang: Language) -> pl.DataFrame:
+    """The words of each text: `passage`, `sentence`, `start`, `end` and `form`.
+
+    >>> tokenize(["L’unita' del paese."], language("it"))["form"].to_list()
+    ["L'", 'unità', 'del', 'paese', '.']
+    """
+    spans = {"form": pl.String, "from": pl.Int32, "to": pl.Int32}
+    words = expand(_pieces(texts, lang), ["piece", "quoted"], speller(lang).words, spans)
+    words = words.with_columns(
+        start=pl.col("start") + pl.col("from"),
+        end=pl.col("start") + pl.col("to"),
+        fresh=pl.col("fresh") & (pl.col("from") == 0),
+    )
+    return words.select("passage", _sentences(words).alias("sentence"), "start", "end", "form")
+
+
+@cache
+def _pattern(lang: Language) -> str:
+    """Matches a piece with the space before it, so that the lengths of the matches add up to offsets."""
+    rules = lang.rules("tokenizer.toml")
+    abbreviations = "|".join(map(re.escape, rules["abbreviations"].split()))
+    # U+02BC and U+02B9 are letters to Unicode, and apostrophes to those who type them.
+    letter = rf"[\p{{L}}\p{{M}}0-9--{_APOSTROPHE}]"
+    line_end = rf"[{HYPHENS}\u00ad][ \t]*\r?\n[ \t]*"
+    word = rf"{letter}+(?:(?:[{HYPHENS}]|[{INVISIBLE}]+){letter}+|{line_end}\p{{L}}{letter}*)*"
+    pieces = [
+        r"(?:https?://|www\.)[!#-&*-;=?-Z_a-z~]*[0-9A-Za-z/]",
+        r"[0-9A-Za-z._-]+@[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)+",
+        rf"(?i-u:{abbreviations})\.",
+        r"(?:[A-Za-z]\.){2,}|[A-Z]\.",
+        r"[0-9]+(?:[.,:/][0-9]+)+|[0-9]+[°ºª]",
+        word + rules["word_ending"].replace("'", _APOSTROPHE),
+        r"\.{2,}|-{2,}",
+        f"[^{_SPACE}]",
+    ]
+    return f"[{_SPACE}]*(?:{'|'.join(pieces)})"
+
+
+def _pieces(texts: Sequence[str], lang: Language) -> pl.DataFrame:
+    """Runs of characters that hold a word or a few. One is `fresh` after a blank line or at a text's start."""
+    match, piece, passage = pl.col("match"), pl.col("piece"), pl.col("passage")
+    size = match.str.len_chars().cast(pl.Int32)
+    spaces = "".join(map(chr, [*range(0x21), 0x7F, 0x85, 0xA0, 0x1680, *range(0x2000, 0x200B)]))
+    spaces += "\u2028\u2029\u202f\u205f\u3000" + INVISIBLE
+    pieces = (
+        pl.DataFrame({"text": texts}, schema={"text": pl.String})
+        .select(
+            passage=pl.int_range(pl.len(), dtype=pl.Int32),
+            match=pl.col("text").str.extract_all(_pattern(lang)),
+        )
+        .filter(match.list.len() > 0)
+        .explode("match")
+        .with_columns(piece=match.str.strip_chars_start(spaces), end=size.cum_sum().over(passage))
+        .with_columns(
+            start=pl.col("end") - piece.str.len_chars().cast(pl.Int32),
+            fresh=passage.ne_missing(passage.shift()) | match.str.contains(r"\n\s*\n"),
+        )
+    )
+    return pieces.select("passage", "start", "fresh", "piece", quoted=_quoted(pieces))
+
+
+def _quoted(pieces: pl.DataFrame) -> pl.Series:
+    """Which pieces end in the first apostrophe, elisions apart, after an opening single quote."""
+    piece, passage = pl.col("piece"), pl.col("passage")
+    marks = (
+        pieces.with_columns(glued=(pl.col("end") == pl.col("start").shift(-1)).fill_null(False))
+        .with_row_index("row")
+        .filter(piece.str.slice(-1).is_in(list(APOSTROPHES)))
+    )
+    following = pieces["piece"].gather((marks["row"] + 1).clip(upper_bound=max(len(pieces) - 1, 0)))
+    alone = piece.str.len_chars() == 1
+    closing = (
+        marks.with_columns(leans=pl.col("glued") & following.str.contains(r"^\p{L}"))
+        .filter(alone | ~pl.col("leans"))
+        .filter((alone & pl.col("leans")).shift() & (passage == passage.shift()))
+    )
+    return pl.repeat(False, len(pieces), eager=True).scatter(closing["row"], True)
+
+
+def _sentences(words: pl.DataFrame) -> pl.Series:
+    """A sentence ends at a stop, with any closing quotes, unless a small letter or a comma follows."""
+    form, fresh = pl.col("form"), pl.col("fresh")
+    stop = form.is_in(_STOPS)
+    closer = form.is_in(_CLOSERS) & (pl.col("start") == pl.col("end").shift()) & ~fresh
+    ended = pl.when(~closer).then(stop).forward_fill().shift().fill_null(False)
+    maybe = words.with_row_index().filter(ended & ~closer & ~stop)
+    opening = maybe.filter(~form.str.contains(r"^[\p{Ll},;:)\]»”]"))["index"]
+    return words["fresh"].clone().scatter(opening, True).cum_sum().cast(pl.Int32) - 1
