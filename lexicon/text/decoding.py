@@ -1,0 +1,135 @@
+"""From a path to its bytes, and from bytes to text. Everything streams."""
+
+import codecs
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import cast
+
+from lexicon.errors import InputError
+
+STDIN = "-"
+BLOCK = 1 << 18
+LONGEST_LINE = 1 << 26
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\n]{0,1000}")
+
+
+def label(path: str | Path) -> str:
+    """What a message calls the file."""
+    return "standard input" if str(path) == STDIN else str(path)
+
+
+def suffix(path: str | Path) -> str:
+    """The suffix that tells a file's format.
+
+    >>> suffix("Romanzi.TXT.gz")
+    '.txt'
+    """
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
+    """A file, or standard input for `-`, unpacked if it is gzip. `peek` shows its opening."""
+    try:
+        with ExitStack() as stack:
+            raw = sys.stdin.buffer if str(path) == STDIN else stack.enter_context(Path(path).open("rb"))
+            stream = io.BufferedReader(cast(io.RawIOBase, raw), BLOCK)
+            stack.callback(stream.detach)  # or it would close standard input
+            if stream.peek().startswith(b"\x1f\x8b"):
+                unpacked = cast(io.RawIOBase, gzip.GzipFile(fileobj=stream))
+                stream = stack.enter_context(io.BufferedReader(unpacked, BLOCK))
+            yield stream
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip file is damaged or cut short ({error})", label(path)) from error
+    except FileNotFoundError as error:
+        raise InputError("no such file", label(path)) from error
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}", label(path)) from error
+
+
+def is_binary(opening: bytes) -> bool:
+    """Whether a file that opens so is no text."""
+    return b"\0" in opening and not opening.startswith(_UTF16_MARKS)
+
+
+def decode(stream: io.BufferedReader, file: str, encoding: str | None = None) -> Iterator[str]:
+    """The text in blocks, with no byte-order mark and with `\\n` for each kind of line end."""
+    decoder = _decoder(encoding) if encoding else None
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line, opening, final = 1, True, False
+    while not final:
+        block = stream.read(BLOCK)
+        final = not block
+        if decoder is None and not block.isascii():  # an ASCII opening says nothing of the rest
+            block += stream.readline(BLOCK)
+            encoding = _detect(block, file, line)
+            decoder = _decoder(encoding)
+        try:
+            text = newlines.decode(decoder.decode(block, final) if decoder else block.decode(), final)
+        except UnicodeError as error:
+            line += block.count(b"\n", 0, getattr(error, "start", 0))
+            reason = f"this is not {encoding} text. Save it as UTF-8, or name its encoding with --encoding"
+            raise InputError(reason, file, line) from error
+        if "\0" in text:
+            raise _binary(file, line + text.count("\n", 0, text.index("\0")))
+        line += text.count("\n")
+        if text:
+            yield text.removeprefix("\ufeff") if opening else text
+            opening = False
+
+
+def split_lines(blocks: Iterable[str], file: str) -> Iterator[str]:
+    """The lines of a format that has a record on each, without their ends."""
+    rest, count = "", 0
+    for block in blocks:
+        if len(rest) > LONGEST_LINE:
+            raise InputError(f"a record may have at most {LONGEST_LINE:,} characters", file, count + 1)
+        if "\n" not in block:
+            rest += block
+            continue
+        *lines, rest = (rest + block).split("\n")
+        count += len(lines)
+        yield from lines
+    if rest:
+        yield rest
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "a".encode(encoding)  # refuses the codecs that are not for text, too
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"unknown encoding {encoding!r}. Try utf-8, utf-16 or windows-1252") from error
+    return codecs.getincrementaldecoder(encoding)()
+
+
+def _detect(lines: bytes, file: str, line: int) -> str:
+    if is_binary(lines):
+        raise _binary(file, line + lines.count(b"\n", 0, lines.index(b"\0")))
+    # The first accented line decides for UTF-8, so that a damaged byte further on is reported. Judged as a
+    # whole, that file would read as Windows-1252, with every accent wrong.
+    first = _BEYOND_ASCII.search(lines)
+    assert first
+    with suppress(UnicodeError):
+        if codecs.getincrementaldecoder("utf-8")().decode(first[0], final=len(first[0]) < 1000):
+            return "utf-8"
+
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(lines, cp_isolation=["utf_16", "cp1252"], preemptive_behaviour=False).best()
+    if match is None:
+        reason = "this is not UTF-8, UTF-16 or Windows-1252. If it is text, name its encoding with --encoding"
+        raise InputError(reason, file, line + lines.count(b"\n", 0, first.start()))
+    return match.encoding
+
+
+def _binary(file: str, line: int) -> InputError:
+    reason = "this is binary data, not text. If it is UTF-16 with no mark, pass --encoding utf-16-le"
+    return InputError(reason, file, line)

@@ -1,0 +1,79 @@
+"""Workbooks: XLSX, XLS and ODS in, XLSX out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.errors import InputError
+
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
+_NARROWEST, _WIDEST = 8, 60
+
+
+def read_sheets(workbook: bytes, file: str) -> Iterator[list[tuple[int, list[str]]]]:
+    """For each visible sheet, the rows that hold something, as text, with their numbers."""
+    import fastexcel
+
+    try:
+        reader = fastexcel.read_excel(workbook)
+        for name in reader.sheet_names:
+            sheet = reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if sheet.visible == "visible" and sheet.width:
+                rows = enumerate(sheet.to_polars().fill_null("").iter_rows(), 1)
+                yield [(number, list(cells)) for number, cells in rows if any(cells)]
+    except fastexcel.FastExcelError as error:
+        raise InputError("this is no workbook, or it is damaged or has a password", file) from error
+
+
+def check_limits(frame: pl.DataFrame, file: Path) -> None:
+    """Refuse what Excel would cut in silence."""
+    cure = "Write a .tsv or .csv file instead"
+    if frame.height >= _MOST_ROWS or frame.width > _MOST_COLUMNS:
+        limit = f"{_MOST_ROWS - 1:,} rows and {_MOST_COLUMNS:,} columns"
+        raise InputError(f"a sheet holds {limit}, not {frame.height:,} and {frame.width:,}. {cure}", file)
+    for column in frame.select(pl.col(pl.String)):
+        if len(rows := (column.str.len_chars() > _LONGEST_CELL).arg_true()):
+            place = f"{column.name!r} in row {rows[0] + 2:,}"
+            raise InputError(f"a cell holds {_LONGEST_CELL:,} characters, and {place} has more. {cure}", file)
+
+
+def write_sheet(frame: pl.DataFrame, path: Path, choices: Mapping[str, Sequence[str]]) -> None:
+    """Write one sheet, with a frozen header, a filter, and a drop-down list for each column of `choices`."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.utility import xl_range_abs
+
+    options = {"constant_memory": True, "use_zip64": True, "nan_inf_to_errors": True}
+    with path.open("wb") as file, Workbook(file, options) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same table gives the same bytes
+        sheet = book.add_worksheet("table")
+        bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+        writers = []
+        for place, column in enumerate(frame):
+            numeric = column.dtype.is_numeric()
+            writers.append(sheet.write_number if numeric else sheet.write_string)
+            usual = column.cast(pl.String).str.len_chars().quantile(0.95) or 0
+            width = min(max(usual + 2, len(column.name) + 4, _NARROWEST), _WIDEST)
+            sheet.set_column(place, place, width, None if numeric else text)
+            sheet.write_string(0, place, column.name, bold)
+        cells = frame.fill_nan(None)
+        for number, row in enumerate(cells.iter_rows(), 1):
+            for place, value in enumerate(row):
+                if value is not None:
+                    writers[place](number, place, value)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, frame.height, max(frame.width - 1, 0))
+
+        if choices:  # a list written into the rule itself could have only 255 characters
+            lists = book.add_worksheet("choices")
+            lists.hide()
+            for number, (name, values) in enumerate(choices.items()):
+                for place, value in enumerate(values):
+                    lists.write_string(number, place, value)
+                rule = {
+                    "validate": "list",
+                    "source": f"=choices!{xl_range_abs(number, 0, number, len(values) - 1)}",
+                }
+                place = frame.columns.index(name)
+                sheet.data_validation(1, place, _MOST_ROWS - 1, place, rule)

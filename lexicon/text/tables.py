@@ -1,0 +1,99 @@
+"""The one place where users' tables are read and written."""
+
+import csv
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.text.decoding import open_bytes
+from lexicon.text.rows import FORMULA, UNNAMED, Table, parse_table
+from lexicon.text.spreadsheets import check_limits, write_sheet
+
+LINE = "_line"
+
+
+def read_table(path: str | Path, *, required: Sequence[str], encoding: str | None = None) -> pl.DataFrame:
+    """Read a TSV, CSV or workbook whose header names the `required` columns. `-` is standard input.
+
+    Names are trimmed and in lower case, cells are trimmed text, and an empty cell is null. `_line` is each
+    row's line in the file, or its row in the sheet.
+    """
+    names = [name.strip().lower() for name in required]
+    with open_bytes(path) as stream:
+        return _frame(parse_table(stream, path, required=names, encoding=encoding))
+
+
+def read_terms(path: str | Path, encoding: str | None = None) -> pl.DataFrame:
+    """Read a table with a `phrase` column, or a bare list with one term a line.
+
+    The result has `phrase`, `left`, `right` and `_line`, and then the table's other columns.
+    """
+    with open_bytes(path) as stream:
+        frame = _frame(parse_table(stream, path, required=["phrase"], encoding=encoding, bare=True))
+    first = ["phrase", "left", "right", LINE]
+    frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in first if name not in frame)
+    return frame[first + [name for name in frame.columns if name not in first]]
+
+
+def write_table(
+    frame: pl.DataFrame, path: str | Path, *, choices: Mapping[str, Sequence[str]] | None = None
+) -> None:
+    """Write a TSV, CSV or XLSX file, by its suffix. The file is replaced whole, or not at all.
+
+    No cell becomes a formula. In XLSX, `choices` gives columns a drop-down list. `_line` is left out.
+    """
+    path = Path(path)
+    kind = path.suffix.lower()
+    if kind not in (".tsv", ".csv", ".xlsx"):
+        raise InputError("a table's name must end in .tsv, .csv or .xlsx", path)
+    frame = pl.DataFrame([_flat(column) for column in frame if column.name != LINE])
+    target = path.resolve()  # a link stays a link
+    draft = target.with_name(f".{target.name}.{os.getpid()}.draft")
+    try:
+        try:
+            if kind == ".xlsx":
+                check_limits(frame, path)
+                write_sheet(frame, draft, choices or {})
+            else:
+                _write_text(frame, draft, kind)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror or error}", path) from error
+
+
+def _frame(table: Table) -> pl.DataFrame:
+    rows = list(table.rows)
+    columns = [
+        pl.Series(name, [cells[place] or None for _, cells in rows], pl.String)
+        for place, name in enumerate(table.columns)
+        if name != LINE
+    ]
+    kept = [column for column in columns if column.count() or not column.name.startswith(UNNAMED)]
+    return pl.DataFrame([*kept, pl.Series(LINE, [number for number, _ in rows], pl.Int64)])
+
+
+def _flat(column: pl.Series) -> pl.Series:
+    """The column as numbers or text. A list of words is joined by `|`, and what is deeper becomes JSON."""
+    if column.dtype == pl.List(pl.String):
+        return column.list.join("|")
+    if column.dtype.is_nested():
+        cells = [cell and json.dumps(cell, ensure_ascii=False, default=str) for cell in column.to_list()]
+        return pl.Series(column.name, [cell or None for cell in cells], pl.String)
+    return column if column.dtype.is_numeric() else column.cast(pl.String)
+
+
+def _write_text(frame: pl.DataFrame, path: Path, kind: str) -> None:
+    guard = f"^({FORMULA})", "'${1}"
+    header = pl.Series(frame.columns, dtype=pl.String).str.replace(*guard)
+    frame = frame.with_columns(pl.col(pl.String).str.replace_all(r"\r\n?", "\n").str.replace(*guard))
+    # Excel reads a CSV file as UTF-8 only if it has the mark.
+    with path.open("w", encoding="utf-8-sig" if kind == ".csv" else "utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="," if kind == ".csv" else "\t", lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(frame.iter_rows())
