@@ -8,12 +8,13 @@ from lexicon.errors import InputError
 from lexicon.resources.languages import Language
 from lexicon.text.analysis import COLUMNS, analyser
 from lexicon.text.distinct import expand
+from lexicon.text.fast_tagger import fast_tags
 from lexicon.text.passages import Passage
 from lexicon.text.spacy_tagger import spacy_tags
 from lexicon.text.spelling import speller
 from lexicon.text.tokenizer import tokenize
 
-TAGGERS = {"fast": spacy_tags, "spacy": spacy_tags}
+TAGGERS = {"fast": fast_tags, "spacy": spacy_tags}
 TOKENS = {
     **dict.fromkeys(["passage", "sentence", "start", "end"], pl.Int32),
     **COLUMNS,

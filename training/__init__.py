@@ -1,0 +1,1 @@
+"""Scripts that remake the shipped weights. They need the `training` extra."""
