@@ -1,0 +1,88 @@
+"""What a lexicon says of itself, with LIME, VoID and PROV."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+from pyoxigraph import Literal, NamedNode
+
+from lexicon.rdf import vocabulary
+from lexicon.rdf.syntax import block, literal, rendered, several
+from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, PREFIXES, check_base_iri, local_name
+from lexicon.resources.cache import shipped
+from lexicon.resources.wordnet import Wordnet
+
+_VOCABULARIES = ("nl", "ontolex", "decomp", "frac", "lexinfo", "wn")
+
+
+@dataclass(frozen=True, kw_only=True)
+class About:
+    """What the triples need beside the entries.
+
+    `inventory` is None for a user's own. `words` is the size of the corpus, and `sources` names its inputs.
+    `resources` gives the version of each resource, by its name in `ontology/resources.toml`.
+    """
+
+    wordnet: Wordnet
+    inventory: str | None
+    base_iri: str = DEFAULT_BASE_IRI
+    words: int = 0
+    sources: Sequence[str] = ()
+    resources: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "base_iri", check_base_iri(self.base_iri))
+
+    @property
+    def lang(self) -> str:
+        """The language's code."""
+        return self.wordnet.lang.code
+
+    @property
+    def title(self) -> str:
+        """The lexicon's title, in English."""
+        return f"{self.wordnet.lang.name} complex nominals"
+
+    @property
+    def prefixes(self) -> dict[str, str]:
+        """The namespace of each prefix that the Turtle uses."""
+        return vocabulary.prefixes(self.base_iri, self.lang)
+
+
+def header(about: About) -> bytes:
+    """The prefixes, which any piece of the Turtle needs before it."""
+    lines = [f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in about.prefixes.items()]
+    return "".join([*lines, "\n"]).encode()
+
+
+def description(about: About, entries: int) -> bytes:
+    """The lexicon, its corpus and its resources. `entries` counts the nominals and their words."""
+    resources = {f"resource:{local_name(name)}": name for name in sorted(about.resources)}
+    lexicon = {
+        "dct:title": f"{Literal(about.title, language='en')}",
+        "lime:language": f'"{about.lang}"',
+        "lime:lexicalEntries": str(entries),
+        "lime:linguisticCatalog": f"<{PREFIXES['lexinfo']}>",
+        "void:uriSpace": str(Literal(about.base_iri)),
+        "void:vocabulary": ", ".join(f"<{PREFIXES[prefix]}>" for prefix in _VOCABULARIES),
+        **({"dct:conformsTo": f"{about.inventory}:scheme"} if about.inventory else {}),
+        "prov:wasDerivedFrom": ", ".join([":corpus", *resources]),
+    }
+    sources = several(pl.col("sources").list.eval(literal(pl.element())))
+    blocks = [
+        block(":lexicon", "lime:Lexicon, void:Dataset", {**lexicon}),
+        block(":corpus", "dcmitype:Collection", {"frac:total": str(about.words), "dct:source": sources}),
+        *(block(subject, "prov:Entity", {**_resource(name, about)}) for subject, name in resources.items()),
+    ]
+    row = pl.DataFrame({"sources": [list(about.sources)]}, schema={"sources": pl.List(pl.String)})
+    return b"".join(rendered(row, text) for text in blocks)
+
+
+def _resource(name: str, about: About) -> dict[str, str]:
+    known = tomllib.loads((shipped("ontology") / "resources.toml").read_text(encoding="utf-8")).get(name)
+    return {
+        "dct:title": str(Literal(known["title"] if known else name)),
+        "owl:versionInfo": str(Literal(about.resources[name])),
+        **({"dct:license": str(NamedNode(known["licence"]))} if known else {}),
+    }

@@ -1,0 +1,63 @@
+"""The prefixed name of each thing in a lexicon, from the columns of the entries.
+
+A name depends only on what the thing is, so it is the same in every build. Free text comes first in a
+name, and a fixed number of marks after it, so two things never share one.
+"""
+
+import polars as pl
+
+from lexicon.rdf.about import About
+from lexicon.rdf.syntax import joined, name
+from lexicon.rdf.vocabulary import concepts
+
+# For each kind of label: its class, and the prefix of our own scheme for it.
+LABELS = {
+    "relation": ("nl:Relation", None),
+    "phrase_type": ("nl:PhraseType", "phrase"),
+    "type": ("nl:SemanticType", "semtype"),
+    "supersense": ("nl:Supersense", "supersense"),
+}
+
+
+def word(lemma: pl.Expr, pos: pl.Expr | str, *, prefix: str = "word") -> pl.Expr:
+    """`word:casa-noun`."""
+    return joined(f"{prefix}:", name(lemma), "-", pos)
+
+
+def component(lemma: pl.Expr, slot: pl.Expr | str, number: pl.Expr | None = None) -> pl.Expr:
+    """`component:casa-n1-sg`, `component:di-prep`: a word in one slot, which all such entries share."""
+    mark = "" if number is None else number.replace_strict({"Sing": "-sg", "Plur": "-pl"}, default="")
+    return joined("component:", name(lemma), "-", slot, mark)
+
+
+def word_sense(lemma: pl.Expr, supersense: pl.Expr, synset: pl.Expr) -> pl.Expr:
+    """`wordsense:casa-artifact-03544360`, with 0 for what is not known."""
+    kind = name(supersense).str.replace_all("-", "%2D", literal=True).fill_null("0")
+    return joined(
+        "wordsense:", name(lemma), "-", kind, "-", name(synset.str.strip_suffix("-n")).fill_null("0")
+    )
+
+
+def synset(identifier: pl.Expr) -> pl.Expr:
+    """`synset:03544360-n`."""
+    return joined("synset:", name(identifier))
+
+
+def frequency() -> pl.Expr:
+    """`frequency:12-in-3`: twelve times in three documents, which all such entries share."""
+    return joined("frequency:", pl.col("frequency"), "-in-", pl.col("documents"))
+
+
+def scheme(kind: str, about: About) -> str | None:
+    """The prefix of the shipped scheme for a kind of label."""
+    return LABELS[kind][1] or about.inventory
+
+
+def concept(label: pl.Expr, kind: str, about: About) -> pl.Expr:
+    """`phrase:material` for a label of ours, and `concept:relation-AGENT` for a user's own."""
+    minted = joined(f"concept:{kind}-", name(label))
+    if (prefix := scheme(kind, about)) is None:
+        return minted
+    iris = {code: triples[0].subject.value for code, triples in concepts(prefix).items()}  # type: ignore[union-attr]
+    ours = {code: f"{prefix}:{iri.partition('#')[2]}" for code, iri in iris.items()}
+    return label.replace_strict(ours, default=minted, return_dtype=pl.String)

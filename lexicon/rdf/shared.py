@@ -1,0 +1,211 @@
+"""The triples that entries share: components, words, synsets, frequencies, documents and labels."""
+
+from collections.abc import Iterator
+
+import polars as pl
+from pyoxigraph import Literal, NamedNode
+
+from lexicon.rdf import names
+from lexicon.rdf.about import About
+from lexicon.rdf.nominals import SLOTS, attestations, prepared, slot_columns
+from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
+from lexicon.rdf.vocabulary import SCHEMES, concepts, term
+from lexicon.resources.wordnet import synsets
+
+_TALLIED = ("prep", "relation", "phrase_type")
+_ANY_DETERMINER = '"Stands for any determiner but the definite article."@en'
+
+
+class Shared:
+    """Gathers the distinct things that batches of entries mention, to write each of them once."""
+
+    def __init__(self, about: About) -> None:
+        self.about = about
+        self.nominals = 0
+        empty = prepared(pl.DataFrame(), about)
+        self.tables = _mentioned(empty)
+        self.counts = empty.group_by(_TALLIED).len("senses")
+
+    def add(self, rows: pl.DataFrame) -> None:
+        """Take note of a batch of prepared rows."""
+        self.nominals += int(rows["first"].sum())
+        for kind, found in _mentioned(rows).items():
+            self.tables[kind] = pl.concat([self.tables[kind], found]).unique()
+        counts = pl.concat([self.counts, rows.group_by(_TALLIED).len("senses")])
+        self.counts = counts.group_by(_TALLIED).agg(pl.sum("senses"))
+
+    @property
+    def entries(self) -> int:
+        """The number of nominals and words."""
+        return self.nominals + self.tables["components"].n_unique(["lemma", "pos"])
+
+    def sorted(self, kind: str) -> pl.DataFrame:
+        """The things of one kind, in an order that does not depend on the batches."""
+        return self.tables[kind].sort(pl.all())
+
+    def synsets(self) -> pl.DataFrame:
+        """The rows of `wordnet.synsets()` that the entries mention, with all that are above them."""
+        mentioned = pl.concat([self.tables["senses"]["synset"], self.tables["terms"]["term_synset"]])
+        table = synsets()
+        above = table.filter(pl.col("id").is_in(mentioned.implode()))["ancestors"].explode().drop_nulls()
+        return table[above.unique().sort()]
+
+    def turtle(self) -> Iterator[bytes]:
+        """The Turtle of everything but the tallies."""
+        about = self.about
+        yield _components(self.sorted("components"))
+        yield _words(self.sorted("components"), self.sorted("senses"), about)
+        yield _synsets(self.synsets(), about)
+        yield _frequencies(self.sorted("frequencies"), about)
+        yield _documents(self.sorted("documents"))
+        for kind in names.LABELS:
+            yield _own_concepts(self.sorted("labels").filter(kind=kind), kind, about)
+
+    def tallies(self) -> bytes:
+        """The counts that answer the paper's Table 5 without a pass over the entries."""
+        statements = {
+            "nl:preposition": names.word(pl.col("prep"), "preposition"),
+            "nl:relation": names.concept(pl.col("relation"), "relation", self.about),
+            "nl:phraseType": names.concept(pl.col("phrase_type"), "phrase_type", self.about),
+            "nl:senses": pl.col("senses"),
+        }
+        parts = [name(pl.col(column)).fill_null("") for column in _TALLIED]
+        subject = joined("tally", *parts, separator=":")
+        return rendered(self.counts.sort(_TALLIED), block(subject, "nl:Tally", {**statements}, one_line=True))
+
+
+def _mentioned(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    components = []
+    for slot, pos in SLOTS.items():
+        lemma, number = slot_columns(slot)
+        kind = pl.col("determiner") if slot == "determiner" else pl.lit(None, pl.String)
+        found = (
+            rows.filter("first").select(lemma=lemma, number=number, kind=kind).drop_nulls("lemma").unique()
+        )
+        components.append(found.with_columns(pos=pl.lit(pos), slot=pl.lit(slot)))
+    senses = [rows.select(lemma=f"n{n}", supersense=f"supersense{n}", synset=f"synset{n}") for n in "12"]
+    labelled = ("relation", "phrase_type", "type1", "type2", "supersense1", "supersense2")
+    labels = [
+        rows.select(label=pl.col(at).unique()).with_columns(kind=pl.lit(at.rstrip("12"))) for at in labelled
+    ]
+    return {
+        "components": pl.concat(components),
+        "senses": pl.concat(senses),
+        "terms": rows.select("term_synset").drop_nulls(),
+        "frequencies": rows.select("frequency", "documents"),
+        "documents": attestations(rows).select("document").drop_nulls(),
+        "labels": pl.concat(labels).drop_nulls(),
+    }
+
+
+def _components(table: pl.DataFrame) -> bytes:
+    lemma, number, kind = pl.col("lemma"), pl.col("number"), pl.col("kind")
+    numbers = {"Sing": "lexinfo:singular", "Plur": "lexinfo:plural"}
+    statements = {
+        "decomp:correspondsTo": names.word(lemma, pl.col("pos")),
+        "lexinfo:number": number.replace_strict(numbers, default=None),
+        "lexinfo:definiteness": pl.when(kind == "definite").then(pl.lit("lexinfo:definite")),
+        "rdfs:comment": pl.when(kind == "other").then(pl.lit(_ANY_DETERMINER)),
+    }
+    subject = names.component(lemma, pl.col("slot"), number)
+    return rendered(table, block(subject, "decomp:Component", {**statements}, one_line=True))
+
+
+def _words(components: pl.DataFrame, senses: pl.DataFrame, about: About) -> bytes:
+    lemma, pos = pl.col("lemma"), pl.col("pos")
+    sense = names.word_sense(lemma, pl.col("supersense"), pl.col("synset"))
+    meaning = {
+        "nl:supersense": names.concept(pl.col("supersense"), "supersense", about),
+        "ontolex:isLexicalizedSenseOf": names.synset(pl.col("synset")),
+    }
+    nouns = (
+        senses.select("lemma", names=sense, texts=block(sense, "ontolex:LexicalSense", {**meaning}))
+        .group_by("lemma")
+        .agg("names", "texts")
+        .with_columns(pos=pl.lit("noun"))
+    )
+    words = components.select("lemma", "pos").unique().join(nouns, on=["lemma", "pos"], how="left")
+    word, form = names.word(lemma, pos), names.word(lemma, pos, prefix="wordform")
+    statements = {
+        "rdfs:label": literal(lemma, about.lang),
+        "nl:lemma": literal(lemma.str.to_lowercase()),
+        "lexinfo:partOfSpeech": joined("lexinfo:", pos),
+        "ontolex:canonicalForm": form,
+        "ontolex:sense": several(pl.col("names")),
+    }
+    text = joined(
+        joined(":lexicon lime:entry ", word, " .\n"),
+        block(word, "ontolex:Word", {**statements}),
+        block(form, "ontolex:Form", {"ontolex:writtenRep": literal(lemma, about.lang)}, one_line=True),
+        pl.col("texts").list.join(""),
+        skip_nulls=True,
+    )
+    return rendered(words.sort("lemma", "pos"), text)
+
+
+def _synsets(table: pl.DataFrame, about: About) -> bytes:
+    senses = about.wordnet.senses.join(table.select("synset"), on="synset", maintain_order="left")
+    words = senses.group_by("synset").agg("written")
+    hypernyms = (
+        table.select("synset", above="hypernyms")
+        .explode("above")
+        .join(table.select("id", above="synset"), on="above", maintain_order="left")
+        .select("synset", above=names.synset(pl.col("id")))
+        .group_by("synset")
+        .agg("above")
+    )
+    statements = {
+        "skos:notation": literal(pl.col("id")),
+        "skos:prefLabel": literal(pl.col("lemmas").list.join(", "), "en"),
+        "rdfs:label": literal(pl.col("written").list.join(", "), about.lang),
+        "skos:definition": literal(pl.col("gloss"), "en"),
+        "wn:ili": joined("ili:", pl.col("ili")),
+        "nl:supersense": joined("supersense:", pl.col("supersense")),
+        "wn:hypernym": several(pl.col("above")),
+    }
+    rows = table.join(words, on="synset", how="left").join(hypernyms, on="synset", how="left").sort("synset")
+    return rendered(rows, block(names.synset(pl.col("id")), "ontolex:LexicalConcept", {**statements}))
+
+
+def _frequencies(table: pl.DataFrame, about: About) -> bytes:
+    rate = pl.col("frequency") * 1_000_000 / pl.lit(about.words or None, pl.Float64)
+    statements = {
+        "rdf:value": pl.col("frequency"),
+        "nl:documents": pl.col("documents"),
+        "nl:perMillion": decimal(rate, 4),
+        "frac:observedIn": pl.lit(":corpus"),
+    }
+    return rendered(table, block(names.frequency(), "frac:Frequency", {**statements}, one_line=True))
+
+
+def _documents(table: pl.DataFrame) -> bytes:
+    document = pl.col("document")
+    statements = {"rdfs:label": literal(document), "dct:isPartOf": pl.lit(":corpus")}
+    return rendered(
+        table, block(joined("document:", name(document)), "dcmitype:Text", {**statements}, one_line=True)
+    )
+
+
+def _own_concepts(labels: pl.DataFrame, kind: str, about: About) -> bytes:
+    label, subject = literal(pl.col("label")), pl.col("subject")
+    named = labels.with_columns(subject=names.concept(pl.col("label"), kind, about))
+    text = block(
+        subject, names.LABELS[kind][0], {"skos:notation": label, "skos:prefLabel": label}, one_line=True
+    )
+    return rendered(named.filter(subject.str.starts_with("concept:")), text)
+
+
+def shipped_concepts(about: About) -> bytes:
+    """The class, notation and English label of our own concepts, so that a lexicon stands alone."""
+    lines = []
+    for prefix in [*filter(None, [about.inventory]), *SCHEMES]:
+        for notation, triples in concepts(prefix).items():
+            iris = [t for t in triples if t.predicate == term("rdf:type") and isinstance(t.object, NamedNode)]
+            subject, kind = (str(node)[:-1].partition("#")[2] for node in (iris[0].subject, iris[0].object))
+            labels = [str(t.object) for t in triples if t.predicate == term("skos:prefLabel")]
+            english = next(label for label in labels if label.endswith("@en"))
+            lines.append(
+                f"{prefix}:{subject} a nl:{kind} ; skos:notation {Literal(notation)} ; skos:prefLabel {english} ."
+            )
+        lines.append("")
+    return "\n".join([*lines, ""]).encode()

@@ -1,0 +1,40 @@
+"""Writes a lexicon as Turtle. docs/ontology.md describes the triples."""
+
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+import polars as pl
+
+from lexicon.rdf.about import About, description, header
+from lexicon.rdf.nominals import nominals, prepared
+from lexicon.rdf.shared import Shared, shipped_concepts
+from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, check_base_iri
+
+__all__ = ["DEFAULT_BASE_IRI", "About", "check_base_iri", "paragraphs", "write_turtle"]
+
+# The text of this many rows is in memory at once, however large a batch is.
+_ROWS = 20_000
+
+
+def write_turtle(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) -> None:
+    """Write the entries, then what they share. All the senses of an entry must be in one batch.
+
+    The bytes depend on the order of the entries, but not on where the batches are cut.
+    """
+    file.write(header(about))
+    for text in paragraphs(batches, about):
+        file.write(text)
+
+
+def paragraphs(batches: Iterable[pl.DataFrame], about: About) -> Iterator[bytes]:
+    """The Turtle after the header, in pieces that each hold whole statements."""
+    shared = Shared(about)
+    for batch in batches:
+        rows = prepared(batch, about)
+        shared.add(rows)
+        for part in rows.with_columns(part=pl.col("first").cum_sum() // _ROWS).partition_by("part"):
+            yield nominals(part, about)
+    yield from shared.turtle()
+    yield shared.tallies()
+    yield shipped_concepts(about)
+    yield description(about, shared.entries)

@@ -1,0 +1,137 @@
+"""The namespaces that a lexicon uses, and the terms that it takes from others."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode, Triple, parse
+
+from lexicon.errors import InputError
+from lexicon.relations.inventories import inventory_files
+from lexicon.resources.cache import shipped
+
+DEFAULT_BASE_IRI = "https://example.org/lexicon/"
+OURS = "https://w3id.org/nominal-lexicon/"
+
+# Each outside namespace, with every term of it that the lexicon, the queries or the ontology may use.
+OUTSIDE = {
+    "dcmitype": ("http://purl.org/dc/dcmitype/", "Collection Text"),
+    "dct": ("http://purl.org/dc/terms/", "conformsTo isPartOf license source title"),
+    "decomp": ("http://www.w3.org/ns/lemon/decomp#", "Component constituent correspondsTo"),
+    "frac": (
+        "http://www.w3.org/ns/lemon/frac#",
+        "Attestation Frequency attestation frequency observedIn total",
+    ),
+    "lexinfo": (
+        "http://www.lexinfo.net/ontology/3.0/lexinfo#",
+        "adjective definite definiteness determiner noun number partOfSpeech plural preposition singular",
+    ),
+    "lime": ("http://www.w3.org/ns/lemon/lime#", "Lexicon entry language lexicalEntries linguisticCatalog"),
+    "ontolex": (
+        "http://www.w3.org/ns/lemon/ontolex#",
+        "Form LexicalConcept LexicalSense MultiWordExpression Word canonicalForm evokes isLexicalizedSenseOf "
+        "sense writtenRep",
+    ),
+    "owl": ("http://www.w3.org/2002/07/owl#", "Class DatatypeProperty ObjectProperty Ontology versionInfo"),
+    "prov": ("http://www.w3.org/ns/prov#", "Agent Entity wasAttributedTo wasDerivedFrom"),
+    "rdf": ("http://www.w3.org/1999/02/22-rdf-syntax-ns#", "_1 _2 _3 _4 _5 type value"),
+    "rdfs": ("http://www.w3.org/2000/01/rdf-schema#", "Literal comment domain label range subClassOf"),
+    "skos": (
+        "http://www.w3.org/2004/02/skos/core#",
+        "Concept ConceptScheme definition example inScheme notation prefLabel",
+    ),
+    "void": ("http://rdfs.org/ns/void#", "Dataset uriSpace vocabulary"),
+    "wn": ("https://globalwordnet.github.io/schemas/wn#", "hypernym ili"),
+    "xsd": ("http://www.w3.org/2001/XMLSchema#", "decimal integer string"),
+}
+# The prefix of each of our concept schemes, with its file in ontology/schemes.
+SCHEMES = {
+    "phrase": "phrase-types",
+    "semtype": "semantic-types",
+    "setterm": "set-terms",
+    "source": "sources",
+    "supersense": "supersenses",
+}
+PREFIXES = {
+    **{prefix: namespace for prefix, (namespace, _) in OUTSIDE.items()},
+    "ili": "http://globalwordnet.org/ili/",
+    "nl": f"{OURS}ontology#",
+    **{prefix: f"{OURS}{name}#" for prefix, name in SCHEMES.items()},
+}
+# Where a lexicon keeps each kind of thing, under its base IRI. Two languages may spell a word alike.
+FOLDERS = {
+    "": "",
+    **{kind: f"{kind}/" for kind in ("entry", "form", "sense", "attestation", "document", "frequency")},
+    **{kind: f"{kind}/{{lang}}/" for kind in ("component", "word", "wordform", "wordsense")},
+    **{kind: f"{kind}/" for kind in ("synset", "concept", "tally", "resource")},
+}
+# The characters that stand for themselves both in an IRI and in a prefixed name. The rest are percent-encoded.
+UNSAFE = "[^A-Za-z0-9_.\\-\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02ff\u0370-\u037d\u037f-\u167f\u1e00-\u1fff]"
+
+
+def term(name: str) -> NamedNode:
+    """The term with this prefixed name. An outside term must be on our list.
+
+    >>> term("lime:entry").value
+    'http://www.w3.org/ns/lemon/lime#entry'
+    """
+    prefix, _, local = name.partition(":")
+    if prefix in OUTSIDE and local not in OUTSIDE[prefix][1].split():
+        raise KeyError(name)
+    return NamedNode(PREFIXES[prefix] + local)
+
+
+def prefixes(base_iri: str = DEFAULT_BASE_IRI, lang: str = "it") -> dict[str, str]:
+    """Every prefix of a lexicon: those of the vocabularies, of each inventory, and of its own things."""
+    inventories = {name: f"{OURS}inventories/{name}#" for name in inventory_files()}
+    return PREFIXES | inventories | {kind: base_iri + at.format(lang=lang) for kind, at in FOLDERS.items()}
+
+
+def check_base_iri(iri: str) -> str:
+    """The IRI as a lexicon's base, which ends in / or #.
+
+    >>> check_base_iri("https://lessico.example/nomi")
+    'https://lessico.example/nomi/'
+    """
+    base = iri if iri.endswith(("/", "#")) else f"{iri}/"
+    try:
+        NamedNode(f"{base}entry/a")
+    except ValueError as error:
+        raise InputError(f"{iri!r} is no base IRI ({error}): give one like {DEFAULT_BASE_IRI}") from error
+    return base
+
+
+def percent_encoded(character: str) -> str:
+    """The character's UTF-8 bytes as %XX."""
+    return quote(character, safe="").replace("~", "%7E")
+
+
+def local_name(text: str) -> str:
+    """Any text as the end of an IRI, such as an entry's key after `entry/`. `urllib.parse.unquote` undoes it.
+
+    >>> local_name("città-d'arte")
+    'città-d%27arte'
+    """
+    name = re.sub(UNSAFE, lambda found: percent_encoded(found[0]), text)
+    return re.sub(r"^[-.]|\.\Z", lambda found: f"%{ord(found[0]):X}", name)
+
+
+def scheme_file(prefix: str) -> Path:
+    """The Turtle file of one of our concept schemes, or of an inventory."""
+    return (
+        shipped("ontology") / "schemes" / f"{SCHEMES[prefix]}.ttl"
+        if prefix in SCHEMES
+        else inventory_files()[prefix]
+    )
+
+
+@cache
+def concepts(prefix: str) -> dict[str, list[Triple]]:
+    """The triples of each concept of a scheme or inventory, by the concept's notation."""
+    triples = defaultdict(list)
+    for quad in parse(path=scheme_file(prefix)):
+        triples[quad.subject].append(quad.triple)
+    notation = term("skos:notation")
+    return {t.object.value: found for found in triples.values() for t in found if t.predicate == notation}  # type: ignore[union-attr]

@@ -1,0 +1,81 @@
+"""A small lexicon's entries, as the pipeline would give them."""
+
+import io
+
+import polars as pl
+from pyoxigraph import RdfFormat, Store
+
+from lexicon.extraction.keys import entry_key
+from lexicon.rdf.turtle import About, write_turtle
+from lexicon.resources.languages import language
+from lexicon.resources.wordnet import wordnet
+
+_HEADER = (
+    "phrase n1 prep determiner n2 number2 relation order phrase_type supersense1 synset1 supersense2 synset2"
+)
+_ROWS = """\
+statua di pietra|statua|di|none|pietra|Sing|OP|TL|material|artifact|04306847-n|substance|14696793-n
+tavolo di marmo|tavolo|di|none|marmo|Sing|OP|TL|material|artifact|04379243-n|substance|14947807-n
+casa in montagna|casa|in|none|montagna|Sing|LL|TL|place|artifact|03544360-n|object|09359803-n
+casa di montagna|casa|di|none|montagna|Sing|LL|TL|place|artifact|03544360-n|object|09359803-n
+abitazione in montagna|abitazione|in|none|montagna|Sing|LL|TL|place|artifact|03544360-n|object|09359803-n
+tetto della casa|tetto|di|definite|casa|Sing|OP|LT|specification|artifact|04105068-n|artifact|03544360-n
+morte per stenti|morte|per|none|stento|Plur|CE|LT|cause|event|07355491-n|state|
+migliaia di uomini|migliaio|di|none|uomo|Plur|IS|TL|partitive|quantity|13750844-n|person|10287213-n
+distruzione della città|distruzione|di|definite|città|Sing|RR|TL|object|act|00217014-n|location|08524735-n
+ritratto di un pittore|ritratto|di|other|pittore|Sing|RR|TL|object|artifact||person|10391653-n
+ritratto di un pittore|ritratto|di|other|pittore|Sing|CE|LT|agent|artifact||person|10391653-n
+punto di vista|punto|di|none|vista|Sing|OP|TL|specification|cognition||cognition|
+casa editrice di provincia|casa|di|none|provincia|Sing|LL|TL|place|group||location|"""
+
+
+def entries() -> pl.DataFrame:
+    cells = [[cell or None for cell in line.split("|")] for line in _ROWS.splitlines()]
+    phrase, place = pl.col("phrase"), pl.col("phrase").rle_id().cast(pl.Int64)
+    attestation = pl.struct(
+        text="Ecco: «" + phrase + "».", document=pl.lit("note/diario.txt"), line=place + 1
+    )
+    counted = phrase == "migliaia di uomini"
+    return (
+        pl.DataFrame(cells, schema=_HEADER.split(), orient="row")
+        .with_columns(adjective=phrase.str.extract("(editrice)").replace("editrice", "editore"))
+        .with_columns(
+            entry_key(),
+            sense=phrase.cum_count().over("phrase"),
+            number1=pl.when(counted).then(pl.lit("Plur")).otherwise(pl.lit("Sing")),
+            head=pl.when(counted).then(pl.lit("MH")).otherwise(pl.lit("HM")),
+            type1=pl.lit("artifact"),
+            type2=pl.lit("natural"),
+            confidence=0.95 - pl.int_range(pl.len()) / 20,
+            source=pl.when(place == 0).then(pl.lit("model-labelled")).otherwise(pl.lit("predicted")),
+            frequency=place + 1,
+            documents=1,
+            log_dice=12.5 - place / 2,
+            set_term=pl.when(phrase == "punto di vista").then(pl.lit("wordnet")),
+            term_synset=pl.when(phrase == "punto di vista").then(pl.lit("06210363-n")),
+            continues=pl.when(phrase == "tetto della casa").then(pl.lit(["casa-in-montagna"])),
+            attestations=pl.concat_list(attestation),
+        )
+    )
+
+
+def about(**changes) -> About:
+    settings = {
+        "inventory": "celli-nissim",
+        "words": 1000,
+        "sources": ["note"],
+        "resources": {"omw-it": "1.4"},
+    }
+    return About(wordnet=wordnet(language("it")), **settings | changes)
+
+
+def turtle(*batches: pl.DataFrame, **changes) -> bytes:
+    file = io.BytesIO()
+    write_turtle(file, batches, about(**changes))
+    return file.getvalue()
+
+
+def in_memory(text: bytes, format: RdfFormat = RdfFormat.TURTLE) -> Store:
+    store = Store()
+    store.load(text, format)
+    return store
