@@ -1,0 +1,132 @@
+"""From occurrences to entries: counts, a canonical form, senses by vote, and attestations."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from lexicon.extraction.keys import IDENTITY
+from lexicon.resources.wordnet import Wordnet, synsets
+
+# How many of an entry's occurrences are interpreted, and so vote. More change few votes, and cost time.
+VOTERS = 7
+ATTESTATIONS = 3
+# A minority reading is a sense of its own when this many voters, and this share of them, give it.
+_SENSE_VOTES, _SENSE_SHARE = 2, 0.25
+# A set term recurs, is bound more tightly than chance would bind it, and takes no free determiner.
+_TERM_FREQUENCY, _TERM_LOG_DICE = 5, 9.0
+# Dictionaries cite the singular, even where the plural is commoner: giochi di parole under gioco.
+_SINGULAR_WEIGHT = 4
+
+_PLACE = ["document", "line", "place", "start"]
+_ATTESTED = pl.col("document").is_not_null()
+
+
+@dataclass(frozen=True)
+class Marginals:
+    """How often each noun stands first (`n1`, `count1`) and last (`n2`, `count2`) in the corpus's nominals."""
+
+    first: pl.DataFrame
+    last: pl.DataFrame
+
+
+def voters(occurrences: pl.DataFrame) -> pl.DataFrame:
+    """A few occurrences of each entry, evenly spread through the corpus, whatever order it was read in."""
+    place, size = pl.int_range(pl.len()).over("key"), pl.len().over("key")
+    ordered = occurrences.sort("key", *_PLACE, "quotation", "phrase", "left", "right", nulls_last=True)
+    return ordered.filter(place * VOTERS % size < VOTERS)
+
+
+def make_entries(
+    occurrences: pl.DataFrame, votes: pl.DataFrame, marginals: Marginals, wordnet: Wordnet
+) -> pl.DataFrame:
+    """One row for each sense of each entry.
+
+    `occurrences` holds every occurrence of its entries, and `votes` the interpretations of their `voters`.
+    """
+    counted = _counted(occurrences, marginals).join(_canonical_forms(occurrences), on="key")
+    senses = _senses(votes, [name for name in votes.columns if name not in occurrences.columns])
+    entries = counted.join(_listed(occurrences, wordnet), on="key", how="left").join(senses, on="key")
+    singled_out = (
+        (pl.col("frequency") >= _TERM_FREQUENCY)
+        & (pl.col("log_dice") >= _TERM_LOG_DICE)
+        & (pl.col("determiner") != "other")
+    )
+    set_term = pl.when(pl.col("term_synset").is_not_null()).then(pl.lit("wordnet"))
+    return entries.with_columns(set_term=set_term.when(singled_out).then(pl.lit("counts"))).sort(
+        "key", "sense"
+    )
+
+
+def _counted(occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
+    counts = occurrences.group_by("key").agg(
+        *(pl.col(name).first() for name in IDENTITY),
+        frequency=_ATTESTED.sum(),
+        documents=pl.col("document").drop_nulls().n_unique(),
+        continues=pl.col("next").drop_nulls().unique().sort(),
+    )
+    counts = counts.join(marginals.first, on="n1", how="left").join(marginals.last, on="n2", how="left")
+    # Rychlý (2008), with the nouns counted in their slots, as a word sketch counts them.
+    together = pl.col("frequency")
+    apart = pl.max_horizontal("count1", together) + pl.max_horizontal("count2", together)
+    log_dice = pl.when(together > 0).then((14 + (2 * together / apart).log(2)).round(2))
+    return counts.with_columns(log_dice=log_dice).drop("count1", "count2")
+
+
+def _canonical_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
+    forms = occurrences.group_by("key", "form", "number1", "pattern").len()
+    weight = pl.col("len") * pl.when(pl.col("number1") == "Plur").then(1).otherwise(_SINGULAR_WEIGHT)
+    ranked = forms.sort(-weight.cast(pl.Int64), "form", "number1", "pattern")
+    return ranked.unique("key", keep="first").select("key", "number1", "pattern", phrase="form")
+
+
+def _listed(occurrences: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
+    """The synset of each entry that the wordnet lists as a whole, in the form at hand or with N1's lemma."""
+    forms = occurrences.select("key", "n1", pl.col("form").str.to_lowercase()).unique()
+    cited = forms.select("key", lemma=pl.col("n1") + pl.col("form").str.replace(r"^\S+", ""))
+    spelt = pl.concat([forms.select("key", lemma="form"), cited])
+    found = spelt.join(wordnet.senses.select("lemma", "synset"), on="lemma")
+    found = found.join(synsets().select("synset", "id", "count"), on="synset")
+    ranked = found.sort("count", "synset", descending=[True, False])
+    return ranked.unique("key", keep="first").select("key", term_synset="id")
+
+
+def _senses(votes: pl.DataFrame, interpretation: list[str]) -> pl.DataFrame:
+    """Voters that agree on the relation make a sense. Those of a stray reading only lower the confidence."""
+    # Typicality first: a sense is described by its surest voter among those with the commonest synsets.
+    votes = votes.with_columns(
+        peers=pl.len().over("key", "relation", "synset1", "synset2"),
+        length=pl.col("quotation").str.len_chars(),
+    )
+    votes = votes.sort("peers", "confidence", descending=True, maintain_order=True)
+    senses = votes.group_by("key", "relation").agg(
+        *(pl.col(name).first() for name in interpretation if name not in ("relation", "confidence")),
+        weight=pl.col("confidence").sum().round(6),
+        votes=pl.len(),
+    )
+    senses = senses.sort("key", "weight", "relation", descending=[False, True, False])
+    first = pl.int_range(pl.len()).over("key") == 0
+    share = pl.col("votes") / pl.col("votes").sum().over("key")
+    senses = senses.with_columns(kept=first | ((pl.col("votes") >= _SENSE_VOTES) & (share >= _SENSE_SHARE)))
+    # A stray voter gave its own reading about its confidence, and this sense at most the rest.
+    strays = pl.col("votes").filter(~pl.col("kept")).sum().over("key")
+    rest = (pl.col("votes") - pl.col("weight")).filter(~pl.col("kept")).sum().over("key")
+    confidence = pl.when(first).then((pl.col("weight") + rest) / (pl.col("votes") + strays))
+    senses = senses.with_columns(confidence=confidence.otherwise(pl.col("weight") / pl.col("votes")).round(3))
+    senses = senses.filter("kept").with_columns(
+        sense=pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over("key")
+    )
+    senses = senses.join(_attestations(votes), on=["key", "relation"], how="left")
+    return senses.select("key", "sense", *interpretation, pl.col("attestations").fill_null([]))
+
+
+def _attestations(votes: pl.DataFrame) -> pl.DataFrame:
+    """The voters with the fullest context, each text once."""
+    quoted = (
+        votes.filter(_ATTESTED)
+        .rename({"quotation": "text"})
+        .unique(["key", "text"], keep="first", maintain_order=True)
+    )
+    quoted = quoted.sort("length", descending=True, maintain_order=True)
+    return quoted.group_by("key", "relation").agg(
+        attestations=pl.struct("text", "document", "line").head(ATTESTATIONS)
+    )

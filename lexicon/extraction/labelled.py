@@ -1,0 +1,44 @@
+"""The package's model-labelled table, read as nominals."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.extraction.keys import entry_key
+from lexicon.extraction.phrases import parse_phrases
+from lexicon.resources.cache import cached
+from lexicon.resources.languages import Language
+
+TABLE = "nominals.tsv"
+LABELS = ("relation", "order", "head", "phrase_type", "supersense1", "supersense2", "type1", "type2")
+
+
+@cache
+def labelled_nominals(lang: Language) -> pl.DataFrame:
+    """One row for each entry of the table: a nominal with its `key`, its labels, and `source`.
+
+    `X` rows depend on their context, so they are not among them.
+    """
+
+    def make(draft: Path) -> None:
+        table = lang.table(TABLE).filter(pl.col("relation") != "X")
+        labels = [name for name in table.columns if name in LABELS or name.startswith("relation")]
+        parsed = parse_phrases(table.select("phrase", *labels), lang).filter(pl.col("error").is_null())
+        nominals = parsed.drop("error").with_columns(entry_key(), source=pl.lit("model-labelled"))
+        nominals.unique("key", keep="first", maintain_order=True).write_ipc(draft / "table.arrow")
+
+    return pl.read_ipc(cached(f"labelled-{lang.code}-{analysis_digest(lang)}", make) / "table.arrow")
+
+
+@cache
+def analysis_digest(lang: Language) -> str:
+    """A digest of the code and data that turn text into nominals, so that no result outlives them."""
+    package = Path(__file__).parents[1]
+    code = [file for part in ("text", "extraction") for file in sorted((package / part).rglob("*.py"))]
+    data = sorted(file for file in lang.file("").iterdir() if file.is_file())
+    digest = hashlib.sha256()
+    for file in [*code, *data]:
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:12]
