@@ -1,0 +1,113 @@
+"""Finds a language's patterns in a run of written words, and describes what they match.
+
+The words are a table with `sentence`, `form`, and `word`, which is the form in lower case.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.resources.languages import Language
+
+RULES = "extraction.toml"
+NOMINAL = (
+    *("phrase", "form", "n1", "prep", "n2", "determiner", "number1", "number2"),
+    *("pattern", "adjective", "left", "right"),
+)
+# For each symbol of a pattern, which words can stand for it.
+Slots = Mapping[str, NDArray[np.bool_]]
+
+_PLACES = ["first", "last", "at_adjective", "at_prep", "at_determiner"]
+
+
+@cache
+def prepositions(lang: Language) -> dict[str, str]:
+    """The lemma of each spelling of a simple preposition."""
+    return {word: word for word in lang.prepositions} | lang.rules(RULES).get("variants", {})
+
+
+@cache
+def contractions(lang: Language) -> dict[str, tuple[str, ...]]:
+    """The preposition and the article in each contraction."""
+    return {
+        word: tuple(parts.split()) for word, parts in lang.rules("tokenizer.toml")["contractions"].items()
+    }
+
+
+def preposition_lemma(word: pl.Expr, lang: Language) -> pl.Expr:
+    """The lemma of a simple or contracted preposition, and null for any other word."""
+    lemmas = prepositions(lang) | {written: parts[0] for written, parts in contractions(lang).items()}
+    return word.replace_strict(lemmas, default=None, return_dtype=pl.String)
+
+
+def preposition_slots(words: pl.DataFrame, lang: Language) -> dict[str, NDArray[np.bool_]]:
+    """The slots that spelling alone decides."""
+    classes = {"P": prepositions(lang), "Pdet": contractions(lang)}
+    return {symbol: words["word"].is_in(list(listed)).to_numpy() for symbol, listed in classes.items()}
+
+
+def match(words: pl.DataFrame, slots: Slots, lang: Language, *, adjectives: bool) -> pl.DataFrame:
+    """Each run of words in one sentence that fits a pattern, in text order.
+
+    The columns are `pattern`, and the rows of the words: `first`, `last`, `at_adjective`, `at_prep`, and
+    `at_determiner` for the last determiner.
+    """
+    rules, sentence = lang.rules(RULES), words["sentence"].to_numpy()
+    named = [*rules["patterns"].items(), *(rules.get("adjective_patterns", {}).items() if adjectives else ())]
+    found = []
+    for name, shape in ((name, shape.split()) for name, shapes in named for shape in shapes):
+        room = max(len(words) - len(shape) + 1, 0)
+        fits = sentence[:room] == sentence[len(shape) - 1 :]
+        for offset, symbol in enumerate(shape):
+            fits &= slots[symbol][offset : offset + room]
+        first = np.flatnonzero(fits)
+        at = {symbol: first + offset for offset, symbol in enumerate(shape)}
+        places = [first, at["N"], at.get("A"), at.get("P", at.get("Pdet")), at.get("D")]
+        rows = pl.DataFrame(dict(zip(_PLACES, places, strict=True)), schema=dict.fromkeys(_PLACES, pl.Int64))
+        found.append(rows.with_columns(pattern=pl.lit(name)))
+    return pl.concat(found).sort("first", "last", maintain_order=True)
+
+
+def describe(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The matches with their `form`, `prep` and `determiner`."""
+
+    def word(place: str) -> pl.Expr:
+        return pl.lit(words["word"].gather(matches[place]))
+
+    fused, determiner = word("at_prep").is_in(list(contractions(lang))), word("at_determiner")
+    article = determiner.is_in(lang.rules(RULES)["articles"].split())
+    kind = (
+        pl.when(article | (fused & determiner.is_null()))
+        .then(pl.lit("definite"))
+        .when(determiner.is_null())
+        .then(pl.lit("none"))
+        .otherwise(pl.lit("other"))
+    )
+    return matches.with_columns(
+        form=_form(matches, words), prep=preposition_lemma(word("at_prep"), lang), determiner=kind
+    )
+
+
+def collapsed(text: pl.Expr) -> pl.Expr:
+    """The text with each run of white space as one space, and none at its ends."""
+    return text.str.replace_all(r"\s{2,}|[\s--\x20]", " ").str.strip_chars()
+
+
+def _form(matches: pl.DataFrame, words: pl.DataFrame) -> pl.Expr:
+    """The words in lower case. A word in capitals is an acronym unless all of the phrase is in capitals."""
+    first, last = pl.col("first"), pl.col("last")
+    longest = matches.select((last - first).max()).item() or 0
+    rows = matches.select(
+        pl.when(first + n <= last).then(first + n).alias(str(n)) for n in range(longest + 1)
+    )
+    forms = [pl.lit(words["form"].gather(row)) for row in rows]
+    small = [pl.lit(words["word"].gather(row)) for row in rows]
+    prose = pl.any_horizontal(form.str.contains(r"\p{Ll}") for form in forms)
+    printed = (
+        pl.when(prose & form.str.contains(r"^\p{Lu}{2,5}$")).then(form).otherwise(word)
+        for form, word in zip(forms, small, strict=True)
+    )
+    return pl.concat_str(printed, separator=" ", ignore_nulls=True).str.replace_all("' ", "'", literal=True)

@@ -1,0 +1,161 @@
+"""Reads typed phrases. Each is taken to be a nominal, so the closed classes give its shape and no tagger runs."""
+
+from functools import cache
+
+import polars as pl
+
+from lexicon.extraction import patterns
+from lexicon.extraction.patterns import NOMINAL, RULES, collapsed
+from lexicon.resources.languages import Language
+from lexicon.resources.morphit import full_forms
+from lexicon.text.analysis import analyser
+from lexicon.text.distinct import expand
+from lexicon.text.spelling import APOSTROPHES
+from lexicon.text.tokenizer import tokenize
+
+# No pattern needs more characters, and a longer text is not worth tokenizing.
+_LONGEST = 200
+_QUOTES = "'\"«»“”"
+
+
+def parse_phrases(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The nominal in each row's `phrase`, or in `error` the reason why it is none.
+
+    `left` and `right` are optional context. Other columns are kept, unless they are named like a nominal's.
+
+    >>> parse_phrases(pl.DataFrame({"phrase": ["Tazze da tè"]}), language("it")).select("n1", "prep", "n2").row(0)
+    ('tazza', 'da', 'tè')
+    """
+    texts = table.select(
+        collapsed((pl.col(name) if name in table.columns else pl.repeat("", pl.len())).cast(pl.String))
+        .fill_null("")
+        .alias(name)
+        for name in ("phrase", "left", "right")
+    )
+    words = _words(texts, lang)
+    nominals = _with_lemmas(patterns.describe(_whole_matches(words, lang), words, lang), words, lang)
+    rows = texts.with_row_index("sentence").cast({"sentence": pl.Int32})
+    rows = rows.join(nominals, on="sentence", how="left", maintain_order="left")
+    faults = _faults(words.join(nominals, on="sentence", how="anti"), lang)
+    rows = rows.join(faults, on="sentence", how="left", maintain_order="left")
+    error = (
+        pl.when(pl.col("pattern").is_not_null())
+        .then(None)
+        .when(pl.col("phrase").str.len_chars() > _LONGEST)
+        .then(pl.lit("too many words"))
+        .otherwise(pl.col("error").fill_null("empty"))
+    )
+    return rows.select(*NOMINAL, error=error).hstack(
+        table.drop(*NOMINAL, "error", strict=False).get_columns()
+    )
+
+
+@cache
+def _numbers(lang: Language) -> dict[str, str | None]:
+    """Each determiner and contraction, with the number that it gives its noun."""
+    listed = lang.rules(RULES)["determiners"].items()
+    numbers = {
+        word: None if number == "either" else number for number, words in listed for word in words.split()
+    }
+    return numbers | {word: numbers[article] for word, (_, article) in patterns.contractions(lang).items()}
+
+
+def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The words of each phrase, which is their `sentence`, each with the `number` that the word before gives it."""
+    phrase, word, sentence = pl.col("phrase"), pl.col("word"), pl.col("sentence")
+    bare = phrase.str.strip_chars(" .,;:!?…()[]").str.replace_all(f" ([{APOSTROPHES}]) ", "$1")
+    typed = texts.select(pl.when(phrase.str.len_chars() <= _LONGEST).then(bare).fill_null("")).to_series()
+    words = _hyphenated(tokenize(typed.to_list(), lang).filter(~pl.col("form").is_in(list(_QUOTES))))
+    opens = sentence.ne_missing(sentence.shift())
+    left = pl.lit(texts["left"].str.extract(r"(\S+)$").str.to_lowercase()).gather(sentence)
+    before = pl.when(opens).then(left).otherwise(word.shift())
+    words = words.with_columns(
+        number=before.replace_strict(_numbers(lang), default=None, return_dtype=pl.String)
+    )
+    # A phrase copied from a text may bring its determiner: la casa di pietra.
+    leading = (
+        opens & word.is_in(_determiners(lang)) & patterns.preposition_lemma(word.shift(-1), lang).is_null()
+    )
+    return words.filter(~leading)
+
+
+def _hyphenated(tokens: pl.DataFrame) -> pl.DataFrame:
+    """The tokens as words. A compound that the tokenizer cuts (costi-benefici) is one noun here."""
+    form, passage = pl.col("form"), pl.col("passage")
+    glued = (passage == passage.shift()) & (pl.col("start") == pl.col("end").shift())
+    joins = (glued & ((form == "-") | (form.shift() == "-"))).fill_null(False)
+    words = tokens.group_by((~joins).cum_sum().alias("number"), maintain_order=True)
+    joined = words.agg(form.str.join(), sentence=passage.first())
+    return joined.select("sentence", "form", word=form.str.to_lowercase())
+
+
+def _determiners(lang: Language) -> list[str]:
+    return " ".join(lang.rules(RULES)["determiners"].values()).split()
+
+
+def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The first pattern that covers all of each phrase."""
+    nouns = lang.rules(RULES)["also_nouns"].split()
+    closed = [word for word in _numbers(lang) if word not in nouns]
+    lettered = words["word"].str.contains(r"\p{L}") & ~words["word"].is_in(list(patterns.prepositions(lang)))
+    slots = patterns.preposition_slots(words, lang) | {
+        "N": (lettered & ~words["word"].is_in(closed)).to_numpy(),
+        "A": (lettered & ~words["word"].is_in(list(patterns.contractions(lang)))).to_numpy(),
+        "D": words["word"].is_in(_determiners(lang)).to_numpy(),
+    }
+    matches, sentence = patterns.match(words, slots, lang, adjectives=True), words["sentence"]
+    opens, closes = sentence.is_first_distinct(), sentence.is_last_distinct()
+    whole = matches.filter(opens.gather(matches["first"]) & closes.gather(matches["last"]))
+    return whole.with_columns(sentence.gather(whole["first"])).unique(
+        "sentence", keep="first", maintain_order=True
+    )
+
+
+def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    rows, lexicon = analyser(lang).rows, full_forms(lang)
+    schema = {"lemma": pl.String, "number": pl.String}
+
+    def lemmatized(place: str, pos: str) -> pl.DataFrame:
+        def analyse(word: str | None, number: str | None) -> list[tuple[str | None, str | None]]:
+            if word is None:
+                return [(None, None)]
+            _, lemma, _, found, _ = rows(word, pos, number, True)[0]
+            # With no sign of its number, a word is a plural only if its singular exists: not so tatuatore.
+            if number is None and lemma != word and not lexicon.readings(lemma):
+                return analyse(word, "Sing")
+            return [(lemma, found)]
+
+        found = words.select(pl.col("word", "number").gather(matches[place]))
+        return expand(found, ["word", "number"], analyse, schema)
+
+    (n1, number1), (n2, number2) = lemmatized("first", "NOUN"), lemmatized("last", "NOUN")
+    adjective = lemmatized("at_adjective", "ADJ")["lemma"]
+    return matches.with_columns(n1=n1, number1=number1, n2=n2, number2=number2, adjective=adjective)
+
+
+def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Why each `sentence` of these words fits no pattern."""
+    word = pl.col("word")
+    preposition = patterns.preposition_lemma(word, lang).is_not_null()
+    facts = words.with_columns(preposition=preposition).group_by("sentence")
+    facts = facts.agg(
+        size=pl.len(),
+        prepositions=pl.col("preposition").sum(),
+        opens=pl.col("preposition").first(),
+        ends=word.last().is_in([*patterns.prepositions(lang), *_numbers(lang)]),
+        long=word.is_in(lang.rules(RULES).get("long_prepositions", "").split()).any(),
+        lettered=word.str.contains(r"\p{L}").all(),
+    )
+    count = pl.col("prepositions")
+    faults = {
+        "one word only": pl.col("size") == 1,
+        "two-syllable preposition": (count == 0) & pl.col("long"),
+        "no preposition": count == 0,
+        "no noun before the preposition": pl.col("opens"),
+        "no noun after the preposition": pl.col("ends"),
+        "more than one preposition": count > 1,
+        "a number or a sign among the words": ~pl.col("lettered"),
+        "too many words": pl.col("size") > 3,
+    }
+    reasons = (pl.when(holds).then(pl.lit(reason)) for reason, holds in faults.items())
+    return facts.select("sentence", error=pl.coalesce(*reasons, pl.lit("not two nouns")))
