@@ -1,0 +1,63 @@
+"""Finds the candidates that overlap a complex preposition, an adverbial or a fixed verb phrase of the language's list."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+import polars as pl
+
+from lexicon.extraction import patterns
+from lexicon.extraction.surroundings import ABSENT
+from lexicon.extraction.words import Rows, Words
+from lexicon.resources.languages import Language
+
+# How many words may stand between a verb and its noun.
+_GAP = 2
+
+
+def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> pl.DataFrame:
+    """For each candidate, a boolean column for each way in which it can overlap a fixed phrase."""
+    listed, spelling = _listed(lang), _spelling(lang)
+
+    def at(role: str, column: str = "word") -> pl.Expr:
+        rows = pl.Series(around[role])
+        return pl.lit(words.table[column].gather(rows.set(rows == ABSENT, None)))
+
+    def among(kind: str, *parts: pl.Expr) -> pl.Expr:
+        return pl.concat_str(parts, separator=" ", ignore_nulls=True).is_in(listed[kind])
+
+    prep, opener = patterns.preposition_lemma(at("prep"), lang), at("left1").replace(spelling)
+    phrase = [at("prep").replace(spelling), at("determiner").replace(spelling), at("n2")]
+    plain = pl.lit(pl.Series(around["adjective"] == ABSENT))
+    close = pl.lit(pl.Series(around["n1"] - around["verb"] <= _GAP + 1))
+    after = patterns.preposition_lemma(at("right1"), lang).fill_null("")
+    # An adjective makes the noun a free one: in parte is an adverbial, and in parte uguale is not.
+    bare = at("right1", "pos").ne_missing("ADJ")
+    return pl.select(
+        ends_preposition=plain & among("prepositions", opener, at("n1"), prep),
+        ends_verb=plain & close & among("verbs", at("verb", "lemma"), at("n1"), prep),
+        opens_preposition=among("prepositions", *phrase, after),
+        opens_adverbial=among("adverbials", *phrase) & bare,
+        repeats=plain & (at("n1") == at("n2")) & among("repeaters", *phrase[:2]),
+    ).fill_null(False)
+
+
+@cache
+def _spelling(lang: Language) -> dict[str, str]:
+    """One spelling for all the forms of an article, of a preposition, and of the two fused."""
+    articles = lang.rules(patterns.RULES)["articles"].split()
+    fused = {word: f"{parts[0]} {articles[0]}" for word, parts in patterns.contractions(lang).items()}
+    return dict.fromkeys(articles, articles[0]) | patterns.prepositions(lang) | fused
+
+
+@cache
+def _listed(lang: Language) -> dict[str, list[str]]:
+    spelling, listed = _spelling(lang), {}
+    for kind, text in lang.rules("fixed-phrases.toml").items():
+        phrases = (phrase.replace("'", "' ").split() for phrase in re.split(r"[,\n]", text) if phrase.strip())
+        listed[kind] = [
+            " ".join(spelling.get(word, word) for word in [*opening, last])
+            for *opening, ends in phrases
+            for last in ends.split("|")
+        ]
+    return listed

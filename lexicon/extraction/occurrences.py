@@ -1,0 +1,84 @@
+"""Finds the nominals in a shard of tagged text, and says why each other candidate is none."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from lexicon.extraction import patterns
+from lexicon.extraction.exclusions import exclusions
+from lexicon.extraction.patterns import NOMINAL, collapsed
+from lexicon.extraction.words import Words, candidates, written_words
+from lexicon.resources.languages import Language
+from lexicon.text.analysis import analyser
+from lexicon.text.distinct import expand
+from lexicon.text.passages import Passage
+
+CONTEXT = 10
+OCCURRENCE = (*NOMINAL, "passage", "sentence", "start", "end", "token1", "token2", "quotation", "excluded")
+
+
+def find_occurrences(
+    tokens: pl.DataFrame, passages: Sequence[Passage], lang: Language, *, adjectives: bool = False
+) -> pl.DataFrame:
+    """Every candidate in text order. `excluded` is null for a nominal, and else the reason.
+
+    `adjectives` adds the patterns with an adjective inside: crescita economica del paese.
+
+    >>> passages, it = [Passage("", "", None, 1, "Ha messo la tazza da tè sul tavolo.")], language("it")
+    >>> find_occurrences(tag_passages(passages, it), passages, it).select("phrase", "excluded").rows()
+    [('tazza da tè', None), ('tè sul tavolo', 'attachment')]
+    """
+    words = written_words(tokens, lang)
+    matches = candidates(words, lang, adjectives=adjectives)
+    first, last = (words.table[matches[end]] for end in ("first", "last"))
+    given = np.array([bool(passage.words and passage.words[0].pos) for passage in passages], dtype=np.bool_)
+    (n1, number1), (n2, number2) = _as_nouns(first, lang), _as_nouns(last, lang)
+    found = patterns.describe(matches, words.table, lang).with_columns(
+        *first.select("passage", "sentence", "start", token1="token"),
+        *last.select("end", token2="token"),
+        n1=n1,
+        number1=number1,
+        n2=n2,
+        number2=number2,
+        adjective=words.table["lemma"].gather(matches["at_adjective"]),
+        excluded=exclusions(matches, words, given[first["passage"].to_numpy()], lang),
+    )
+    return found.hstack(_quoted(found, words, passages)).select(OCCURRENCE)
+
+
+def _as_nouns(ends: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The `lemma` and `number` of each word as a common noun, whatever its tag."""
+    rows, others = analyser(lang).rows, (ends["pos"] != "NOUN").arg_true()
+    schema = {"lemma": pl.String, "number": pl.String}
+    redone = expand(
+        ends[others].select("form", "number"),
+        ["form", "number"],
+        lambda form, number: [rows(form, "NOUN", number, True)[0][1::2]],
+        schema,
+    )
+    return pl.DataFrame([ends[name].clone().scatter(others, redone[name]) for name in schema])
+
+
+def _quoted(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> pl.DataFrame:
+    """The `quotation` of each candidate, and its three parts. Punctuation is not counted among the words."""
+    passage, start, end = (words.table[name].to_numpy() for name in ("passage", "start", "end"))
+    first, last, own = (found[name].to_numpy() for name in ("first", "last", "passage"))
+    counted = words.each(pl.col("word").str.contains(r"[\p{L}\p{N}]"))
+    rank, rows = counted.cumsum() - 1 + CONTEXT, np.flatnonzero(counted)
+    rows = np.concatenate([np.zeros(CONTEXT, np.intp), rows, np.full(CONTEXT, len(passage) - 1)])
+    opening = start[np.maximum(rows[rank[first] - CONTEXT], np.searchsorted(passage, own))]
+    closing = end[np.minimum(rows[rank[last] + CONTEXT], np.searchsorted(passage, own, "right") - 1)]
+    texts = [passage.text for passage in passages]
+    cuts = zip(own.tolist(), opening.tolist(), closing.tolist(), strict=True)
+    quotations = pl.Series("quotation", [texts[number][a:b] for number, a, b in cuts], dtype=pl.String)
+    begin, finish, text = (
+        pl.Series(start[first] - opening),
+        pl.Series(end[last] - opening),
+        pl.col("quotation"),
+    )
+    return quotations.to_frame().with_columns(
+        left=collapsed(text.str.slice(0, begin)),
+        phrase=collapsed(text.str.slice(begin, finish - begin)),
+        right=collapsed(text.str.slice(finish)),
+    )
