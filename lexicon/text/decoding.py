@@ -55,9 +55,14 @@ def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
         raise InputError(f"cannot be read: {error.strerror or error}", label(path)) from error
 
 
-def is_binary(opening: bytes) -> bool:
-    """Whether a file that opens so is no text."""
-    return b"\0" in opening and not opening.startswith(_UTF16_MARKS)
+def opening_text(opening: bytes, encoding: str | None = None) -> str:
+    """Enough of a file's start, roughly decoded, to tell its format. In a binary file it holds a zero."""
+    decoder = _decoder(encoding or ("utf-16" if opening.startswith(_UTF16_MARKS) else "utf-8"))
+    decoder.errors = "replace"
+    try:
+        return decoder.decode(opening[: 1 << 14]).removeprefix("\ufeff")
+    except UnicodeError:  # `decode` will name the cause
+        return ""
 
 
 def decode(stream: io.BufferedReader, file: str, encoding: str | None = None) -> Iterator[str]:
@@ -111,7 +116,7 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 
 
 def _detect(lines: bytes, file: str, line: int) -> str:
-    if is_binary(lines):
+    if b"\0" in lines and not lines.startswith(_UTF16_MARKS):
         raise _binary(file, line + lines.count(b"\n", 0, lines.index(b"\0")))
     # The first accented line decides for UTF-8, so that a damaged byte further on is reported. Judged as a
     # whole, that file would read as Windows-1252, with every accent wrong.

@@ -25,6 +25,10 @@ _DELIMITERS = "\t;,"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t;, ]*', re.IGNORECASE)
 
 
+class NoHeader(InputError):
+    """A table is empty, or lacks a column that is required."""
+
+
 class Table(NamedTuple):
     """Column names, and rows that have a line number and a trimmed cell for each column."""
 
@@ -96,7 +100,7 @@ def _filled(cells: list[str]) -> int:
 
 
 def _find_header(readings: dict[str, list[Row]], required: Sequence[str]) -> tuple[str, Row] | None:
-    """The first row with the required names, and its delimiter. With none required, a title is told by its width."""
+    """The header and its delimiter: the first row with the required names, or with none, two cells."""
     rows = [(delimiter, row) for delimiter, reading in readings.items() for row in reading if _filled(row[1])]
     if not required:
         return next((found for found in rows if _filled(found[1][1]) > 1), rows[0] if rows else None)
@@ -110,16 +114,16 @@ def _is_list(readings: dict[str, list[Row]], delimiters: Iterable[str]) -> bool:
     return any(widths) and not any(min(counts[:5], default=0) > 1 for counts in widths)
 
 
-def _no_header(readings: dict[str, list[Row]], required: Sequence[str], file: str) -> InputError:
+def _no_header(readings: dict[str, list[Row]], required: Sequence[str], file: str) -> NoHeader:
     rows = [(number, _names(cells)) for number, cells in chain(*readings.values()) if _filled(cells)]
     if not rows:
-        return InputError("the table is empty", file)
+        return NoHeader("the table is empty", file)
     number, names = max(
         rows, key=lambda row: (len(set(required) & set(row[1])), _filled(row[1]) > 1, -row[0])
     )
     missing = ", ".join(repr(name) for name in required if name not in names)
     present = ", ".join(repr(name[:40]) for name in names[:30] if name)
-    return InputError(f"no column named {missing}. The header has {present}", file, number)
+    return NoHeader(f"no column named {missing}. The header has {present}", file, number)
 
 
 def _records(

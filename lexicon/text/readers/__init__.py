@@ -1,0 +1,49 @@
+"""Corpora in any format, as one stream of passages."""
+
+import warnings
+from collections.abc import Iterator
+from pkgutil import resolve_name
+
+from lexicon.errors import InputError
+from lexicon.text.decoding import open_bytes
+from lexicon.text.passages import Passage
+from lexicon.text.readers.documents import Document, NoText, Reading
+from lexicon.text.readers.formats import READERS, find_format
+from lexicon.text.readers.sources import Paths, Source, find_sources
+
+__all__ = ["FORMATS", "Source", "find_sources", "read_passages", "read_source"]
+
+FORMATS = tuple(READERS)
+
+
+def read_passages(
+    paths: Paths, *, encoding: str | None = None, format: str | None = None, column: str | None = None
+) -> Iterator[Passage]:
+    """The passages of files and folders. `-` is standard input. The options are `read_source`'s."""
+    for source in find_sources(paths, encoding=encoding):
+        yield from read_source(source, encoding=encoding, format=format, column=column)
+
+
+def read_source(
+    source: Source, *, encoding: str | None = None, format: str | None = None, column: str | None = None
+) -> Iterator[Passage]:
+    """The passages of one file, in order.
+
+    `encoding` and `format` (one of `FORMATS`) are told from the file unless they are given. `column` names
+    the text's column in a table, or its field in JSON Lines.
+    """
+    if format and format.lower() not in READERS:
+        raise InputError(f"unknown format {format!r}. Choose from {', '.join(FORMATS)}")
+    try:
+        with open_bytes(source.path) as stream:
+            name = format or find_format(source.path, stream.peek(), encoding=encoding, column=column)
+            reading = Reading(source.path, stream, Document(source.name, source.subcorpus), encoding, column)
+            passages = resolve_name(f"{__name__}.{READERS[name.lower()]}")(reading)
+            if (first := next(passages, None)) is None:
+                raise NoText("there is no text in it", reading.file)
+            yield first
+            yield from passages
+    except NoText as error:
+        if source.given:
+            raise
+        warnings.warn(f"skipped {error}", stacklevel=2)

@@ -1,0 +1,126 @@
+"""What each reader is given, and the documents that it finds in a file."""
+
+import gzip
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from html import unescape
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from lexicon.errors import InputError
+from lexicon.text.decoding import decode, label, split_lines
+from lexicon.text.passages import Passage, Word
+from lexicon.text.readers.layout import cut, paragraphs, pieces
+
+# The elements that hold one document of a file that has many.
+DOCUMENT_TAGS = frozenset({"doc", "document", "text", "article"})
+
+_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_TAG = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)(\s[^\t]*?)?(/?)>")
+_ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+
+
+class NoText(InputError):
+    """A file is sound, but no corpus: an error if it was asked for, and a warning if a folder holds it."""
+
+
+class Document(NamedTuple):
+    """What the passages of one document share."""
+
+    name: str
+    subcorpus: str
+    year: int | None = None
+
+    def part(self, metadata: Mapping[str, object], number: int) -> "Document":
+        """A document inside this file, named by its id, or else by `number`."""
+        names = (metadata.get(key) for key in ("id", "xml:id"))
+        name = next((name for name in names if name not in (None, "")), number)
+        return self._replace(name=f"{self.name}#{name}").described(metadata)
+
+    def described(self, metadata: Mapping[str, object]) -> "Document":
+        """This document with the subcorpus, and the year or date, that `metadata` gives."""
+        year = year_in(metadata.get("year")) or year_in(metadata.get("date")) or self.year
+        return Document(self.name, str(metadata.get("subcorpus") or self.subcorpus), year)
+
+    def paragraph(self, line: int, text: str) -> Iterator[Passage]:
+        """The passages of one paragraph that starts at `line`."""
+        return (Passage(*self, *piece) for piece in pieces(line, text))
+
+    def record(self, line: int, text: str) -> Iterator[Passage]:
+        """The passages of a text that is laid out like a plain file, and stands all at one `line`."""
+        lines = ((line, part) for part in text.replace("\r\n", "\n").split("\n"))
+        return (Passage(*self, *paragraph) for paragraph in paragraphs(lines))
+
+    def sentence(self, line: int, text: str, words: Sequence[Word]) -> Iterator[Passage]:
+        """The passage of an annotated sentence. One that is too long is cut, and loses its tree."""
+        if cut(text) == len(text):
+            yield Passage(*self, line, text, tuple(words))
+            return
+        first = 0
+        while first < len(words):
+            start = words[first].start
+            limit = max(cut(text, start), words[first].end)
+            last = next((n for n in range(first, len(words)) if words[n].end > limit), len(words))
+            moved = (
+                w._replace(start=w.start - start, end=w.end - start, head=None) for w in words[first:last]
+            )
+            yield Passage(*self, line, text[start : words[last - 1].end], tuple(moved))
+            first = last
+
+
+class Reading(NamedTuple):
+    """An open file, and the user's options for it."""
+
+    path: Path
+    stream: io.BufferedReader
+    document: Document
+    encoding: str | None
+    column: str | None
+
+    @property
+    def file(self) -> str:
+        return label(self.path)
+
+    def blocks(self) -> Iterator[str]:
+        return decode(self.stream, self.file, self.encoding)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(split_lines(self.blocks(), self.file), 1)
+
+    def seekable(self) -> BinaryIO:
+        """The bytes, for a format that is read from its end."""
+        direct = self.stream.seekable() and not isinstance(self.stream.raw, gzip.GzipFile)
+        return self.stream if direct else io.BytesIO(self.stream.read())
+
+
+class Tag(NamedTuple):
+    """A line of markup in a file that need not be well-formed XML."""
+
+    name: str
+    opens: bool
+    attributes: dict[str, str]
+
+
+def parse_tag(line: str) -> Tag | None:
+    """The tag, if the line is one and nothing else.
+
+    >>> parse_tag('<doc id="a1">')
+    Tag(name='doc', opens=True, attributes={'id': 'a1'})
+    """
+    line = line.strip()
+    if len(line) > 5000 or not (match := _TAG.fullmatch(line)) or "</" in line[1:]:
+        return None
+    found = _ATTRIBUTE.findall(match[3]) if match[3] else ()
+    attributes = {name.lower(): unescape("".join(values)) for name, *values in found}
+    return Tag(match[2].lower(), not match[1] and not match[4], attributes)
+
+
+def year_in(date: object) -> int | None:
+    """The year of a date, however it is written.
+
+    >>> year_in("25/04/1945"), year_in("19450425"), year_in("s.d.")
+    (1945, 1945, None)
+    """
+    match = _YEAR.search(str(date)) if date else None
+    return int(match[1]) if match else None

@@ -1,0 +1,161 @@
+"""The files of a corpus, and the names that they go by."""
+
+import os
+import unicodedata
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lexicon.errors import InputError
+from lexicon.text.decoding import STDIN, open_bytes, opening_text, suffix
+from lexicon.text.readers.formats import SUFFIXES, packed_format
+
+Paths = str | Path | Iterable[str | Path]
+
+_SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "icon\r"}
+# Text, but not prose: what lies around a corpus, or beside a saved web page.
+_NO_PROSE = {
+    *(".bak", ".bib", ".cfg", ".css", ".dtd", ".eps", ".ini", ".ipynb", ".js", ".json", ".log", ".nt"),
+    *(
+        ".ps",
+        ".py",
+        ".r",
+        ".rng",
+        ".rq",
+        ".rtf",
+        ".sh",
+        ".svg",
+        ".toml",
+        ".ttl",
+        ".xsd",
+        ".xsl",
+        ".yaml",
+        ".yml",
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file to read. `path` is absolute, or `-` for standard input. `name` is what users and IRIs call it.
+
+    `size` is in bytes on disk. `given` tells a file that was asked for from one that a folder holds.
+    """
+
+    path: Path
+    name: str
+    subcorpus: str
+    size: int
+    given: bool = True
+
+
+def find_sources(paths: Paths, *, encoding: str | None = None) -> list[Source]:
+    """The files given, and those in the folders given, each once and in the order of their names.
+
+    `encoding` is needed only to tell UTF-16 with no mark from a binary file.
+    """
+    found: list[Source] = []
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        if str(path) == STDIN:
+            found.append(Source(path, "stdin", "stdin", 0))
+        elif os.path.isdir(path := path.expanduser()):  # noqa: PTH112 (Path.is_dir can raise)
+            found += _folder(path, encoding)
+        else:
+            found.append(_file(path, encoding))
+    # A file that is reached twice takes its name from the outermost folder, in whatever order they came.
+    found.sort(key=lambda source: (source.name.count("/"), not source.given, source.name))
+    distinct = {os.path.realpath(source.path): source for source in found}
+    return sorted(_told_apart(list(distinct.values())), key=lambda source: source.name)
+
+
+def _file(path: Path, encoding: str | None) -> Source:
+    size = 0  # of a pipe, which can be opened only once
+    if os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113
+        if reason := _fault(path, encoding):
+            raise InputError(reason, path)
+        size = path.stat().st_size
+    name = _printable(path.name)
+    stem = Path(name[:-3] if name.lower().endswith(".gz") else name).stem
+    return Source(_absolute(path), name, stem, size)
+
+
+def _folder(folder: Path, encoding: str | None) -> list[Source]:
+    root = _absolute(folder)
+    sources, skipped = [], []
+    for path in _walk(root, set()):
+        relative = path.relative_to(root)
+        name, kind = _printable(relative.as_posix()), suffix(path)
+        known = kind in SUFFIXES or kind == ".txt"
+        size = path.stat().st_size if path.is_file() else 0
+        if not size or kind in _NO_PROSE or (not known and _fault(path, encoding)):
+            skipped.append(name)
+        else:
+            subcorpus = name.partition("/")[0] if "/" in name else _printable(root.name)
+            sources.append(Source(path, name, subcorpus, size, given=False))
+    if skipped:
+        more = f" and {len(skipped) - 5:,} more" if len(skipped) > 5 else ""
+        warnings.warn(
+            f"{folder}: skipped what is empty or no corpus: {', '.join(skipped[:5])}{more}", stacklevel=3
+        )
+    if not sources:
+        raise InputError("this folder holds no text that can be read", folder)
+    return sources
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    if (real := folder.resolve()) in seen:  # a link can lead back
+        return
+    seen.add(real)
+    try:
+        children = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", folder) from error
+    if {"manifest.json", "lexicon.ttl"} <= {child.name for child in children}:
+        warnings.warn(f"{folder}: skipped, because it is a lexicon", stacklevel=2)
+        return
+    for child in children:
+        if child.name.startswith((".", "~$")) or child.name.endswith("~") or child.name.lower() in _SYSTEM:
+            continue
+        yield from _walk(child, seen) if child.is_dir() else [child]
+
+
+def _fault(path: Path, encoding: str | None) -> str | None:
+    """Why a file can be no corpus."""
+    with open_bytes(path) as stream:
+        opening = stream.peek()
+    if not opening:
+        return "the file is empty"
+    if packed_format(opening) or SUFFIXES.get(suffix(path)) in ("pdf", "docx", "table"):
+        return None
+    if "\0" in opening_text(opening, encoding):
+        return (
+            "this is a binary file, not text. Unpack an archive, and save a .doc or .odt as DOCX. "
+            "If it is UTF-16 with no mark, pass --encoding utf-16-le"
+        )
+    return None
+
+
+def _told_apart(sources: list[Source]) -> list[Source]:
+    """Put its folder's name before each name that is not unique, until all are."""
+    while True:
+        counts = Counter(source.name for source in sources)
+        longer = [_longer(source) if counts[source.name] > 1 else source for source in sources]
+        if longer == sources:
+            return sources
+        sources = longer
+
+
+def _longer(source: Source) -> Source:
+    parts = source.path.parts[1:][-source.name.count("/") - 2 :]
+    return replace(source, name=_printable("/".join(parts))) if parts else source
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps the name that the user knows)
+
+
+def _printable(name: str) -> str:
+    """macOS spells the accents of a name apart, and an old archive may hold names that are not UTF-8."""
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
