@@ -58,6 +58,5 @@ def concept(label: pl.Expr, kind: str, about: About) -> pl.Expr:
     minted = joined(f"concept:{kind}-", name(label))
     if (prefix := scheme(kind, about)) is None:
         return minted
-    iris = {code: triples[0].subject.value for code, triples in concepts(prefix).items()}  # type: ignore[union-attr]
-    ours = {code: f"{prefix}:{iri.partition('#')[2]}" for code, iri in iris.items()}
+    ours = {notation: f"{prefix}:{found.name}" for notation, found in concepts(prefix).items()}
     return label.replace_strict(ours, default=minted, return_dtype=pl.String)

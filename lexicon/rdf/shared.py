@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 import polars as pl
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal
 
 from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.nominals import SLOTS, attestations, prepared, slot_columns
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
-from lexicon.rdf.vocabulary import SCHEMES, concepts, term
+from lexicon.rdf.vocabulary import SCHEMES, concepts
 from lexicon.resources.wordnet import synsets
 
 _TALLIED = ("prep", "relation", "phrase_type")
@@ -44,11 +44,13 @@ class Shared:
         return self.tables[kind].sort(pl.all())
 
     def synsets(self) -> pl.DataFrame:
-        """The rows of `wordnet.synsets()` that the entries mention, with all that are above them."""
+        """The rows of `wordnet.synsets()` that the entries mention, with all above them. Hypernyms are ids."""
         mentioned = pl.concat([self.tables["senses"]["synset"], self.tables["terms"]["term_synset"]])
         table = synsets()
         above = table.filter(pl.col("id").is_in(mentioned.implode()))["ancestors"].explode().drop_nulls()
-        return table[above.unique().sort()]
+        found = table[above.unique().sort()]
+        ids = pl.element().replace_strict(found["synset"], found["id"], return_dtype=pl.String)
+        return found.with_columns(pl.col("hypernyms").list.eval(ids))
 
     def turtle(self) -> Iterator[bytes]:
         """The Turtle of everything but the tallies."""
@@ -146,14 +148,6 @@ def _words(components: pl.DataFrame, senses: pl.DataFrame, about: About) -> byte
 def _synsets(table: pl.DataFrame, about: About) -> bytes:
     senses = about.wordnet.senses.join(table.select("synset"), on="synset", maintain_order="left")
     words = senses.group_by("synset").agg("written")
-    hypernyms = (
-        table.select("synset", above="hypernyms")
-        .explode("above")
-        .join(table.select("id", above="synset"), on="above", maintain_order="left")
-        .select("synset", above=names.synset(pl.col("id")))
-        .group_by("synset")
-        .agg("above")
-    )
     statements = {
         "skos:notation": literal(pl.col("id")),
         "skos:prefLabel": literal(pl.col("lemmas").list.join(", "), "en"),
@@ -161,9 +155,9 @@ def _synsets(table: pl.DataFrame, about: About) -> bytes:
         "skos:definition": literal(pl.col("gloss"), "en"),
         "wn:ili": joined("ili:", pl.col("ili")),
         "nl:supersense": joined("supersense:", pl.col("supersense")),
-        "wn:hypernym": several(pl.col("above")),
+        "wn:hypernym": several(pl.col("hypernyms").list.eval(names.synset(pl.element()))),
     }
-    rows = table.join(words, on="synset", how="left").join(hypernyms, on="synset", how="left").sort("synset")
+    rows = table.join(words, on="synset", how="left", maintain_order="left")
     return rendered(rows, block(names.synset(pl.col("id")), "ontolex:LexicalConcept", {**statements}))
 
 
@@ -197,15 +191,12 @@ def _own_concepts(labels: pl.DataFrame, kind: str, about: About) -> bytes:
 
 def shipped_concepts(about: About) -> bytes:
     """The class, notation and English label of our own concepts, so that a lexicon stands alone."""
-    lines = []
-    for prefix in [*filter(None, [about.inventory]), *SCHEMES]:
-        for notation, triples in concepts(prefix).items():
-            iris = [t for t in triples if t.predicate == term("rdf:type") and isinstance(t.object, NamedNode)]
-            subject, kind = (str(node)[:-1].partition("#")[2] for node in (iris[0].subject, iris[0].object))
-            labels = [str(t.object) for t in triples if t.predicate == term("skos:prefLabel")]
-            english = next(label for label in labels if label.endswith("@en"))
-            lines.append(
-                f"{prefix}:{subject} a nl:{kind} ; skos:notation {Literal(notation)} ; skos:prefLabel {english} ."
-            )
-        lines.append("")
-    return "\n".join([*lines, ""]).encode()
+    paragraphs = [
+        "".join(
+            f"{prefix}:{concept.name} a nl:{concept.kind} ; "
+            f"skos:notation {Literal(notation)} ; skos:prefLabel {Literal(concept.label, language='en')} .\n"
+            for notation, concept in concepts(prefix).items()
+        )
+        for prefix in [*filter(None, [about.inventory]), *SCHEMES]
+    ]
+    return "\n".join([*paragraphs, ""]).encode()

@@ -1,15 +1,14 @@
 """The namespaces that a lexicon uses, and the terms that it takes from others."""
 
 import re
-from collections import defaultdict
 from functools import cache
-from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
-from pyoxigraph import NamedNode, Triple, parse
+from pyoxigraph import NamedNode
 
 from lexicon.errors import InputError
-from lexicon.relations.inventories import inventory_files
+from lexicon.relations.inventories import english_values, inventory_files
 from lexicon.resources.cache import shipped
 
 DEFAULT_BASE_IRI = "https://example.org/lexicon/"
@@ -118,20 +117,20 @@ def local_name(text: str) -> str:
     return re.sub(r"^[-.]|\.\Z", lambda found: f"%{ord(found[0]):X}", name)
 
 
-def scheme_file(prefix: str) -> Path:
-    """The Turtle file of one of our concept schemes, or of an inventory."""
-    return (
-        shipped("ontology") / "schemes" / f"{SCHEMES[prefix]}.ttl"
-        if prefix in SCHEMES
-        else inventory_files()[prefix]
-    )
+class Concept(NamedTuple):
+    """A concept of ours: the local names of itself and of its class, and its English label."""
+
+    name: str
+    kind: str
+    label: str
 
 
 @cache
-def concepts(prefix: str) -> dict[str, list[Triple]]:
-    """The triples of each concept of a scheme or inventory, by the concept's notation."""
-    triples = defaultdict(list)
-    for quad in parse(path=scheme_file(prefix)):
-        triples[quad.subject].append(quad.triple)
-    notation = term("skos:notation")
-    return {t.object.value: found for found in triples.values() for t in found if t.predicate == notation}  # type: ignore[union-attr]
+def concepts(prefix: str) -> dict[str, Concept]:
+    """The concepts of one of the `SCHEMES`, or of an inventory, by their notations."""
+    schemes = {short: shipped("ontology") / "schemes" / f"{name}.ttl" for short, name in SCHEMES.items()}
+    said = english_values((schemes | inventory_files())[prefix])
+    return {
+        notation: Concept(iri.partition("#")[2], said["type"][iri].partition("#")[2], said["prefLabel"][iri])
+        for iri, notation in said["notation"].items()
+    }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pyoxigraph import Literal, parse
+from pyoxigraph import parse
 
 from lexicon.errors import InputError
 from lexicon.resources.cache import shipped
@@ -33,6 +33,15 @@ def inventory_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted((shipped("ontology") / "inventories").glob("*.ttl"))}
 
 
+def english_values(path: Path) -> dict[str, dict[str, str]]:
+    """A SKOS file as {predicate's local name: {subject: value}}, less the text in other languages."""
+    values: dict[str, dict[str, str]] = defaultdict(dict)
+    for subject, predicate, value, _ in parse(path=path):
+        if getattr(value, "language", None) in (None, "en"):
+            values[predicate.value.rpartition("#")[2]][subject.value] = value.value
+    return values
+
+
 @cache
 def inventory(name: str) -> Inventory:
     """The shipped inventory of this name, with its codes in the file's order.
@@ -43,10 +52,7 @@ def inventory(name: str) -> Inventory:
     files = inventory_files()
     if name not in files:
         raise InputError(f"unknown inventory {name!r}: choose {' or '.join(files)}")
-    texts: dict[str, dict[str, str]] = defaultdict(dict)
-    for concept, predicate, value, _ in parse(path=files[name]):
-        if isinstance(value, Literal) and value.language in (None, "en"):
-            texts[predicate.value.rpartition("#")[2]][concept.value] = value.value
+    texts = english_values(files[name])
     iris = {code: iri for iri, code in texts["notation"].items()}
 
     def by_code(term: str) -> dict[str, str]:

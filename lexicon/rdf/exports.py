@@ -1,0 +1,42 @@
+"""Writes entries in the formats of linked data and of wordnets."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+import polars as pl
+from pyoxigraph import RdfFormat, parse, serialize
+
+from lexicon.errors import InputError
+from lexicon.rdf.about import About, header
+from lexicon.rdf.turtle import paragraphs, write_turtle
+from lexicon.rdf.wn_lmf import write_wn_lmf
+
+_SYNTAXES = {"ntriples": RdfFormat.N_TRIPLES, "jsonld": RdfFormat.JSON_LD, "rdfxml": RdfFormat.RDF_XML}
+FORMATS = ("turtle", *_SYNTAXES, "wn-lmf")
+_NOT_XML = r"[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]"
+
+
+def export(batches: Iterable[pl.DataFrame], about: About, file: BinaryIO, format: str = "turtle") -> None:
+    """Write batches of entries in one of the `FORMATS`, without holding more than a batch."""
+    if format not in FORMATS:
+        raise InputError(f"unknown format {format!r}: choose {', '.join(FORMATS)}")
+    if format in ("rdfxml", "wn-lmf"):
+        batches = map(_fit_for_xml, batches)
+    if format == "turtle":
+        write_turtle(file, batches, about)
+    elif format == "wn-lmf":
+        write_wn_lmf(file, batches, about)
+    else:
+        texts = (header(about) + text for text in paragraphs(batches, about))
+        quads = (quad for text in texts for quad in parse(text, RdfFormat.TURTLE, lenient=True))
+        prefixes = {prefix: namespace for prefix, namespace in about.prefixes.items() if prefix}
+        serialize(quads, file, _SYNTAXES[format], prefixes=prefixes)
+
+
+def _fit_for_xml(batch: pl.DataFrame) -> pl.DataFrame:
+    """XML cannot hold most control characters, even escaped."""
+    batch = batch.with_columns(pl.col(pl.String).exclude("key").str.replace_all(_NOT_XML, "\ufffd"))
+    if not isinstance(getattr(batch.schema.get("attestations"), "inner", None), pl.Struct):
+        return batch
+    fields = pl.field("text", "document").cast(pl.String).str.replace_all(_NOT_XML, "\ufffd")
+    return batch.with_columns(pl.col("attestations").list.eval(pl.element().struct.with_fields(fields)))

@@ -1,0 +1,84 @@
+"""Replaces some entries in a store, at a cost that does not grow with the store."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import polars as pl
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, parse
+
+from lexicon.rdf.about import About, header
+from lexicon.rdf.nominals import nominals, prepared
+from lexicon.rdf.shared import Shared
+from lexicon.rdf.vocabulary import term
+
+_ENTRY, _SENSES = term("lime:entry"), term("nl:senses")
+# These list a thing, and so are no reason to keep it.
+_LISTINGS = {_ENTRY, term("ontolex:sense")}
+
+
+class _Triples(NamedTuple):
+    own: list[Quad]
+    shared: list[Quad]
+    tallies: list[Quad]
+
+
+def revise(store: Store, removed: pl.DataFrame, added: pl.DataFrame, about: About) -> None:
+    """Take the triples of `removed` out of a writable store, and put those of `added` in."""
+    old, new = _triples(removed, about), _triples(added, about)
+    listed = {quad for quad in (*old.own, *old.shared, *new.own, *new.shared) if quad.predicate == _ENTRY}
+    before = sum(quad in store for quad in listed)
+
+    for quad in old.own:
+        store.remove(quad)
+    store.extend([*new.own, *new.shared, *(quad for quad in new.tallies if quad.predicate != _SENSES)])
+    changes = _counts(new.tallies)
+    changes.subtract(_counts(old.tallies))
+    for tally, change in changes.items():
+        if _add_to(store, tally, _SENSES, change) == 0:
+            _drop(store, tally)
+
+    lexicon = NamedNode(f"{about.base_iri}lexicon")
+    _drop_orphans(store, {quad.subject for quad in old.shared} - {lexicon})
+    _add_to(store, lexicon, term("lime:lexicalEntries"), sum(quad in store for quad in listed) - before)
+
+
+def _triples(entries: pl.DataFrame, about: About) -> _Triples:
+    rows, shared = prepared(entries, about), Shared(about)
+    shared.add(rows)
+    texts = nominals(rows, about), b"".join(shared.turtle()), shared.tallies()
+    return _Triples(*(list(parse(header(about) + text, RdfFormat.TURTLE)) for text in texts))
+
+
+def _number(quad: Any) -> int:
+    return int(quad.object.value)
+
+
+def _counts(tallies: list[Quad]) -> Counter[Any]:
+    return Counter({quad.subject: _number(quad) for quad in tallies if quad.predicate == _SENSES})
+
+
+def _add_to(store: Store, subject: NamedNode, predicate: NamedNode, change: int) -> int:
+    total = change
+    for quad in list(store.quads_for_pattern(subject, predicate, None)):
+        total += _number(quad)
+        store.remove(quad)
+    store.add(Quad(subject, predicate, Literal(total)))
+    return total
+
+
+def _drop(store: Store, node: NamedNode) -> None:
+    for quad in [*store.quads_for_pattern(node, None, None), *store.quads_for_pattern(None, None, node)]:
+        store.remove(quad)
+
+
+def _drop_orphans(store: Store, candidates: Iterable[Any]) -> None:
+    """Drop each candidate that nothing mentions any more, then those that only it mentioned."""
+    left = set(candidates)
+    waiting = set(left)
+    while waiting:
+        node = waiting.pop()
+        if all(quad.predicate in _LISTINGS for quad in store.quads_for_pattern(None, None, node)):
+            left.discard(node)
+            waiting |= left.intersection(quad.object for quad in store.quads_for_pattern(node, None, None))
+            _drop(store, node)

@@ -1,0 +1,109 @@
+"""The store: an index of `lexicon.ttl` that answers queries, and that the Turtle can always rebuild."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import RdfFormat, Store
+
+from lexicon import progress
+from lexicon.errors import InputError
+from lexicon.rdf.pieces import pieces
+
+if TYPE_CHECKING:
+    import polars as pl
+    import rdflib
+
+    from lexicon.rdf.about import About
+
+# Oxigraph parses a Turtle file on one core. So each thread loads a piece, which takes ten times its size in memory.
+_PIECE = 24 << 20
+_THREADS = min(os.cpu_count() or 1, 4)
+
+
+def load_store(turtle_path: str | Path, store_path: str | Path) -> None:
+    """Make a new store from a lexicon's Turtle. If that fails, nothing of it is left."""
+    turtle, path = Path(turtle_path), Path(store_path)
+    if not turtle.is_file():
+        raise InputError("no such file", turtle)
+    with _new(path), progress.task("Loading the store", turtle.stat().st_size) as advance:
+        store = Store(path)
+
+        def load(piece: bytes) -> int:
+            try:
+                store.bulk_load(piece, RdfFormat.TURTLE, lenient=True)
+            except SyntaxError as error:
+                raise InputError("the Turtle is damaged: build the lexicon again", turtle) from error
+            return len(piece)
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            running: deque[Future[int]] = deque()
+            for piece in pieces(turtle, min(_PIECE, turtle.stat().st_size // _THREADS + (1 << 20))):
+                running.append(pool.submit(load, piece))
+                if len(running) > _THREADS:
+                    advance(running.popleft().result())
+            for loading in running:
+                advance(loading.result())
+        # Each piece leaves its own sorted files, and a look-up would have to seek in all of them.
+        store.optimize()
+
+
+def open_store(path: str | Path) -> Store:
+    """A built store, read-only. Any number of processes may read it at once."""
+    try:
+        return Store.read_only(str(path))
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"cannot open the store: {error}", path) from error
+
+
+def as_graph(store: Store) -> rdflib.Graph:
+    """The store as an rdflib Graph, with our prefixes. Nothing is copied."""
+    from oxrdflib import OxigraphStore
+    from rdflib.graph import DATASET_DEFAULT_GRAPH_ID, Graph
+
+    from lexicon.rdf.sparql import prefixes_of
+
+    graph = Graph(OxigraphStore(store=store), identifier=DATASET_DEFAULT_GRAPH_ID, bind_namespaces="none")
+    for prefix, namespace in prefixes_of(store).items():
+        graph.bind(prefix, namespace)
+    return graph
+
+
+def revise_store(
+    base_store_path: str | Path,
+    new_store_path: str | Path,
+    removed: pl.DataFrame,
+    added: pl.DataFrame,
+    about: About,
+) -> None:
+    """Make a new store: the base, with the `removed` entries taken out and the `added` ones put in.
+
+    `removed` holds every sense of its entries as the base has them, and `added` as they are to be. The new
+    store has the triples that a full write would give. It shares the base's files, and never changes them.
+    """
+    from lexicon.rdf.revision import revise  # imports Polars, which queries do without
+
+    with _new(Path(new_store_path)):
+        open_store(base_store_path).backup(new_store_path)
+        store = Store(new_store_path)
+        revise(store, removed, added, about)
+        store.flush()
+
+
+@contextmanager
+def _new(path: Path) -> Iterator[None]:
+    if path.exists():
+        raise InputError("is there already, and a store is never written twice", path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    except BaseException:
+        shutil.rmtree(path, ignore_errors=True)
+        raise
