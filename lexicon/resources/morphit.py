@@ -1,11 +1,12 @@
 """The full-form lexicon: Morph-it! by part of speech, with the words of the wordnet and of the vectors.
 
-Its JSON takes a second to read, so it is compiled once into a hash table on disk, which is mapped and not read.
+Its JSON takes a second to read, so it is compiled once into a hash table that is mapped from disk.
 """
 
 import gzip
 import json
 import mmap
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -83,15 +84,19 @@ def full_forms(lang: Language) -> FullForms:
                 forms[form][ATTESTED] = ""
             _write(forms, draft)
 
-    return FullForms(cached(f"full-forms-{lang.code}-v1", make))
+    return FullForms(cached(f"full-forms-{lang.code}-v2", make))
 
 
 def _entries(lang: Language) -> Iterator[tuple[str, str, str]]:
-    for pos, name in lang.rules("morphology.toml")["lookups"].items():
+    rules = lang.rules("morphology.toml")
+    recitations = [(re.compile(old), new) for old, new in rules["recitations"]]
+    for pos, name in rules["lookups"].items():
         packed = (files("spacy_lookups_data") / "data" / f"{name}.json.gz").read_bytes()
         for form, lemma in json.loads(gzip.decompress(packed)).items():
             # The tables are UTF-8 that was once read as Latin-1.
             form, lemma = form.encode("latin-1").decode(), lemma.encode("latin-1").decode()
+            for old, new in recitations if pos == "VERB" else ():
+                lemma = old.sub(new, lemma)
             yield form.lower(), "PROPN" if form[0].isupper() else pos, lemma
 
 

@@ -1,6 +1,8 @@
 """Paying for each distinct word once."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -21,8 +23,10 @@ def expand(
     keys = list(keys)
     distinct, places = factorize(table.select(keys))
     results = list(map(function, *(column.to_list() for column in distinct)))
-    columns = list(zip(*(row for rows in results for row in rows), strict=True)) or [() for _ in schema]
-    made = pl.DataFrame(dict(zip(schema, columns, strict=True)), schema=dict(schema))
+    # zip(*rows) would make an iterator for each row, and so set off the garbage collector.
+    rows = list(chain.from_iterable(results))
+    columns = {name: list(map(itemgetter(place), rows)) for place, name in enumerate(schema)}
+    made = pl.DataFrame(columns, schema=dict(schema))
     sizes = np.fromiter(map(len, results), np.intp, len(results))
     counts = sizes[places]
     sources = np.repeat(np.arange(len(table)), counts)

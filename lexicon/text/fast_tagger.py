@@ -68,7 +68,7 @@ class FastTagger:
         if words.is_empty():
             return self._tags.clear()
         types, places = word_types(words, self._lang)
-        codes = np.concatenate([*map(self._encode, types.iter_slices(_BATCH)), self._weights["pad"]])
+        codes = self._codes(types)
         priors = self._layer("prior", codes)
         best = priors.argmax(axis=1)
         second, first = np.sort(priors, axis=1)[:, -2:].T
@@ -98,15 +98,20 @@ class FastTagger:
     def _packed_ids(self, word: str, case: int) -> bytes:
         return array("i", [self._ids.get(name, 0) for name in features(word, case, self._lexicon)]).tobytes()
 
-    def _encode(self, types: pl.DataFrame) -> Floats:
+    def _codes(self, types: pl.DataFrame) -> Floats:
+        """The code of each type, and last that of the padding."""
         packed = b"".join(map(self._feature_ids, types["word"].to_list(), types["case"].to_list()))
         ids = np.frombuffer(packed, dtype=np.intc).reshape(len(types), -1)
-        total = self._weights["embedding"].take(ids.T, axis=0).sum(axis=0)
+        total = np.zeros((len(types), self._weights["embedding"].shape[1]), dtype=np.float32)
         for name, rows in zip(("small", "capital"), vector_rows(types, self._lang).T, strict=True):
             distinct, places = np.unique(rows, return_inverse=True)
             found = on_grid(vectors(self._lang).matrix[distinct], WEIGHT_GRID)
-            total += self._layer(name, found)[places]
-        return on_grid(self._layer("code", _rectified(total)), _ACTIVATION_GRID)
+            total += self._layer(name, found).take(places, axis=0)
+        for start in range(0, len(types), _BATCH):
+            batch = slice(start, start + _BATCH)
+            total[batch] += self._weights["embedding"].take(ids[batch].T, axis=0).sum(axis=0)
+        codes = on_grid(self._layer("code", _rectified(total)), _ACTIVATION_GRID)
+        return np.concatenate([codes, self._weights["pad"]])
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
         outputs = inputs @ self._weights[f"{name}.weight"].T

@@ -30,7 +30,7 @@ class Lemmatizer:
         rules = lang.rules("morphology.toml")
         self._lexicon = full_forms(lang)
         self._listed = {
-            (form, pos): tuple(lemmas.split("|"))
+            (form, pos): tuple(lemmas.replace("=", form).split("|"))
             for pos, lemmas, forms in lang.table("lemmas.tsv").iter_rows()
             for form in forms.split()
         }
@@ -38,6 +38,7 @@ class Lemmatizer:
         self._prefixes = set(rules["prefixes"].split())
         self._alterations = tuple(rules["alterations"].split())
         self._superlatives = tuple(rules["superlatives"].split())
+        self._loan_endings = tuple(rules["loan_endings"].split())
         self._respellings = [(re.compile(old), new) for old, new in rules["respellings"]]
         self._truncations = {last: lost.split() for last, lost in rules["truncations"].items()}
         self._endings = {
@@ -65,14 +66,15 @@ class Lemmatizer:
         """A noun's number: what its spelling shows, and for an invariable noun what the tagger said."""
         word = form.lower()
         if word == lemma:
-            return "Sing" if INFLECTS in self._lexicon.readings(word) else tagged or "Sing"
+            variable = INFLECTS in self._lexicon.readings(word) and (word, "NOUN") not in self._listed
+            return "Sing" if variable else tagged or "Sing"
         return "Plur" if lemma in self._citations(word, "NOUN") else tagged or "Sing"
 
     def _in_lexicon(self, word: str, pos: str, number: str | None) -> Lemmas:
         """Filter 1: the word is in the lexicon, perhaps truncated or in an older spelling."""
         if found := self._looked_up(word, pos, number):
             return found
-        if pos in self._endings or pos in self._like:
+        if pos in self._endings or pos in self._like or pos == "ADV":
             for variant in self._variants(word):
                 if found := self._looked_up(variant, pos, number):
                     return found
@@ -118,15 +120,13 @@ class Lemmatizer:
             stem = next(word.removesuffix(end) for end in self._superlatives if word.endswith(end))
             # The superlative is built on the stem of the plural: ricch-i, ricch-issimo.
             return self.lemmas(stem + self._superlatives[0][0], pos, "Plur")
-        if pos not in ("NOUN", "ADJ") or (pos == "NOUN" and number != "Plur"):
-            return ()
-        for suffix in self._alterations:
-            stem = word[:-1].removesuffix(suffix)
-            if _SHORTEST_STEM <= len(stem) < len(word) - 1:
-                for base in self._looked_up(stem + word[-1], pos, number):
-                    # The base word shows the gender: poet-astri are masculine like poeti.
-                    fitting = [c for c in self._citations(word, pos)[:1] if c != word and base]
-                    return tuple(fitting)
+        if pos == "ADJ" or (pos == "NOUN" and number == "Plur"):
+            stem, ending = word[:-1], word[-1]
+            bases = (stem.removesuffix(suffix) for suffix in self._alterations if stem.endswith(suffix))
+            if any(
+                len(base) >= _SHORTEST_STEM and self._looked_up(base + ending, pos, number) for base in bases
+            ):
+                return self._guessed(word, pos, number, native=True)
         return ()
 
     def _prefixed(self, word: str, pos: str, number: str | None) -> Lemmas:
@@ -139,18 +139,23 @@ class Lemmatizer:
                 return (word[:cut] + found[0],)
         return ()
 
-    def _guessed(self, word: str, pos: str, number: str | None) -> Lemmas:
+    def _guessed(self, word: str, pos: str, number: str | None, *, native: bool = False) -> Lemmas:
         """Filter 4: the ending decides. Of several lemmas, one that is known or attested wins."""
-        if pos == "NOUN" and number == "Sing":
-            return ()
-        pos = self._like.get(pos, pos)
+        lexicon, pos = self._lexicon, self._like.get(pos, pos)
         guesses = self._citations(word, pos)
-
-        def doubt(guess: str) -> tuple[bool, bool]:
-            known = self._lexicon.is_lemma(guess, pos) or self._lexicon.is_lemma(guess, "ADJ")
-            return not known, guess == word or ATTESTED not in self._lexicon.readings(guess)
-
-        return (min(guesses, key=doubt),) if guesses else ()
+        if not guesses or (pos == "NOUN" and number == "Sing") or not word[-3:].isalpha():
+            return ()
+        if pos == "ADJ" and number == "Sing" and word in guesses:
+            return (word,)
+        for guess in guesses:
+            if lexicon.is_lemma(guess, pos) or (pos == "NOUN" and lexicon.is_lemma(guess, "ADJ")):
+                return (guess,)
+        for guess in guesses:
+            if guess != word and ATTESTED in lexicon.readings(guess):
+                return (guess,)
+        # People write the word and never its supposed lemma, so it is a loan: smartphone.
+        loan = ATTESTED in lexicon.readings(word) and word.endswith(self._loan_endings)
+        return () if loan and not native and pos != "VERB" else (guesses[0],)
 
     def _citations(self, word: str, pos: str) -> list[str]:
         """The lemmas that the word would have if it were regular."""

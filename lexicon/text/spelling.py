@@ -97,8 +97,8 @@ class Speller:
         stem = word[:-1]
         if self._accented(form):
             # meta' is metà, unless it closes 'la meta'. Morph-it! also lists citta, as a form of città.
-            lemma = self._lexicon.readings(stem).get("NOUN", "")
-            return quoted and lemma.isascii() and len(lemma) > 2
+            lemmas = "".join(self._lexicon.readings(stem).values())
+            return quoted and len(stem) > 2 and lemmas != "" and lemmas.isascii()
         vowels = "".join(self._accents) + "".join(self._accents.values())
         return stem[-1] in vowels or not stem[-1].isalpha() or (quoted and not self._is_elided(stem))
 
@@ -110,10 +110,13 @@ class Speller:
         word = form.lower()
         if len(word) < 2 or word[-1] != "'" or word in self._apocopes:
             return None
-        for vowel in self._accents.get(word[-2], ""):
-            if self._lexicon.knows(found := word[:-2] + vowel) or found.endswith(self._accented_endings):
-                return form[:-2] + (vowel.upper() if form[-2].isupper() else vowel)
-        return None
+        accented = [word[:-2] + vowel for vowel in self._accents.get(word[-2], "")]
+        found = [each for each in accented if self._lexicon.knows(each)]
+        if not self._lexicon.knows(word[:-1]) or len(found) > 1:
+            found = [each for each in accented if each.endswith(self._accented_endings)] or found
+        if not found:
+            return None
+        return form[:-2] + (found[0][-1].upper() if form[-2].isupper() else found[0][-1])
 
 
 @cache

@@ -72,7 +72,7 @@ def features(word: str, case: int, lexicon: FullForms) -> tuple[str, ...]:
     readings = lexicon.readings(word)
     classes = " ".join(readings)
     noun, verb = readings.get("NOUN"), readings.get("VERB", "")
-    stem = len(commonprefix([word, verb[:-3]]))
+    stem = len(commonprefix([word, verb[:-3]])) if verb else 0
     if not word.isalpha():
         word = _DIGIT.sub("0", word)
     return (

@@ -1,0 +1,75 @@
+"""Writes tokens as CoNLL-U: https://universaldependencies.org/format.html"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import polars as pl
+
+from lexicon.text.passages import Passage
+from lexicon.text.spelling import plain
+
+Token = dict[str, Any]
+_SENSES = {"supersense": "Supersense", "synset": "Synset"}
+
+
+def conllu_lines(tokens: pl.DataFrame, passages: Sequence[Passage], *, first_id: int = 1) -> Iterator[str]:
+    """The lines of a CoNLL-U file, without their line ends. `tokens` are those of `tag_passages(passages)`.
+
+    Forms are as written. The columns `supersense` and `synset`, if present, go into MISC. Sentences are numbered
+    from `first_id`: for the next shard, add the number of sentences in this one.
+    """
+    rows = tokens.with_row_index("row").iter_rows(named=True)
+    for number, (_, group) in enumerate(groupby(rows, itemgetter("sentence")), first_id):
+        sentence = list(group)
+        yield f"# sent_id = {number}"
+        yield from _sentence(sentence, passages[sentence[0]["passage"]])
+        yield ""
+
+
+def _sentence(sentence: list[Token], passage: Passage) -> Iterator[str]:
+    for token, word in zip(sentence, passage.words or (), strict=False):
+        token.update(form=word.form, features=word.features)
+    first, lines, text = sentence[0]["row"], [], ""
+    spans = [list(words) for _, words in groupby(sentence, _span)]
+    for words, following in zip(spans, [*spans[1:], None], strict=True):
+        written = _written(words, passage)
+        glued = following is not None and following[0]["start"] == words[0]["end"] > words[0]["start"]
+        spacing = ["SpaceAfter=No"] if glued else []
+        text += written if glued else f"{written} "
+        if len(words) == 1:
+            lines.append(_word(words[0] | {"form": written}, first, spacing))
+        else:
+            ids = f"{words[0]['row'] - first + 1}-{words[-1]['row'] - first + 1}"
+            lines.append(_line(ids, written, *[None] * 7, "|".join(spacing)))
+            lines.extend(_word(word, first, []) for word in words)
+    yield f"# text = {' '.join(text.split())}"
+    yield from lines
+
+
+def _span(token: Token) -> tuple[int, int]:
+    """The words of a contraction share it. A word with no place in the text shares it with none."""
+    return (token["start"], token["end"]) if token["end"] > token["start"] else (-1, token["row"])
+
+
+def _written(words: list[Token], passage: Passage) -> str:
+    """The word as written, but mended if a line's end or an invisible mark broke it."""
+    written = passage.text[words[0]["start"] : words[0]["end"]]
+    if len(words) == 1:
+        return written if passage.words is None and written.isprintable() else words[0]["form"]
+    return written if written.isprintable() else "".join(plain(written).split()).replace("-", "")
+
+
+def _word(token: Token, first: int, spacing: list[str]) -> str:
+    features = token.get("features") or (token["number"] and f"Number={token['number']}")
+    head = token["head"]
+    if head is not None:
+        head = "0" if head < 0 else str(head - first + 1)
+    senses = [f"{name}={token[column]}" for column, name in _SENSES.items() if token.get(column)]
+    word = (str(token["row"] - first + 1), token["form"], token["lemma"], token["pos"])
+    return _line(*word, None, features, head, None, None, "|".join(senses + spacing))
+
+
+def _line(*fields: str | None) -> str:
+    return "\t".join(" ".join((field or "").split()) or "_" for field in fields)
