@@ -1,0 +1,102 @@
+"""The layers of annotation that are learned together, and how they are decoded without contradiction.
+
+Order, head and phrase type mean little apart from the relation, so each is learned paired with it. A *reading*
+is a combination of the four that the table attests, and nothing else is ever predicted.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.senses.arithmetic import Matrix
+
+READING = ("relation", "order", "head", "phrase_type")
+NOUN_LAYERS = ("supersense1", "supersense2", "type1", "type2")
+# A combination that fewer than this share of its relation's rows have is more likely a slip than a reading.
+_RARE_READING = 0.002
+
+
+@dataclass(frozen=True)
+class Layers:
+    """The classes of each layer that a table has, and its readings, which have a value for each of `paired`."""
+
+    classes: dict[str, list[str]]
+    readings: list[list[str | None]]
+
+    @classmethod
+    def fit(cls, labels: pl.DataFrame) -> "Layers":
+        names = [name for name in (*READING, *NOUN_LAYERS) if name in labels and labels[name].count()]
+        classes = {
+            name: labels.select(_class(name)).to_series().drop_nulls().unique().sort().to_list()
+            for name in names
+        }
+        reading = [name for name in names if name in READING]
+        filled = pl.sum_horizontal(pl.col(reading).is_not_null())
+        counts = labels.filter(filled == filled.max().over("relation")).group_by(reading).len()
+        counts = counts.filter(pl.col("len") >= _RARE_READING * pl.col("len").max().over("relation"))
+        return cls(classes, [list(row) for row in counts.select(reading).sort(reading).rows()])
+
+    @property
+    def relations(self) -> list[str]:
+        return self.classes["relation"]
+
+    @cached_property
+    def paired(self) -> list[str]:
+        """The layers of a reading that the table has."""
+        return [name for name in READING if name in self.classes]
+
+    @cached_property
+    def spans(self) -> dict[str, slice]:
+        """Where each layer lies among the network's outputs."""
+        ends = np.cumsum([len(classes) for classes in self.classes.values()]).tolist()
+        return {
+            name: slice(end - len(self.classes[name]), end)
+            for name, end in zip(self.classes, ends, strict=True)
+        }
+
+    @property
+    def outputs(self) -> list[tuple[str, str]]:
+        """The layer and the class of each output."""
+        return [(name, value) for name, classes in self.classes.items() for value in classes]
+
+    def targets(self, labels: pl.DataFrame) -> NDArray[np.intp]:
+        """The place of each row's class in each layer, or -1."""
+        return np.column_stack(
+            [_places(labels.select(_class(n)).to_series(), c) for n, c in self.classes.items()]
+        )
+
+    def decode(self, chances: Matrix, known: pl.DataFrame) -> pl.DataFrame:
+        """The best class in each layer, and the relation's `confidence`, under the values already `known`."""
+        relations = chances[:, self.spans["relation"]]
+        best = pl.Series(self.relations).gather(relations.argmax(axis=1))
+        known = known.with_columns(pl.col("relation").fill_null(best))
+        readings = pl.DataFrame(self.readings, schema=dict.fromkeys(self.paired, pl.String), orient="row")
+        scores = np.zeros((len(chances), len(readings)), np.float32)
+        for name, places in zip(self.paired, self.targets(self._padded(readings)).T, strict=False):
+            scores += np.log(chances[:, self.spans[name]] + 1e-9)[:, places] * (places >= 0)
+            values = readings[name].drop_nulls().unique().to_list()
+            clash = _places(known[name], values)[:, None] != _places(readings[name], values)
+            scores[clash & known[name].is_not_null().to_numpy()[:, None]] = -np.inf
+        possible = pl.Series(np.isfinite(scores).any(axis=1))
+        found = readings[scores.argmax(axis=1)].select(pl.when(possible).then(pl.all()))
+        nouns = [
+            pl.Series(name, self.classes[name]).gather(chances[:, self.spans[name]].argmax(axis=1))
+            for name in NOUN_LAYERS
+            if name in self.classes
+        ]
+        return found.with_columns(*nouns, confidence=relations.max(axis=1).astype(np.float64))
+
+    def _padded(self, readings: pl.DataFrame) -> pl.DataFrame:
+        return readings.with_columns(pl.lit(None, pl.String).alias(name) for name in NOUN_LAYERS)
+
+
+def _class(layer: str) -> pl.Expr:
+    return pl.concat_str("relation", layer, separator="\t") if layer in READING[1:] else pl.col(layer)
+
+
+def _places(values: pl.Series, classes: list[str]) -> NDArray[np.intp]:
+    places = values.cast(pl.Enum(classes), strict=False).to_physical().cast(pl.Int64)
+    return places.fill_null(-1).to_numpy()

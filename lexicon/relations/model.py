@@ -1,0 +1,129 @@
+"""A trained classifier, and its file: a zip of NumPy arrays and one JSON header, with no pickle."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+import polars as pl
+
+from lexicon.drafts import replacing
+from lexicon.errors import InputError
+from lexicon.relations.features import Features
+from lexicon.relations.layers import Layers
+from lexicon.relations.network import Network
+from lexicon.resources.languages import Language, language
+from lexicon.senses.arithmetic import Matrix, softmax
+
+FORMAT = 1
+WEIGHTS = "relations.npz"
+_KIND = "nominal-lexicon relation model"
+
+
+@dataclass(frozen=True)
+class Model:
+    """An ensemble of networks, with what it needs to read nominals and to name its outputs.
+
+    `table` holds a user's labels by entry. Our model has none: it goes with the package's table, whose labels a
+    second reading confirms at the rate `agreement`.
+    """
+
+    features: Features
+    layers: Layers
+    networks: list[Network]
+    temperature: float
+    inventory: str | None
+    table: pl.DataFrame | None = None
+    agreement: float = 1.0
+
+    @property
+    def lang(self) -> Language:
+        return self.features.lang
+
+    def chances(self, nominals: pl.DataFrame) -> Matrix:
+        """The probability of each class of each layer."""
+        encoded = self.features.encode(nominals)
+        scores = sum(network.scores(encoded) for network in self.networks) / np.float32(
+            len(self.networks) * self.temperature
+        )
+        return np.hstack([softmax(scores[:, span]) for span in self.layers.spans.values()])
+
+    def probabilities(self, nominals: pl.DataFrame) -> Matrix:
+        """The probability of each relation."""
+        return self.chances(nominals)[:, self.layers.spans["relation"]]
+
+    def predict(self, nominals: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+        """A class in each of the model's layers, in agreement with the values that are `known`."""
+        return self.layers.decode(self.chances(nominals), known)
+
+    def save(self, path: Path) -> None:
+        """Write the model to exactly this path, whole or not at all."""
+        features = self.features
+        header = {
+            "kind": _KIND,
+            "format": FORMAT,
+            "lang": self.lang.code,
+            "features": {"kinds": features.kinds, "traits": features.traits, "cues": features.cues},
+            "layers": asdict(self.layers),
+            "temperature": self.temperature,
+            "inventory": self.inventory,
+            "table": None if self.table is None else self.table.to_dict(as_series=False),
+            "agreement": self.agreement,
+        }
+        weights = {"projection": features.projection, "centre": features.centre} | {
+            field.name: np.stack([getattr(network, field.name) for network in self.networks])
+            for field in fields(Network)
+        }
+        arrays: dict[str, Any] = {name: array.astype(np.float16) for name, array in weights.items()}
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.savez_compressed(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+
+
+def load_model(path: Path) -> Model:
+    """Read what `Model.save` wrote."""
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            if header["kind"] != _KIND:
+                raise ValueError(header["kind"])
+            if header["format"] != FORMAT:
+                raise InputError(
+                    f"another release wrote this model, in format {header['format']}: train it again", path
+                )
+            return _model(
+                header, {name: arrays[name].astype(np.float32) for name in arrays if name != "header"}
+            )
+    except OSError as error:
+        raise InputError(error.strerror or "this model is damaged", path) from error
+    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise InputError("not a model from `lexicon train`, or a damaged one", path) from error
+
+
+def _model(header: dict[str, Any], weights: dict[str, Matrix]) -> Model:
+    features = Features(
+        language(header["lang"]),
+        **header["features"],
+        projection=weights["projection"],
+        centre=weights["centre"],
+    )
+    members = zip(*(weights[field.name] for field in fields(Network)), strict=True)
+    table = header["table"]
+    return Model(
+        features,
+        Layers(**header["layers"]),
+        [Network(*member) for member in members],
+        header["temperature"],
+        header["inventory"],
+        table and pl.DataFrame(table, schema=dict.fromkeys(table, pl.String) | {"confidence": pl.Float64}),
+        header["agreement"],
+    )
+
+
+@cache
+def shipped_model(lang: Language) -> Model:
+    """The language's own model, loaded once in a process."""
+    return load_model(lang.file(WEIGHTS))

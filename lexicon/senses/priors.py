@@ -1,0 +1,89 @@
+"""How likely each sense of a noun is, before any context is read.
+
+Wordnets outside English give no order of senses. SemCor's counts reach them through the synsets, and a
+language may add `nouns.tsv`, which ranks the senses that its common nouns really have.
+"""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.resources.languages import Language
+from lexicon.resources.wordnet import SUPERSENSES, Wordnet, synsets
+
+NOUNS = "nouns.tsv"
+# A listed sense is this much less likely than the one before it; less still after a dominant first sense.
+_DECAY, _AFTER_DOMINANT = 0.4, 0.25
+# What all the wordnet's senses share, beside a listed first sense of weight 1.
+_UNLISTED = 0.08
+# A synset's count stands in for the count of the word in it. It includes synonyms, so it is damped.
+_DAMPING = 0.75
+
+
+@cache
+def described_nouns(lang: Language) -> pl.DataFrame:
+    """The language's `nouns.tsv`, with lists for `kinds` and `synsets`. Empty if it has none."""
+    columns = dict.fromkeys(["lemma", "kinds", "synsets", "dominant"], pl.String)
+    table = lang.table(NOUNS) if lang.file(NOUNS).exists() else pl.DataFrame(schema=columns)
+    return table.select(
+        "lemma",
+        pl.col("kinds", "synsets").str.extract_all(r"[\w-]+"),
+        dominant=pl.col("dominant").str.to_lowercase().is_in(["yes", "true", "1"]).fill_null(False),
+    )
+
+
+@cache
+def supersense_codes() -> NDArray[np.intp]:
+    """The place in `SUPERSENSES` of each synset's supersense."""
+    return synsets()["supersense"].cast(pl.Enum(SUPERSENSES)).to_physical().to_numpy().astype(np.intp)
+
+
+def sense_priors(wordnet: Wordnet, lemmas: pl.Series) -> pl.DataFrame:
+    """The senses of each lemma, likeliest first.
+
+    Columns: `noun` (the lemma's place), `synset` (a row of `synsets()`), `supersense` (a place in
+    `SUPERSENSES`) and `prior`. A noun's priors add up to 1, and a noun with no known sense has no row.
+    """
+    nouns = lemmas.cast(pl.String).str.to_lowercase().to_frame("lemma").with_row_index("noun")
+    known = nouns.join(wordnet.senses.select("lemma", "synset", "count"), on="lemma").sort("noun", "synset")
+    shared = pl.lit(synsets()["count"]).gather("synset")
+    weight = pl.col("count") + (shared + 1).pow(_DAMPING) / (1 + pl.col("count").sum().over("noun")).sqrt()
+    known = known.with_columns(weight=weight).select("noun", "synset", weight=_UNLISTED * _share("weight"))
+    # A user's wordnet says which senses there are, and our list only ranks them.
+    senses = known.join(
+        _listed(nouns, wordnet.lang),
+        on=["noun", "synset"],
+        how="left" if wordnet.file else "full",
+        coalesce=True,
+    )
+    senses = senses.with_columns(weight=pl.sum_horizontal("weight", "listed")).sort("noun", "synset")
+    senses = senses.select(
+        "noun",
+        "synset",
+        supersense=supersense_codes()[senses["synset"].to_numpy()],
+        prior=_share("weight").cast(pl.Float32),
+    )
+    return senses.sort("noun", "prior", descending=[False, True], maintain_order=True)
+
+
+def _share(column: str) -> pl.Expr:
+    return pl.col(column) / pl.col(column).sum().over("noun")
+
+
+def _listed(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    listed = nouns.join(described_nouns(lang), on="lemma")
+    listed = listed.with_columns(rank=pl.int_ranges(pl.col("synsets").list.len())).explode("synsets", "rank")
+    listed = listed.join(synsets().select("synset", synsets="id"), on="synsets")
+    later = pl.when(pl.col("dominant") & (pl.col("rank") > 0)).then(_AFTER_DOMINANT).otherwise(1)
+    return listed.group_by("noun", "synset").agg(listed=(later * _DECAY ** pl.col("rank")).max())
+
+
+def supersense_priors(senses: pl.DataFrame, nouns: int) -> NDArray[np.float32]:
+    """The priors of `sense_priors`, added up for each noun and supersense."""
+    priors = np.zeros((nouns, len(SUPERSENSES)), np.float32)
+    np.add.at(
+        priors, (senses["noun"].to_numpy(), senses["supersense"].to_numpy()), senses["prior"].to_numpy()
+    )
+    return priors
