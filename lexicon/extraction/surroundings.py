@@ -24,10 +24,10 @@ def surroundings(matches: pl.DataFrame, words: Words) -> dict[str, Rows]:
         return np.where((numbers[rows] == numbers[first]) & (first - rows <= _REACH), rows, ABSENT)
 
     modifier = words.tagged("DET ADJ NUM")
-    opener = _previous(~modifier)
-    rival = near(_previous(words.tagged("NOUN PROPN"))[first])
-    following = len(sentence) - 1 - _previous(~words.tagged("ADJ")[::-1])[::-1]
-    verb = near(_previous(words.tagged("VERB"))[first])
+    opener = previous(~modifier)
+    rival = near(previous(words.tagged("NOUN PROPN"))[first])
+    following = len(sentence) - 1 - previous(~words.tagged("ADJ")[::-1])[::-1]
+    verb = near(previous(words.tagged("VERB"))[first])
     inside = {
         role: matches[f"at_{role}"].fill_null(ABSENT).to_numpy()
         for role in ("adjective", "prep", "determiner")
@@ -46,7 +46,7 @@ def surroundings(matches: pl.DataFrame, words: Words) -> dict[str, Rows]:
     }
 
 
-def _previous(marked: Mask) -> Rows:
+def previous(marked: Mask) -> Rows:
     """For each word, the row of the nearest marked word before it, or -1."""
     latest = np.maximum.accumulate(np.where(marked, np.arange(len(marked)), ABSENT))
     return np.append(ABSENT, latest)[:-1]

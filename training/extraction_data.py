@@ -1,0 +1,157 @@
+"""The examples of the classifier of candidates, from treebanks, from spaCy's parses and from our labelled table.
+
+A label may be partial: a tree cannot tell a nominal from a fixed phrase, and the oldest `X` rows give no reason.
+So each example says which verdicts would be right.
+"""
+
+import gzip
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexicon.extraction.classifier import VERDICTS
+from lexicon.extraction.evidence import gather_evidence
+from lexicon.extraction.exclusions import names
+from lexicon.extraction.fixed_phrases import fixed_phrases
+from lexicon.extraction.surroundings import surroundings
+from lexicon.extraction.words import Words, candidates, written_words
+from lexicon.resources.languages import Language
+from lexicon.resources.packages import spacy_model
+from lexicon.text.passages import Passage
+from lexicon.text.readers import read_passages
+from lexicon.text.tagging import tag_passages
+from training.extraction_counts import counted_slots, scaled, tally
+from training.tagger_data import CORPORA, TREEBANKS
+
+ORIGINS = ("treebank", "labelled", "teacher")
+# An example's counts come from the other folds of the corpus, or they would hold the example itself.
+_FOLDS = 10
+_TREE = ["passage", "start", "pos", "head"]
+
+
+def examples(data: Path, cache: Path, lang: Language) -> tuple[pl.DataFrame, np.ndarray]:
+    """The examples, with the columns of `Evidence`, and the table of counts to ship."""
+    labelled, parts, slots = _labelled(data, lang), [], [[] for _ in range(_FOLDS)]
+    for name, step in CORPORA.items():
+        lines = gzip.decompress((data / "corpus" / f"{name}.txt.gz").read_bytes()).decode().split("\n")
+        trees = _teacher_trees(lines, step, cache / f"{name}.parquet", lang)
+        rows = labelled.filter(source=name).with_columns(passage=pl.col("line") - 1)
+        for fold, numbers in enumerate(np.array_split(np.arange(len(lines)), _FOLDS)):
+            texts = [lines[number] for number in numbers]
+            words = _tagged(texts, lang)
+            slots[fold].append(counted_slots(words, lang))
+            found = _candidates(texts, words, lang).with_columns(pl.col("passage") + int(numbers[0]))
+            for part in (_by_trees(found, trees, "teacher"), _by_labels(found, rows)):
+                parts.append(part.with_columns(source=pl.lit(name), fold=fold))
+            # A row that does not say its line is read in the fold that holds its phrase.
+            here = (pl.col("source") == name) & pl.col("phrase").is_in(found["phrase"].implode())
+            labelled = labelled.with_columns(fold=pl.coalesce("fold", pl.when(here).then(fold)))
+    parts.append(_in_context(labelled.filter(pl.col("line").is_null()), lang))
+    parts += _from_treebanks(data / "treebanks", lang)
+
+    table = pl.concat(parts, how="diagonal_relaxed")
+    places, fold = table["counts"].to_numpy(), table["fold"].to_numpy()
+    total = sum(tally(np.concatenate(arrays)) for arrays in slots)
+    counts = total[places]
+    for number, arrays in enumerate(slots):
+        counts[fold == number] -= tally(np.concatenate(arrays))[places[fold == number]]
+    return table.with_columns(counts=scaled(counts)), scaled(total)
+
+
+def _tagged(texts: Sequence[str], lang: Language) -> Words:
+    return written_words(tag_passages([Passage("", "", None, 1, text) for text in texts], lang), lang)
+
+
+def _candidates(texts: Sequence[str], words: Words, lang: Language) -> pl.DataFrame:
+    """The candidates that reach the classifier, with their places and their evidence."""
+    matches = candidates(words, lang, adjectives=True)
+    matches = matches.filter(~names(matches, words))
+    around = surroundings(matches, words)
+    fixed = fixed_phrases(around, words, lang)
+    first, last = words.table[matches["first"]], words.table[matches["last"]]
+    spans = zip(first["passage"], first["start"], last["end"], strict=True)
+    return first.select("passage", "start").with_columns(
+        **gather_evidence(matches, around, fixed, words, lang)._asdict(),
+        start2=last["start"],
+        phrase=pl.Series([texts[passage][start:end] for passage, start, end in spans], dtype=pl.String),
+        pattern=matches["pattern"],
+        listed=fixed.to_numpy().any(axis=1),
+    )
+
+
+def _right(*verdicts: pl.Expr) -> pl.Expr:
+    return pl.concat_arr(verdict.fill_null(False) for verdict in verdicts).alias("right")
+
+
+def _by_trees(found: pl.DataFrame, trees: pl.DataFrame, origin: str) -> pl.DataFrame:
+    """Label candidates by trees, whose `head` is the `start` of the word's head."""
+    trees = trees.unique(["passage", "start"], keep="first", maintain_order=True)
+    rows = found.join(trees.drop("head"), on=["passage", "start"], maintain_order="left").join(
+        trees.rename({"start": "start2", "pos": "pos2"}), on=["passage", "start2"], maintain_order="left"
+    )
+    tags = pl.col("pos", "pos2")
+    nouns, proper = pl.all_horizontal(tags == "NOUN"), pl.any_horizontal(tags == "PROPN")
+    attached, listed = pl.col("head") == pl.col("start"), pl.col("listed")
+    right = _right(nouns & attached & ~listed, nouns & attached, nouns & ~attached, proper, ~nouns & ~proper)
+    return rows.with_columns(right, origin=pl.lit(origin)).drop("pos", "pos2", "head")
+
+
+def _by_labels(found: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
+    keys = ["passage", "start", "phrase"]
+    rows = found.join(labelled.select(*keys, "relation", "excluded"), on=keys, maintain_order="left")
+    reason, out = pl.col("excluded"), pl.col("relation") == "X"
+    # The table calls an adverbial a fixed phrase, whether or not it depends on N1.
+    allowed = {verdict: [verdict] for verdict in VERDICTS[1:]} | {
+        "attachment": ["attachment", "fixed-phrase"]
+    }
+    right = _right(~out, *(out & reason.is_in(reasons).fill_null(True) for reasons in allowed.values()))
+    return rows.with_columns(right, origin=pl.lit("labelled")).drop("relation")
+
+
+def _labelled(data: Path, lang: Language) -> pl.DataFrame:
+    """Our table, with the contexts of the rows that do not point into the corpus."""
+    contexts = pl.read_csv(data / "train.tsv", separator="\t", quote_char=None, infer_schema=False)
+    keys, table = ["phrase", "source"], lang.table("nominals.tsv").cast({"line": pl.Int32, "start": pl.Int32})
+    contexts = contexts.select(*keys, "left", "right").unique(keys, keep="first")
+    return table.join(contexts, on=keys, how="left", maintain_order="left").with_columns(
+        fold=pl.lit(None, pl.Int32)
+    )
+
+
+def _in_context(rows: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    left = pl.col("left").fill_null("") + " "
+    texts = rows.select(left + pl.col("phrase") + " " + pl.col("right").fill_null("")).to_series().to_list()
+    rows = rows.with_columns(passage=pl.int_range(pl.len()), start=left.str.len_chars())
+    rows = rows.cast({"passage": pl.Int32, "start": pl.Int32})
+    found = _by_labels(_candidates(texts, _tagged(texts, lang), lang), rows)
+    return found.hstack(rows.select("source", "fold")[found["passage"]])
+
+
+def _from_treebanks(folder: Path, lang: Language) -> Iterator[pl.DataFrame]:
+    """The candidates that our own tagger finds in the treebanks' texts."""
+    for path in (path for name in TREEBANKS for path in sorted(folder.glob(f"{lang.code}_{name}-*"))):
+        passages = list(read_passages([path]))
+        rows = [
+            (number, word.start, word.pos, words[word.head].start if word.head >= 0 else -1)
+            for number, words in enumerate(passage.words for passage in passages)
+            for word in words
+        ]
+        texts, trees = [passage.text for passage in passages], _trees(rows)
+        found = _by_trees(_candidates(texts, _tagged(texts, lang), lang), trees, "treebank")
+        yield found.with_columns(source=pl.lit(path.name.partition(".")[0]))
+
+
+def _teacher_trees(lines: Sequence[str], step: int, cache: Path, lang: Language) -> pl.DataFrame:
+    if not cache.exists():
+        import spacy
+
+        parsed = spacy.load(spacy_model(lang.spacy_model), exclude=["ner"]).pipe(lines[::step])
+        rows = [(n * step, t.idx, t.pos_, t.head.idx) for n, document in enumerate(parsed) for t in document]
+        _trees(rows).write_parquet(cache)
+    return pl.read_parquet(cache)
+
+
+def _trees(rows: Sequence[tuple[int, int, str, int]]) -> pl.DataFrame:
+    return pl.DataFrame(rows, dict.fromkeys(_TREE, pl.Int32) | {"pos": pl.String}, orient="row")
