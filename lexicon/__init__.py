@@ -1,1 +1,55 @@
-"""Find the complex nominals of a corpus, interpret them, and build an RDF lexicon."""
+"""Find the complex nominals of a corpus, interpret them, and build an RDF lexicon.
+
+>>> import lexicon
+>>> lexicon.classify(["statua di pietra"]).select("relation", "order").row(0)
+('OP', 'TL')
+
+Each name is imported on first use, so that the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lexicon.errors import InputError, LexiconError, QueryError, ResourceError
+
+if TYPE_CHECKING:
+    from lexicon.classification import classify, train
+    from lexicon.corpus import extract, extract_batches, tag
+    from lexicon.lexicons import Lexicon, query
+    from lexicon.pipeline import build
+    from lexicon.rdf.sparql import stock_queries
+
+__all__ = [
+    "InputError",
+    "Lexicon",
+    "LexiconError",
+    "QueryError",
+    "ResourceError",
+    "build",
+    "classify",
+    "extract",
+    "extract_batches",
+    "query",
+    "stock_queries",
+    "tag",
+    "train",
+]
+
+_MODULES = {
+    "classification": ("classify", "train"),
+    "corpus": ("extract", "extract_batches", "tag"),
+    "lexicons": ("Lexicon", "query"),
+    "pipeline": ("build",),
+    "rdf.sparql": ("stock_queries",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"lexicon.{module}"), name)
+    raise AttributeError(f"module 'lexicon' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

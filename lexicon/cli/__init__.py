@@ -5,11 +5,12 @@ Each module here imports the API inside its commands, so that `--help` loads non
 
 import os
 import sys
+import warnings
 from importlib import import_module
 
 import typer
 
-from lexicon.cli.output import bars
+from lexicon.cli.output import bars, note
 from lexicon.errors import LexiconError
 from lexicon.progress import reporting
 
@@ -28,6 +29,7 @@ for _group in _GROUPS:
 def main() -> None:
     """Run the command, and turn each error that a user can cure into one line."""
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    warnings.showwarning = lambda message, *where: note(f"lexicon: warning: {message}")
     try:
         with reporting(bars):
             app(prog_name="lexicon")

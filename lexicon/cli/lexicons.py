@@ -1,5 +1,185 @@
 """Commands that build, read and publish a lexicon."""
 
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from typer import Argument, Option
+
+import lexicon
+from lexicon.cli.options import (
+    ADJECTIVES,
+    TAGGER,
+    Column,
+    Encoding,
+    Folder,
+    Format,
+    FormatOption,
+    InputFormat,
+    Jobs,
+    Model,
+    WordnetFile,
+)
+from lexicon.cli.output import note, print_frames, print_rows
+from lexicon.errors import InputError
 
 app = typer.Typer()
+
+
+@app.command()
+def build(
+    paths: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="[PATH...]", help="Files or folders; - is standard input. None: the reference lexicon."
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="The lexicon's folder.", show_default="out")
+    ] = None,
+    terms: Annotated[
+        bool, Option("--terms", help="The files list nominals, and are no running text.")
+    ] = False,
+    add: Annotated[bool, Option("--add", help="Add the files to the lexicon that is there.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Drop the inputs of the lexicon that is there.")
+    ] = False,
+    lang: Annotated[str | None, Option(help="The language of the text.", show_default="it")] = None,
+    min_frequency: Annotated[
+        int | None, Option(min=1, help="Leave out rarer nominals.", show_default="1")
+    ] = None,
+    adjectives: Annotated[bool | None, ADJECTIVES] = None,
+    model: Model = None,
+    wordnet: WordnetFile = None,
+    base_iri: Annotated[str | None, Option(help="What the entries' IRIs start with.")] = None,
+    store: Annotated[bool, Option(help="Load the store now, and not at the first query.")] = True,
+    tagger: Annotated[str | None, TAGGER] = None,
+    encoding: Encoding = None,
+    input_format: InputFormat = None,
+    column: Column = None,
+    jobs: Jobs = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+) -> None:
+    """Build a lexicon from a corpus, or from a list of terms."""
+    built = lexicon.build(
+        paths or (),
+        output,
+        terms=terms,
+        add=add,
+        replace=replace,
+        lang=lang,
+        model=model,
+        wordnet=wordnet,
+        base_iri=base_iri,
+        min_frequency=min_frequency,
+        adjectives=adjectives,
+        tagger=tagger,
+        store=store,
+        encoding=encoding,
+        input_format=input_format,
+        column=column,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    manifest = built.manifest
+    words = f" from {manifest.words:,} words" if manifest.words else ""
+    note(f"{manifest.entries:,} entries{words} in {built.path / 'lexicon.ttl'}")
+    note(f"Next: lexicon query {shlex.quote(str(built.path))} relations-by-preposition")
+
+
+@app.command()
+def show(
+    folder: Folder,
+    text: Annotated[list[str], Argument(metavar="PHRASE|NOUN", show_default=False)],
+    format: FormatOption = Format.table,
+) -> None:
+    """Print an entry with its glosses and attestations, or the nominals of a noun."""
+    from lexicon.cli.articles import print_articles
+
+    opened, typed = lexicon.Lexicon(folder), " ".join(text)
+    if (found := opened.lookup(typed)).is_empty():
+        raise InputError(f"{folder} has no entry for {typed!r}. `lexicon classify` interprets any nominal")
+    if format is Format.table:
+        print_articles(opened.articles(found))
+    else:
+        print_frames(found if format is Format.json else found.drop("attestations", "continues"), format)
+
+
+@app.command()
+def query(
+    source: Annotated[
+        str | None, Argument(metavar="DIR|URL", help="A lexicon, or a SPARQL endpoint.")
+    ] = None,
+    text: Annotated[str | None, Argument(metavar="NAME|FILE|TEXT", help="The query.")] = None,
+    bind: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="Fill one of the query's variables.")
+    ] = None,
+    graph: Annotated[
+        str | None, Option(help="On an endpoint, the named graph that holds the lexicon.")
+    ] = None,
+    describe: Annotated[bool, Option("--list", help="Describe the stock queries.")] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Ask a lexicon a question in SPARQL."""
+    if describe:
+        rows = [
+            (
+                stock.name,
+                stock.description,
+                " ".join(f"{v.name}={shlex.quote(v.example)}" for v in stock.variables),
+            )
+            for stock in lexicon.stock_queries()
+        ]
+        print_rows(("name", "question", "bind"), rows, format)
+        return
+    if source is None or text is None:
+        raise InputError(
+            "give a lexicon and a query, as in `lexicon query out set-terms`; --list names the queries"
+        )
+    if faulty := [pair for pair in bind or () if "=" not in pair]:
+        raise InputError(f"--bind takes NAME=VALUE, as in noun=casa, not {faulty[0]!r}")
+    result = lexicon.query(source, text, dict(pair.split("=", 1) for pair in bind or ()), graph=graph)
+    print_rows(result.columns, result.rows, format)
+
+
+@app.command()
+def export(
+    folder: Folder,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A file.", show_default="standard output")
+    ] = None,
+    format: Annotated[
+        str | None,
+        Option(
+            help="turtle, ntriples, jsonld, rdfxml, wn-lmf, graphml, tsv, csv or xlsx.",
+            show_default="by suffix, or turtle",
+        ),
+    ] = None,
+    min_confidence: Annotated[float, Option(help="Leave out the senses that are less sure.")] = 0,
+    min_frequency: Annotated[int, Option(help="Leave out rarer nominals.")] = 0,
+    reviewed: Annotated[
+        bool, Option("--reviewed", help="Only what you have confirmed or corrected.")
+    ] = False,
+) -> None:
+    """Write a lexicon, with your corrections, for another tool."""
+    if output is None and (format or "").lower() == "xlsx" and sys.stdout.isatty():
+        raise InputError("a workbook needs a file: add -o lexicon.xlsx")
+    filters = {"min_confidence": min_confidence, "min_frequency": min_frequency, "reviewed": reviewed}
+    lexicon.Lexicon(folder).export(output or sys.stdout.buffer, format, **filters)  # type: ignore[arg-type]
+
+
+@app.command()
+def publish(
+    folder: Folder,
+    url: Annotated[
+        str, Argument(help="The triple store's Graph Store Protocol address.", show_default=False)
+    ],
+    graph: Annotated[str | None, Option(help="The named graph to fill.", show_default="the base IRI")] = None,
+) -> None:
+    """Load a lexicon into a named graph of a triple store."""
+    lexicon.Lexicon(folder).publish(url, graph=graph)
+    note(f"Published {folder}")

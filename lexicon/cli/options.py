@@ -24,3 +24,13 @@ InputTable = Annotated[
 Model = Annotated[Path | None, Option("--model", help="A model from `lexicon train`, in place of ours.")]
 WordnetFile = Annotated[Path | None, Option("--wordnet", help="A WN-LMF wordnet, linked by ILI.")]
 Encoding = Annotated[str | None, Option("--encoding", help="The files' encoding, if it cannot be told.")]
+Texts = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders; - is standard input.")]
+InputFormat = Annotated[
+    str | None, Option("--input-format", help="The files' format, if their names hide it.")
+]
+Column = Annotated[str | None, Option("--column", help="The column or JSON field that holds the text.")]
+Jobs = Annotated[
+    int | None, Option("--jobs", "-j", help="How many processes to use.", show_default="all cores")
+]
+ADJECTIVES = Option("--adjectives", help="Also nominals with an adjective: crescita economica del paese.")
+TAGGER = Option("--tagger", help="`fast`, or `spacy` for spaCy's own model.")

@@ -23,7 +23,7 @@ _ATTESTED = pl.col("document").is_not_null()
 
 @dataclass(frozen=True)
 class Marginals:
-    """How often each noun stands first (`n1`, `count1`) and last (`n2`, `count2`) in the corpus's nominals."""
+    """How often each noun stands first (`n1`, `count1`) and last (`n2`, `count2`) in a nominal."""
 
     first: pl.DataFrame
     last: pl.DataFrame

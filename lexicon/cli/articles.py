@@ -1,0 +1,106 @@
+"""How `show` lays entries out."""
+
+from collections.abc import Iterator
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from lexicon.articles import Article, Noun, Row, Sense
+from lexicon.cli.output import printable
+
+_IN_FULL = 3
+_FOR_EACH_RELATION = 25
+_TERMS = {"wordnet": "a set term: the wordnet lists it", "counts": "a set term, by its counts"}
+
+
+def print_articles(articles: list[Article]) -> None:
+    """A few entries in full, or many as a list under each relation."""
+    console = Console(highlight=False)
+    parts = _overview(articles) if len(articles) > _IN_FULL else (p for a in articles for p in _article(a))
+    for part in parts:
+        console.print(part)
+
+
+def _text(*parts: tuple[str | None, str]) -> Text:
+    return Text("  ").join(Text(printable(text), style) for text, style in parts if text)
+
+
+def _counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def _counts(row: Row) -> str | None:
+    if not row["frequency"]:
+        return None
+    found = f"{_counted(row['frequency'], 'time')} in {_counted(row['documents'], 'document')}"
+    return f"{found}, logDice {row['log_dice']:.1f}"
+
+
+def _article(article: Article) -> Iterator[RenderableType]:
+    row = article.row
+    yield _text(
+        (row["phrase"], "bold"),
+        (row["pattern"], "dim"),
+        (_counts(row), "dim"),
+        (_TERMS.get(row["set_term"]), "green"),
+    )
+    for sense in article.senses:
+        yield Padding(_relation(sense), (1, 0, 0, 2), expand=False)
+        for part in _details(sense):
+            yield Padding(part, (0, 0, 0, 5), expand=False)
+    yield ""
+
+
+def _relation(sense: Sense) -> Text:
+    row = sense.row
+    name = " ".join(filter(None, [row["relation"], sense.label]))
+    return _text(
+        (f"{row['sense']}.", ""),
+        (name, "bold cyan"),
+        (row["phrase_type"], ""),
+        (f"{row['source']}, confidence {row['confidence']:.2f}", "dim"),
+    )
+
+
+def _details(sense: Sense) -> Iterator[RenderableType]:
+    row, nouns = sense.row, Table.grid(padding=(0, 2))
+    for noun in sense.nouns:
+        nouns.add_row(_text((noun.lemma, "bold")), _noun(noun))
+    if row["frame"]:
+        nouns.add_row("frame", _text((row["frame"], "magenta"), (row["role"] and f"role {row['role']}", "")))
+    yield nouns
+    for quoted in row["attestations"]:
+        text = _text(
+            (f"“{' '.join(quoted['text'].split())}”", "italic"),
+            (f"{quoted['document']}:{quoted['line']}", "dim"),
+        )
+        text.highlight_words([row["phrase"]], "bold", case_sensitive=False)
+        yield text
+
+
+def _noun(noun: Noun) -> Text:
+    roles = ", ".join(filter(None, [noun.pole, noun.is_head and "head", noun.supersense, noun.type]))  # type: ignore[list-item]
+    lines = [_text((roles, ""))]
+    if noun.synset:
+        lines.append(_text((f"{noun.synset} {noun.english}: {noun.gloss}", "dim")))
+    return Text("\n").join(lines)
+
+
+def _overview(articles: list[Article]) -> Iterator[RenderableType]:
+    groups: dict[tuple[str, str | None], list[Row]] = {}
+    for sense in (sense for article in articles for sense in article.senses):
+        groups.setdefault((sense.row["relation"], sense.label), []).append(sense.row)
+    for (code, label), rows in sorted(groups.items(), key=lambda group: -len(group[1])):
+        yield _text((code, "bold cyan"), (label, "cyan"), (_counted(len(rows), "nominal"), "dim"))
+        shown = [
+            row["phrase"] + (f" ({row['frequency']})" if row["frequency"] > 1 else "")
+            for row in rows[:_FOR_EACH_RELATION]
+        ]
+        more = (
+            f", and {len(rows) - len(shown):,} more (--format tsv lists all)"
+            if len(rows) > len(shown)
+            else ""
+        )
+        yield Padding(_text((", ".join(shown) + more, "")), (0, 0, 1, 2), expand=False)

@@ -1,0 +1,92 @@
+"""`corrections.tsv`: what the user has confirmed, rejected, added or changed. Later rows win."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.rdf.vocabulary import concepts
+from lexicon.resources.wordnet import synsets
+from lexicon.text.tables import LINE, read_table, write_table
+
+ACTIONS = ("confirm", "change", "reject", "add")
+LEMMAS = ("n1", "n2")
+READING = ("relation", "order", "head", "phrase_type")
+FIELDS = (*READING, "synset1", "synset2", "frame", "role", *LEMMAS, "canonical")
+COLUMNS = ("phrase", "action", *FIELDS, "sense", "note")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """One row. `phrase` is an entry's phrase or key; `sense` is the relation of the one sense meant."""
+
+    phrase: str
+    action: str
+    values: dict[str, str] = field(default_factory=dict)
+    sense: str | None = None
+    line: int | None = None
+
+
+def start_file(file: Path) -> None:
+    """Give the user a header to write under."""
+    if not file.exists():
+        write_table(pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String)), file)
+
+
+def _rows(file: Path) -> pl.DataFrame:
+    if not file.exists() or not file.read_bytes().strip():
+        return pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String))
+    return read_table(file, required=["phrase"])
+
+
+def read_corrections(file: Path, relations: Sequence[str]) -> list[Correction]:
+    """The file's rows, checked against the inventory's `relations` and the wordnet."""
+    corrections = []
+    for row in _rows(file).iter_rows(named=True):
+        try:
+            corrections.append(checked(row, relations))
+        except InputError as error:
+            raise InputError(str(error), file, row[LINE]) from None
+    return corrections
+
+
+def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correction:
+    """A row as a correction, with each value spelt as the lexicon spells it."""
+    layers = {"order": ("TL", "LT"), "head": ("HM", "MH"), "phrase_type": tuple(concepts("phrase"))}
+    choices = {"action": ACTIONS, "relation": relations, "sense": relations, **layers}
+    values = {name: value for name in (*FIELDS, "action", "sense") if (value := row.get(name))}
+    for name in values.keys() & choices.keys():
+        spellings = {choice.lower(): choice for choice in choices[name]}
+        if values[name].lower() not in spellings:
+            raise InputError(f"{values[name]!r} is no {name}: choose from {', '.join(choices[name])}")
+        values[name] = spellings[values[name].lower()]
+    for name in values.keys() & {"synset1", "synset2"}:
+        values[name] = _synset(values[name])
+    for name in values.keys() & set(LEMMAS):
+        values[name] = values[name].lower()
+
+    action, sense = values.pop("action", "change"), values.pop("sense", None)
+    if not (phrase := row.get("phrase")):
+        raise InputError("the phrase is missing")
+    if action == "change" and not values:
+        raise InputError(
+            f"nothing is said of {phrase!r}: give an action ({', '.join(ACTIONS)}) or a new value"
+        )
+    line = row.get(LINE)
+    return Correction(phrase, action, values, sense, int(line) if line else None)
+
+
+def _synset(typed: str) -> str:
+    """A spreadsheet drops an offset's leading zeros."""
+    key = f"{typed.lower().removesuffix('-n').zfill(8)}-n"
+    if key not in synsets()["id"]:
+        raise InputError(f"{typed!r} is no noun synset of WordNet 3.0: write it as in 03383948-n")
+    return key
+
+
+def append_correction(file: Path, row: Mapping[str, str | None]) -> None:
+    """Add a row, keeping the user's own rows and columns. It is on disk when this returns."""
+    added = pl.DataFrame([{name: value for name, value in row.items() if value}])
+    write_table(pl.concat([_rows(file), added], how="diagonal_relaxed"), file)

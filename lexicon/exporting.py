@@ -1,0 +1,89 @@
+"""`export`: a lexicon in the format that another tool reads."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+import polars as pl
+
+from lexicon import progress
+from lexicon.drafts import replacing
+from lexicon.errors import InputError
+from lexicon.selection import ranked
+from lexicon.snapshots import Snapshot
+from lexicon.text.tables import write_table
+
+SUFFIXES = {
+    "turtle": ".ttl",
+    "ntriples": ".nt",
+    "jsonld": ".jsonld",
+    "rdfxml": ".rdf",
+    "wn-lmf": ".xml",
+    "graphml": ".graphml",
+    "tsv": ".tsv",
+    "csv": ".csv",
+    "xlsx": ".xlsx",
+}
+_TABLES = ("tsv", "csv", "xlsx")
+_FIRST = (
+    "phrase",
+    "n1",
+    "prep",
+    "n2",
+    "relation",
+    "confidence",
+    "source",
+    "frequency",
+    "documents",
+    "log_dice",
+)
+
+
+def export(
+    snapshot: Snapshot, output: str | Path | BinaryIO, format: str | None, keep: pl.Expr | None
+) -> None:
+    """Write the entries that pass `keep`. A file is replaced whole, or not at all."""
+    if not isinstance(output, str | Path):
+        _write(snapshot, output, _named(format or "turtle"), keep)
+        return
+    path, folder = Path(output), snapshot.folder.path.resolve()
+    if folder in path.resolve().parents and path.exists():
+        raise InputError("the lexicon needs this file: export to another", path)
+    format = _named(format or path.suffix or "turtle")
+    with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:
+        _write(snapshot, file, format, keep)
+
+
+def _named(typed: str) -> str:
+    """The format that a name or suffix means: N-Triples, ntriples, nt and .nt are one."""
+    plain = "".join(filter(str.isalnum, typed.lower()))
+    for name, suffix in SUFFIXES.items():
+        if plain in (name.replace("-", ""), suffix[1:]):
+            return name
+    raise InputError(f"{typed!r} names no format: choose from {', '.join(SUFFIXES)}")
+
+
+def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None) -> None:
+    if format == "turtle" and keep is None and snapshot.is_as_built:
+        _copy(snapshot.folder.turtle(snapshot.manifest), file)
+    elif format in _TABLES:
+        entries = ranked(snapshot.entries().filter(True if keep is None else keep))
+        example = pl.col("attestations").list.first().struct.field("text")
+        with TemporaryDirectory() as scratch:
+            table = Path(scratch, f"lexicon.{format}")
+            write_table(
+                entries.select(*_FIRST, pl.exclude(*_FIRST, "attestations"), attestation=example), table
+            )
+            _copy(table, file)
+    elif format == "graphml":
+        raise InputError("GraphML")
+    else:
+        from lexicon.rdf.exports import export as export_rdf
+
+        export_rdf(snapshot.batches(keep), snapshot.about, file, format)
+
+
+def _copy(path: Path, file: BinaryIO) -> None:
+    with path.open("rb") as written:
+        shutil.copyfileobj(written, file)

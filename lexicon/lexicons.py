@@ -1,0 +1,158 @@
+"""`Lexicon`: a built lexicon, to read, query, correct and export.
+
+Its methods import what they need, so that a query loads neither Polars nor rdflib.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from lexicon.errors import InputError
+from lexicon.folder import Folder, Manifest
+from lexicon.snapshots import Snapshot
+
+if TYPE_CHECKING:
+    import polars as pl
+    import rdflib
+
+    from lexicon.articles import Article
+    from lexicon.rdf.sparql import Result
+
+
+class Lexicon:
+    """The lexicon in a folder. Each call sees the latest build and the latest corrections.
+
+    >>> lexicon = Lexicon("reference")  # doctest: +SKIP
+    >>> lexicon.query("nominals-of-noun", noun="cane").to_polars()  # doctest: +SKIP
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self._folder = Folder(self.path)
+        self._snapshot = self._latest()
+
+    def __repr__(self) -> str:
+        return f"Lexicon({str(self.path)!r})"
+
+    def _latest(self) -> Snapshot:
+        return Snapshot(self._folder, self._folder.manifest(), self._folder.read_corrections())
+
+    def snapshot(self) -> Snapshot:
+        """The lexicon as it is now. It is the same object until a build or a correction changes it."""
+        if (latest := self._latest()) != self._snapshot:
+            self._snapshot = latest
+        return self._snapshot
+
+    @property
+    def manifest(self) -> Manifest:
+        """What it was built from, and how."""
+        return self.snapshot().manifest
+
+    def entries(
+        self, *, min_confidence: float = 0, min_frequency: int = 0, reviewed: bool = False
+    ) -> pl.DataFrame:
+        """One row for each sense of each entry, ranked by logDice. `reviewed` keeps the corrected ones."""
+        from lexicon.selection import ranked, selected
+
+        return ranked(self.snapshot().entries().filter(selected(min_confidence, min_frequency, reviewed)))
+
+    def lookup(self, text: str) -> pl.DataFrame:
+        """The entry of a phrase or key, or else the entries of a noun."""
+        from lexicon.selection import look_up
+
+        return look_up(self.snapshot(), text)
+
+    def articles(self, entries: pl.DataFrame) -> list[Article]:
+        """Rows of `entries` or `lookup` for a person to read: relations spelt out, and synsets glossed."""
+        from lexicon.articles import articles
+
+        snapshot = self.snapshot()
+        return articles(entries, snapshot.build.wordnet, snapshot.manifest.inventory)
+
+    def occurrences(self, phrase: str) -> pl.DataFrame:
+        """Every occurrence of an entry in the corpus, with its place and context."""
+        from lexicon.selection import occurrences_of
+
+        return occurrences_of(self.snapshot(), phrase)
+
+    def query(self, query: str | Path, /, **bindings: str) -> Result:
+        """Run SPARQL: a stock query's name, a file, or the text. `bindings` fill its variables."""
+        from lexicon.rdf.sparql import query_text, run_query
+
+        text = query_text(query)  # a slip in the name should not wait for a store to load
+        return run_query(self.snapshot().store, text, bindings=bindings)
+
+    def graph(self) -> rdflib.Graph:
+        """The lexicon as a read-only rdflib graph."""
+        from lexicon.rdf.store import as_graph
+
+        return as_graph(self.snapshot().store)
+
+    def export(
+        self,
+        output: str | Path | BinaryIO,
+        format: str | None = None,
+        *,
+        min_confidence: float = 0,
+        min_frequency: int = 0,
+        reviewed: bool = False,
+    ) -> None:
+        """Write the lexicon, as corrected. The format is by default the one that the file's suffix names."""
+        from lexicon.exporting import export
+        from lexicon.selection import selected
+
+        filtered = min_confidence or min_frequency or reviewed
+        export(
+            self.snapshot(),
+            output,
+            format,
+            selected(min_confidence, min_frequency, reviewed) if filtered else None,
+        )
+
+    def publish(self, url: str, *, graph: str | None = None) -> None:
+        """Load the lexicon into a named graph of a triple store, by the Graph Store Protocol."""
+        from tempfile import TemporaryDirectory
+
+        from lexicon.rdf.publishing import publish
+
+        with TemporaryDirectory() as scratch:
+            self.export(turtle := Path(scratch, "lexicon.ttl"))
+            publish(turtle, url, graph=graph or self.snapshot().about.base_iri)
+
+    def correct(self, phrase: str, action: str = "change", **values: str | None) -> None:
+        """Confirm, change, reject or add an entry. The row is in `corrections.tsv` when this returns.
+
+        >>> lexicon.correct("fumo di sigaretta", relation="CE", order="LT")  # doctest: +SKIP
+        """
+        from lexicon.corrections import COLUMNS, append_correction, checked
+        from lexicon.selection import senses_of
+
+        if unknown := values.keys() - set(COLUMNS):
+            raise InputError(f"a correction has no {min(unknown)!r}: choose from {', '.join(COLUMNS[2:])}")
+        row = {"phrase": phrase, "action": action, **values}
+        correction = checked(row, self.manifest.relations)
+        if correction.action != "add" and senses_of(self.snapshot(), phrase, rejected=True).is_empty():
+            raise InputError(f"{self.path} has no entry for {phrase!r}: the action `add` makes one")
+        with self._folder.correcting():
+            append_correction(self._folder.corrections, row)
+
+    def unmatched_corrections(self) -> list[tuple[int, str]]:
+        """The line and phrase of each correction that names no entry of this build."""
+        return [(line, phrase) for line, phrase in self.snapshot().revision.unmatched]
+
+
+def query(
+    source: str | Path,
+    query: str | Path,
+    bindings: Mapping[str, str] | None = None,
+    *,
+    graph: str | None = None,
+) -> Result:
+    """Run SPARQL on a lexicon's folder, or on an endpoint's URL. There, `graph` names the lexicon's graph."""
+    from lexicon.rdf.sparql import is_url, run_query
+
+    if is_url(source):
+        return run_query(source, query, bindings=bindings, graph=graph)
+    return Lexicon(source).query(query, **(bindings or {}))

@@ -1,0 +1,170 @@
+"""Pass 1: tag a shard of passages, find its occurrences, and keep the result under a digest of what went in.
+
+A shard that is already on disk is not tagged again, which is all that resuming and adding need.
+"""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.drafts import made
+from lexicon.extraction.keys import entry_key
+from lexicon.extraction.labelled import analysis_digest
+from lexicon.extraction.occurrences import find_occurrences
+from lexicon.folder import Settings, digest
+from lexicon.progress import Advance
+from lexicon.resources.languages import Language, language
+from lexicon.text.ambiguity import settle_lemmas
+from lexicon.text.passages import Passage
+from lexicon.text.tagging import tag_passages
+from lexicon.workers import Workers
+
+SHARD_CHARACTERS = 1_000_000
+
+# `place` is the passage's number in its source, so that it does not depend on how shards were cut.
+ORIGIN = pl.Schema(
+    {"document": pl.String, "subcorpus": pl.String, "year": pl.Int32, "line": pl.Int64, "place": pl.Int64}
+)
+
+Batch = list[tuple[int, Passage]]
+
+
+@dataclass(frozen=True)
+class Shard:
+    """The tables of one shard on disk. A shard of terms has only occurrences."""
+
+    folder: Path
+
+    @property
+    def has_text(self) -> bool:
+        return (self.folder / "tokens.parquet").exists()
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        """`passages`, `tokens` or `occurrences`."""
+        return pl.scan_parquet(self.folder / f"{table}.parquet", glob=False)
+
+    def words(self) -> int:
+        """How many words it has, as a corpus counts them: no punctuation, and della once."""
+        if not self.has_text:
+            return 0
+        first = (pl.col("start") != pl.col("start").shift()) | (
+            pl.col("passage") != pl.col("passage").shift()
+        )
+        counted = self.scan("tokens").select((first.fill_null(True) & (pl.col("pos") != "PUNCT")).sum())
+        return int(counted.collect().item())
+
+    @classmethod
+    def store(cls, folder: Path, files: dict[str, bytes]) -> "Shard":
+        """Put the output of `packed` on disk."""
+        return cls(made(folder, lambda draft: [(draft / name).write_bytes(files[name]) for name in files]))
+
+
+def packed(**tables: pl.DataFrame) -> dict[str, bytes]:
+    """Tables as Parquet files in memory: a worker compresses them, and needs no disk of ours."""
+    files = {}
+    for name, table in tables.items():
+        table.write_parquet(file := io.BytesIO(), compression_level=1)
+        files[f"{name}.parquet"] = file.getvalue()
+    return files
+
+
+def batches(sources: Iterable[Iterable[Passage]]) -> Iterator[Batch]:
+    """Cut the sources into shards. Small sources share one, and the rest of a large one is not joined."""
+    batch: Batch = []
+    size = 0
+    for source in sources:
+        was_cut = False
+        for place, passage in enumerate(source):
+            batch.append((place, passage))
+            size += len(passage.text)
+            if size >= SHARD_CHARACTERS:
+                yield batch
+                batch, size, was_cut = [], 0, True
+        if was_cut and batch:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def followed(passages: Iterable[Passage], size: int, advance: Advance) -> Iterator[Passage]:
+    """Advance a bar by a source's `size` as it is read. A packed file's bar runs ahead, and waits."""
+    done = read = 0
+    for passage in passages:
+        read += len(passage.text)
+        if (now := min(read, size)) - done > SHARD_CHARACTERS / 10:
+            advance(now - done)
+            done = now
+        yield passage
+    advance(size - done)
+
+
+def fingerprint(passage: Passage) -> bytes:
+    """All that a passage says, as bytes to digest."""
+    said = f"{passage[:4]}{passage.text}\0{passage.words}"
+    return said.encode("utf-8", "surrogatepass")
+
+
+def make_shards(
+    sources: Iterable[Iterable[Passage]], folder: Path, settings: Settings, workers: Workers
+) -> list[Shard]:
+    """The shards of the sources, in order, under `folder`. Only those that are not there are made."""
+    shards: list[Shard] = []
+    method = analysis_digest(language(settings.lang)), settings.adjectives, settings.tagger
+
+    def missing() -> Iterator[tuple[str, Batch]]:
+        for batch in batches(sources):
+            content = b"".join(fingerprint(passage) for _, passage in batch)
+            shards.append(Shard(folder / digest(f"{method} {batch[0][0]}".encode() + content)))
+            if not shards[-1].folder.is_dir():
+                yield shards[-1].folder.name, batch
+
+    for name, files in workers.map(partial(_analyse, settings), missing()):
+        Shard.store(folder / name, files)
+    return shards
+
+
+def _analyse(settings: Settings, job: tuple[str, Batch]) -> tuple[str, dict[str, bytes]]:
+    name, batch = job
+    lang, passages = language(settings.lang), [passage for _, passage in batch]
+    tokens = tag_passages(passages, lang, tagger=settings.tagger)
+    occurrences = find_occurrences(tokens, passages, lang, adjectives=settings.adjectives)
+    rows = [(p.document, p.subcorpus, p.year, p.line, place, p.text) for place, p in batch]
+    origins = pl.DataFrame(rows, schema={**ORIGIN, "text": pl.String}, orient="row")
+    occurrences = occurrences.hstack(origins.drop("text")[occurrences["passage"]])
+    return name, packed(passages=origins, tokens=tokens, occurrences=occurrences)
+
+
+def lemma_changes(shards: Sequence[Shard], lang: Language) -> Iterator[tuple[Shard, pl.DataFrame]]:
+    """Each shard with text, and the lemmas in it (`token`, `lemma`) that the corpus's evidence changes."""
+    texts = [shard for shard in shards if shard.has_text]
+    return (
+        zip(texts, settle_lemmas([shard.scan("tokens") for shard in texts], lang), strict=True)
+        if texts
+        else iter(())
+    )
+
+
+def settled_occurrences(shards: Sequence[Shard], lang: Language) -> Iterator[pl.DataFrame]:
+    """Each shard's occurrences with their final lemmas, their entry's `key`, and a chain's `next` key."""
+    for shard, changes in lemma_changes(shards, lang):
+        lemmas = {
+            f"n{slot}": pl.col(f"token{slot}").replace_strict(
+                changes["token"], changes["lemma"].cast(pl.String), default=pl.col(f"n{slot}")
+            )
+            for slot in (1, 2)
+        }
+        found = shard.scan("occurrences").with_columns(**lemmas).with_columns(entry_key()).collect()
+        links = (
+            found.filter(pl.col("excluded").is_null())
+            .select(token2="token1", next="key")
+            .unique("token2", keep="first")
+        )
+        yield found.join(links, on="token2", how="left", maintain_order="left")
+    for shard in shards:
+        if not shard.has_text:
+            yield shard.scan("occurrences").collect()

@@ -1,0 +1,152 @@
+"""A lexicon at one moment: one build, under one state of the corrections.
+
+What a snapshot derives (the corrected rows, a store) is kept in the build, under the corrections' digest.
+Tables are imported late, so that a query on a store that exists loads none of them.
+"""
+
+from __future__ import annotations
+
+import json
+import shutil
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexicon.drafts import made
+from lexicon.errors import InputError
+from lexicon.folder import CORRECTIONS, Folder, Manifest, digest
+
+if TYPE_CHECKING:
+    import polars as pl
+    from pyoxigraph import Store
+
+    from lexicon.merging import Build
+    from lexicon.rdf.turtle import About
+    from lexicon.revisions import Revision
+
+# A reader may still be opening a state that the next few corrections have outdated.
+_STATES_KEPT = 5
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`corrections` is the content of the corrections file."""
+
+    folder: Folder
+    manifest: Manifest
+    corrections: bytes
+
+    @property
+    def is_as_built(self) -> bool:
+        """Whether `lexicon.ttl` holds these corrections."""
+        return digest(self.corrections) == self.manifest.corrections
+
+    @cached_property
+    def build(self) -> Build:
+        from lexicon.merging import Build
+
+        return Build(self._path(), self.manifest.settings.lang)
+
+    @cached_property
+    def about(self) -> About:
+        from lexicon.rdf.turtle import DEFAULT_BASE_IRI, About
+
+        return About(
+            wordnet=self.build.wordnet,
+            inventory=self.manifest.inventory,
+            base_iri=self.manifest.settings.base_iri or DEFAULT_BASE_IRI,
+            words=self.manifest.words,
+            sources=list(self.manifest.inputs),
+            resources=self.manifest.resources,
+        )
+
+    @cached_property
+    def revision(self) -> Revision:
+        from lexicon.revisions import Revision
+
+        return Revision.load(self._derived("revisions", self._revise))
+
+    def entries(self) -> pl.LazyFrame:
+        """The entries, as corrected."""
+        return self.revision.applied(self.build.scan("entries"))
+
+    def batches(self, keep: pl.Expr | None = None) -> Iterator[pl.DataFrame]:
+        """The entries that pass `keep`, in the Turtle's order."""
+        return self.revision.batches(self.build, keep)
+
+    @cached_property
+    def store(self) -> Store:
+        from lexicon.rdf.store import open_store
+
+        return open_store(self.store_path())
+
+    def store_path(self) -> Path:
+        """The store is only an index: it is loaded from the Turtle if missing, or of another format."""
+        return self._derived(self._stores(), self._load if self.is_as_built else self._revise_store) / "store"
+
+    def inherit(self, old: Snapshot) -> None:
+        """Take over the readings that the user confirmed in the build before."""
+        if (old.manifest.inventory, old.manifest.settings.lang) == (self.manifest.inventory, self.build.lang):
+            with suppress(InputError, OSError):  # a damaged lexicon can still be built again
+                self._path("confirmed.json").write_text(json.dumps(old.revision.confirmed), encoding="utf-8")
+
+    def _path(self, *names: str) -> Path:
+        return self.folder.build(self.manifest.build).joinpath(*names)
+
+    def _stores(self) -> str:
+        from pyoxigraph import __version__
+
+        return f"stores-{__version__.rpartition('.')[0]}"
+
+    def _derived(self, kind: str, make: Callable[[Path], object]) -> Path:
+        folder = self._path(kind, digest(self.corrections))
+        if not folder.is_dir():
+            if not self._path("entries").is_dir():
+                raise InputError(
+                    f"{self.folder.path} has lost its build {self.manifest.build}: build it again"
+                )
+            made(folder, make)
+            states = [
+                state for state in folder.parent.glob("[!.]*") if state.name != self.manifest.corrections
+            ]
+            with suppress(FileNotFoundError):
+                for state in sorted(states, key=lambda state: state.stat().st_mtime)[:-_STATES_KEPT]:
+                    shutil.rmtree(state, ignore_errors=True)
+        return folder
+
+    def _revise(self, draft: Path) -> None:
+        from lexicon.corrections import read_corrections
+        from lexicon.revisions import revise
+
+        # The user's file may change again meanwhile, so our copy is read.
+        (copy := draft / CORRECTIONS).write_bytes(self.corrections)
+        try:
+            corrections = read_corrections(copy, self.manifest.relations)
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), str(self.folder.corrections))) from None
+        file = self._path("confirmed.json")
+        revision = revise(self.build, corrections, json.loads(file.read_bytes()) if file.exists() else {})
+        revision.save(draft)
+        for line, phrase in revision.unmatched:
+            place = f"{self.folder.corrections}, line {line}"
+            warnings.warn(f"{place}: no entry matches {phrase!r}. The row is kept", stacklevel=2)
+
+    def _load(self, draft: Path) -> None:
+        from lexicon.rdf.store import load_store
+
+        load_store(self.folder.turtle(self.manifest), draft / "store")
+
+    def _revise_store(self, draft: Path) -> None:
+        import polars as pl
+
+        from lexicon.rdf.store import revise_store
+
+        built_in = self._path("revisions", self.manifest.corrections, CORRECTIONS).read_bytes()
+        base = Snapshot(self.folder, self.manifest, built_in)
+        changed = pl.col("key").is_in(sorted({*self.revision.replaced, *base.revision.replaced}))
+        removed, added = (state.entries().filter(changed).collect() for state in (base, self))
+        revise_store(base.store_path(), draft / "store", removed, added, self.about)

@@ -1,0 +1,85 @@
+"""Where the work of a build runs: on this machine's cores, or on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from typing import TypeVar
+
+from lexicon.errors import InputError, ResourceError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`jobs` local processes (None: one for each core), or the workers of the Dask `scheduler`."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise InputError(f"the number of jobs must be 1 or more, not {self.jobs}")
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The function's results in order. Only a few items are read ahead, so memory stays bounded."""
+        items = iter(items)
+        first = list(islice(items, 2))
+        items = chain(first, items)
+        if self.scheduler:
+            return _on_cluster(self.scheduler, function, items)
+        if len(first) < 2 or self.jobs == 1:  # starting processes would cost more than it saves
+            return map(function, items)
+        return _on_cores(self.jobs, function, items)
+
+
+def _on_cores(
+    jobs: int | None, function: Callable[[Item], Result], items: Iterator[Item]
+) -> Iterator[Result]:
+    from joblib import cpu_count
+    from joblib.externals.loky import get_reusable_executor
+
+    jobs = jobs or cpu_count()
+    threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    # joblib.Parallel would read every item ahead of a slow consumer, and read them in another thread.
+    executor = get_reusable_executor(jobs, env=threads)
+    yield from _in_order(executor, function, items, ahead=2 * jobs)
+
+
+def _on_cluster(address: str, function: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise ResourceError(
+            "a scheduler needs Dask: install the extra, as in `pip install '.[dask]'`"
+        ) from error
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}") from error
+    with client:
+        executor = client.get_executor(pure=False)
+        yield from _in_order(executor, function, items, ahead=2 * max(1, sum(client.nthreads().values())))
+
+
+def _in_order(
+    executor: Executor, function: Callable[[Item], Result], items: Iterator[Item], *, ahead: int
+) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            # The partial hides the item from Dask, which would search it for futures and rebuild its tuples.
+            pending.append(executor.submit(partial(function, item)))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
