@@ -57,8 +57,7 @@ def write_sheet(frame: pl.DataFrame, path: Path, choices: Mapping[str, Sequence[
             width = min(max(usual + 2, len(column.name) + 4, _NARROWEST), _WIDEST)
             sheet.set_column(place, place, width, None if numeric else text)
             sheet.write_string(0, place, column.name, bold)
-        cells = frame.fill_nan(None)
-        for number, row in enumerate(cells.iter_rows(), 1):
+        for number, row in enumerate(frame.iter_rows(), 1):
             for place, value in enumerate(row):
                 if value is not None:
                     writers[place](number, place, value)

@@ -2,12 +2,12 @@
 
 import csv
 import json
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
+from lexicon.drafts import replacing
 from lexicon.errors import InputError
 from lexicon.text.decoding import open_bytes
 from lexicon.text.rows import FORMULA, UNNAMED, Table, parse_table
@@ -50,19 +50,14 @@ def write_table(
     kind = path.suffix.lower()
     if kind not in (".tsv", ".csv", ".xlsx"):
         raise InputError("a table's name must end in .tsv, .csv or .xlsx", path)
-    frame = pl.DataFrame([_flat(column) for column in frame if column.name != LINE])
-    target = path.resolve()  # a link stays a link
-    draft = target.with_name(f".{target.name}.{os.getpid()}.draft")
+    frame = pl.DataFrame([_flat(column) for column in frame if column.name != LINE]).fill_nan(None)
     try:
-        try:
+        with replacing(path.resolve()) as draft:  # a link stays a link
             if kind == ".xlsx":
                 check_limits(frame, path)
                 write_sheet(frame, draft, choices or {})
             else:
                 _write_text(frame, draft, kind)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror or error}", path) from error
 

@@ -117,10 +117,10 @@ def _stops(line: str) -> bool:
 def _breaks_sentence(line: str, following: str) -> bool:
     if _stops(line) or _ITEM.match(following):
         return False
-    if len(line) <= _WIDEST and following.lstrip(_OPENERS)[:1].islower():
-        return True
-    last = line[-20:].rsplit(maxsplit=1)[-1]
-    return last.endswith(",") or last in _unfinished()
+    continues = following.lstrip(_OPENERS)[:1].islower()
+    unfinished = line[-20:].rsplit(maxsplit=1)[-1] in _unfinished()
+    # A line too long to have been wrapped needs both signs.
+    return (continues or unfinished) if len(line) <= _WIDEST else (continues and unfinished)
 
 
 @cache

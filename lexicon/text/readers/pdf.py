@@ -26,9 +26,10 @@ _PARAGRAPH_GAP = 1.3  # times the usual distance between lines
 def read_pdf(reading: Reading) -> Iterator[Passage]:
     """One passage for each paragraph, also across the end of a page."""
     found = False
+    recent: deque[float] = deque(maxlen=300)
     try:
         with closing(pdfium.PdfDocument(reading.seekable())) as pdf:
-            for page, text in paragraphs(_body(_lines(pdf, place) for place in range(len(pdf)))):
+            for page, text in paragraphs(_body(_lines(pdf, n, recent) for n in range(len(pdf)))):
                 found = True
                 yield Passage(*reading.document, page, _HYPHENATION.sub("", text))
     except pdfium.PdfiumError as error:
@@ -37,15 +38,16 @@ def read_pdf(reading: Reading) -> Iterator[Passage]:
         raise NoText("this PDF has no text layer. Run OCR on it first", reading.file)
 
 
-def _lines(pdf: pdfium.PdfDocument, place: int) -> list[str]:
-    """A page's lines, with a blank one wherever a wider gap parts two."""
+def _lines(pdf: pdfium.PdfDocument, place: int, recent: deque[float]) -> list[str]:
+    """A page's lines, with a blank one wherever a gap is wider than the `recent` steps between lines."""
     with closing(pdf[place]) as page, closing(page.get_textpage()) as layer:
         matches = list(_LINE.finditer(layer.get_text_range()))
         last = layer.count_chars() - 1
         boxes = [layer.get_charbox(min(match.start(), last), loose=True) for match in matches]
     drops = [above[1] - below[1] for above, below in pairwise(boxes)]
     height = median_low([top - bottom for _, bottom, _, top in boxes] or [0])
-    steps = sorted(drop for drop in drops if drop > height / 2)
+    recent.extend(drop for drop in drops if drop > height / 2)
+    steps = sorted(recent)
     # Where every paragraph has one line, the usual distance is itself a gap; double spacing is not.
     usual = min(steps[len(steps) // 4] if steps else height, 2.2 * height)
     lines = []
