@@ -8,7 +8,7 @@ import polars as pl
 from pyoxigraph import Literal, NamedNode
 
 from lexicon.rdf import vocabulary
-from lexicon.rdf.syntax import block, literal, rendered, several
+from lexicon.rdf.syntax import Text, block, literal, rendered, several
 from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, PREFIXES, check_base_iri, local_name
 from lexicon.resources.cache import shipped
 from lexicon.resources.wordnet import Wordnet
@@ -60,7 +60,7 @@ def description(about: About, entries: int) -> bytes:
     """The lexicon, its corpus and its resources. `entries` counts the nominals and their words."""
     resources = {f"resource:{local_name(name)}": name for name in sorted(about.resources)}
     lexicon = {
-        "dct:title": f"{Literal(about.title, language='en')}",
+        "dct:title": str(Literal(about.title, language="en")),
         "lime:language": f'"{about.lang}"',
         "lime:lexicalEntries": str(entries),
         "lime:linguisticCatalog": f"<{PREFIXES['lexinfo']}>",
@@ -70,10 +70,15 @@ def description(about: About, entries: int) -> bytes:
         "prov:wasDerivedFrom": ", ".join([":corpus", *resources]),
     }
     sources = several(pl.col("sources").list.eval(literal(pl.element())))
+    corpus: dict[str, Text] = {
+        "rdfs:label": '"the corpus"@en',
+        "frac:total": str(about.words),
+        "dct:source": sources,
+    }
     blocks = [
-        block(":lexicon", "lime:Lexicon, void:Dataset", {**lexicon}),
-        block(":corpus", "dcmitype:Collection", {"frac:total": str(about.words), "dct:source": sources}),
-        *(block(subject, "prov:Entity", {**_resource(name, about)}) for subject, name in resources.items()),
+        block(":lexicon", "lime:Lexicon, void:Dataset", lexicon),
+        block(":corpus", "dcmitype:Collection", corpus),
+        *(block(subject, "prov:Entity", _resource(name, about)) for subject, name in resources.items()),
     ]
     row = pl.DataFrame({"sources": [list(about.sources)]}, schema={"sources": pl.List(pl.String)})
     return b"".join(rendered(row, text) for text in blocks)

@@ -38,5 +38,5 @@ def _fit_for_xml(batch: pl.DataFrame) -> pl.DataFrame:
     batch = batch.with_columns(pl.col(pl.String).exclude("key").str.replace_all(_NOT_XML, "\ufffd"))
     if not isinstance(getattr(batch.schema.get("attestations"), "inner", None), pl.Struct):
         return batch
-    fields = pl.field("text", "document").cast(pl.String).str.replace_all(_NOT_XML, "\ufffd")
+    fields = pl.field(["text", "document"]).cast(pl.String).str.replace_all(_NOT_XML, "\ufffd")
     return batch.with_columns(pl.col("attestations").list.eval(pl.element().struct.with_fields(fields)))

@@ -107,7 +107,7 @@ def _entry() -> pl.Expr:
     }
     return joined(
         joined(":lexicon lime:entry ", entry, " .\n"),
-        block(entry, "ontolex:MultiWordExpression", {**statements}),
+        block(entry, "ontolex:MultiWordExpression", statements),
         block(form, "ontolex:Form", {"ontolex:writtenRep": pl.col("label")}, one_line=True),
     )
 
@@ -128,7 +128,7 @@ def _sense(about: About) -> pl.Expr:
         statements[f"nl:n{noun}Sense"] = names.word_sense(lemma, supersense, synset)
         statements[f"nl:n{noun}Type"] = names.concept(pl.col(f"type{noun}"), "type", about)
     statements["frac:attestation"] = pl.col("attestation_names")
-    return block(pl.col("sense_name"), "ontolex:LexicalSense", {**statements})
+    return block(pl.col("sense_name"), "ontolex:LexicalSense", statements)
 
 
 def _noun(column: str, *, first: str, second: str) -> pl.Expr:
@@ -151,7 +151,7 @@ def _attestations(rows: pl.DataFrame, about: About) -> pl.DataFrame:
     return (
         attestations(rows)
         .with_columns(subject=subject)
-        .select("row", "subject", text=block(pl.col("subject"), "frac:Attestation", {**statements}))
+        .select("row", "subject", text=block(pl.col("subject"), "frac:Attestation", statements))
         .group_by("row")
         .agg("subject", "text")
         .select(

@@ -44,7 +44,7 @@ class Shared:
         return self.tables[kind].sort(pl.all())
 
     def synsets(self) -> pl.DataFrame:
-        """The rows of `wordnet.synsets()` that the entries mention, with all above them. Hypernyms are ids."""
+        """The rows of `wordnet.synsets()` that the entries mention, and all above. Hypernyms are ids."""
         mentioned = pl.concat([self.tables["senses"]["synset"], self.tables["terms"]["term_synset"]])
         table = synsets()
         above = table.filter(pl.col("id").is_in(mentioned.implode()))["ancestors"].explode().drop_nulls()
@@ -73,7 +73,7 @@ class Shared:
         }
         parts = [name(pl.col(column)).fill_null("") for column in _TALLIED]
         subject = joined("tally", *parts, separator=":")
-        return rendered(self.counts.sort(_TALLIED), block(subject, "nl:Tally", {**statements}, one_line=True))
+        return rendered(self.counts.sort(_TALLIED), block(subject, "nl:Tally", statements, one_line=True))
 
 
 def _mentioned(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -110,7 +110,7 @@ def _components(table: pl.DataFrame) -> bytes:
         "rdfs:comment": pl.when(kind == "other").then(pl.lit(_ANY_DETERMINER)),
     }
     subject = names.component(lemma, pl.col("slot"), number)
-    return rendered(table, block(subject, "decomp:Component", {**statements}, one_line=True))
+    return rendered(table, block(subject, "decomp:Component", statements, one_line=True))
 
 
 def _words(components: pl.DataFrame, senses: pl.DataFrame, about: About) -> bytes:
@@ -121,7 +121,7 @@ def _words(components: pl.DataFrame, senses: pl.DataFrame, about: About) -> byte
         "ontolex:isLexicalizedSenseOf": names.synset(pl.col("synset")),
     }
     nouns = (
-        senses.select("lemma", names=sense, texts=block(sense, "ontolex:LexicalSense", {**meaning}))
+        senses.select("lemma", names=sense, texts=block(sense, "ontolex:LexicalSense", meaning))
         .group_by("lemma")
         .agg("names", "texts")
         .with_columns(pos=pl.lit("noun"))
@@ -137,7 +137,7 @@ def _words(components: pl.DataFrame, senses: pl.DataFrame, about: About) -> byte
     }
     text = joined(
         joined(":lexicon lime:entry ", word, " .\n"),
-        block(word, "ontolex:Word", {**statements}),
+        block(word, "ontolex:Word", statements),
         block(form, "ontolex:Form", {"ontolex:writtenRep": literal(lemma, about.lang)}, one_line=True),
         pl.col("texts").list.join(""),
         skip_nulls=True,
@@ -158,7 +158,7 @@ def _synsets(table: pl.DataFrame, about: About) -> bytes:
         "wn:hypernym": several(pl.col("hypernyms").list.eval(names.synset(pl.element()))),
     }
     rows = table.join(words, on="synset", how="left", maintain_order="left")
-    return rendered(rows, block(names.synset(pl.col("id")), "ontolex:LexicalConcept", {**statements}))
+    return rendered(rows, block(names.synset(pl.col("id")), "ontolex:LexicalConcept", statements))
 
 
 def _frequencies(table: pl.DataFrame, about: About) -> bytes:
@@ -169,14 +169,14 @@ def _frequencies(table: pl.DataFrame, about: About) -> bytes:
         "nl:perMillion": decimal(rate, 4),
         "frac:observedIn": pl.lit(":corpus"),
     }
-    return rendered(table, block(names.frequency(), "frac:Frequency", {**statements}, one_line=True))
+    return rendered(table, block(names.frequency(), "frac:Frequency", statements, one_line=True))
 
 
 def _documents(table: pl.DataFrame) -> bytes:
     document = pl.col("document")
     statements = {"rdfs:label": literal(document), "dct:isPartOf": pl.lit(":corpus")}
     return rendered(
-        table, block(joined("document:", name(document)), "dcmitype:Text", {**statements}, one_line=True)
+        table, block(joined("document:", name(document)), "dcmitype:Text", statements, one_line=True)
     )
 
 

@@ -21,8 +21,16 @@ if TYPE_CHECKING:
     import polars as pl
 
 __all__ = [
-    *("Parameter", "Result", "StockQuery", "check_query", "is_url", "prefixes_of", "query_text"),
-    *("refuse_service", "run_query", "stock_queries"),
+    "Parameter",
+    "Result",
+    "StockQuery",
+    "check_query",
+    "is_url",
+    "prefixes_of",
+    "query_text",
+    "refuse_service",
+    "run_query",
+    "stock_queries",
 ]
 
 Value = str | int | float | bool | None
@@ -44,7 +52,7 @@ _LEXICONS = "SELECT ?base ?lang { ?lexicon void:uriSpace ?base ; lime:language ?
 class Result:
     """A query's answer. `rows` can be read once, in the thread that ran the query.
 
-    ASK gives one row, in the column `answer`. CONSTRUCT and DESCRIBE give `subject`, `predicate` and `object`.
+    ASK gives the column `answer`. CONSTRUCT and DESCRIBE give `subject`, `predicate` and `object`.
     """
 
     columns: tuple[str, ...]

@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 
     from lexicon.rdf.about import About
 
-# Oxigraph parses a Turtle file on one core. So each thread loads a piece, which takes ten times its size in memory.
-_PIECE = 24 << 20
+# Oxigraph parses a Turtle file on one core, so each thread loads a piece of it. All the pieces in hand
+# take about twenty times their size in memory.
 _THREADS = min(os.cpu_count() or 1, 4)
+_PIECE = (48 << 20) // max(_THREADS, 2)
 
 
 def load_store(turtle_path: str | Path, store_path: str | Path) -> None:

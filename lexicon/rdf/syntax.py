@@ -3,6 +3,8 @@
 A null object leaves its statement out, so a column that a row lacks needs no branch.
 """
 
+from collections.abc import Mapping
+
 import polars as pl
 
 from lexicon.rdf.vocabulary import UNSAFE, percent_encoded
@@ -50,7 +52,7 @@ def several(objects: pl.Expr) -> pl.Expr:
     return pl.when(objects.list.len() > 0).then(objects.list.join(", "))
 
 
-def block(subject: Text, kind: Text, statements: dict[str, Text], *, one_line: bool = False) -> pl.Expr:
+def block(subject: Text, kind: Text, statements: Mapping[str, Text], *, one_line: bool = False) -> pl.Expr:
     """A subject with its class, and the object of each predicate."""
     gap = " ; " if one_line else " ;\n    "
     said = [joined(f"{gap}{predicate} ", value) for predicate, value in statements.items()]

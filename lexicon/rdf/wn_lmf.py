@@ -5,7 +5,7 @@ head's. Sense relations of the type `other` lead to the senses of the trajector 
 """
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from tempfile import TemporaryFile
 from typing import BinaryIO
 from xml.sax.saxutils import quoteattr
@@ -52,7 +52,7 @@ def _escaped(text: pl.Expr) -> pl.Expr:
     return text.str.replace_many(_ESCAPES)
 
 
-def _element(tag: str, attributes: dict[str, Text], *children: pl.Expr) -> pl.Expr:
+def _element(tag: str, attributes: Mapping[str, Text], *children: pl.Expr) -> pl.Expr:
     said = [joined(f' {key}="', value, '"') for key, value in attributes.items()]
     return joined(
         f"<{tag}", *said, *((">", *children, f"</{tag}>") if children else ("/>",)), skip_nulls=True
@@ -65,7 +65,7 @@ def _id(about: About, kind: str, *parts: pl.Expr) -> pl.Expr:
     return joined(f"nominals-{about.lang}", kind, *marked, separator="-")
 
 
-def _relation(tag: str, target: pl.Expr, attributes: dict[str, Text]) -> pl.Expr:
+def _relation(tag: str, target: pl.Expr, attributes: Mapping[str, Text]) -> pl.Expr:
     return pl.when(target.is_not_null()).then(_element(tag, {"target": target, **attributes}))
 
 

@@ -1,6 +1,8 @@
 """A small lexicon's entries, as the pipeline would give them."""
 
 import io
+import sys
+from pathlib import Path
 
 import polars as pl
 from pyoxigraph import RdfFormat, Store
@@ -9,6 +11,8 @@ from lexicon.extraction.keys import entry_key
 from lexicon.rdf.turtle import About, write_turtle
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet
+
+OXIGRAPH = Path(sys.executable).with_name("oxigraph")
 
 _HEADER = (
     "phrase n1 prep determiner n2 number2 relation order phrase_type supersense1 synset1 supersense2 synset2"
@@ -25,6 +29,7 @@ migliaia di uomini|migliaio|di|none|uomo|Plur|IS|TL|partitive|quantity|13750844-
 distruzione della città|distruzione|di|definite|città|Sing|RR|TL|object|act|00217014-n|location|08524735-n
 ritratto di un pittore|ritratto|di|other|pittore|Sing|RR|TL|object|artifact||person|10391653-n
 ritratto di un pittore|ritratto|di|other|pittore|Sing|CE|LT|agent|artifact||person|10391653-n
+ritorno a casa|ritorno|a|none|casa|Sing|LL|TL|place|act||artifact|03544360-n
 punto di vista|punto|di|none|vista|Sing|OP|TL|specification|cognition||cognition|
 casa editrice di provincia|casa|di|none|provincia|Sing|LL|TL|place|group||location|"""
 

@@ -1,0 +1,64 @@
+import io
+
+import polars as pl
+import pytest
+import rdflib
+import wn
+from pyoxigraph import RdfFormat
+from rdf.rdf_samples import about, entries, in_memory
+
+from lexicon.errors import InputError
+from lexicon.rdf.exports import export
+from lexicon.resources.wn_database import wn_folder
+
+ODD = 'l\'<a> & "b"\x01'
+
+
+def exported(format, table):
+    file = io.BytesIO()
+    export([table[:4], table[4:]], about(), file, format)
+    return file.getvalue()
+
+
+def odd_entries():
+    attestations = pl.concat_list(pl.struct(text=pl.lit(ODD), document=pl.lit(ODD), line=1))
+    odd = entries()[:1].with_columns(
+        key=pl.lit("l'a.b"), phrase=pl.lit(ODD), n1=pl.lit(ODD), attestations=attestations
+    )
+    return pl.concat([entries(), odd], how="vertical_relaxed")
+
+
+@pytest.mark.parametrize(
+    ("format", "syntax", "in_rdflib"),
+    [
+        ("turtle", RdfFormat.TURTLE, "turtle"),
+        ("ntriples", RdfFormat.N_TRIPLES, "nt"),
+        ("jsonld", RdfFormat.JSON_LD, "json-ld"),
+        ("rdfxml", RdfFormat.RDF_XML, "xml"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_each_syntax_has_the_same_triples(sample_store, format, syntax, in_rdflib):
+    assert set(in_memory(exported(format, entries()), syntax)) == set(sample_store)
+    odd = exported(format, odd_entries())
+    assert len(rdflib.Graph().parse(data=odd, format=in_rdflib)) == len(in_memory(odd, syntax))
+
+
+def test_wn_loads_the_lexicon_as_a_wordnet(tmp_path):
+    (tmp_path / "lexicon.xml").write_bytes(exported("wn-lmf", odd_entries()))
+    with wn_folder(tmp_path):
+        wn.add(tmp_path / "lexicon.xml", progress_handler=None)
+        nominals = wn.Wordnet("nominals-it", expand="")
+        (sense,) = nominals.senses("migliaia di uomini")
+        assert sense.synset().hypernyms()[0].lemmas() == ["uomo"]
+        assert [noun.word().lemma() for noun in sense.get_related("other")] == ["migliaio", "uomo"]
+        assert (sense.metadata()["type"], sense.examples()) == ("IS", ["Ecco: «migliaia di uomini»."])
+        assert nominals.synsets("pietra")[0].ili == "i114224"
+        assert nominals.synsets("punto di vista")[0].id.endswith("06210363-n")
+        assert len(nominals.senses("ritratto di un pittore")) == 2
+        assert nominals.words(ODD.replace("\x01", "\ufffd"))
+
+
+def test_an_unknown_format_names_the_known_ones():
+    with pytest.raises(InputError, match="wn-lmf"):
+        exported("pdf", entries())
