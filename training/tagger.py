@@ -1,7 +1,7 @@
 """Remakes the fast tagger's weights: python -m training.tagger ../shared/italian
 
-spaCy tags two million words, the lexicon corrects it, and the network learns from that, from the treebanks, and
-from both cut into fragments and recased as headlines.
+spaCy tags two million words, the lexicon corrects it, and the network learns from that, from the treebanks,
+and from both cut into fragments and recased as headlines.
 """
 
 import argparse
@@ -29,7 +29,10 @@ UNNUMBERED = ["ADP", "ADV", "CCONJ", "INTJ", "NUM", "PRON", "PROPN", "PUNCT", "S
 TAGS = [(pos, number) for pos in data.NUMBERED for number in ("Sing", "Plur")]
 TAGS += [(pos, "") for pos in ["VERB", "AUX", *UNNUMBERED]]
 EMBEDDING, CODE, WINDOW, HIDDEN = 64, 40, 160, 64
-GOLD_COPIES, BATCH, RAREST = 2, 3072, 10
+GOLD_COPIES, PLURAL_COPIES = 2, 4
+BATCH = 3072
+# A feature met less often than this gets no weights.
+RAREST = 12
 
 
 class Network(nn.Module):
@@ -54,7 +57,7 @@ class Network(nn.Module):
 
 @dataclass
 class Examples:
-    """Tokens as rows of small tables: `types` index `ids`, `rows` and `counts`, and `labels` index `allowed`."""
+    """For each token, `types` is its row of `ids`, `rows` and `counts`, and `labels` its row of `allowed`."""
 
     names: list[str]
     ids: NDArray[np.int64]
@@ -151,9 +154,14 @@ def _surprise(scores: Tensor, barred: Tensor) -> Tensor:
 def mixture(teacher: pl.DataFrame, gold: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """All the examples. Treebanks come with della split too, as tokenized input has it."""
     random = np.random.default_rng(0)
+    gold = data.harmonized(gold, lang)
     written, split = data.numbered(data.as_written(gold), lang), data.numbered(gold, lang)
     prose = data.joined([data.corrected(teacher, lang), *[written] * GOLD_COPIES, split])
-    short = data.joined([data.fragments(prose, 0.25, random), data.typed_phrases(lang)])
+    labelled = lang.table("nominals.tsv").filter(pl.col("relation") != "X")["phrase"].to_list()
+    terms = data.typed_phrases([], lang)
+    plurals = data.homograph_plurals(terms, lang)
+    fragments = data.fragments(prose, 0.25, random)
+    short = data.joined([fragments, data.typed_phrases(labelled, lang), terms, *[plurals] * PLURAL_COPIES])
     return data.joined(
         [prose, short, data.headlines(prose, 0.04, random), data.headlines(short, 0.4, random)]
     )

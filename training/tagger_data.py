@@ -1,10 +1,10 @@
 """The fast tagger's examples: tables of `sentence`, `form`, `pos` and `number`.
 
-A label may be partial. `pos` holds every UPOS that would be right, joined by |, and is null where we cannot say.
+A label may be partial. `pos` holds every UPOS that would be right, joined by |, and is null if unknown.
 """
 
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,7 @@ CORPORA = {"news": 1, "wikipedia": 1, "parliament": 1, "novels": 6, "medicine": 
 # ISDT and VIT are for scoring, and are never read here.
 TREEBANKS = ("markit", "parlamint", "partut", "postwita", "pud")
 NUMBERED = ["NOUN", "ADJ", "DET", "VERB", "AUX"]
+_POSSESSIVE = "^((mi|tu|su|nostr|vostr|propri)[aeio]|miei|[st]uoi|propri|loro)$"
 _OPEN = ("NOUN", "ADJ", "VERB", "ADV")
 
 
@@ -70,6 +71,15 @@ def corrected(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
             pos = "|".join([*listed, pos] if gap else listed)
         return [(pos,)]
 
+    # After an article, dei and collo can only be nouns.
+    form, articles = pl.col("form").str.to_lowercase(), list(lang.rules("tokenizer.toml")["articles"])
+    homograph = form.is_in([word for word in contractions if "NOUN" in lexicon.readings(word)])
+    noun = homograph & form.shift().is_in([*articles, *contractions])
+    article = noun.shift(-1) & form.is_in(articles)
+    words = words.with_columns(
+        pos=pl.when(noun).then(pl.lit("NOUN")).when(article).then(pl.lit("DET")).otherwise("pos"),
+        number=pl.when(noun & (form == "dei")).then(pl.lit("Plur")).otherwise("number"),
+    )
     types, places = word_types(words, lang)
     cased = words.hstack(types[places]).with_columns(
         alone=(pl.col("case").shift(-1) == SMALL).fill_null(True)
@@ -111,16 +121,34 @@ def gold_words(treebanks: Path, lang: Language) -> pl.DataFrame:
     )
 
 
+def harmonized(gold: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The treebanks disagree on a few conventions. Follow the teacher's, which are those of most."""
+    lexicon, contractions = full_forms(lang), lang.rules("tokenizer.toml")["contractions"]
+    word, pos = pl.col("form").str.to_lowercase(), pl.col("pos")
+    names = gold.filter(pos == "PROPN").select(word.unique()).to_series()
+    common = [name for name in names if "NOUN" in (found := lexicon.readings(name)) and "PROPN" not in found]
+    return gold.with_columns(
+        pos=pl.when((pos == "PRON") & word.str.contains(_POSSESSIVE) & pos.shift(-1).is_in(["NOUN", "ADJ"]))
+        .then(pl.lit("DET"))
+        .when((pos == "NUM") & word.str.contains("^mili(on|ard)"))
+        .then(pl.lit("NOUN"))
+        .when((pos == "DET") & word.is_in(list(contractions)))
+        .then(pl.lit("ADP"))
+        .when((pos == "PROPN") & word.is_in(common))  # Repubblica, Stato
+        .then(pl.lit("NOUN|PROPN"))
+        .otherwise(pos)
+    )
+
+
 def as_written(gold: pl.DataFrame) -> pl.DataFrame:
     """One row for della and for darlo, as the tokenizer gives them, with the tag of the first part."""
     return gold.unique(["sentence", "start"], keep="first", maintain_order=True).with_columns(form="written")
 
 
-def typed_phrases(lang: Language) -> pl.DataFrame:
-    """Bare nominals, as users type them: those of our labelled table, and the wordnet's."""
+def typed_phrases(labelled: Sequence[str], lang: Language) -> pl.DataFrame:
+    """Bare nominals, as users type them: the `labelled` ones, and the wordnet's."""
     rules = lang.rules("tokenizer.toml")
     links = [*lang.prepositions, *rules["contractions"], "d'", "ad"]
-    labelled = lang.table("nominals.tsv").filter(pl.col("relation") != "X")["phrase"]
     words = tokenize([*labelled, *wordnet(lang).senses["written"].unique().sort()], lang)
     place, size = pl.int_range(pl.len()).over("sentence"), pl.len().over("sentence")
     lexicon = full_forms(lang)
@@ -141,8 +169,26 @@ def typed_phrases(lang: Language) -> pl.DataFrame:
     )
 
 
+def homograph_plurals(phrases: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The phrases that tell sale da ballo from sale da cucina, where no article gives the number."""
+    lexicon, form = full_forms(lang), pl.col("form")
+    opening = pl.col("sentence").is_first_distinct()
+    heads = [head for head in phrases.filter(opening)["form"].unique() if head.endswith("a")]
+    plurals = {
+        head: head[:-1] + "e"
+        for head in heads
+        if lexicon.readings(head[:-1] + "e").get("NOUN") == head[:-1] + "e"
+    }
+    singular = phrases.filter(form.first().is_in([*plurals, *plurals.values()]).over("sentence"))
+    plural = singular.filter(form.first().is_in(list(plurals)).over("sentence")).with_columns(
+        form=pl.when(opening).then(form.replace(plurals)).otherwise(form),
+        number=pl.when(opening).then(pl.lit("Plur")),
+    )
+    return joined([singular.with_columns(number=pl.when(opening).then(pl.lit("Sing"))), plural])
+
+
 def fragments(words: pl.DataFrame, share: float, random: np.random.Generator) -> pl.DataFrame:
-    """Short stretches from a noun to a noun or adjective, like titles and list items. Half start with a capital."""
+    """Short stretches from a noun to a noun or adjective, like titles. Half start with a capital."""
     pos, sentence = words["pos"], words["sentence"].to_numpy()
     nouns = np.flatnonzero((pos == "NOUN").fill_null(False).to_numpy())
     starts = random.choice(nouns, int(len(nouns) * share))

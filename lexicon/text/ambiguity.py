@@ -1,7 +1,7 @@
 """Chooses among rival lemmas by the company that their unambiguous forms keep in the corpus.
 
-Attardi, Dei Rossi & Simi (2011) ask Wikipedia and the web whether "accreditamento" goes with conto or with conte,
-to lemmatize conti. We ask the user's own corpus.
+Attardi, Dei Rossi & Simi (2011) ask Wikipedia and the web whether "accreditamento" goes with conto or with
+conte, to lemmatize conti. We ask the user's own corpus.
 """
 
 from collections.abc import Iterator, Sequence

@@ -17,8 +17,8 @@ _SENSES = {"supersense": "Supersense", "synset": "Synset"}
 def conllu_lines(tokens: pl.DataFrame, passages: Sequence[Passage], *, first_id: int = 1) -> Iterator[str]:
     """The lines of a CoNLL-U file, without their line ends. `tokens` are those of `tag_passages(passages)`.
 
-    Forms are as written. The columns `supersense` and `synset`, if present, go into MISC. Sentences are numbered
-    from `first_id`: for the next shard, add the number of sentences in this one.
+    Forms are as written. The columns `supersense` and `synset`, if present, go into MISC. Sentences are
+    numbered from `first_id`: for the next shard, add the number of sentences in this one.
     """
     rows = tokens.with_row_index("row").iter_rows(named=True)
     for number, (_, group) in enumerate(groupby(rows, itemgetter("sentence")), first_id):

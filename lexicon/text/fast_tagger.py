@@ -1,10 +1,10 @@
 """The fast tagger: a small network in NumPy that `training/tagger.py` distils from spaCy and treebanks.
 
-Each distinct word is encoded once, and its code alone settles most tokens. Only the rest pay for the layers that
-read a window of codes.
+Each distinct word is encoded once, and its code alone settles most tokens. Only the rest pay for the
+layers that read a window of codes.
 
-Weights and activations lie on a grid so coarse that float32 sums them without rounding. The order of the sums,
-which BLAS picks by processor and by batch, therefore cannot change a tag.
+Weights and activations lie on a grid so coarse that float32 sums them without rounding. The order of the
+sums, which BLAS picks by processor and by batch, therefore cannot change a tag.
 """
 
 from array import array

@@ -119,9 +119,10 @@ class Lemmatizer:
         if pos == "ADJ" and word.endswith(self._superlatives):
             stem = next(word.removesuffix(end) for end in self._superlatives if word.endswith(end))
             # The superlative is built on the stem of the plural: ricch-i, ricch-issimo.
-            return self.lemmas(stem + self._superlatives[0][0], pos, "Plur")
+            plural = stem + self._superlatives[0][0]
+            return self._looked_up(plural, pos, "Plur") or self._guessed(plural, pos, "Plur")
         if pos == "ADJ" or (pos == "NOUN" and number == "Plur"):
-            stem, ending = word[:-1], word[-1]
+            stem, ending = word[:-1], word[-1:]
             bases = (stem.removesuffix(suffix) for suffix in self._alterations if stem.endswith(suffix))
             if any(
                 len(base) >= _SHORTEST_STEM and self._looked_up(base + ending, pos, number) for base in bases

@@ -36,7 +36,7 @@ def tokenize(texts: Sequence[str], lang: Language) -> pl.DataFrame:
 def _pattern(lang: Language) -> str:
     """Matches a piece with the space before it, so that the lengths of the matches add up to offsets."""
     rules = lang.rules("tokenizer.toml")
-    abbreviations = "|".join(map(re.escape, rules["abbreviations"].split()))
+    abbreviations = "|".join(map(re.escape, sorted(rules["abbreviations"].split(), key=len, reverse=True)))
     # U+02BC and U+02B9 are letters to Unicode, and apostrophes to those who type them.
     letter = rf"[\p{{L}}\p{{M}}0-9--{_APOSTROPHE}]"
     line_end = rf"[{HYPHENS}\u00ad][ \t]*\r?\n[ \t]*"
@@ -44,7 +44,7 @@ def _pattern(lang: Language) -> str:
     pieces = [
         r"(?:https?://|www\.)[!#-&*-;=?-Z_a-z~]*[0-9A-Za-z/]",
         r"[0-9A-Za-z._-]+@[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)+",
-        rf"(?i-u:{abbreviations})\.",
+        f"(?i-u:{abbreviations})",
         r"(?:[A-Za-z]\.){2,}|[A-Z]\.",
         r"[0-9]+(?:[.,:/][0-9]+)+|[0-9]+[°ºª]",
         word + rules["word_ending"].replace("'", _APOSTROPHE),
@@ -55,7 +55,7 @@ def _pattern(lang: Language) -> str:
 
 
 def _pieces(texts: Sequence[str], lang: Language) -> pl.DataFrame:
-    """Runs of characters that hold a word or a few. One is `fresh` after a blank line or at a text's start."""
+    """Runs of characters that hold a word or a few. One that opens a paragraph is `fresh`."""
     match, piece, passage = pl.col("match"), pl.col("piece"), pl.col("passage")
     size = match.str.len_chars().cast(pl.Int32)
     spaces = "".join(map(chr, [*range(0x21), 0x7F, 0x85, 0xA0, 0x1680, *range(0x2000, 0x200B)]))

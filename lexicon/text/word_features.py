@@ -72,7 +72,7 @@ def features(word: str, case: int, lexicon: FullForms) -> tuple[str, ...]:
     readings = lexicon.readings(word)
     classes = " ".join(readings)
     noun, verb = readings.get("NOUN"), readings.get("VERB", "")
-    stem = len(commonprefix([word, verb[:-3]])) if verb else 0
+    stem = len(commonprefix([word, verb[:-3]])) if verb else 0  # noqa: RUF071
     if not word.isalpha():
         word = _DIGIT.sub("0", word)
     return (
@@ -90,7 +90,7 @@ def features(word: str, case: int, lexicon: FullForms) -> tuple[str, ...]:
 
 
 def vector_rows(types: pl.DataFrame, lang: Language) -> NDArray[np.int32]:
-    """For each type, the rows of two vectors: the word's in lower case, and with its capital if it has one."""
+    """Two rows of the vectors for each type: in lower case, and with its capital if it has one."""
     known = vectors(lang)
     rows = np.full((len(types), 2), known.unknown, dtype=np.int32)
     rows[:, 0] = known.rows(types["word"])
