@@ -9,13 +9,13 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from lexicon.errors import InputError
 
 STDIN = "-"
 BLOCK = 1 << 18
-LONGEST_LINE = 1 << 26
+LONGEST_LINE = 1 << 28
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\n]{0,1000}")
@@ -41,10 +41,10 @@ def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
     try:
         with ExitStack() as stack:
             raw = sys.stdin.buffer if str(path) == STDIN else stack.enter_context(Path(path).open("rb"))
-            stream = io.BufferedReader(cast(io.RawIOBase, raw), BLOCK)
+            stream: io.BufferedReader = io.BufferedReader(cast(Any, raw), BLOCK)
             stack.callback(stream.detach)  # or it would close standard input
             if stream.peek().startswith(b"\x1f\x8b"):
-                unpacked = cast(io.RawIOBase, gzip.GzipFile(fileobj=stream))
+                unpacked = cast(Any, gzip.GzipFile(fileobj=stream))
                 stream = stack.enter_context(io.BufferedReader(unpacked, BLOCK))
             yield stream
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
@@ -116,7 +116,9 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 
 
 def _detect(lines: bytes, file: str, line: int) -> str:
-    if b"\0" in lines and not lines.startswith(_UTF16_MARKS):
+    if lines.startswith(_UTF16_MARKS):
+        return "utf-16"
+    if b"\0" in lines:
         raise _binary(file, line + lines.count(b"\n", 0, lines.index(b"\0")))
     # The first accented line decides for UTF-8, so that a damaged byte further on is reported. Judged as a
     # whole, that file would read as Windows-1252, with every accent wrong.
@@ -128,7 +130,7 @@ def _detect(lines: bytes, file: str, line: int) -> str:
 
     from charset_normalizer import from_bytes
 
-    match = from_bytes(lines, cp_isolation=["utf_16", "cp1252"], preemptive_behaviour=False).best()
+    match = from_bytes(lines, cp_isolation=["cp1252"], preemptive_behaviour=False).best()
     if match is None:
         reason = "this is not UTF-8, UTF-16 or Windows-1252. If it is text, name its encoding with --encoding"
         raise InputError(reason, file, line + lines.count(b"\n", 0, first.start()))

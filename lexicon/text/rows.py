@@ -188,7 +188,7 @@ def _table(header: Row, records: Iterable[Row], required: Sequence[str], file: s
                 continue  # an empty row, or the header of a table that was appended
             if len(cells) != width:
                 if len(cells) < least or any(cells[width:]):
-                    reason = f"this row has {len(cells)} cells, and the header has {width}"
+                    reason = f"the header has {width} cells, and this row has {len(cells)}"
                     raise InputError(reason, file, number)
                 cells = (cells + [""] * width)[:width]
             yield number, cells

@@ -24,7 +24,7 @@ def test_each_encoding_gives_the_same_text(read, encoding, text):
     assert read(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("before", [BLOCK - 11, BLOCK - 10, 2 * BLOCK])
 def test_an_ascii_opening_decides_nothing_and_a_block_may_end_inside_a_letter(read, encoding, before):
     text = ("ferro da stiro\n" * BLOCK)[:before] + TEXT * 3

@@ -78,6 +78,7 @@ def test_plain_text_needs_no_heavy_library(tmp_path):
     [
         "Il ferro  da\nstiro è rotto.",
         "Il ferro\nda stiro è rotto.",
+        "Parla il sindaco dell’\nAquila.",
         "Parla il presidente della\nRepubblica.",
         "La commissione si è riunita ieri sera per discutere la\n"
         "riforma che era stata annunciata a marzo dal ministro\n"

@@ -67,7 +67,8 @@ def test_tei_words_keep_their_lemmas_and_tags(read):
 def test_an_unknown_element_is_inline_only_beside_text(read):
     xml = (
         '\n<?xml version="1.0"?><archivio><doc id="x" year="1950"><titolo>La casa</titolo>'
-        "<autore>Di Rienzo</autore>\n<corpo><c>Ferro</c> da <c>stiro</c> rotto\nDi notte pioveva.</corpo></doc></archivio>"
+        "<autore>Di Rienzo</autore>\n"
+        "<corpo><c>Ferro</c> da <c>stiro</c> rotto\nDi notte pioveva.</corpo></doc></archivio>"
     )
     assert [(p.document, p.year, p.line, p.text) for p in read("a.xml", xml)] == [
         ("a.xml#x", 1950, 2, "La casa"),

@@ -25,11 +25,14 @@ _CUTS = [
 ]
 
 
-def paragraphs(lines: Iterable[Line]) -> Iterator[Line]:
-    """Join the lines that belong together. Each paragraph has the number of its first line."""
+def paragraphs(lines: Iterable[Line], *, wrapped: bool = False) -> Iterator[Line]:
+    """Join the lines that belong together. Each paragraph has the number of its first line.
+
+    With `wrapped`, the text is known to be hard-wrapped, and need not show it.
+    """
     held: list[Line] = []
     size = 0
-    for line, goes_on in _judged(lines):
+    for line, goes_on in _judged(lines, wrapped):
         held.append(line)
         size += len(line[1]) + 1
         if goes_on and size <= 2 * LONGEST_PASSAGE:
@@ -70,14 +73,14 @@ def cut(text: str, start: int = 0) -> int:
     return next((match.end() for match in matches if match), limit)
 
 
-def _judged(lines: Iterable[Line]) -> Iterator[tuple[Line, bool]]:
+def _judged(lines: Iterable[Line], wrapped: bool) -> Iterator[tuple[Line, bool]]:
     """Each line that has text, and whether its paragraph goes on."""
     block: list[Line] = []
     texts: list[str] = []
     done = size = 0
 
     def judge(end: int) -> Iterator[tuple[Line, bool]]:
-        return ((block[place], _goes_on(texts, place)) for place in range(done, end))
+        return ((block[place], _goes_on(texts, place, wrapped)) for place in range(done, end))
 
     for line in lines:
         if text := line[1].strip():
@@ -93,7 +96,7 @@ def _judged(lines: Iterable[Line]) -> Iterator[tuple[Line, bool]]:
     yield from judge(len(block))
 
 
-def _goes_on(texts: list[str], place: int) -> bool:
+def _goes_on(texts: list[str], place: int, wrapped: bool) -> bool:
     if place + 1 == len(texts):
         return False
     line, following = texts[place], texts[place + 1]
@@ -107,7 +110,7 @@ def _goes_on(texts: list[str], place: int) -> bool:
     needed = len(line) + 1 + len(following.split(maxsplit=1)[0])
     if not _NARROWEST <= width <= _WIDEST or needed <= width * (1 if _stops(line) else 0.9):
         return False
-    return any(len(a) > 0.7 * width and _breaks_sentence(a, b) for a, b in pairwise(near))
+    return wrapped or any(len(a) > 0.7 * width and _breaks_sentence(a, b) for a, b in pairwise(near))
 
 
 def _stops(line: str) -> bool:
@@ -118,7 +121,7 @@ def _breaks_sentence(line: str, following: str) -> bool:
     if _stops(line) or _ITEM.match(following):
         return False
     continues = following.lstrip(_OPENERS)[:1].islower()
-    unfinished = line[-20:].rsplit(maxsplit=1)[-1] in _unfinished()
+    unfinished = line[-20:].rsplit(maxsplit=1)[-1].replace("’", "'") in _unfinished()
     # A line too long to have been wrapped needs both signs.
     return (continues or unfinished) if len(line) <= _WIDEST else (continues and unfinished)
 

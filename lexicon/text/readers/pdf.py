@@ -29,7 +29,8 @@ def read_pdf(reading: Reading) -> Iterator[Passage]:
     recent: deque[float] = deque(maxlen=300)
     try:
         with closing(pdfium.PdfDocument(reading.seekable())) as pdf:
-            for page, text in paragraphs(_body(_lines(pdf, n, recent) for n in range(len(pdf)))):
+            pages = (_lines(pdf, place, recent) for place in range(len(pdf)))
+            for page, text in paragraphs(_body(pages), wrapped=True):
                 found = True
                 yield Passage(*reading.document, page, _HYPHENATION.sub("", text))
     except pdfium.PdfiumError as error:

@@ -52,5 +52,5 @@ def _text_column(reading: Reading) -> str:
 
 
 def _mended(value: object) -> object:
-    """JSON can spell half an emoji, as in a tweet that was cut short, which no UTF-8 file can hold."""
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+    """JSON can spell half an emoji, as in a tweet that was cut short, and a zero. No text holds either."""
+    return value.encode(errors="replace").decode().replace("\0", " ") if isinstance(value, str) else value

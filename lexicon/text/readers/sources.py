@@ -129,10 +129,12 @@ def _fault(path: Path, encoding: str | None) -> str | None:
         return "the file is empty"
     if packed_format(opening) or SUFFIXES.get(suffix(path)) in ("pdf", "docx", "table"):
         return None
-    if "\0" in opening_text(opening, encoding):
+    before, zero, _ = opening_text(opening, encoding).partition("\0")
+    if zero:
+        line = before.count("\n") + 1
         return (
-            "this is a binary file, not text. Unpack an archive, and save a .doc or .odt as DOCX. "
-            "If it is UTF-16 with no mark, pass --encoding utf-16-le"
+            f"this is binary, not text: line {line} has a zero byte. Unpack an archive, and save a .doc or "
+            ".odt as DOCX. If it is UTF-16 with no mark, pass --encoding utf-16-le"
         )
     return None
 

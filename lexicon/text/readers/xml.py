@@ -30,10 +30,21 @@ _PARAGRAPHS = {
 }
 _BLOCKS = _PARAGRAPHS | DOCUMENT_TAGS | _TEI | {"body", "div", "list", "table", "row", "sp", "figure", "gap"}
 _INLINE = {"hi", "emph", "foreign", "name", "term", "ref", "choice", "b", "i", "em", "strong", "span", "a"}
-_SKIPPED = {"header", "metadata", "script", "style", "del", "fw", "figdesc", "desc", "rdg", "linkgrp"}
-_OUTSIDE_BODY = {"teiheader", "front", "back", "facsimile", "sourcedoc", "standoff"}
+_SKIPPED = {"teiheader", "header", "metadata", "script", "style"}
+_SKIPPED_IN_TEI = {
+    "front",
+    "back",
+    "facsimile",
+    "sourcedoc",
+    "standoff",
+    "del",
+    "fw",
+    "figdesc",
+    "desc",
+    "rdg",
+}
 _UNEDITED = {"sic", "orig", "abbr"}
-_WORDS = {"w", "pc"}
+_WORDS = {"w", "pc", "word", "tok", "token"}
 # The parts of a TEI header that date the text, best first. The last dates the electronic edition.
 _DATED = ("creation", "sourcedesc", "settingdesc", "publicationstmt")
 
@@ -172,7 +183,7 @@ class _Walker:
     def _is_skipped(self, name: str) -> bool:
         if name in _UNEDITED:
             return bool(self.open) and self.open[-1].name == "choice"
-        return name == "teiheader" or name in _SKIPPED or (self.is_tei and name in _OUTSIDE_BODY)
+        return name in _SKIPPED or (self.is_tei and name in _SKIPPED_IN_TEI)
 
     def _date(self, date: str | None) -> None:
         part = next((part for part in _DATED if part in self.skipped), None)
@@ -202,7 +213,7 @@ class _Walker:
         self.flow.bound()
         if attributes.get("join") in ("left", "both"):
             self.flow.glue()
-        elif name == "w" and self.flow.words and self.flow.last() not in "'’([«“-":
+        elif name != "pc" and self.flow.words and self.flow.last() not in "'’([«“-":
             self.flow.space()  # <w>ferro</w><w>da</w>
 
     def _end_word(self, element: _Open) -> None:
