@@ -156,3 +156,16 @@ def test_what_excel_cannot_hold_is_refused_and_the_old_file_stays(file, cells):
 def test_a_table_that_cannot_be_written_says_why(tmp_path, name, message):
     with pytest.raises(InputError, match=message):
         write_table(pl.DataFrame({"phrase": ["ferro da stiro"]}), tmp_path / name)
+
+
+def test_an_ods_sheet_is_read(tmp_path):
+    rows = "".join(
+        f'<table:table-row><table:table-cell office:value-type="string"><text:p>{cell}</text:p>'
+        "</table:table-cell></table:table-row>"
+        for cell in ("Phrase", "città d'arte")
+    )
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="uno">{rows}</table:table>')
+    assert read_table(tmp_path / "a.ods", required=["phrase"]).rows() == [("città d'arte", 2)]
