@@ -127,13 +127,15 @@ class Lexicon:
         >>> lexicon.correct("fumo di sigaretta", relation="CE", order="LT")  # doctest: +SKIP
         """
         from lexicon.corrections import COLUMNS, append_correction, checked
-        from lexicon.selection import senses_of
+        from lexicon.selection import nominal_of, senses_of
 
         if unknown := values.keys() - set(COLUMNS):
             raise InputError(f"a correction has no {min(unknown)!r}: choose from {', '.join(COLUMNS[2:])}")
         row = {"phrase": phrase, "action": action, **values}
         correction = checked(row, self.manifest.relations)
-        if correction.action != "add" and senses_of(self.snapshot(), phrase, rejected=True).is_empty():
+        if correction.action == "add":
+            nominal_of(phrase, self.manifest.settings.lang)
+        elif senses_of(self.snapshot(), phrase, rejected=True).is_empty():
             raise InputError(f"{self.path} has no entry for {phrase!r}: the action `add` makes one")
         with self._folder.correcting():
             append_correction(self._folder.corrections, row)

@@ -69,6 +69,16 @@ def occurrences_of(snapshot: Snapshot, phrase: str) -> pl.DataFrame:
     return found.sort("document", "line", "place", "start").select(columns).collect()
 
 
+def nominal_of(phrase: str, lang: str) -> dict[str, str]:
+    """The nominal that a typed phrase reads as, with its `key`."""
+    parsed = parse_phrases(pl.DataFrame({"phrase": [phrase]}), language(lang))
+    if error := parsed["error"][0]:
+        raise InputError(f"{phrase!r} is no nominal: {error}")
+    return parsed.with_columns(entry_key()).row(0, named=True)
+
+
 def _read(snapshot: Snapshot, phrase: str) -> dict[str, str] | None:
-    parsed = parse_phrases(pl.DataFrame({"phrase": [phrase]}), language(snapshot.build.lang))
-    return None if parsed["error"][0] else parsed.with_columns(entry_key()).row(0, named=True)
+    try:
+        return nominal_of(phrase, snapshot.build.lang)
+    except InputError:
+        return None

@@ -47,7 +47,8 @@ def _article(article: Article) -> Iterator[RenderableType]:
         (_TERMS.get(row["set_term"]), "green"),
     )
     for sense in article.senses:
-        yield Padding(_relation(sense), (1, 0, 0, 2), expand=False)
+        yield ""
+        yield Padding(_relation(sense), (0, 0, 0, 2), expand=False)
         for part in _details(sense):
             yield Padding(part, (0, 0, 0, 5), expand=False)
     yield ""
@@ -81,7 +82,9 @@ def _details(sense: Sense) -> Iterator[RenderableType]:
 
 
 def _noun(noun: Noun) -> Text:
-    roles = ", ".join(filter(None, [noun.pole, noun.is_head and "head", noun.supersense, noun.type]))  # type: ignore[list-item]
+    roles = ", ".join(
+        filter(None, [noun.pole, noun.is_head and "head", noun.supersense, noun.type and f"type {noun.type}"])
+    )  # type: ignore[list-item]
     lines = [_text((roles, ""))]
     if noun.synset:
         lines.append(_text((f"{noun.synset} {noun.english}: {noun.gloss}", "dim")))

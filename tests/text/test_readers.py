@@ -190,7 +190,7 @@ def test_a_folder_is_walked_in_order_and_what_is_no_corpus_is_skipped(tmp_path):
     with pytest.warns(UserWarning) as warned:
         sources = find_sources([tmp_path / "corpus"])
     assert [(source.name, source.subcorpus, source.size) for source in sources] == [
-        ("a.txt", "corpus", 18),
+        ("a.txt", "a", 18),
         ("note/senza-suffisso", "note", 18),
         ("romanzi/800/b.txt", "romanzi", 18),
     ]

@@ -77,8 +77,11 @@ def _file(path: Path, encoding: str | None) -> Source:
             raise InputError(reason, path)
         size = path.stat().st_size
     name = _printable(path.name)
-    stem = Path(name[:-3] if name.lower().endswith(".gz") else name).stem
-    return Source(_absolute(path), name, stem, size)
+    return Source(_absolute(path), name, _stem(name), size)
+
+
+def _stem(name: str) -> str:
+    return Path(name[:-3] if name.lower().endswith(".gz") else name).stem
 
 
 def _folder(folder: Path, encoding: str | None) -> list[Source]:
@@ -92,7 +95,7 @@ def _folder(folder: Path, encoding: str | None) -> list[Source]:
         if not size or kind in _NO_PROSE or (not known and _fault(path, encoding)):
             skipped.append(name)
         else:
-            subcorpus = name.partition("/")[0] if "/" in name else _printable(root.name)
+            subcorpus = name.partition("/")[0] if "/" in name else _stem(name)
             sources.append(Source(path, name, subcorpus, size, given=False))
     if skipped:
         more = f" and {len(skipped) - 5:,} more" if len(skipped) > 5 else ""

@@ -1,0 +1,124 @@
+import polars as pl
+import pyoxigraph
+import pytest
+
+import lexicon
+from lexicon import InputError
+
+RELATION = 'SELECT ?r { ?e rdfs:label "%s"@it ; ontolex:sense/nl:relation/skos:notation ?r }'
+
+
+def reading(built, phrase, *columns):
+    return built.lookup(phrase).select(columns).rows()
+
+
+def assert_the_store_holds_what_is_exported(built, tmp_path):
+    built.export(tmp_path / "now.nt")
+    exported = pyoxigraph.Store()
+    exported.load(path=tmp_path / "now.nt")
+    assert set(exported) == set(built.snapshot().store)
+
+
+def test_a_change_shows_at_once_everywhere_and_survives_a_rebuild(own, sample, tmp_path):
+    before = (own.path / "lexicon.ttl").read_bytes()
+    own.correct("statue di pietra", relation="ce", order="lt")
+    for built in (own, lexicon.Lexicon(own.path)):
+        assert list(built.query(RELATION % "statua di pietra").rows) == [("CE",)]
+    assert_the_store_holds_what_is_exported(own, tmp_path)
+    assert (own.path / "lexicon.ttl").read_bytes() == before
+
+    own.export(tmp_path / "before.ttl")
+    lexicon.build(sample, own.path)
+    assert own.entries(reviewed=True).select("relation", "order", "confidence").rows() == [("CE", "LT", 1)]
+    assert (own.path / "lexicon.ttl").read_bytes() == (tmp_path / "before.ttl").read_bytes()
+
+
+def test_a_new_relation_brings_an_order_that_suits_it(own):
+    own.correct("fumo degli incendi", relation="OP")
+    [(relation, order, head)] = reading(own, "fumo degli incendi", "relation", "order", "head")
+    assert (relation, head) == ("OP", "HM")
+    assert order in ("TL", "LT")
+
+
+def test_a_rejected_entry_goes_with_the_chain_that_led_to_it_and_can_come_back(own, tmp_path):
+    own.correct("olio d'oliva", "reject")
+    assert own.lookup("olio-di-oliva").is_empty()
+    assert reading(own, "bottiglia d'olio", "continues") == [([],)]
+    assert_the_store_holds_what_is_exported(own, tmp_path)
+    own.correct("olio d'oliva", "confirm")
+    assert reading(own, "olio d'oliva", "source") == [("corrected",)]
+
+
+def test_an_added_entry_is_interpreted(own):
+    own.correct("distruzione della foresta", "add")
+    assert list(own.query(RELATION % "distruzione della foresta").rows) == [("RR",)]
+
+
+def test_a_corrected_lemma_moves_the_occurrences_into_the_entry_that_has_it(own, tmp_path):
+    own.correct("bicchieri di cristallo", n2="latte")
+    assert reading(own, "bicchiere di latte", "frequency") == [(2,)] * len(own.lookup("bicchiere di latte"))
+    assert "bicchiere-di-cristallo" not in own.entries()["key"]
+    assert len(own.occurrences("bicchiere di latte")) == 2
+    assert_the_store_holds_what_is_exported(own, tmp_path)
+
+
+def test_a_synset_brings_its_supersense_and_a_canonical_form_is_kept(own):
+    own.correct("tazze da tè", canonical="tazza da tè", synset1="2084071")
+    found = reading(own, "tazza da tè", "phrase", "synset1", "supersense1")
+    assert found == [("tazza da tè", "02084071-n", "animal")]
+
+
+def test_a_file_as_a_spreadsheet_saves_it_is_read_and_kept(own):
+    saved = "Le mie correzioni;;\r\nPhrase;Relation;Chi\r\n\r\nTazze da tè;ll;Ada\r\n"
+    (own.path / "corrections.tsv").write_bytes(saved.encode("cp1252"))
+    own.correct("cane da caccia", "reject")
+    assert reading(own, "tazze da tè", "relation") == [("LL",)]
+    assert "Ada" in (own.path / "corrections.tsv").read_text(encoding="utf-8")
+
+
+def test_a_row_that_no_longer_matches_is_reported_and_kept(own, write):
+    own.correct("cane da caccia", relation="RR")
+    with pytest.warns(UserWarning, match="line 2: no entry matches 'cane da caccia'"):
+        lexicon.build(write("other.txt", "La statua di pietra è alta."), own.path, replace=True)
+    assert own.unmatched_corrections() == [(2, "cane da caccia")]
+    lexicon.build(write("more.txt", "Il cane da caccia dorme."), own.path, add=True)
+    assert reading(own, "cane da caccia", "relation") == [("RR",)]
+
+
+def test_what_was_confirmed_stays_when_a_rebuild_would_read_it_otherwise(own, sample, monkeypatch):
+    from lexicon.relations.interpreter import Interpreter
+
+    own.correct("distruzione del ponte", "confirm")
+    interpret = Interpreter.interpret
+
+    def otherwise(self, nominals):
+        given = (
+            nominals if "given_relation" in nominals else nominals.with_columns(given_relation=pl.lit("LL"))
+        )
+        return interpret(self, given)
+
+    monkeypatch.setattr(Interpreter, "interpret", otherwise)
+    lexicon.build(sample, own.path)
+    assert reading(own, "paura del buio", "relation") == [("LL",)]
+    assert reading(own, "distruzione del ponte", "relation") == [("RR",)]
+
+
+def test_a_slip_in_the_file_is_named_with_its_line(own):
+    (own.path / "corrections.tsv").write_text("phrase\trelation\ncane da caccia\tOPP\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r"own/corrections\.tsv, line 2: 'OPP' is no relation"):
+        own.entries()
+
+
+@pytest.mark.parametrize(
+    ("phrase", "action", "message"),
+    [
+        ("gatto di marmo", "confirm", "no entry"),
+        ("buongiorno", "add", "no nominal"),
+        ("cane da caccia", "change", "nothing"),
+    ],
+)
+def test_a_correction_that_cannot_apply_is_not_written(own, phrase, action, message):
+    before = (own.path / "corrections.tsv").read_bytes()
+    with pytest.raises(InputError, match=message):
+        own.correct(phrase, action)
+    assert (own.path / "corrections.tsv").read_bytes() == before
