@@ -36,14 +36,11 @@ __all__ = [
 Value = str | int | float | bool | None
 
 _INTEGERS = ("integer", "int", "long", "short", "nonNegativeInteger", "positiveInteger")
+_XSD = vocabulary.PREFIXES["xsd"]
 _READERS: dict[str, Callable[[str], Value]] = {
-    vocabulary.PREFIXES["xsd"] + name: read
-    for names, read in [
-        (_INTEGERS, int),
-        (("decimal", "double", "float"), float),
-        (("boolean",), lambda text: text in ("true", "1")),
-    ]
-    for name in names
+    **{_XSD + name: int for name in _INTEGERS},
+    **{_XSD + name: float for name in ("decimal", "double", "float")},
+    _XSD + "boolean": lambda text: text in ("true", "1"),
 }
 _LEXICONS = "SELECT ?base ?lang { ?lexicon void:uriSpace ?base ; lime:language ?lang } ORDER BY ?base ?lang"
 

@@ -54,9 +54,8 @@ def _escaped(text: pl.Expr) -> pl.Expr:
 
 def _element(tag: str, attributes: Mapping[str, Text], *children: pl.Expr) -> pl.Expr:
     said = [joined(f' {key}="', value, '"') for key, value in attributes.items()]
-    return joined(
-        f"<{tag}", *said, *((">", *children, f"</{tag}>") if children else ("/>",)), skip_nulls=True
-    )
+    rest: list[Text] = [">", *children, f"</{tag}>"] if children else ["/>"]
+    return joined(f"<{tag}", *said, *rest, skip_nulls=True)
 
 
 def _id(about: About, kind: str, *parts: pl.Expr) -> pl.Expr:

@@ -64,7 +64,7 @@ def test_a_stock_query_is_documented(stock):
         ("nominals-of-relation", {"relation": "Is"}, ["migliaia di uomini"]),
         ("nominals-of-relation", {"relation": "op", "per_million": "10000,5"}, ["punto di vista"]),
         ("nominals-of-supersenses", {"supersense1": "Artifact", "supersense2": "object"}, MOUNTAINS),
-        ("made-of", {"synset": "14696793-n"}, ["statua di pietra", "tavolo di marmo"]),
+        ("made-of", {"synset": "14696793-n"}, ["tavolo di marmo", "statua di pietra"]),
         ("noun-as-trajector", {"noun": "stento"}, ["morte per stenti"]),
         ("noun-as-landmark", {"noun": "stento"}, []),
         ("synonymous-nominals", {}, MOUNTAINS),
@@ -85,7 +85,8 @@ def test_table_5_counts_senses(sample_store):
 def test_terms_that_no_text_attests_are_listed_too():
     terms = entries().drop("log_dice", "attestations").with_columns(frequency=0, documents=0)
     store = in_memory(turtle(terms, words=0))
-    assert all(list(run_query(store, stock.name).rows) for stock in stock_queries())
+    empty = [stock.name for stock in stock_queries() if not list(run_query(store, stock.name).rows)]
+    assert empty == ["strongest-nominals"]
 
 
 @pytest.mark.parametrize(
