@@ -48,11 +48,10 @@ class Analyser:
             )
         if pos in ("VERB", "AUX") and (match := self._clitics.fullmatch(form)):
             host, *pronouns = filter(None, match.groups())
-            verb = self._row(host, pos, None)
-            # parti is not par + ti: the lexicon gives the two different lemmas.
-            listed = self._lexicon.readings(form.lower()).get("VERB")
-            if listed in (None, self._lexicon.readings(host.lower()).get("VERB"), verb[1]):
-                return verb, *(self._row(pronoun, "PRON", None) for pronoun in pronouns)
+            # parla is not par + la, nor corsi cor + si: the lexicon's lemma of the whole must fit the host.
+            joined, alone = (self._lexicon.readings(word.lower()).get("VERB") for word in (form, host))
+            if joined is None or joined == alone or host.lower() in (joined[:-1], joined[:-2]):
+                return self._row(host, pos, None), *(self._row(word, "PRON", None) for word in pronouns)
         return ()
 
 

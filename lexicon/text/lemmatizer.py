@@ -154,6 +154,8 @@ class Lemmatizer:
         for guess in guesses:
             if guess != word and ATTESTED in lexicon.readings(guess):
                 return (guess,)
+        if pos == "ADJ" and lexicon.is_lemma(word, "NOUN"):  # progetto pilota
+            return ()
         # People write the word and never its supposed lemma, so it is a loan: smartphone.
         loan = ATTESTED in lexicon.readings(word) and word.endswith(self._loan_endings)
         return () if loan and not native and pos != "VERB" else (guesses[0],)
