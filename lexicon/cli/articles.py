@@ -82,9 +82,8 @@ def _details(sense: Sense) -> Iterator[RenderableType]:
 
 
 def _noun(noun: Noun) -> Text:
-    roles = ", ".join(
-        filter(None, [noun.pole, noun.is_head and "head", noun.supersense, noun.type and f"type {noun.type}"])
-    )  # type: ignore[list-item]
+    head, kind = "head" if noun.is_head else None, noun.type and f"type {noun.type}"
+    roles = ", ".join(filter(None, [noun.pole, head, noun.supersense, kind]))
     lines = [_text((roles, ""))]
     if noun.synset:
         lines.append(_text((f"{noun.synset} {noun.english}: {noun.gloss}", "dim")))
