@@ -29,7 +29,7 @@ UNNUMBERED = ["ADP", "ADV", "CCONJ", "INTJ", "NUM", "PRON", "PROPN", "PUNCT", "S
 TAGS = [(pos, number) for pos in data.NUMBERED for number in ("Sing", "Plur")]
 TAGS += [(pos, "") for pos in ["VERB", "AUX", *UNNUMBERED]]
 EMBEDDING, CODE, WINDOW, HIDDEN = 64, 40, 160, 64
-GOLD_COPIES, PLURAL_COPIES = 2, 4
+GOLD_COPIES, PLURAL_COPIES, HOMOGRAPH_COPIES = 2, 4, 16
 BATCH = 3072
 # A feature met less often than this gets no weights.
 RAREST = 12
@@ -157,6 +157,8 @@ def mixture(teacher: pl.DataFrame, gold: pl.DataFrame, lang: Language) -> pl.Dat
     gold = data.harmonized(gold, lang)
     written, split = data.numbered(data.as_written(gold), lang), data.numbered(gold, lang)
     prose = data.joined([data.corrected(teacher, lang), *[written] * GOLD_COPIES, split])
+    prose = data.joined([prose, *[data.noun_homographs(prose, lang)] * HOMOGRAPH_COPIES])
+    prose = data.with_common_institutions(prose)
     labelled = lang.table("nominals.tsv").filter(pl.col("relation") != "X")["phrase"].to_list()
     terms = data.typed_phrases([], lang)
     plurals = data.homograph_plurals(terms, lang)

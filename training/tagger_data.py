@@ -27,6 +27,10 @@ CORPORA = {"news": 1, "wikipedia": 1, "parliament": 1, "novels": 6, "medicine": 
 TREEBANKS = ("markit", "parlamint", "partut", "postwita", "pud")
 NUMBERED = ["NOUN", "ADJ", "DET", "VERB", "AUX"]
 _POSSESSIVE = "^((mi|tu|su|nostr|vostr|propri)[aeio]|miei|[st]uoi|propri|loro)$"
+_INSTITUTIONS = (
+    "^(Assemblea|Aula|Camera|Commissari[oa]|Commissione|Comune|Consiglio|Corte|Governo|Ministero|Ministro|Paese"
+    "|Parlamento|Presidente|Presidenza|Procura|Provincia|Regione|Repubblica|Senato|Stato|Trattato|Tribunale)$"
+)
 _OPEN = ("NOUN", "ADJ", "VERB", "ADV")
 
 
@@ -143,6 +147,21 @@ def harmonized(gold: pl.DataFrame, lang: Language) -> pl.DataFrame:
 def as_written(gold: pl.DataFrame) -> pl.DataFrame:
     """One row for della and for darlo, as the tokenizer gives them, with the tag of the first part."""
     return gold.unique(["sentence", "start"], keep="first", maintain_order=True).with_columns(form="written")
+
+
+def with_common_institutions(words: pl.DataFrame) -> pl.DataFrame:
+    """il Governo and della Repubblica are common nouns, though the teacher and the treebanks waver."""
+    form, pos = pl.col("form"), pl.col("pos")
+    alone = pos.shift().is_in(["ADP", "DET"]) & ~form.shift(-1).str.contains(r"^\p{Lu}")
+    common = form.str.contains(_INSTITUTIONS) & alone
+    return words.with_columns(pos=pl.when(common).then(pl.lit("NOUN")).otherwise(pos))
+
+
+def noun_homographs(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Some sentences in which a word spelt like a contraction is a noun: too rare to be learned unaided."""
+    contraction = pl.col("form").is_in(list(lang.rules("tokenizer.toml")["contractions"]))
+    nouns = words.filter(contraction, pos="NOUN").group_by("form").head(20)
+    return words.join(nouns, on="sentence", how="semi", maintain_order="left")
 
 
 def typed_phrases(labelled: Sequence[str], lang: Language) -> pl.DataFrame:

@@ -44,6 +44,7 @@ def test_clitics_are_cut_from_their_verb_and_from_nothing_else():
     tokens = tag_passages([passage("Parla piano, se vuoi dirglielo.")], ITALIAN)
     assert tokens["form"].to_list() == ["Parla", "piano", ",", "se", "vuoi", "dir", "glie", "lo", "."]
     assert tokens["lemma"][5] == "dire"
+    assert tagged("Li hanno invitati").endswith("invitare/VERB")
 
 
 def test_context_tells_a_noun_from_a_verb():
