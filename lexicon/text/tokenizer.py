@@ -43,7 +43,8 @@ def _pattern(lang: Language) -> str:
     word = rf"{letter}+(?:(?:[{HYPHENS}]|[{INVISIBLE}]+){letter}+|{line_end}\p{{L}}{letter}*)*"
     pieces = [
         r"(?:https?://|www\.)[!#-&*-;=?-Z_a-z~]*[0-9A-Za-z/]",
-        r"[0-9A-Za-z._-]+@[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)+",
+        # Unbounded, the search for an @ would take quadratic time in a long run such as a_b_c_d.
+        r"[0-9A-Za-z._-]{1,32}@[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)+",
         f"(?i-u:{abbreviations})",
         r"(?:[A-Za-z]\.){2,}|[A-Z]\.",
         r"[0-9]+(?:[.,:/][0-9]+)+|[0-9]+[°ºª]",
