@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from lexicon.errors import InputError
 from lexicon.folder import Folder, Manifest
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from lexicon.articles import Article
     from lexicon.rdf.sparql import Result
+    from lexicon.similarity.neighbourhood import Neighbours
 
 
 class Lexicon:
@@ -77,6 +78,12 @@ class Lexicon:
 
         return occurrences_of(self.snapshot(), phrase)
 
+    def neighbours(self, phrase: str, **setting: Any) -> Neighbours:
+        """The entries that are most like a phrase. The setting is that of `lexicon.neighbours`."""
+        from lexicon.analogies import neighbours
+
+        return neighbours(phrase, lexicon=self, **setting)
+
     def query(self, query: str | Path, /, **bindings: str) -> Result:
         """Run SPARQL: a stock query's name, a file, or the text. `bindings` fill its variables."""
         from lexicon.rdf.sparql import query_text, run_query
@@ -111,7 +118,7 @@ class Lexicon:
             selected(min_confidence, min_frequency, reviewed) if filtered else None,
         )
 
-    def publish(self, url: str, *, graph: str | None = None) -> None:
+    def publish(self, url: str, *, graph: str | None = None, update_url: str | None = None) -> None:
         """Load the lexicon into a named graph of a triple store, by the Graph Store Protocol."""
         from tempfile import TemporaryDirectory
 
@@ -119,7 +126,7 @@ class Lexicon:
 
         with TemporaryDirectory() as scratch:
             self.export(turtle := Path(scratch, "lexicon.ttl"))
-            publish(turtle, url, graph=graph or self.snapshot().about.base_iri)
+            publish(turtle, url, graph=graph or self.snapshot().about.base_iri, update_url=update_url)
 
     def correct(self, phrase: str, action: str = "change", **values: str | None) -> None:
         """Confirm, change, reject or add an entry. The row is in `corrections.tsv` when this returns.

@@ -2,8 +2,9 @@
 
 import shlex
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -24,6 +25,9 @@ from lexicon.cli.options import (
 )
 from lexicon.cli.output import note, print_frames, print_rows
 from lexicon.errors import InputError
+
+if TYPE_CHECKING:
+    from lexicon.rdf.stock import Parameter
 
 app = typer.Typer()
 
@@ -127,11 +131,7 @@ def query(
     """Ask a lexicon a question in SPARQL."""
     if describe:
         rows = [
-            (
-                stock.name,
-                stock.description,
-                " ".join(f"{v.name}={shlex.quote(v.example)}" for v in stock.variables),
-            )
+            (stock.name, stock.description, _as_bindings(stock.variables))
             for stock in lexicon.stock_queries()
         ]
         print_rows(("name", "question", "bind"), rows, format)
@@ -142,8 +142,18 @@ def query(
         )
     if faulty := [pair for pair in bind or () if "=" not in pair]:
         raise InputError(f"--bind takes NAME=VALUE, as in noun=casa, not {faulty[0]!r}")
-    result = lexicon.query(source, text, dict(pair.split("=", 1) for pair in bind or ()), graph=graph)
+    bindings = dict(pair.split("=", 1) for pair in bind or ())
+    result = lexicon.query(source, text, bindings, graph=graph)
     print_rows(result.columns, result.rows, format)
+    stock = [
+        variable for found in lexicon.stock_queries() if found.name == text for variable in found.variables
+    ]
+    if unbound := [variable for variable in stock if variable.name not in map(str.lower, bindings)]:
+        note(f"With {_as_bindings(unbound)}. --bind changes that.")
+
+
+def _as_bindings(variables: Iterable["Parameter"]) -> str:
+    return " ".join(f"{variable.name}={shlex.quote(variable.example)}" for variable in variables)
 
 
 @app.command()
@@ -179,7 +189,10 @@ def publish(
         str, Argument(help="The triple store's Graph Store Protocol address.", show_default=False)
     ],
     graph: Annotated[str | None, Option(help="The named graph to fill.", show_default="the base IRI")] = None,
+    update_url: Annotated[
+        str | None, Option(help="Its SPARQL update address.", show_default="`update` beside the URL")
+    ] = None,
 ) -> None:
     """Load a lexicon into a named graph of a triple store."""
-    lexicon.Lexicon(folder).publish(url, graph=graph)
+    lexicon.Lexicon(folder).publish(url, graph=graph, update_url=update_url)
     note(f"Published {folder}")

@@ -71,7 +71,7 @@ def full_forms(lang: Language) -> FullForms:
     """The language's full-form lexicon."""
 
     def make(draft: Path) -> None:
-        attested, nouns = vectors(lang)._words, wordnet(lang).senses
+        attested, nouns = vectors(lang).words, wordnet(lang).senses
         with progress.task("Compiling the full-form lexicon"):
             forms: dict[str, Readings] = defaultdict(dict)
             for form, pos, lemma in _entries(lang):

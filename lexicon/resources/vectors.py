@@ -20,7 +20,7 @@ class Vectors:
     def __init__(self, folder: Path) -> None:
         self.matrix: NDArray[np.float32] = np.load(folder / "matrix.npy", mmap_mode="r")
         index = pl.read_ipc(folder / "words.arrow")
-        self._words, self._rows = index["word"], index["row"].to_numpy()
+        self.words, self._rows = index["word"], index["row"].to_numpy()
 
     @property
     def unknown(self) -> int:
@@ -31,8 +31,8 @@ class Vectors:
         """The row of `matrix` for each word, in the letter case given."""
         wanted = words if isinstance(words, pl.Series) else pl.Series(list(words), dtype=pl.String)
         wanted = wanted.fill_null("")
-        places = self._words.search_sorted(wanted).clip(upper_bound=len(self._words) - 1)
-        found = (self._words.gather(places) == wanted).to_numpy()
+        places = self.words.search_sorted(wanted).clip(upper_bound=len(self.words) - 1)
+        found = (self.words.gather(places) == wanted).to_numpy()
         return np.where(found, self._rows[places.to_numpy()], self.unknown).astype(np.int32)
 
     def __call__(self, words: Iterable[str]) -> NDArray[np.float32]:
