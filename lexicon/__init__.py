@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from lexicon.errors import InputError, LexiconError, QueryError, ResourceError
 
 if TYPE_CHECKING:
+    from lexicon.analogies import neighbours, word_similarity
     from lexicon.classification import classify, train
     from lexicon.corpus import extract, extract_batches, tag
     from lexicon.lexicons import Lexicon, query
@@ -29,13 +30,16 @@ __all__ = [
     "classify",
     "extract",
     "extract_batches",
+    "neighbours",
     "query",
     "stock_queries",
     "tag",
     "train",
+    "word_similarity",
 ]
 
 _MODULES = {
+    "analogies": ("neighbours", "word_similarity"),
     "classification": ("classify", "train"),
     "corpus": ("extract", "extract_batches", "tag"),
     "lexicons": ("Lexicon", "query"),

@@ -1,0 +1,136 @@
+"""What is known of some nouns: their senses and kinds. A noun that is not known borrows a similar one's."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.resources.cache import cached
+from lexicon.resources.languages import Language
+from lexicon.resources.vectors import vectors
+from lexicon.resources.wordnet import wordnet
+from lexicon.senses.priors import described_nouns, sense_priors
+from lexicon.similarity.sparse import Matrix, Places, Sparse
+
+# An ending tells the class of a derived noun: -tore, -zione. Each one shared counts as this much cosine.
+_ENDINGS, _ENDING_WEIGHT = (3, 4, 5, 6), 0.06
+_AT_ONCE = 512
+# Finding more stand-ins than this takes long enough to keep them.
+_WORTH_KEEPING = 600
+
+
+@dataclass(frozen=True)
+class Nouns:
+    """Each noun has a row of `senses` (synsets and their priors, likeliest first) and one of `kinds`.
+
+    `read_as` is the noun whose senses it has: itself, unless the wordnet lacks it.
+    """
+
+    lang: Language
+    lemmas: pl.Series
+    read_as: pl.Series
+    senses: Sparse
+    kinds: Matrix
+
+    @classmethod
+    def of(cls, lemmas: pl.Series, lang: Language) -> "Nouns":
+        """Look the lemmas up."""
+        lemmas = lemmas.cast(pl.String).fill_null("").str.to_lowercase()
+        models = _models(lang)
+        places = models.places(lemmas)
+        if not len(strange := np.flatnonzero(places < 0)):
+            return Nouns(lang, lemmas, lemmas, models.senses.take(places), models.kinds[places])
+
+        places[strange] = _stand_ins(lemmas.gather(strange), lang)
+        own = _senses(lemmas.gather(strange), lang)
+        has_own = np.diff(own.starts) > 0
+        borrowed = models.senses.take(places)
+        joined = Sparse(
+            np.concatenate([borrowed.starts, own.starts[1:] + borrowed.starts[-1]]),
+            np.concatenate([borrowed.columns, own.columns]),
+            np.concatenate([borrowed.values, own.values]),
+        )
+        rows = np.arange(len(lemmas))
+        rows[strange[has_own]] = len(lemmas) + np.flatnonzero(has_own)
+        lacking = strange[~has_own]
+        read_as = lemmas.clone().scatter(lacking, models.lemmas.gather(places[lacking]))
+        return Nouns(lang, lemmas, read_as, joined.take(rows), models.kinds[places])
+
+    def __len__(self) -> int:
+        return len(self.lemmas)
+
+    def take(self, places: Places) -> "Nouns":
+        """The nouns at these places."""
+        texts = self.lemmas.gather(places), self.read_as.gather(places)
+        return Nouns(self.lang, *texts, self.senses.take(places), self.kinds[places])
+
+    def places(self, lemmas: pl.Series) -> Places:
+        """Where each lemma stands among these nouns, which must be sorted; -1 if it is not there."""
+        places = self.lemmas.search_sorted(lemmas).clip(upper_bound=len(self) - 1)
+        return np.where(
+            (self.lemmas.gather(places) == lemmas).to_numpy(), places.to_numpy().astype(np.intp), -1
+        )
+
+
+@cache
+def typical_vector(lang: Language) -> Matrix:
+    """What the vectors of all nouns have in common, which makes any two look alike."""
+    return _model_traits(lang)[0].mean(axis=0)
+
+
+def _senses(lemmas: pl.Series, lang: Language) -> Sparse:
+    found = sense_priors(wordnet(lang), lemmas)
+    noun, synset, prior = (found[name].to_numpy() for name in ("noun", "synset", "prior"))
+    return Sparse.of(noun, synset, prior, len(lemmas))
+
+
+@cache
+def _models(lang: Language) -> Nouns:
+    """The nouns whose senses are ranked: by the language's list, or by the wordnet's counts."""
+    senses, described = wordnet(lang).senses, described_nouns(lang)
+    ranked = pl.concat([described["lemma"], senses.filter(pl.col("count") > 0)["lemma"]])
+    lemmas = (ranked if len(ranked) else senses["lemma"]).unique().sort()
+    kinds = lemmas.to_frame("lemma").with_row_index("noun").join(described, on="lemma")
+    kinds = kinds.select("noun", "kinds", rank=pl.int_ranges(pl.col("kinds").list.len()))
+    kinds = kinds.explode("kinds", "rank").drop_nulls().with_columns(pl.col("kinds").rank("dense") - 1)
+    weights = np.zeros((len(lemmas), kinds["kinds"].n_unique()), np.float32)
+    weights[kinds["noun"].to_numpy(), kinds["kinds"].to_numpy()] = 1 / (1 + kinds["rank"].to_numpy())
+    nouns = Nouns(lang, lemmas, lemmas, _senses(lemmas, lang), weights)
+    return nouns.take(np.flatnonzero(np.diff(nouns.senses.starts)))
+
+
+@cache
+def _model_traits(lang: Language) -> tuple[Matrix, list[NDArray]]:
+    return _traits(_models(lang).lemmas, lang)
+
+
+def _traits(lemmas: pl.Series, lang: Language) -> tuple[Matrix, list[NDArray]]:
+    return vectors(lang)(lemmas), [lemmas.str.tail(size).hash().to_numpy() for size in _ENDINGS]
+
+
+def _stand_ins(lemmas: pl.Series, lang: Language) -> Places:
+    """The place among the models of the one that is most like each noun, in its use and in its ending."""
+    if len(lemmas) < _WORTH_KEEPING:
+        return _likest(lemmas, lang)
+
+    def make(draft: Path) -> None:
+        np.save(draft / "places.npy", _likest(lemmas, lang))
+
+    words = pl.concat([lemmas, _models(lang).lemmas]).str.join("\n").item()
+    digest = hashlib.sha256(words.encode()).hexdigest()[:12]
+    return np.load(cached(f"stand-ins-{lang.code}-{digest}-v1", make) / "places.npy")
+
+
+def _likest(lemmas: pl.Series, lang: Language) -> Places:
+    (models, endings), found = _model_traits(lang), []
+    for start in range(0, len(lemmas), _AT_ONCE):
+        embedded, theirs = _traits(lemmas.slice(start, _AT_ONCE), lang)
+        likeness = embedded @ models.T
+        for mine, others in zip(theirs, endings, strict=True):
+            likeness += (mine[:, None] == others) * np.float32(_ENDING_WEIGHT)
+        found.append(likeness.argmax(axis=1))
+    return np.concatenate(found)

@@ -1,0 +1,75 @@
+"""Sparse tables as plain arrays. SciPy has them too, but importing it would take longer than a lookup."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Places = NDArray[np.integer]
+Matrix = NDArray[np.float32]
+
+
+def starts_of(groups: Places, size: int) -> Places:
+    """Where each of `size` groups begins once the items are sorted by group, and where the last one ends."""
+    return np.concatenate([[0], np.bincount(groups, minlength=size).cumsum()])
+
+
+def members(starts: Places, groups: ArrayLike) -> tuple[Places, Places]:
+    """The items of some groups: for each, its group's place in `groups`, and its own place in the table.
+
+    >>> members(np.array([0, 2, 3, 5]), [2, 0])
+    (array([0, 0, 1, 1]), array([3, 4, 0, 1]))
+    """
+    chosen = np.asarray(groups, np.intp)
+    sizes = starts[chosen + 1] - starts[chosen]
+    owners = np.repeat(np.arange(len(chosen)), sizes)
+    return owners, (starts[chosen] - sizes.cumsum() + sizes)[owners] + np.arange(len(owners))
+
+
+@dataclass(frozen=True)
+class Sparse:
+    """A table whose row `r` has `values[starts[r] : starts[r + 1]]` in the same stretch of `columns`."""
+
+    starts: Places
+    columns: Places
+    values: NDArray
+
+    @classmethod
+    def of(cls, rows: Places, columns: Places, values: NDArray, size: int) -> "Sparse":
+        """The table of `size` rows with these cells. Those of a row keep their order."""
+        order = np.argsort(rows, kind="stable")
+        return cls(starts_of(rows, size), columns[order], values[order])
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def row(self, row: int | np.integer) -> tuple[Places, NDArray]:
+        """The columns and values of one row."""
+        cells = slice(self.starts[row], self.starts[row + 1])
+        return self.columns[cells], self.values[cells]
+
+    def cells(self) -> tuple[Places, Places, NDArray]:
+        """The row, column and value of each cell."""
+        return np.repeat(np.arange(len(self)), np.diff(self.starts)), self.columns, self.values
+
+    def take(self, rows: ArrayLike) -> "Sparse":
+        """The table of these rows."""
+        owners, places = members(self.starts, rows)
+        return Sparse(starts_of(owners, np.size(rows)), self.columns[places], self.values[places])
+
+    def transposed(self, width: int) -> "Sparse":
+        """An inverted index: for each of `width` columns, the rows that have it."""
+        rows, columns, values = self.cells()
+        return Sparse.of(columns, rows, values, width)
+
+    def normalized(self) -> "Sparse":
+        """The table with rows of length 1."""
+        rows, columns, values = self.cells()
+        lengths = np.sqrt(np.bincount(rows, values**2, len(self)))
+        return Sparse(self.starts, columns, (values / np.maximum(lengths, 1e-9)[rows]).astype(np.float32))
+
+    def add_product(self, columns: Places, weights: NDArray, out: NDArray) -> None:
+        """Add to `out` the product of a sparse vector with this table."""
+        for column, weight in zip(columns.tolist(), weights.tolist(), strict=True):
+            places, values = self.row(column)
+            out[places] += weight * values

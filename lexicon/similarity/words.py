@@ -1,0 +1,120 @@
+"""How alike two nouns are. Each measure compares a noun with a whole vocabulary at once."""
+
+import zlib
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.resources.vectors import vectors
+from lexicon.resources.wordnet import SIZE, SUPERSENSES
+from lexicon.senses.priors import supersense_codes
+from lexicon.similarity import synsets
+from lexicon.similarity.hierarchy import hierarchy
+from lexicon.similarity.nouns import Nouns, typical_vector
+from lexicon.similarity.sparse import Matrix, Sparse
+
+MEASURES = ("blend", *synsets.MEASURES, "vectors", "random")
+# The share of each cosine in the blend, fitted to held-out rows of the Italian table.
+_VECTOR, _KINDS, _SUPERSENSES, _HYPERNYMS = 0.32, 0.29, 0.19, 0.20
+# A sense that is rarer adds next to nothing to a noun's hypernyms.
+_RARE_SENSE = 0.03
+
+Comparison = Callable[[Nouns], Matrix]
+
+
+def comparison(measure: str, vocabulary: Nouns) -> Comparison:
+    """A function that gives a row for each of some nouns, with its similarity to each of the vocabulary."""
+    if measure in synsets.MEASURES:
+        return _by_senses(measure, vocabulary)
+    if measure not in MEASURES:
+        raise InputError(f"unknown measure {measure!r}: choose from {', '.join(MEASURES)}")
+    return {"blend": _by_blend, "vectors": _by_vectors, "random": _by_chance}[measure](vocabulary)
+
+
+def _by_senses(measure: str, vocabulary: Nouns) -> Comparison:
+    """As in the paper, two words are as alike as their two closest senses."""
+    distinct, places = np.unique(vocabulary.senses.columns, return_inverse=True)
+    compare = getattr(synsets.Synsets(distinct), measure)
+
+    def similarities(nouns: Nouns) -> Matrix:
+        found = np.empty((len(nouns), len(vocabulary)), np.float32)
+        for noun, row in enumerate(found):
+            best = np.max([compare(synset) for synset in nouns.senses.row(noun)[0].tolist()], axis=0)
+            row[:] = np.maximum.reduceat(best[places], vocabulary.senses.starts[:-1])
+        return found
+
+    return similarities
+
+
+def _by_vectors(vocabulary: Nouns) -> Comparison:
+    embedded = _embedded(vocabulary)
+    return lambda nouns: np.clip(_embedded(nouns) @ embedded.T, 0, 1)
+
+
+def _by_blend(vocabulary: Nouns) -> Comparison:
+    """A weighted mean of four cosines: of word vectors, kinds, supersenses and hypernyms."""
+    profiles, under = _profiles(vocabulary), _hypernyms(vocabulary).transposed(SIZE)
+
+    def similarities(nouns: Nouns) -> Matrix:
+        mine, above = _profiles(nouns), _hypernyms(nouns)
+        # For a lookup's two nouns, BLAS would spend longer repacking the vocabulary than multiplying.
+        found = mine @ profiles.T if len(nouns) > 2 else np.stack([profiles @ row for row in mine])
+        for noun, row in enumerate(found):
+            ancestors, weights = above.row(noun)
+            under.add_product(ancestors, _HYPERNYMS * weights, row)
+        return np.clip(found, 0, 1, out=found)
+
+    return similarities
+
+
+def _by_chance(vocabulary: Nouns) -> Comparison:
+    """The baseline. A pair of words always draws the same number."""
+
+    def seeds(lemmas: pl.Series) -> np.ndarray:
+        return np.array([zlib.crc32(lemma.encode()) for lemma in lemmas], np.uint32)
+
+    theirs = seeds(vocabulary.lemmas)
+
+    def similarities(nouns: Nouns) -> Matrix:
+        mixed = (seeds(nouns.lemmas)[:, None] + theirs) * np.uint32(0x9E3779B1)
+        return ((mixed ^ mixed >> 15) * np.uint32(0x85EBCA6B) / 2**32).astype(np.float32)
+
+    return similarities
+
+
+def _embedded(nouns: Nouns) -> Matrix:
+    table = vectors(nouns.lang)
+    rows = table.rows(nouns.lemmas)
+    rows = np.where(rows == table.unknown, table.rows(nouns.read_as), rows)
+    embedded = np.asarray(table.matrix[rows])
+    embedded -= typical_vector(nouns.lang)
+    embedded[rows == table.unknown] = 0
+    return _scaled(embedded, 1)
+
+
+def _profiles(nouns: Nouns) -> Matrix:
+    """The blend's dense parts, side by side. Those that a noun has make up for one that it lacks."""
+    noun, synset, prior = nouns.senses.cells()
+    supersenses = np.zeros((len(nouns), len(SUPERSENSES)), np.float32)
+    np.add.at(supersenses, (noun, supersense_codes()[synset]), prior)
+    parts = [(_embedded(nouns), _VECTOR), (nouns.kinds.copy(), _KINDS), (np.sqrt(supersenses), _SUPERSENSES)]
+    return _scaled(np.hstack([_scaled(*part) for part in parts]), 1 - _HYPERNYMS)
+
+
+def _scaled(rows: Matrix, square: float) -> Matrix:
+    """The rows, changed in place so that each one's product with itself is `square`."""
+    rows *= np.sqrt(square / np.maximum(np.einsum("ij,ij->i", rows, rows), 1e-9))[:, None]
+    return rows
+
+
+def _hypernyms(nouns: Nouns) -> Sparse:
+    """Each noun's hypernyms, weighted by their information and by the senses that have them."""
+    noun, synset, prior = nouns.senses.cells()
+    common = prior >= _RARE_SENSE * prior[nouns.senses.starts[noun]]
+    sense, above, _ = hierarchy().ancestors.take(synset[common]).cells()
+    cells, places = np.unique(noun[common][sense] * SIZE + above, return_inverse=True)
+    weights = np.sqrt(np.bincount(places, prior[common][sense]) * hierarchy().information[cells % SIZE])
+    told = weights > 0
+    return Sparse.of(cells[told] // SIZE, cells[told] % SIZE, weights[told], len(nouns)).normalized()
