@@ -72,12 +72,8 @@ class Interpreter:
             shared = (*NOUN_LAYERS, *(READING if self.inventory == self._ours.inventory else ()))
             if untaught := [name for name in shared if found[name].has_nulls()]:
                 found = _filled(found, self._ours.predict(nominals, found).select(untaught))
-        lemmas = pl.concat([nominals["n1"], nominals["n2"]])
-        senses = self._tagger.choose(lemmas, pl.concat([found["supersense1"], found["supersense2"]]))
-        first, second = senses.iter_slices(len(nominals))
+        found = self._tagger.tag_nominals(found.hstack(nominals.select("n1", "prep", "n2")))
         found = found.with_columns(
-            *first.select(pl.all().name.suffix("1")),
-            *second.select(pl.all().name.suffix("2")),
             pl.col("source").fill_null("predicted"),
             pl.col("confidence").round(3),
         )
