@@ -13,55 +13,68 @@ from torch import Tensor, nn
 
 from lexicon.extraction.classifier import VERDICTS, WEIGHTS, Classifier, numbers
 from lexicon.extraction.evidence import CROSS_BITS, SHAPES, Evidence
-from lexicon.extraction.exclusions import FIXED, KEPT, verdicts
+from lexicon.extraction.exclusions import FIXED, KEPT, UNATTACHED, verdicts
 from lexicon.resources.languages import Language, language
 from lexicon.resources.vectors import vectors
 from lexicon.text.fast_tagger import WEIGHT_GRID, on_grid
-from training.extraction_data import ORIGINS, examples
+from training.extraction_data import examples
 from training.network import fit, half_weights
 
 WIDTH, INPUT, HIDDEN = 24, 128, 64
 # How many examples of each origin a batch has.
 BATCH = {"treebank": 32, "labelled": 128, "teacher": 224}
 DROPOUT, WORD_DROPOUT, CROSS_DROPOUT = 0.2, 0.15, 0.5
+OPTIMIZER = {"rate": 4e-3, "decay": 0.1}
+# The student has a share of the members' dropout, and a multiple of their steps.
+MEMBERS, STUDENT_NOISE, STUDENT_STEPS = 5, 0.25, 3
 HELD_OUT = "markit-ud-(dev|test)|pud|parlamint"
+
+Weights = dict[str, NDArray[np.float16]]
 
 
 class Network(nn.Module):
-    """`Classifier`, and what only training needs: the words' vectors, and a correction for each origin's habits."""
+    """`Classifier`, and what only training needs: the words' vectors, and a correction for our labels."""
 
-    def __init__(self, matrix: NDArray[np.float32], roles: int, numeric: int) -> None:
+    def __init__(self, matrix: NDArray[np.float32], roles: int, numeric: int, *, noise: float) -> None:
         super().__init__()
+        self.noise = noise
         self.matrix = torch.from_numpy(matrix - matrix.mean(axis=0)) * 10
         self.projection = nn.Linear(matrix.shape[1], WIDTH, bias=False)
         self.vectors, self.shapes = nn.Embedding(len(matrix), WIDTH), nn.Embedding(SHAPES, WIDTH)
         self.crosses = nn.Embedding(1 << CROSS_BITS, len(VERDICTS))
         self.input, self.hidden = nn.Linear(roles * WIDTH + numeric, INPUT), nn.Linear(INPUT, HIDDEN)
-        self.output, self.teacher = nn.Linear(HIDDEN, len(VERDICTS)), nn.Linear(HIDDEN, len(VERDICTS))
-        # The labelled table was sampled with an eye to attachment, so it has a prior of its own.
-        self.sampling = nn.Parameter(torch.zeros(len(VERDICTS) - FIXED - 1))
-        for zeros in (self.vectors, self.crosses, self.teacher):
+        self.output = nn.Linear(HIDDEN, len(VERDICTS))
+        # The labelled table is no random sample of candidates, so it has a prior of its own.
+        self.labelling = nn.Parameter(torch.zeros(len(VERDICTS) - UNATTACHED))
+        for zeros in (self.vectors, self.crosses):
             nn.init.zeros_(zeros.weight)
         nn.init.normal_(self.shapes.weight, std=0.2)
 
-    def loss(self, batch: list[Tensor]) -> Tensor:
-        """The negative log of the chance of all the verdicts that would be right."""
-        rows, shapes, crosses, numeric, right, origin = batch
+    def forward(self, rows: Tensor, shapes: Tensor, crosses: Tensor, numeric: Tensor) -> Tensor:
         distinct, places = rows.unique(return_inverse=True)
-        words = nn.functional.embedding(
-            places, self.projection(self.matrix[distinct]) + self.vectors(distinct)
-        )
-        words = _dropped(words, WORD_DROPOUT) + self.shapes(shapes)
+        words = self.projection(self.matrix[distinct]) + self.vectors(distinct)
+        words = self._dropped(nn.functional.embedding(places, words), WORD_DROPOUT) + self.shapes(shapes)
         values = self.input(torch.cat([words.flatten(1), numeric], dim=1)).relu()
-        values = self.hidden(nn.functional.dropout(values, DROPOUT)).relu()
-        scores = self.output(values) + _dropped(self.crosses(crosses), CROSS_DROPOUT).sum(dim=1)
-        scores = scores + (origin == ORIGINS.index("teacher"))[:, None] * self.teacher(values)
-        sampling = nn.functional.pad(self.sampling, (FIXED + 1, 0))
-        scores = scores + (origin == ORIGINS.index("labelled"))[:, None] * sampling
+        values = self.hidden(nn.functional.dropout(values, DROPOUT * self.noise)).relu()
+        return self.output(values) + self._dropped(self.crosses(crosses), CROSS_DROPOUT).sum(dim=1)
+
+    def _dropped(self, values: Tensor, share: float) -> Tensor:
+        """Dropout of whole words or crosses."""
+        return values * nn.functional.dropout(torch.ones(*values.shape[:2], 1), share * self.noise)
+
+    def surprise(self, batch: list[Tensor]) -> Tensor:
+        """The negative log of the chance of all the verdicts that would be right."""
+        *inputs, right, labelled = batch
+        scores = self(*inputs) + labelled[:, None] * nn.functional.pad(self.labelling, (UNATTACHED, 0))
         return (scores.logsumexp(dim=1) - scores.masked_fill(~right, -1e4).logsumexp(dim=1)).mean()
 
+    def disagreement(self, batch: list[Tensor]) -> Tensor:
+        """The cross-entropy with the chances that others gave."""
+        *inputs, wanted = batch
+        return nn.functional.cross_entropy(self(*inputs), wanted)
+
     @torch.no_grad()
-    def arrays(self) -> dict[str, NDArray[np.float16]]:
+    def arrays(self) -> Weights:
         """The weights that `Classifier` reads."""
         self.vectors.weight += self.projection(self.matrix)
         for weights in self.parameters():
@@ -71,47 +84,54 @@ class Network(nn.Module):
         return tables | {k: v for k, v in found.items() if k.startswith(("input", "hidden", "output"))}
 
 
-def _dropped(values: Tensor, share: float) -> Tensor:
-    """Dropout of whole words or crosses."""
-    return values * nn.functional.dropout(torch.ones(*values.shape[:2], 1), share)
-
-
-def train(table: pl.DataFrame, lang: Language, *, steps: int) -> dict[str, NDArray[np.float16]]:
-    """The weights that fit these examples."""
+def train(table: pl.DataFrame, lang: Language, *, steps: int) -> Weights:
+    """Train several networks, then the shipped one on their mean answer, which owes less to luck."""
     torch.manual_seed(0)
+    random, matrix = np.random.default_rng(0), np.array(vectors(lang).matrix)
     numeric = numbers(table["counts"].to_numpy(), table["facts"].to_numpy())
-    origin = table["origin"].cast(pl.Enum(ORIGINS)).to_physical().to_numpy()
-    inputs = [table[name].to_numpy() for name in ("vectors", "shapes", "crosses")]
-    tensors = [torch.tensor(array) for array in (*inputs, numeric, table["right"].to_numpy(), origin)]
-
-    def batches() -> Iterator[list[Tensor]]:
-        random = np.random.default_rng(0)
-        pools = [(np.flatnonzero(origin == ORIGINS.index(name)), size) for name, size in BATCH.items()]
-        drawn = [
-            np.concatenate([random.permutation(pool) for _ in range(steps * size // len(pool) + 1)])
-            for pool, size in pools
-        ]
-        for rows in np.hstack(
-            [d[: steps * size].reshape(steps, size) for d, (_, size) in zip(drawn, pools, strict=True)]
-        ):
-            yield [tensor[torch.from_numpy(rows)] for tensor in tensors]
-
-    network = Network(np.array(vectors(lang).matrix), inputs[0].shape[1], numeric.shape[1])
-    fit(network, network.loss, batches(), steps=steps, rate=4e-3, decay=0.1)
-    return network.arrays()
+    inputs = [*(table[name].to_numpy() for name in ("vectors", "shapes", "crosses")), numeric]
+    labels = [table["right"].to_numpy(), (table["origin"] == "labelled").to_numpy()]
+    sizes, answers = (inputs[0].shape[1], numeric.shape[1]), []
+    for _ in range(MEMBERS):
+        member = Network(matrix, *sizes, noise=1)
+        fit(
+            member,
+            member.surprise,
+            _batches([*inputs, *labels], table, steps, random),
+            steps=steps,
+            **OPTIMIZER,
+        )
+        answers.append(chances(table, member.arrays()))
+    student, steps = Network(matrix, *sizes, noise=STUDENT_NOISE), steps * STUDENT_STEPS
+    batches = _batches([*inputs, np.mean(answers, axis=0, dtype=np.float32)], table, steps, random)
+    fit(student, student.disagreement, batches, steps=steps, **OPTIMIZER)
+    return student.arrays()
 
 
-def chances(table: pl.DataFrame, weights: dict[str, NDArray[np.float16]]) -> NDArray[np.float64]:
-    """The classifier's answers for examples. These hold their counts, so each count's slot is its own value."""
+def _batches(
+    arrays: list[NDArray], table: pl.DataFrame, steps: int, random: np.random.Generator
+) -> Iterator[list[Tensor]]:
+    """Batches with each origin's share of rows. An origin's rows are all used before any comes again."""
+    drawn = []
+    for origin, size in BATCH.items():
+        pool = np.flatnonzero(table["origin"] == origin)
+        rounds = [random.permutation(pool) for _ in range(steps * size // len(pool) + 1)]
+        drawn.append(np.concatenate(rounds)[: steps * size].reshape(steps, size))
+    for rows in np.hstack(drawn):
+        yield [torch.from_numpy(array[rows]) for array in arrays]
+
+
+def chances(table: pl.DataFrame, weights: Weights) -> NDArray[np.float64]:
+    """The classifier's answers for examples. These hold counts, so each count's slot is its own value."""
     evidence = Evidence(*(table[name].to_numpy() for name in Evidence._fields))
     return Classifier(weights | {"counts": np.arange(256, dtype=np.uint8)}).predict_proba(evidence)
 
 
-def report(table: pl.DataFrame, weights: dict[str, NDArray[np.float16]]) -> None:
+def report(table: pl.DataFrame, weights: Weights) -> None:
     """Print how well held-out candidates are judged."""
     said, right = verdicts(chances(table, weights), table["listed"].to_numpy()), table["right"].to_numpy()
     trees, labels = ((table["origin"] == origin).to_numpy() for origin in ("treebank", "labelled"))
-    found, attached = said[trees] <= FIXED, right[trees, FIXED]
+    found, attached = said[trees] <= FIXED, right[trees, :UNATTACHED].any(axis=1)
     print(f"attachment F1 {2 * (found & attached).sum() / (found.sum() + attached.sum()):.3f}")
     kept, valid = said[labels] == KEPT, right[labels, KEPT]
     print(f"valid kept {kept[valid].mean():.3f}, X dropped {1 - kept[~valid].mean():.3f}")
@@ -121,7 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds corpus/, treebanks/ and train.tsv")
     parser.add_argument("--teacher", type=Path, help="a folder that keeps spaCy's trees between runs")
-    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--steps", type=int, default=1000)
     parser.add_argument("--hold-out", action="store_true", help="test on some of the treebanks")
     parser.add_argument("--output", type=Path)
     args, lang = parser.parse_args(), language("it")

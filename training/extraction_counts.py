@@ -48,7 +48,7 @@ def _of_words(words: Words) -> Iterator[Event]:
 
 
 def _of_prepositions(words: Words) -> Iterator[Event]:
-    """Here N1 is whatever word comes before the preposition, and N2 the first after it but for determiners."""
+    """Here N1 is whatever word comes before the preposition, and N2 the next but for determiners."""
     prep = np.flatnonzero(words.tagged("ADP")[1:-1]) + 1
     content = np.flatnonzero(~words.tagged("DET"))
     last = content[np.searchsorted(content, prep, "right").clip(max=len(content) - 1)]

@@ -1,6 +1,6 @@
-"""The examples of the classifier of candidates, from treebanks, from spaCy's parses and from our labelled table.
+"""The examples of the classifier of candidates: from treebanks, spaCy's parses and our labelled table.
 
-A label may be partial: a tree cannot tell a nominal from a fixed phrase, and the oldest `X` rows give no reason.
+A label may be partial: a tree cannot tell a nominal from a fixed phrase, and some `X` rows give no reason.
 So each example says which verdicts would be right.
 """
 
@@ -14,7 +14,7 @@ import polars as pl
 from lexicon.extraction.classifier import VERDICTS
 from lexicon.extraction.evidence import gather_evidence
 from lexicon.extraction.exclusions import names
-from lexicon.extraction.fixed_phrases import fixed_phrases
+from lexicon.extraction.fixed_phrases import fixed_phrases, overlaps
 from lexicon.extraction.surroundings import surroundings
 from lexicon.extraction.words import Words, candidates, written_words
 from lexicon.resources.languages import Language
@@ -23,9 +23,8 @@ from lexicon.text.passages import Passage
 from lexicon.text.readers import read_passages
 from lexicon.text.tagging import tag_passages
 from training.extraction_counts import counted_slots, scaled, tally
-from training.tagger_data import CORPORA, TREEBANKS
+from training.tagger_data import CORPORA, TREEBANKS, harmonized
 
-ORIGINS = ("treebank", "labelled", "teacher")
 # An example's counts come from the other folds of the corpus, or they would hold the example itself.
 _FOLDS = 10
 _TREE = ["passage", "start", "pos", "head"]
@@ -43,7 +42,9 @@ def examples(data: Path, cache: Path, lang: Language) -> tuple[pl.DataFrame, np.
             words = _tagged(texts, lang)
             slots[fold].append(counted_slots(words, lang))
             found = _candidates(texts, words, lang).with_columns(pl.col("passage") + int(numbers[0]))
-            for part in (_by_trees(found, trees, "teacher"), _by_labels(found, rows)):
+            # Where the verb wants the phrase, spaCy gives it to the noun twice as often as people do.
+            taught = _by_trees(found.filter(~pl.col("contested")), trees, "teacher")
+            for part in (taught, _by_labels(found, rows)):
                 parts.append(part.with_columns(source=pl.lit(name), fold=fold))
             # A row that does not say its line is read in the fold that holds its phrase.
             here = (pl.col("source") == name) & pl.col("phrase").is_in(found["phrase"].implode())
@@ -77,7 +78,8 @@ def _candidates(texts: Sequence[str], words: Words, lang: Language) -> pl.DataFr
         start2=last["start"],
         phrase=pl.Series([texts[passage][start:end] for passage, start, end in spans], dtype=pl.String),
         pattern=matches["pattern"],
-        listed=fixed.to_numpy().any(axis=1),
+        listed=overlaps(fixed),
+        contested=fixed["valency_of_object"],
     )
 
 
@@ -92,9 +94,20 @@ def _by_trees(found: pl.DataFrame, trees: pl.DataFrame, origin: str) -> pl.DataF
         trees.rename({"start": "start2", "pos": "pos2"}), on=["passage", "start2"], maintain_order="left"
     )
     tags = pl.col("pos", "pos2")
-    nouns, proper = pl.all_horizontal(tags == "NOUN"), pl.any_horizontal(tags == "PROPN")
+    nouns, proper = (
+        pl.all_horizontal(tags.str.contains("NOUN")),
+        pl.any_horizontal(tags.str.contains("PROPN")),
+    )
     attached, listed = pl.col("head") == pl.col("start"), pl.col("listed")
-    right = _right(nouns & attached & ~listed, nouns & attached, nouns & ~attached, proper, ~nouns & ~proper)
+    # Our table has no adjectives to teach with, and a phrase that admits one is seldom fixed.
+    plain = ~pl.col("pattern").str.contains("A")
+    right = _right(
+        nouns & attached & ~listed,
+        nouns & attached & (listed | plain),
+        nouns & ~attached,
+        proper,
+        ~nouns & ~proper,
+    )
     return rows.with_columns(right, origin=pl.lit(origin)).drop("pos", "pos2", "head")
 
 
@@ -138,7 +151,9 @@ def _from_treebanks(folder: Path, lang: Language) -> Iterator[pl.DataFrame]:
             for number, words in enumerate(passage.words for passage in passages)
             for word in words
         ]
-        texts, trees = [passage.text for passage in passages], _trees(rows)
+        forms = pl.Series([word.form for passage in passages for word in passage.words])
+        trees = harmonized(_trees(rows).with_columns(form=forms), lang).select(_TREE)
+        texts = [passage.text for passage in passages]
         found = _by_trees(_candidates(texts, _tagged(texts, lang), lang), trees, "treebank")
         yield found.with_columns(source=pl.lit(path.name.partition(".")[0]))
 

@@ -1,6 +1,6 @@
 """What the classifier of candidates reads: the words around each, their combinations, and corpus counts.
 
-The counts follow Hindle & Rooth (1993): how often the noun, and how often the verb, is seen with the preposition.
+The counts follow Hindle & Rooth (1993): how often the noun, and the verb, are seen with the preposition.
 """
 
 from collections.abc import Mapping

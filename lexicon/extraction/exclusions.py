@@ -1,4 +1,4 @@
-"""Decides which candidates are no nominals, and why: by the input's own annotation, the lists and the classifier."""
+"""Decides which candidates are no nominals, and why: by the input's annotation, lists and the classifier."""
 
 import numpy as np
 import polars as pl
@@ -6,15 +6,18 @@ from numpy.typing import NDArray
 
 from lexicon.extraction.classifier import VERDICTS, classifier
 from lexicon.extraction.evidence import gather_evidence
-from lexicon.extraction.fixed_phrases import fixed_phrases
+from lexicon.extraction.fixed_phrases import adjective_complements, fixed_phrases, overlaps
+from lexicon.extraction.patterns import RULES
 from lexicon.extraction.surroundings import surroundings
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
 
 KEPT, FIXED, UNATTACHED, PROPER, NOT_NOUN = range(len(VERDICTS))
-# The least chance of being two attached nouns, and then the least chance of being a fixed phrase. Both were chosen
-# on held-out treebanks.
-_ATTACHED, _FIXED = 0.6, 0.4
+# The least chance of being two attached nouns, and then the least chance of being a fixed phrase.
+# These and the next were chosen on held-out treebanks.
+_ATTACHED, _FIXED = 0.6, 0.35
+# An adjective often takes the phrase itself (strade sporche di fango), so the odds against N1 rise.
+_ADJECTIVE_ODDS = 1.5
 
 
 def exclusions(matches: pl.DataFrame, words: Words, given: Mask, lang: Language) -> pl.Series:
@@ -31,8 +34,11 @@ def exclusions(matches: pl.DataFrame, words: Words, given: Mask, lang: Language)
     fixed = fixed_phrases(around, words, lang)
     chances = classifier(lang).predict_proba(gather_evidence(rest, around, fixed, words, lang))
     chances[given[undecided], PROPER:] = 0
+    chances[_institutions(rest, words, lang), PROPER] = 0
+    chances[rest["at_adjective"].is_not_null().to_numpy(), UNATTACHED] *= _ADJECTIVE_ODDS
+    chances[adjective_complements(rest, words, lang), :UNATTACHED] = 0
     _obey_trees(chances, rest, words)
-    found[undecided] = verdicts(chances, fixed.to_numpy().any(axis=1))
+    found[undecided] = verdicts(chances, overlaps(fixed))
     return pl.Series(VERDICTS).gather(found)
 
 
@@ -50,7 +56,16 @@ def verdicts(chances: NDArray[np.float64], listed: Mask) -> Rows:
     return np.where(attached >= _ATTACHED * chances.sum(axis=1), np.where(fixed, FIXED, KEPT), fault)
 
 
+def _institutions(matches: pl.DataFrame, words: Words, lang: Language) -> Mask:
+    """A name made of common nouns is transparent, and so a nominal: Corte dei Conti, not Corte di Potenza."""
+    first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
+    heads = words.each(pl.col("word").is_in(lang.rules(RULES).get("institutions", "").split()))
+    common = words.tagged("NOUN")[last] | ((matches["pattern"] == "N+Pdet+N") & matches["listed2"]).to_numpy()
+    return heads[first] & common
+
+
 def _obey_trees(chances: NDArray[np.float64], matches: pl.DataFrame, words: Words) -> None:
+    """Where the input has a tree, strike out the verdicts that contradict it."""
     head, token = words.table["head"].fill_null(-2).to_numpy(), words.table["token"].to_numpy()
     first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
     prep = matches["at_prep"].fill_null(matches["last"]).to_numpy()

@@ -1,4 +1,4 @@
-"""Finds the candidates that overlap a complex preposition, an adverbial or a fixed verb phrase of the language's list."""
+"""Finds the candidates that overlap a listed complex preposition, adverbial or fixed verb phrase."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ import polars as pl
 
 from lexicon.extraction import patterns
 from lexicon.extraction.surroundings import ABSENT
-from lexicon.extraction.words import Rows, Words
+from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
 
 # How many words may stand between a verb and its noun.
@@ -16,7 +16,7 @@ _GAP = 2
 
 
 def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> pl.DataFrame:
-    """For each candidate, a boolean column for each way in which it can overlap a fixed phrase."""
+    """For each candidate, a boolean column for each way in which it can meet a listed phrase."""
     listed, spelling = _listed(lang), _spelling(lang)
 
     def at(role: str, column: str = "word") -> pl.Expr:
@@ -30,6 +30,7 @@ def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> p
     phrase = [at("prep").replace(spelling), at("determiner").replace(spelling), at("n2")]
     plain = pl.lit(pl.Series(around["adjective"] == ABSENT))
     close = pl.lit(pl.Series(around["n1"] - around["verb"] <= _GAP + 1))
+    governs = pl.lit(pl.Series(around["governor"] == around["verb"]))
     after = patterns.preposition_lemma(at("right1"), lang).fill_null("")
     # An adjective makes the noun a free one: in parte is an adverbial, and in parte uguale is not.
     bare = at("right1", "pos").ne_missing("ADJ")
@@ -39,7 +40,22 @@ def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> p
         opens_preposition=among("prepositions", *phrase, after),
         opens_adverbial=among("adverbials", *phrase) & bare,
         repeats=plain & (at("n1") == at("n2")) & among("repeaters", *phrase[:2]),
+        valency=among("valencies", at("verb", "lemma"), prep),
+        valency_of_object=governs & among("valencies", at("verb", "lemma"), prep),
     ).fill_null(False)
+
+
+def overlaps(fixed: pl.DataFrame) -> Mask:
+    """Which rows of `fixed_phrases` are sure to be no nominal."""
+    return fixed.select(pl.any_horizontal(pl.exclude("^valency.*$"))).to_series().to_numpy()
+
+
+def adjective_complements(matches: pl.DataFrame, words: Words, lang: Language) -> Mask:
+    """Which matches have an adjective that is listed as taking their preposition."""
+    adjective = pl.lit(words.table["lemma"].gather(matches["at_adjective"]))
+    prep = patterns.preposition_lemma(pl.lit(words.table["word"].gather(matches["at_prep"])), lang)
+    taken = (adjective + " " + prep).is_in(_listed(lang)["adjectives"])
+    return pl.select(taken.fill_null(False)).to_series().to_numpy()
 
 
 @cache

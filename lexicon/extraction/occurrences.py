@@ -33,7 +33,10 @@ def find_occurrences(
     matches = candidates(words, lang, adjectives=adjectives)
     first, last = (words.table[matches[end]] for end in ("first", "last"))
     given = np.array([bool(passage.words and passage.words[0].pos) for passage in passages], dtype=np.bool_)
-    (n1, number1), (n2, number2) = _as_nouns(first, lang), _as_nouns(last, lang)
+    (n1, number1), (n2, number2) = (
+        _as_nouns(first, matches["listed1"], lang),
+        _as_nouns(last, matches["listed2"], lang),
+    )
     found = patterns.describe(matches, words.table, lang).with_columns(
         *first.select("passage", "sentence", "start", token1="token"),
         *last.select("end", token2="token"),
@@ -47,9 +50,9 @@ def find_occurrences(
     return found.hstack(_quoted(found, words, passages)).select(OCCURRENCE)
 
 
-def _as_nouns(ends: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The `lemma` and `number` of each word as a common noun, whatever its tag."""
-    rows, others = analyser(lang).rows, (ends["pos"] != "NOUN").arg_true()
+def _as_nouns(ends: pl.DataFrame, listed: pl.Series, lang: Language) -> pl.DataFrame:
+    """The `lemma` and `number` of each word as a common noun, if it is tagged or `listed` as one."""
+    rows, others = analyser(lang).rows, (listed & (ends["pos"] != "NOUN")).arg_true()
     schema = {"lemma": pl.String, "number": pl.String}
     redone = expand(
         ends[others].select("form", "number"),

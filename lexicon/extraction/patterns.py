@@ -37,6 +37,24 @@ def contractions(lang: Language) -> dict[str, tuple[str, ...]]:
     }
 
 
+@cache
+def determiners(lang: Language) -> dict[str, str | None]:
+    """Each determiner, with the number that it gives its noun."""
+    listed = lang.rules(RULES)["determiners"].items()
+    return {
+        word: None if number == "either" else number for number, words in listed for word in words.split()
+    }
+
+
+@cache
+def never_nouns(lang: Language) -> list[str]:
+    """The words of the closed classes that cannot be an end of a nominal, whatever a tagger says."""
+    nouns = lang.rules(RULES)["also_nouns"].split()
+    return [
+        word for word in (*prepositions(lang), *contractions(lang), *determiners(lang)) if word not in nouns
+    ]
+
+
 def preposition_lemma(word: pl.Expr, lang: Language) -> pl.Expr:
     """The lemma of a simple or contracted preposition, and null for any other word."""
     lemmas = prepositions(lang) | {written: parts[0] for written, parts in contractions(lang).items()}
@@ -45,8 +63,8 @@ def preposition_lemma(word: pl.Expr, lang: Language) -> pl.Expr:
 
 def preposition_slots(words: pl.DataFrame, lang: Language) -> dict[str, NDArray[np.bool_]]:
     """The slots that spelling alone decides."""
-    classes = {"P": prepositions(lang), "Pdet": contractions(lang)}
-    return {symbol: words["word"].is_in(list(listed)).to_numpy() for symbol, listed in classes.items()}
+    classes = {"P": list(prepositions(lang)), "Pdet": list(contractions(lang))}
+    return {symbol: words["word"].is_in(listed).to_numpy() for symbol, listed in classes.items()}
 
 
 def match(words: pl.DataFrame, slots: Slots, lang: Language, *, adjectives: bool) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Reads typed phrases. Each is taken to be a nominal, so the closed classes give its shape and no tagger runs."""
+"""Reads typed phrases. Each is taken to be a nominal: the closed classes give its shape, not a tagger."""
 
 from functools import cache
 
@@ -23,7 +23,8 @@ def parse_phrases(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
     `left` and `right` are optional context. Other columns are kept, unless they are named like a nominal's.
 
-    >>> parse_phrases(pl.DataFrame({"phrase": ["Tazze da tè"]}), language("it")).select("n1", "prep", "n2").row(0)
+    >>> table = pl.DataFrame({"phrase": ["Tazze da tè"]})
+    >>> parse_phrases(table, language("it")).select("n1", "prep", "n2").row(0)
     ('tazza', 'da', 'tè')
     """
     texts = table.select(
@@ -53,15 +54,12 @@ def parse_phrases(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
 @cache
 def _numbers(lang: Language) -> dict[str, str | None]:
     """Each determiner and contraction, with the number that it gives its noun."""
-    listed = lang.rules(RULES)["determiners"].items()
-    numbers = {
-        word: None if number == "either" else number for number, words in listed for word in words.split()
-    }
+    numbers = patterns.determiners(lang)
     return numbers | {word: numbers[article] for word, (_, article) in patterns.contractions(lang).items()}
 
 
 def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The words of each phrase, which is their `sentence`, each with the `number` that the word before gives it."""
+    """The words of each phrase, which is their `sentence`, with the `number` that a determiner gives."""
     phrase, word, sentence = pl.col("phrase"), pl.col("word"), pl.col("sentence")
     bare = phrase.str.strip_chars(" .,;:!?…()[]").str.replace_all(f" ([{APOSTROPHES}]) ", "$1")
     typed = texts.select(pl.when(phrase.str.len_chars() <= _LONGEST).then(bare).fill_null("")).to_series()
@@ -74,7 +72,9 @@ def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
     )
     # A phrase copied from a text may bring its determiner: la casa di pietra.
     leading = (
-        opens & word.is_in(_determiners(lang)) & patterns.preposition_lemma(word.shift(-1), lang).is_null()
+        opens
+        & word.is_in(list(patterns.determiners(lang)))
+        & patterns.preposition_lemma(word.shift(-1), lang).is_null()
     )
     return words.filter(~leading)
 
@@ -89,19 +89,13 @@ def _hyphenated(tokens: pl.DataFrame) -> pl.DataFrame:
     return joined.select("sentence", "form", word=form.str.to_lowercase())
 
 
-def _determiners(lang: Language) -> list[str]:
-    return " ".join(lang.rules(RULES)["determiners"].values()).split()
-
-
 def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The first pattern that covers all of each phrase."""
-    nouns = lang.rules(RULES)["also_nouns"].split()
-    closed = [word for word in _numbers(lang) if word not in nouns]
     lettered = words["word"].str.contains(r"\p{L}") & ~words["word"].is_in(list(patterns.prepositions(lang)))
     slots = patterns.preposition_slots(words, lang) | {
-        "N": (lettered & ~words["word"].is_in(closed)).to_numpy(),
+        "N": (lettered & ~words["word"].is_in(patterns.never_nouns(lang))).to_numpy(),
         "A": (lettered & ~words["word"].is_in(list(patterns.contractions(lang)))).to_numpy(),
-        "D": words["word"].is_in(_determiners(lang)).to_numpy(),
+        "D": words["word"].is_in(list(patterns.determiners(lang))).to_numpy(),
     }
     matches, sentence = patterns.match(words, slots, lang, adjectives=True), words["sentence"]
     opens, closes = sentence.is_first_distinct(), sentence.is_last_distinct()
@@ -137,8 +131,8 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Why each `sentence` of these words fits no pattern."""
     word = pl.col("word")
     preposition = patterns.preposition_lemma(word, lang).is_not_null()
-    facts = words.with_columns(preposition=preposition).group_by("sentence")
-    facts = facts.agg(
+    phrases = words.with_columns(preposition=preposition).group_by("sentence")
+    facts = phrases.agg(
         size=pl.len(),
         prepositions=pl.col("preposition").sum(),
         opens=pl.col("preposition").first(),

@@ -14,7 +14,8 @@ def surroundings(matches: pl.DataFrame, words: Words) -> dict[str, Rows]:
     """The row of each word that matters, by its role, or `ABSENT` if the sentence has none.
 
     In "ha messo i libri di storia sul tavolo per caso", the candidate "storia sul tavolo" has "di" as the
-    `governor` of N1, "libri" as the `rival` noun, "messo" as both `rival_governor` and `verb`, and "per" as `next`.
+    `governor` of N1, "libri" as the `rival` noun, "messo" as both `rival_governor` and `verb`, and "per"
+    as `next`.
     """
     first, last, sentence = matches["first"].to_numpy(), matches["last"].to_numpy(), words.table["sentence"]
     numbers = np.append(sentence.to_numpy(), ABSENT)
@@ -43,6 +44,7 @@ def surroundings(matches: pl.DataFrame, words: Words) -> dict[str, Rows]:
         "rival": rival,
         "rival_governor": np.where(rival == ABSENT, ABSENT, near(opener[rival])),
         "verb": verb,
+        "before_verb": np.where(verb == ABSENT, ABSENT, near(verb - 1)),
     }
 
 

@@ -68,7 +68,7 @@ def written_words(tokens: pl.DataFrame, lang: Language) -> Words:
 
 
 def candidates(words: Words, lang: Language, *, adjectives: bool) -> pl.DataFrame:
-    """The matches of the patterns. One end may be a proper noun, or a word that only the dictionary calls a noun.
+    """The matches of the patterns. Names count as nouns, and at one end so does a dictionary's noun.
 
     `listed1` and `listed2` say whether the dictionary has each end as a common noun.
     """
@@ -76,8 +76,9 @@ def candidates(words: Words, lang: Language, *, adjectives: bool) -> pl.DataFram
         symbol: fits[words.places] for symbol, fits in patterns.preposition_slots(words.types, lang).items()
     }
     noun, lettered = words.tagged("NOUN PROPN"), words.each(pl.col("word").str.contains(r"\p{L}"))
+    closed = words.each(pl.col("word").is_in(patterns.never_nouns(lang)))
     slots = {
-        "N": (noun | words.tagged(_MISTAKEN)) & lettered,
+        "N": (noun | words.tagged(_MISTAKEN)) & lettered & ~closed,
         "A": words.tagged("ADJ"),
         "D": words.tagged("DET"),
         "P": spelt["P"] & ~noun,

@@ -1,0 +1,100 @@
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexicon.extraction.phrases import parse_phrases
+from lexicon.resources.languages import language
+
+IT = language("it")
+
+
+def parsed(phrase, **context):
+    table = pl.DataFrame({"phrase": [phrase], **context}, schema_overrides={"phrase": pl.String})
+    return parse_phrases(table, IT).row(0, named=True)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("giochi di parole", ("gioco", "di", "parola", "none", "N+P+N")),
+        ("fine dello spettacolo", ("fine", "di", "spettacolo", "definite", "N+Pdet+N")),
+        ("casa per le vacanze", ("casa", "per", "vacanza", "definite", "N+P+D+N")),
+        ("nascita di un'idea", ("nascita", "di", "idea", "other", "N+P+D+N")),
+        ("colore dei suoi occhi", ("colore", "di", "occhio", "other", "N+P+D+N")),
+        ("lite fra alcuni vicini", ("lite", "tra", "vicino", "other", "N+P+D+N")),
+        ("colla di pesce", ("colla", "di", "pesce", "none", "N+P+N")),
+        ("crescita economica del paese", ("crescita", "di", "paese", "definite", "N+A+Pdet+N")),
+    ],
+)
+def test_the_closed_classes_give_the_shape(phrase, expected):
+    row = parsed(phrase)
+    assert tuple(row[name] for name in ("n1", "prep", "n2", "determiner", "pattern")) == expected
+
+
+@pytest.mark.parametrize(
+    "phrase", ["CENTRO DELL'UNIVERSITÀ", " centro  dell’ università\n", "«Centro dell'universita'»."]
+)
+def test_case_spacing_and_apostrophes_leave_one_form(phrase):
+    assert parsed(phrase)["form"] == "centro dell'università"
+
+
+def test_an_acronym_keeps_its_capitals():
+    assert parsed("Analisi del DNA")["form"] == "analisi del DNA"
+
+
+def test_an_adjective_is_lemmatized():
+    assert parsed("riserve auree della banca")["adjective"] == "aureo"
+
+
+def test_a_determiner_settles_an_ambiguous_or_invariable_noun():
+    assert parsed("le sale da ballo")["n1"] == parsed("sale da ballo", left=["aprono le"])["n1"] == "sala"
+    assert parsed("mura delle città")["number2"] == "Plur"
+
+
+def test_an_unknown_noun_is_not_made_a_plural():
+    assert parsed("mestiere di tatuatore")["n2"] == "tatuatore"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "error"),
+    [
+        (None, "empty"),
+        ("  ", "empty"),
+        ("casa", "one word only"),
+        ("casa bianca", "no preposition"),
+        ("caffè senza zucchero", "two-syllable preposition"),
+        ("di pietra", "no noun before the preposition"),
+        ("casa di questa", "no noun after the preposition"),
+        ("orario dei treni della notte", "more than one preposition"),
+        ("legge del 1990", "a number or a sign among the words"),
+        ("casa di pietra grigia", "too many words"),
+        ("casa di pietra " * 1000, "too many words"),
+    ],
+)
+def test_a_phrase_that_is_no_nominal_says_why(phrase, error):
+    row = parsed(phrase)
+    assert (row["error"], row["n1"]) == (error, None)
+
+
+def test_other_columns_are_kept_and_ours_are_replaced():
+    row = parsed("cane da caccia", note=["mine"], n1=["wrong"])
+    assert (row["note"], row["n1"], row["error"]) == ("mine", "cane", None)
+
+
+def test_every_labelled_nominal_is_read():
+    nominals = parse_phrases(IT.table("nominals.tsv").filter(pl.col("relation") != "X"), IT)
+    assert nominals.filter(pl.col("error").is_not_null())["phrase"].to_list() == []
+
+
+PIECES = st.sampled_from(
+    ["casa", "Città", "di", "dell'", "la", "sua", "-", "'", "3", "\n", "rossa"]
+) | st.text(max_size=3)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.lists(PIECES, max_size=5).map(" ".join), max_size=4))
+def test_each_row_is_a_nominal_or_an_error_whatever_its_neighbours(phrases):
+    rows = parse_phrases(pl.DataFrame({"phrase": phrases}, schema={"phrase": pl.String}), IT).to_dicts()
+    assert rows == [parsed(phrase) for phrase in phrases]
+    assert all((row["error"] is None) != (row["n1"] is None) for row in rows)
