@@ -1,6 +1,7 @@
 """Interpret typed nominals, and learn from a labelled table."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -9,9 +10,10 @@ from lexicon import progress
 from lexicon.errors import InputError
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.interpreter import INTERPRETATION, Interpreter
+from lexicon.relations.labels import by_entry, read_labelled
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet as load_wordnet
-from lexicon.text.tables import read_terms
+from lexicon.text.tables import LINE, read_terms
 
 _ROWS_AT_ONCE = 50_000
 _TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx", ".xls", ".ods", ".gz")
@@ -47,6 +49,59 @@ def classify(
             parts.append(rows.join(found, on="row", how="left", maintain_order="left"))
             advance(len(part))
     return pl.concat(parts).select("phrase", "n1", "prep", "n2", *INTERPRETATION, "error")
+
+
+@dataclass(frozen=True)
+class Training:
+    """What `train` learned from: the rows of each relation, and the line and fault of each row that it skipped.
+
+    `inventory` names the shipped inventory that the relations belong to, if there is one.
+    """
+
+    model: Path
+    inventory: str | None
+    relations: dict[str, int]
+    skipped: list[tuple[int, str]]
+
+
+def train(
+    table: str | Path | pl.DataFrame, output: str | Path, *, lang: str = "it", encoding: str | None = None
+) -> Training:
+    """Learn from a table with the columns `phrase` and `relation`, and write the model to the file `output`.
+
+    The relations may be any. Context and the other layers are used where the table has them. Rows with no
+    relation, or with `X`, are passed over.
+    """
+    settings, output = language(lang), Path(output)
+    file = None if isinstance(table, pl.DataFrame) else Path(table)
+    _check_output(output, file)
+    rows = read_labelled(table, settings, encoding=encoding)
+    skipped = rows.drop_nulls("error").select(LINE, "error").rows()
+    rows = rows.filter(pl.col("error").is_null())
+    if rows.is_empty() and skipped:
+        raise InputError(
+            f"no labelled phrase is a nominal of {settings.name}: {skipped[0][1]}", file, skipped[0][0]
+        )
+    if (count := rows["relation"].n_unique()) < 2:
+        raise InputError(f"training needs rows of two relations at least, and `relation` has {count}", file)
+
+    from lexicon.relations.estimator import RelationClassifier  # imports scikit-learn
+
+    model = RelationClassifier(lang, pretrained=True).fit(rows, rows["relation"]).model_
+    replace(model, table=by_entry(rows)).save(output)
+    return Training(
+        output, model.inventory, dict(rows["relation"].value_counts().sort("relation").rows()), skipped
+    )
+
+
+def _check_output(output: Path, table: Path | None) -> None:
+    """Refuse now what would fail, or do harm, once the training is over."""
+    if output.is_dir():
+        raise InputError("this is a folder, and a model is a file: choose another name", output)
+    if not output.parent.is_dir():
+        raise InputError("no such folder", output.parent)
+    if table and table.exists() and output.exists() and output.samefile(table):
+        raise InputError("the model would replace its own table: choose another name", output)
 
 
 def _phrases(phrases: str | Path | Iterable[str] | pl.DataFrame, encoding: str | None) -> pl.DataFrame:

@@ -1,11 +1,12 @@
 """Commands that interpret nominals, and learn from labelled tables."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, Lang, Model, WordnetFile
-from lexicon.cli.output import print_frames
+from lexicon.cli.output import note, print_frames, printable
 from lexicon.errors import InputError
 
 app = typer.Typer()
@@ -35,3 +36,27 @@ def classify(
         print_frames(found, format)
     if faults:
         raise InputError("; ".join(f"{phrase[:80]!r} is no nominal: {error}" for phrase, error in faults[:5]))
+
+
+@app.command()
+def train(
+    table: Annotated[
+        Path, typer.Argument(help="A table with the columns `phrase` and `relation`.", show_default=False)
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model's file.", show_default=False)],
+    lang: Lang = "it",
+    encoding: Encoding = None,
+) -> None:
+    """Learn relations from your own labels, in any inventory."""
+    from lexicon.classification import train
+
+    done = train(table, output, lang=lang, encoding=encoding)
+    for line, fault in done.skipped[:10]:
+        note(f"Skipped line {line}: {fault}")
+    if len(done.skipped) > 10:
+        note(f"Skipped {len(done.skipped) - 10:,} more lines")
+    counts = printable(", ".join(f"{relation} {rows:,}" for relation, rows in done.relations.items()))
+    note(
+        f"Learned from {sum(done.relations.values()):,} rows, in {done.inventory or 'your own inventory'}: {counts}"
+    )
+    note(f"Next: lexicon classify PHRASE --model {done.model}")

@@ -5,7 +5,7 @@ squeezed into a few dimensions. The link between the nouns is a set of cues: pre
 and the words on either side.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -15,27 +15,33 @@ from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses.arithmetic import Matrix, product
+from lexicon.senses.evidence import endings
 from lexicon.senses.priors import described_nouns, sense_priors, supersense_priors
 from lexicon.text.distinct import factorize
 
-_TRAITS, _SQUEEZED = 1500, 128
-_CUES, _CUE_ROWS = 250, 5
-_ENDINGS = (2, 3, 4, 5)
-_NOUNS_AT_ONCE = 3072
+# How many of the last cues read the context.
+CONTEXT_CUES = 2
+_TRAITS, _CUES, _CUE_ROWS = 1500, 200, 3
+_VECTOR_AXES, _TRAIT_AXES = 192, 128
+# The axes have unit variance. These put the other features on their scale.
+_EMPHASIS, _ENDING_WEIGHT = 6, 0.3
+_NOUNS_FITTED, _NOUNS_AT_ONCE = 20_000, 1536
 _COLUMNS = ("n1", "n2", "prep", "determiner", "number1", "number2", "left", "right")
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """Each distinct noun's features, and for each nominal the rows of its nouns and the numbers of its cues.
+    """Nominals, with each distinct noun and each distinct set of cues once.
 
-    Cue 0 stands for none.
+    `first` and `second` are each nominal's rows of `nouns`, and `link` its row of `links`, which holds the
+    numbers of cues. Cue 0 stands for none.
     """
 
     nouns: Matrix
     first: NDArray[np.intp]
     second: NDArray[np.intp]
-    cues: NDArray[np.intp]
+    links: NDArray[np.intp]
+    link: NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -46,51 +52,60 @@ class Features:
     kinds: list[str]
     traits: list[str]
     cues: list[str]
-    projection: Matrix
+    vector_axes: Matrix
+    trait_axes: Matrix
     centre: Matrix
 
     @classmethod
     def fit(cls, nominals: pl.DataFrame, lang: Language) -> "Features":
-        from sklearn.utils.extmath import randomized_svd
-
+        """The features that suit these nominals. No label is read."""
         nominals = _complete(nominals)
         lemmas = pl.concat([nominals["n1"], nominals["n2"]]).unique().sort()
+        lemmas = lemmas.gather_every(len(lemmas) // _NOUNS_FITTED + 1)
         traits = _traits(lemmas, sense_priors(wordnet(lang), lemmas))
-        names = _commonest(traits["trait"], _TRAITS, least=1)
-        counts = _spread(traits, "trait", names, len(lemmas))
-        _, strengths, axes = randomized_svd(counts - counts.mean(axis=0), _SQUEEZED, random_state=0)
-        # Halfway to whitening: the top of the hierarchy would drown the rest.
-        projection = axes.T / np.sqrt(strengths + strengths[0] / 100 + 1e-6)
-        projection /= max((counts @ projection).std(axis=0).mean(), 1e-3)
-        kinds = _commonest(described_nouns(lang)["kinds"].explode(), _TRAITS, least=1)
-        cues = _commonest(pl.concat(_cues(nominals).get_columns()), _CUES, least=_CUE_ROWS)
-        uncentred = cls(lang, kinds, names, cues, projection.astype(np.float32), np.zeros(1, np.float32))
-        return cls(lang, kinds, names, cues, uncentred.projection, uncentred._nouns(lemmas).mean(axis=0))
+        names = _commonest(traits["trait"], _TRAITS)
+        uncentred = cls(
+            lang,
+            kinds=_commonest(described_nouns(lang)["kinds"].explode(), _TRAITS),
+            traits=names,
+            cues=_commonest(pl.concat(_cues(nominals).get_columns()), _CUES, least=_CUE_ROWS),
+            vector_axes=_axes(vectors(lang)(lemmas), _VECTOR_AXES),
+            trait_axes=_axes(_spread(traits, "trait", names, len(lemmas)), _TRAIT_AXES),
+            centre=np.zeros(1, np.float32),
+        )
+        return replace(uncentred, centre=uncentred._nouns(lemmas).mean(axis=0))
 
     def encode(self, nominals: pl.DataFrame) -> Encoded:
-        nominals = _complete(nominals)
+        """The features of the nominals. Only `n1` and `n2` must be among their columns."""
+        nominals, size = _complete(nominals), len(nominals)
         lemmas, places = factorize(pl.concat([nominals["n1"], nominals["n2"]]).to_frame())
         nouns = [self._nouns(part.to_series()) for part in lemmas.iter_slices(_NOUNS_AT_ONCE)]
-        numbers = _cues(nominals).select(
-            pl.all().cast(pl.Enum(self.cues), strict=False).to_physical().cast(pl.Int32) + 1
-        )
-        return Encoded(
-            np.concatenate(nouns) if nouns else np.zeros((0, len(self.centre)), np.float32),
-            places[: len(nominals)],
-            places[len(nominals) :],
-            numbers.fill_null(0).to_numpy().astype(np.intp),
-        )
+        numbers = pl.all().cast(pl.Enum(self.cues), strict=False).to_physical().cast(pl.Int64) + 1
+        links, link = factorize(_cues(nominals).select(numbers.fill_null(0)))
+        none = np.zeros((0, len(self.centre)), np.float32)
+        return Encoded(np.concatenate([none, *nouns]), places[:size], places[size:], links.to_numpy(), link)
 
     def _nouns(self, lemmas: pl.Series) -> Matrix:
         senses = sense_priors(wordnet(self.lang), lemmas)
-        embedded = vectors(self.lang)(lemmas)
+        traits = _spread(_traits(lemmas, senses), "trait", self.traits, len(lemmas))
         parts = [
-            embedded * np.float32(embedded.shape[1] ** 0.5),
-            product(_spread(_traits(lemmas, senses), "trait", self.traits, len(lemmas)), self.projection),
-            4 * np.sqrt(supersense_priors(senses, len(lemmas))),
-            4 * _spread(_kinds(lemmas, self.lang), "kinds", self.kinds, len(lemmas)),
+            product(vectors(self.lang)(lemmas), self.vector_axes),
+            product(traits, self.trait_axes),
+            _EMPHASIS * np.sqrt(supersense_priors(senses, len(lemmas))),
+            _EMPHASIS * _spread(_kinds(lemmas, self.lang), "kinds", self.kinds, len(lemmas)),
         ]
         return np.hstack(parts) - self.centre
+
+
+def _axes(rows: Matrix, most: int) -> Matrix:
+    """The principal axes of the rows, most of the way to whitened: the first few would drown the rest."""
+    centred = (rows - rows.mean(axis=0)).astype(np.float64)
+    variances, axes = np.linalg.eigh(centred.T @ centred / len(rows))
+    variances, axes = variances[::-1][:most].clip(0), axes[:, ::-1][:, :most]
+    if not variances.any():
+        return np.zeros_like(axes, np.float32)
+    stretch = (variances + variances.mean() / 20) ** -0.33
+    return (axes * stretch / np.sqrt(np.mean(variances * stretch**2))).astype(np.float32)
 
 
 def _complete(nominals: pl.DataFrame) -> pl.DataFrame:
@@ -105,14 +120,8 @@ def _traits(lemmas: pl.Series, senses: pl.DataFrame) -> pl.DataFrame:
         "trait"
     )
     above = above.select("noun", synsets()["id"].gather(above["trait"]).alias("trait"), weight="prior")
-    nouns = lemmas.to_frame("lemma").with_row_index("noun")
-    endings = [
-        nouns.filter(pl.col("lemma").str.len_chars() > size).select(
-            "noun", trait="-" + pl.col("lemma").str.tail(size), weight=pl.lit(0.3, pl.Float32)
-        )
-        for size in _ENDINGS
-    ]
-    return pl.concat([above, *endings])
+    spelt = endings(lemmas).select("noun", trait="ending", weight=pl.lit(_ENDING_WEIGHT, pl.Float32))
+    return pl.concat([above, spelt])
 
 
 def _kinds(lemmas: pl.Series, lang: Language) -> pl.DataFrame:
@@ -146,6 +155,6 @@ def _cues(nominals: pl.DataFrame) -> pl.DataFrame:
     return nominals.select((f"{name}=" + cue).alias(name) for name, cue in cues.items())
 
 
-def _commonest(values: pl.Series, most: int, *, least: int) -> list[str]:
+def _commonest(values: pl.Series, most: int, *, least: int = 1) -> list[str]:
     counts = values.drop_nulls().rename("value").value_counts().filter(pl.col("count") >= least)
     return counts.sort("count", "value", descending=[True, False])["value"].head(most).to_list()

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,13 +22,14 @@ from lexicon.senses.arithmetic import Matrix, softmax
 FORMAT = 1
 WEIGHTS = "relations.npz"
 _KIND = "nominal-lexicon relation model"
+_FEATURE_ARRAYS = ("vector_axes", "trait_axes", "centre")
 
 
 @dataclass(frozen=True)
 class Model:
     """An ensemble of networks, with what it needs to read nominals and to name its outputs.
 
-    `table` holds a user's labels by entry. Our model has none: it goes with the package's table, whose labels a
+    `rows` is the size of the table that it learned from. `table` holds a user's labels by entry. Our model has none: it goes with the package's table, whose labels a
     second reading confirms at the rate `agreement`.
     """
 
@@ -36,6 +37,7 @@ class Model:
     layers: Layers
     networks: list[Network]
     temperature: float
+    rows: int
     inventory: str | None
     table: pl.DataFrame | None = None
     agreement: float = 1.0
@@ -70,15 +72,19 @@ class Model:
             "features": {"kinds": features.kinds, "traits": features.traits, "cues": features.cues},
             "layers": asdict(self.layers),
             "temperature": self.temperature,
+            "rows": self.rows,
             "inventory": self.inventory,
             "table": None if self.table is None else self.table.to_dict(as_series=False),
             "agreement": self.agreement,
         }
-        weights = {"projection": features.projection, "centre": features.centre} | {
-            field.name: np.stack([getattr(network, field.name) for network in self.networks])
-            for field in fields(Network)
+        arrays: dict[str, Any] = {
+            name: getattr(features, name).astype(np.float16) for name in _FEATURE_ARRAYS
         }
-        arrays: dict[str, Any] = {name: array.astype(np.float16) for name, array in weights.items()}
+        for name, members in zip(Network._fields, zip(*self.networks, strict=True), strict=True):
+            # 255 steps lose no accuracy, and halve the file.
+            weights = np.stack(members)
+            step = np.abs(weights).max(axis=-1, keepdims=True) / 127 + 1e-12
+            arrays |= {name: (weights / step).round().astype(np.int8), f"{name}.step": step}
         with replacing(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
 
@@ -104,19 +110,16 @@ def load_model(path: Path) -> Model:
 
 
 def _model(header: dict[str, Any], weights: dict[str, Matrix]) -> Model:
-    features = Features(
-        language(header["lang"]),
-        **header["features"],
-        projection=weights["projection"],
-        centre=weights["centre"],
-    )
-    members = zip(*(weights[field.name] for field in fields(Network)), strict=True)
+    arrays = {name: weights[name] for name in _FEATURE_ARRAYS}
+    features = Features(language(header["lang"]), **header["features"], **arrays)
+    members = zip(*(weights[name] * weights[f"{name}.step"] for name in Network._fields), strict=True)
     table = header["table"]
     return Model(
         features,
         Layers(**header["layers"]),
         [Network(*member) for member in members],
         header["temperature"],
+        header["rows"],
         header["inventory"],
         table and pl.DataFrame(table, schema=dict.fromkeys(table, pl.String) | {"confidence": pl.Float64}),
         header["agreement"],

@@ -1,6 +1,6 @@
 """A small network over two nouns and their link, in NumPy."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,33 +8,41 @@ from numpy.typing import NDArray
 from lexicon.relations.features import Encoded
 from lexicon.senses.arithmetic import Matrix, product
 
-_ROWS_AT_ONCE = 768
+# Few enough for the hidden layers to stay in the processor's cache.
+_ROWS_AT_ONCE = 192
 
 
-@dataclass(frozen=True)
-class Network:
-    """The hidden layer adds up a part for each noun and each cue, so a noun is worked out once."""
+class Network(NamedTuple):
+    """Two hidden layers, both read by `output`.
+
+    The lower adds up a part for each noun and each cue, so a noun is worked out once however often it stands.
+    Row 0 of `cues` is all zeros.
+    """
 
     first: Matrix
     second: Matrix
     cues: Matrix
+    lower_bias: Matrix
+    upper: Matrix
+    upper_bias: Matrix
     output: Matrix
-    bias: Matrix
+    output_bias: Matrix
 
     def scores(self, encoded: Encoded) -> Matrix:
         """The unnormalised score of each output for each nominal."""
-        (first, at_first), (second, at_second) = (
-            _parts(encoded.nouns, encoded.first, self.first),
-            _parts(encoded.nouns, encoded.second, self.second),
-        )
-        scores = np.empty((len(at_first), len(self.bias)), np.float32)
+        first, at_first = _parts(encoded.nouns, encoded.first, self.first)
+        second, at_second = _parts(encoded.nouns, encoded.second, self.second)
+        links = self.lower_bias + sum(self.cues[cue] for cue in encoded.links.T)
+        scores = np.empty((len(at_first), len(self.output_bias)), np.float32)
         for start in range(0, len(scores), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            hidden = first[at_first[rows]] + second[at_second[rows]]
-            for cue in encoded.cues[rows].T:
-                hidden += self.cues[cue]
-            scores[rows] = product(np.maximum(hidden, 0, out=hidden), self.output) + self.bias
-        return scores
+            lower = first[at_first[rows]]
+            lower += second[at_second[rows]]
+            lower += links[encoded.link[rows]]
+            np.maximum(lower, 0, out=lower)
+            upper = np.maximum(product(lower, self.upper) + self.upper_bias, 0)
+            scores[rows] = product(np.hstack([lower, upper]), self.output)
+        return scores + self.output_bias
 
 
 def _parts(nouns: Matrix, rows: NDArray[np.intp], weights: Matrix) -> tuple[Matrix, NDArray[np.intp]]:

@@ -1,0 +1,117 @@
+"""The relation classifier as a scikit-learn estimator. Our model and a user's are both made by it."""
+
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from lexicon import progress
+from lexicon.relations.features import Features
+from lexicon.relations.labels import inventory_of
+from lexicon.relations.layers import NOUN_LAYERS, READING, Layers
+from lexicon.relations.learning import Lesson, inherit, learn, new_network, temperature
+from lexicon.relations.model import WEIGHTS, Model, shipped_model
+from lexicon.relations.network import Network
+from lexicon.resources.languages import Language, language
+
+# Each member leaves out its own few rows, which then calibrate the confidences.
+_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.08, 500
+
+
+class RelationClassifier(ClassifierMixin, BaseEstimator):
+    """An ensemble of small networks over a table of nominals, as `parse_phrases` gives it.
+
+    In `fit`, the table's columns for the other layers (`order`, `phrase_type`, `supersense1`, ...) are learned
+    along with the relation, and help it. They are never read in `predict`.
+
+    With `pretrained`, a table smaller than the package's own starts from the package's model. That model has
+    seen the package's table, so leave it off to cross-validate on that table.
+
+    After `fit`, `model_` is what `Interpreter` reads once it is saved.
+    """
+
+    def __init__(
+        self,
+        lang: str = "it",
+        *,
+        members: int = 4,
+        epochs: int = 20,
+        pretrained: bool = False,
+        random_state: int = 0,
+    ) -> None:
+        self.lang = lang
+        self.members = members
+        self.epochs = epochs
+        self.pretrained = pretrained
+        self.random_state = random_state
+
+    def fit(self, X: pl.DataFrame, y: ArrayLike) -> Self:
+        """Learn the relations `y` of the nominals `X`."""
+        lang, random = language(self.lang), np.random.default_rng(self.random_state)
+        self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
+        names = pl.Series([str(label) for label in self.classes_])
+        others = [name for name in (*READING[1:], *NOUN_LAYERS) if name in X.columns]
+        labels = X.with_columns(pl.col(others).cast(pl.String), relation=names.gather(codes))
+        layers, inventory = Layers.fit(labels), inventory_of(names, lang)
+        self._columns = [layers.relations.index(name) for name in names]
+
+        parent = self._parent(lang, len(X))
+        features = parent.features if parent else Features.fit(X, lang)
+        lesson = Lesson(features.encode(X), layers, layers.targets(labels))
+        if parent:
+            networks = _heirs(parent, layers, inventory, self.members)
+        else:
+            shape = len(features.centre), len(features.cues), len(layers.outputs)
+            networks = [new_network(*shape, random) for _ in range(self.members)]
+
+        scores, held = [], _held_out(codes, self.members, random)
+        with progress.task("Training", self.members) as advance:
+            for network, rows in zip(networks, held, strict=True):
+                rest = np.setdiff1d(np.arange(len(X)), rows)
+                learn(
+                    network,
+                    lesson,
+                    rest,
+                    epochs=self.epochs,
+                    inherited=bool(parent),
+                    random=random,
+                    advance=advance,
+                )
+                scores.append(network.scores(features.encode(X[rows]))[:, layers.spans["relation"]])
+        warmth = temperature(np.concatenate(scores), lesson.targets[np.concatenate(held), 0])
+        self.model_ = Model(features, layers, networks, temperature=warmth, rows=len(X), inventory=inventory)
+        return self
+
+    def predict_proba(self, X: pl.DataFrame) -> NDArray[np.float64]:
+        """The chance of each of `classes_`."""
+        check_is_fitted(self)
+        chances = self.model_.probabilities(X)[:, self._columns].astype(np.float64)
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def predict(self, X: pl.DataFrame) -> NDArray[np.generic]:
+        """The likeliest relation of each nominal."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _parent(self, lang: Language, rows: int) -> Model | None:
+        if self.pretrained and lang.file(WEIGHTS).exists() and rows < shipped_model(lang).rows:
+            return shipped_model(lang)
+        return None
+
+
+def _heirs(parent: Model, layers: Layers, inventory: str | None, members: int) -> list[Network]:
+    """Copies of the parent's networks. An output is inherited where it means what it meant there."""
+    shared = (*NOUN_LAYERS, *(READING if inventory == parent.inventory else ()))
+    places = {output: place for place, output in enumerate(parent.layers.outputs) if output[0] in shared}
+    sources = [places.get(output, -1) for output in layers.outputs]
+    return [inherit(parent.networks[member % len(parent.networks)], sources) for member in range(members)]
+
+
+def _held_out(codes: NDArray[np.intp], members: int, random: np.random.Generator) -> list[NDArray[np.intp]]:
+    """Different rows for each member. A class with only a couple of rows cannot spare one."""
+    spare = random.permutation(np.flatnonzero(np.bincount(codes)[codes] > 2))
+    size = min(int(_HELD_OUT_SHARE * len(spare)), _MOST_HELD_OUT)
+    return [spare[member * size : (member + 1) * size] for member in range(members)]

@@ -1,0 +1,101 @@
+"""Reads a labelled table, as a spreadsheet saves it, into nominals with clean labels."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.extraction.keys import entry_key
+from lexicon.extraction.phrases import parse_phrases
+from lexicon.relations.inventories import inventory, inventory_files
+from lexicon.relations.layers import NOUN_LAYERS, READING
+from lexicon.resources.languages import Language
+from lexicon.resources.wordnet import SUPERSENSES
+from lexicon.text.tables import LINE, read_table
+
+EXCLUDED = "X"
+MOST_RELATIONS = 200
+_REQUIRED = ("phrase", "relation")
+_CLOSED = {
+    "order": ("TL", "LT"),
+    "head": ("HM", "MH"),
+    "supersense1": SUPERSENSES,
+    "supersense2": SUPERSENSES,
+}
+
+
+def read_labelled(
+    table: str | Path | pl.DataFrame, lang: Language, *, encoding: str | None = None
+) -> pl.DataFrame:
+    """The rows that have a relation other than `X`: nominals with `error`, `_line` and the table's layers.
+
+    Letter case does not tell labels apart. They are spelt as a shipped inventory spells them, if they all belong
+    to one, and otherwise as the table most often does.
+    """
+    file = None if isinstance(table, pl.DataFrame) else table
+    rows = (
+        _numbered(table)
+        if isinstance(table, pl.DataFrame)
+        else read_table(table, required=_REQUIRED, encoding=encoding)
+    )
+    layers = [name for name in (*READING, *NOUN_LAYERS) if name in rows.columns]
+    rows = rows.select(
+        *(name for name in ("phrase", "left", "right", LINE) if name in rows.columns),
+        pl.col(layers)
+        .cast(pl.String)
+        .str.normalize("NFC")
+        .str.replace_all(r"\s+", " ")
+        .str.strip_chars()
+        .replace("", None),
+    )
+    rows = rows.filter(pl.col("relation").str.to_uppercase() != EXCLUDED)
+    if (count := rows["relation"].str.to_lowercase().n_unique()) > MOST_RELATIONS:
+        raise InputError(f"`relation` has {count} different values, and the limit is {MOST_RELATIONS}", file)
+    name = inventory_of(rows["relation"], lang)
+    spellings = _CLOSED | ({"relation": inventory(name).codes} if name else {})
+    rows = rows.with_columns(pl.col(name).str.to_lowercase() for name in layers if name != "relation")
+    return parse_phrases(
+        rows.with_columns(_respelt(rows, name, spellings.get(name), file) for name in layers), lang
+    )
+
+
+def inventory_of(relations: Iterable[str], lang: Language) -> str | None:
+    """The shipped inventory that has all these codes, in any letter case. The language's own comes first."""
+    used = {relation.lower() for relation in set(relations)}
+    names = sorted(inventory_files(), key=lambda name: name != lang.inventory)
+    return next((name for name in names if used <= {code.lower() for code in inventory(name).codes}), None)
+
+
+def by_entry(labelled: pl.DataFrame) -> pl.DataFrame:
+    """Each entry's commonest relation, with its layers. `confidence` is the share of its rows that give it."""
+    layers = [name for name in (*READING, *NOUN_LAYERS) if name in labelled.columns]
+    share = pl.len().over("key", "relation") / pl.len().over("key")
+    rows = labelled.select(entry_key(), *layers).with_columns(
+        confidence=share, source=pl.lit("user-labelled")
+    )
+    # Of labels that tie, the later is taken: it is the user's second thought.
+    rows = rows.reverse().sort("confidence", descending=True, maintain_order=True)
+    return rows.unique("key", keep="first").sort("key")
+
+
+def _numbered(table: pl.DataFrame) -> pl.DataFrame:
+    if missing := [name for name in _REQUIRED if name not in table.columns]:
+        raise InputError(f"the table has no column `{missing[0]}`")
+    return table if LINE in table.columns else table.with_row_index(LINE, 1)
+
+
+def _respelt(
+    rows: pl.DataFrame, layer: str, allowed: Iterable[str] | None, file: str | Path | None
+) -> pl.Series:
+    values = rows[layer]
+    if allowed is None:
+        counts = values.drop_nulls().value_counts().sort("count", layer, descending=[False, True])
+        allowed = counts[layer].to_list()
+    spellings = {value.lower(): value for value in allowed}
+    found = values.str.to_lowercase().replace_strict(spellings, default=None, return_dtype=pl.String)
+    for value, line in rows.filter(values.is_not_null() & found.is_null()).select(layer, LINE).head(1).rows():
+        raise InputError(
+            f"{value!r} is no {layer.rstrip('12')}: write one of {', '.join(allowed)}", file, line
+        )
+    return found
