@@ -3,6 +3,7 @@
 import polars as pl
 
 # Giochi di parole is gioco di parole; gioco di parola and gioco delle parole are other entries.
+# With no preposition N2 is the head, whose number makes no new entry either: oil prices is oil price.
 IDENTITY = ("n1", "adjective", "prep", "determiner", "n2", "number2")
 
 
@@ -22,7 +23,7 @@ def entry_key() -> pl.Expr:
         .when(pl.col("determiner") == "other")
         .then(pl.lit("det")),
         _word("n2"),
-        pl.when(pl.col("number2") == "Plur").then(pl.lit("pl")),
+        pl.when(pl.col("number2") == "Plur", pl.col("prep").is_not_null()).then(pl.lit("pl")),
         separator="-",
         ignore_nulls=True,
     ).alias("key")

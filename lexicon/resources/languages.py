@@ -23,6 +23,8 @@ class Language:
     wordnets: tuple[str, ...]
     inventory: str
     prepositions: tuple[str, ...]
+    # Whether the spaCy model has word vectors. The tagger reads no others.
+    spacy_vectors: bool = True
 
     def file(self, name: str) -> Path:
         """The path of one of the language's files."""

@@ -1,4 +1,4 @@
-"""The full-form lexicon: Morph-it! by part of speech, with the words of the wordnet and of the vectors.
+"""The full-form lexicon: Morph-it! or WordNet's lists, with the words of the wordnet and of the vectors.
 
 Its JSON takes a second to read, so it is compiled once into a hash table that is mapped from disk.
 """
@@ -15,11 +15,13 @@ from pathlib import Path
 from zlib import crc32
 
 import numpy as np
+import polars as pl
 
 from lexicon import progress
 from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
+from lexicon.resources.word_lists import inflected
 from lexicon.resources.wordnet import wordnet
 
 _BUCKETS = 1 << 17
@@ -71,7 +73,8 @@ def full_forms(lang: Language) -> FullForms:
     """The language's full-form lexicon."""
 
     def make(draft: Path) -> None:
-        attested, nouns = vectors(lang).words, wordnet(lang).senses
+        attested = vectors(lang).words if lang.spacy_vectors else pl.Series(dtype=pl.String)
+        nouns = wordnet(lang).senses
         with progress.task("Compiling the full-form lexicon"):
             forms: dict[str, Readings] = defaultdict(dict)
             for form, pos, lemma in _entries(lang):
@@ -98,6 +101,8 @@ def _entries(lang: Language) -> Iterator[tuple[str, str, str]]:
             for old, new in recitations if pos == "VERB" else ():
                 lemma = old.sub(new, lemma)
             yield form.lower(), "PROPN" if form[0].isupper() else pos, lemma
+    for pos, name in rules.get("word_lists", {}).items():
+        yield from inflected(name, pos, rules["inflections"].get(pos, []))
 
 
 def _write(forms: dict[str, Readings], folder: Path) -> None:

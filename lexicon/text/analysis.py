@@ -22,8 +22,10 @@ class Analyser:
         self._lemmatizer, self._lexicon = Lemmatizer(lang), full_forms(lang)
         self._contractions = {word: parts.split() for word, parts in rules["contractions"].items()}
         self._articles: dict[str, str] = rules["articles"]
-        host, (first, last) = rules["clitics"]["host"], rules["clitics"]["pronouns"]
-        self._clitics = re.compile(f"({host})({first})?({last})", re.IGNORECASE)
+        self._clitics = None
+        if clitics := rules.get("clitics"):
+            host, (first, last) = clitics["host"], clitics["pronouns"]
+            self._clitics = re.compile(f"({host})({first})?({last})", re.IGNORECASE)
         self.rows = lru_cache(1 << 18)(self._rows)
 
     def _rows(self, form: str, pos: str, number: str | None, whole: bool) -> tuple[Row, ...]:
@@ -46,7 +48,7 @@ class Analyser:
                 self._row(in_case_of(form, preposition), "ADP", None),
                 self._row(article.upper() if form.isupper() else article, "DET", self._articles[article]),
             )
-        if pos in ("VERB", "AUX") and (match := self._clitics.fullmatch(form)):
+        if pos in ("VERB", "AUX") and self._clitics and (match := self._clitics.fullmatch(form)):
             host, *pronouns = filter(None, match.groups())
             # parla is not par + la, nor corsi cor + si: the lexicon's lemma of the whole must fit the host.
             joined, alone = (self._lexicon.readings(word.lower()).get("VERB") for word in (form, host))

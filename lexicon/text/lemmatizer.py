@@ -42,10 +42,10 @@ class Lemmatizer:
         self._respellings = [(re.compile(old), new) for old, new in rules["respellings"]]
         self._truncations = {last: lost.split() for last, lost in rules["truncations"].items()}
         self._endings = {
-            pos: {ending: lemmas.split() for ending, lemmas in table.items()}
+            pos: {ending: [end.strip("∅") for end in lemmas.split()] for ending, lemmas in table.items()}
             for pos, table in rules["endings"].items()
         }
-        self._endings["VERB"] = defaultdict(list)
+        self._endings["VERB"] = defaultdict(list, self._endings.get("VERB", {}))
         for infinitive, endings in rules["conjugations"].items():
             for ending in endings.split():
                 self._endings["VERB"][ending].append(infinitive)

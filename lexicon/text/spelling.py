@@ -46,6 +46,8 @@ class Speller:
         self._accents: dict[str, str] = rules["accents"]
         self._apocopes = set(rules["apocopes"].split())
         self._accented_endings = tuple(rules["accented_endings"].split())
+        self._enclitics = tuple(rules.get("enclitics", "").split())
+        self._hyphens_bind: bool = rules.get("hyphens_bind", False)
         self._prefixes = set(lang.rules("morphology.toml")["prefixes"].split())
         self.words = lru_cache(1 << 18)(self._words)
 
@@ -63,11 +65,14 @@ class Speller:
             return ()
         if self._ends_in_quote(form, quoted):
             return (*self.words(piece[:-1], False), ("'", len(piece) - 1, len(piece)))
+        for size in (len(end) for end in self._enclitics if form[1:].lower().endswith(end)):
+            cut = len(piece) - size
+            return (*self.words(piece[:cut], False), (form[-size:], cut, len(piece)))
         if len(parts := _UNSEEN.split(piece)) > 1 and not self._is_one_word(form, parts[::2]):
             return self._apart(re.finditer(rf"[^{INVISIBLE[1:]}]+", piece))
         if len(parts := _BROKEN.split(piece)) > 1 and not self._is_one_word(form, parts):
             form = "".join(plain(piece).split())
-        if "-" in form and self._is_loose_compound(form):
+        if "-" in form and not self._hyphens_bind and self._is_loose_compound(form):
             return self._apart(_PARTS.finditer(piece))
         return ((self._accented(form) or form, 0, len(piece.rstrip(INVISIBLE))),)
 
