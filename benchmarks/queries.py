@@ -43,7 +43,7 @@ def compare(name: str, ours: Callable[[], object], theirs: Callable[[], object])
 
 def compare_queries(store: Store, graph: rdflib.Graph) -> None:
     graph.query("ASK {}")  # rdflib builds its parser on first use
-    for stock in stock_queries():
+    for stock in (stock for stock in stock_queries() if stock.is_portable):
         compare(
             stock.name,
             lambda text=stock.text: list(run_query(store, text).rows),

@@ -17,21 +17,28 @@ if TYPE_CHECKING:
     from lexicon.classification import classify, train
     from lexicon.corpus import extract, extract_batches, tag
     from lexicon.lexicons import Lexicon, query
+    from lexicon.networks import Networks
     from lexicon.pipeline import build
     from lexicon.rdf.sparql import stock_queries
+    from lexicon.similarity.classifier import NeighboursClassifier
+    from lexicon.studies import kim_baldwin, rules
 
 __all__ = [
     "InputError",
     "Lexicon",
     "LexiconError",
+    "NeighboursClassifier",
+    "Networks",
     "QueryError",
     "ResourceError",
     "build",
     "classify",
     "extract",
     "extract_batches",
+    "kim_baldwin",
     "neighbours",
     "query",
+    "rules",
     "stock_queries",
     "tag",
     "train",
@@ -43,8 +50,11 @@ _MODULES = {
     "classification": ("classify", "train"),
     "corpus": ("extract", "extract_batches", "tag"),
     "lexicons": ("Lexicon", "query"),
+    "networks": ("Networks",),
     "pipeline": ("build",),
     "rdf.sparql": ("stock_queries",),
+    "similarity.classifier": ("NeighboursClassifier",),
+    "studies": ("kim_baldwin", "rules"),
 }
 
 

@@ -77,7 +77,11 @@ def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None
             )
             _copy(table, file)
     elif format == "graphml":
-        raise InputError("GraphML")
+        from lexicon.graph.reading import Triples
+        from lexicon.graph.views import noun_network, write_graphml
+
+        senses = Triples(snapshot.store).senses()
+        write_graphml(noun_network(senses.filter(True if keep is None else keep)), file)
     else:
         from lexicon.rdf.exports import export as export_rdf
 

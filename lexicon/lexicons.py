@@ -14,6 +14,7 @@ from lexicon.folder import Folder, Manifest
 from lexicon.snapshots import Snapshot
 
 if TYPE_CHECKING:
+    import networkx
     import polars as pl
     import rdflib
 
@@ -86,16 +87,25 @@ class Lexicon:
 
     def query(self, query: str | Path, /, **bindings: str) -> Result:
         """Run SPARQL: a stock query's name, a file, or the text. `bindings` fill its variables."""
+        from lexicon.functions import sparql_functions
         from lexicon.rdf.sparql import query_text, run_query
 
         text = query_text(query)  # a slip in the name should not wait for a store to load
-        return run_query(self.snapshot().store, text, bindings=bindings)
+        snapshot = self.snapshot()
+        functions = sparql_functions(lambda: snapshot)
+        return run_query(snapshot.store, text, bindings=bindings, functions=functions)
 
     def graph(self) -> rdflib.Graph:
         """The lexicon as a read-only rdflib graph."""
         from lexicon.rdf.store import as_graph
 
         return as_graph(self.snapshot().store)
+
+    def network(self, view: str = "nouns", *, k: int = 5, **filters: Any) -> networkx.DiGraph:
+        """The lexicon as a NetworkX graph: of `nouns`, `synsets` or `neighbours`. See `lexicon.Networks`."""
+        from lexicon.networks import Networks
+
+        return Networks(self, **filters).network(view, k=k)
 
     def export(
         self,

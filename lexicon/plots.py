@@ -47,7 +47,7 @@ def write_page(path: str | Path, figures: Iterable[Figure], *, title: str, note:
             include_plotlyjs=place == 0,
             div_id=f"plot{place}",
             default_height="85vh",
-            config={"displaylogo": False, "responsive": True},
+            config={"displaylogo": False, "responsive": True, "showSendToCloud": False},
         )
         for place, figure in enumerate(figures)
     ]

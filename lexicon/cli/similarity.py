@@ -7,10 +7,17 @@ import typer
 from typer import Argument, Option
 
 import lexicon
-from lexicon.cli.options import Format, FormatOption, Lang
+from lexicon.cli.options import Encoding, Folder, Format, FormatOption, Lang
 from lexicon.cli.output import note, print_frames, printable
+from lexicon.errors import InputError
 
 app = typer.Typer()
+
+LabelledTable = Annotated[
+    Path | None, Argument(help="A table with `phrase` and `relation`.", show_default="our table")
+]
+# The entries whose labels an overview checks.
+_OVERVIEW = 5000
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -50,3 +57,98 @@ def neighbours(
         print(f"\n{text}")
     else:
         note(text)
+
+
+@app.command()
+def graph(
+    folder: Folder,
+    hubs: Annotated[bool, Option("--hubs", help="The nouns that stand in the most nominals.")] = False,
+    communities: Annotated[
+        bool, Option("--communities", help="Groups of nouns that combine with each other.")
+    ] = False,
+    path: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="NOUN NOUN", help="The shortest chain of nominals between two nouns."),
+    ] = None,
+    disagreements: Annotated[
+        bool, Option("--disagreements", help="Labels that their neighbours outvote.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write a .graphml file, or an .html page.")
+    ] = None,
+    view: Annotated[str, Option(help="What to write: nouns, synsets or neighbours.")] = "nouns",
+    k: Annotated[int, Option("-k", min=1, help="How many neighbours each nominal has in that view.")] = 5,
+    around: Annotated[str | None, Option(metavar="NOUN", help="Only the nominals of this noun.")] = None,
+    limit: Annotated[int, Option(min=1, help="The most rows of each list.")] = 15,
+    min_confidence: Annotated[float, Option(help="Leave out the senses that are less sure.")] = 0,
+    min_frequency: Annotated[int, Option(help="Leave out rarer nominals.")] = 0,
+    format: FormatOption = Format.table,
+) -> None:
+    """Analyse a lexicon as a network, or write it for Gephi or a browser. With no choice, an overview."""
+    chosen = hubs or communities or path or disagreements or output
+    overview = not chosen and format is Format.table
+    if format is not Format.table and hubs + communities + bool(path) + disagreements > 1:
+        raise InputError(
+            f"{format} holds one table: choose one of --hubs, --communities, --path and --disagreements"
+        )
+    networks = lexicon.Networks(
+        folder, around=around, min_confidence=min_confidence, min_frequency=min_frequency
+    )
+    if output:
+        networks.write(output, view.lower(), k=k)
+        note(f"Wrote {output}")
+    tables = {}
+    if hubs or not chosen:
+        tables["Hubs"] = networks.hubs(limit)
+    if communities or overview:
+        tables["Communities"] = networks.communities(limit)
+    if path:
+        tables["Path"] = networks.path(*path)
+    if disagreements:
+        tables["Disagreements"] = networks.disagreements(limit)
+    if overview:
+        title = f"Disagreements, among the {_OVERVIEW:,} most frequent entries at most"
+        tables[title] = networks.disagreements(limit, among=_OVERVIEW)
+    _print_tables(tables, format)
+
+
+@app.command()
+def rules(
+    table: LabelledTable = None,
+    min_precision: Annotated[float, Option(help="Learn no rule that is right less often.")] = 0.75,
+    conditions: Annotated[int, Option(help="The most conditions in a rule.")] = 3,
+    lang: Lang = "it",
+    encoding: Encoding = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Learn readable rules from a labelled table, and test each on rows that it has not seen."""
+    found = lexicon.rules(
+        table, min_precision=min_precision, conditions=conditions, lang=lang, encoding=encoding
+    )
+    print_frames(found.drop("relation", "conditions") if format is Format.table else found, format)
+
+
+@app.command()
+def kim_baldwin(
+    table: LabelledTable = None,
+    test: Annotated[
+        Path | None, Option(help="A labelled table to test on.", show_default="held-out rows")
+    ] = None,
+    output: Annotated[Path, Option("--output", "-o", help="The page of plots.")] = Path("kim-baldwin.html"),
+    lang: Lang = "it",
+    encoding: Encoding = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Repeat Kim & Baldwin's experiments: accuracy by measure, by k, by training size and by alpha."""
+    found = lexicon.kim_baldwin(table, test=test, output=output, lang=lang, encoding=encoding)
+    if format is Format.table:
+        found = found.filter(experiment="measure").drop("experiment", "relation")
+    print_frames(found, format)
+    note(f"The plots of all the experiments are in {output}")
+
+
+def _print_tables(tables: dict[str, Any], format: Format) -> None:
+    for place, (title, table) in enumerate(tables.items()):
+        if len(tables) > 1:
+            print(f"\n{title}" if place else title)
+        print_frames(table, format)

@@ -34,6 +34,7 @@ __all__ = [
 ]
 
 Value = str | int | float | bool | None
+Functions = dict[NamedNode, Callable[..., Any]]
 
 _INTEGERS = ("integer", "int", "long", "short", "nonNegativeInteger", "positiveInteger")
 _XSD = vocabulary.PREFIXES["xsd"]
@@ -76,10 +77,12 @@ def run_query(
     *,
     bindings: Mapping[str, str] | None = None,
     graph: str | None = None,
+    functions: Functions | None = None,
 ) -> Result:
     """Run a stock query, a file or SPARQL text on a store, a store's folder or an endpoint's URL.
 
     Our prefixes need no declaration. `graph` names the graph that a published lexicon is in.
+    A store can call `functions`.
     """
     text = query_text(query)
     check_query(text)
@@ -94,7 +97,7 @@ def run_query(
         *(lexicons()[0] if used & vocabulary.FOLDERS.keys() and lexicons() else ())
     )
     text = bind(text, bindings or {}, prefixes, lambda: sorted({lang for _, lang in lexicons()}))
-    return _run(source, text, prefixes, graph)
+    return _run(source, text, prefixes, graph, functions)
 
 
 def prefixes_of(store: Store) -> dict[str, str]:
@@ -110,11 +113,22 @@ def _used_prefixes(code: str) -> set[str]:
     return set(re.findall(r"(?<![\w-])([\w-]*):", code))
 
 
-def _run(source: Store | str | Path, query: str, prefixes: dict[str, str], graph: str | None) -> Result:
+def _run(
+    source: Store | str | Path,
+    query: str,
+    prefixes: dict[str, str],
+    graph: str | None,
+    functions: Functions | None = None,
+) -> Result:
     try:
         if isinstance(source, Store):
             return _result(
-                source.query(query, prefixes=prefixes, default_graph=NamedNode(graph) if graph else None)
+                source.query(
+                    query,
+                    prefixes=prefixes,
+                    default_graph=NamedNode(graph) if graph else None,
+                    custom_functions=functions,
+                )
             )
 
         from lexicon.rdf.endpoints import query_endpoint

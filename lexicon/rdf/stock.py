@@ -1,7 +1,7 @@
 """The stock queries of `queries/`.
 
 A file's first comment says what it asks. A comment `# ?noun: a lemma` offers a variable, whose default
-stands in `VALUES ?noun { "casa" }`. So each file also runs as it is, on any SPARQL engine.
+stands in `VALUES ?noun { "casa" }`. So each file also runs as it is: on any SPARQL engine, if portable.
 """
 
 import codecs
@@ -34,6 +34,11 @@ class StockQuery:
     description: str
     variables: tuple[Parameter, ...]
     text: str
+
+    @property
+    def is_portable(self) -> bool:
+        """Whether any SPARQL engine can answer it: it does not call our own function."""
+        return "nl:neighbour(" not in self.text
 
 
 @cache

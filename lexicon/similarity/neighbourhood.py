@@ -62,7 +62,10 @@ class Neighbourhood:
 
     @cached_property
     def _index(self) -> Index:
-        return Index(self.nominals, self._lang, self._measure)
+        return self._indexed(self.nominals)
+
+    def _indexed(self, nominals: pl.DataFrame) -> Index:
+        return Index(nominals, self._lang, self._measure)
 
     def entry(self, text: str) -> dict[str, Any] | None:
         """The nominal that has this key or canonical form."""
@@ -114,7 +117,7 @@ class Neighbourhood:
     def links(self, keys: pl.Series, k: int = K) -> pl.DataFrame:
         """The k-NN graph of these entries among themselves: `key`, `neighbour` and `similarity`."""
         chosen = self._entries(keys)
-        found = Index(chosen, self._lang, self._measure).nearest(chosen, k, skip=np.arange(len(chosen)))
+        found = self._indexed(chosen).nearest(chosen, k, skip=np.arange(len(chosen)))
         sources, ranks = np.nonzero(found.rows >= 0)
         ends = {
             "key": chosen["key"].gather(sources),
@@ -125,27 +128,29 @@ class Neighbourhood:
     def votes(self, keys: pl.Series, k: int = K) -> pl.DataFrame:
         """What the known labels around each of these entries say of it.
 
-        Columns: `key`, the winning `vote`, its `share`, the `support` for the entry's own relation, and the
-        `nearest` voter of the winning side.
+        Columns: `key`, the entry's `relation`, the winning `vote`, its `share`, the `support` for the
+        relation, and the `nearest` voter of the winning side.
         """
         asked, voters = self._entries(keys), self.nominals[self._known]
         if len(voters) < 2:
-            asked, voters = asked.clear(), self.nominals
+            asked = asked.clear()
         own = asked.join(
             voters.select("key").with_row_index("row"), on="key", how="left", maintain_order="left"
         )
         skip = own["row"].cast(pl.Int64).fill_null(-1).to_numpy()
-        found = Index(voters, self._lang, self._measure).nearest(asked, k, skip=skip)
+        found = self._indexed(voters).nearest(asked, k, skip=skip)
         classes = self.nominals["relation"].unique().sort()
         labels = classes.search_sorted(voters["relation"]).to_numpy()[found.rows]
         shares, each = vote(found.similarity, labels, len(classes)), np.arange(len(asked))
         winners = shares.argmax(axis=1)
+        allies = (labels == winners[:, None]).argmax(axis=1) if len(asked) else each
         columns = {
             "key": asked["key"],
+            "relation": asked["relation"],
             "vote": classes.gather(winners),
             "share": _rounded(shares[each, winners]),
             "support": _rounded(shares[each, classes.search_sorted(asked["relation"]).to_numpy()]),
-            "nearest": voters["phrase"].gather(found.rows[each, (labels == winners[:, None]).argmax(axis=1)]),
+            "nearest": voters["phrase"].gather(found.rows[each, allies]),
         }
         return pl.DataFrame(columns)
 

@@ -55,8 +55,6 @@ class Index:
     """Nominals to search: a table with `n1` and `n2`, and with any of the columns of `LINK`."""
 
     def __init__(self, nominals: pl.DataFrame, lang: Language, measure: str = MEASURE) -> None:
-        if nominals.is_empty():
-            raise InputError("there are no nominals to compare with")
         self.lang, self.measure = lang, measure
         lemmas, self.first, self.second = _vocabulary(nominals)
         self.nouns = Nouns.of(lemmas, lang)
@@ -113,7 +111,7 @@ class Index:
 
     def compared(self, queries: pl.DataFrame, *, link: bool = True) -> Iterator[Compared]:
         """Each query with its nouns compared, in the order that repeats the least work."""
-        if queries.is_empty():
+        if queries.is_empty() or not len(self):
             return
         lemmas, first, second = _vocabulary(queries)
         nouns, links = self._described(lemmas), _links(queries).rows()
@@ -136,7 +134,7 @@ class Index:
         return self._factors[link]
 
 
-def check(k: int, alpha: float) -> None:
+def check(k: int, alpha: float = ALPHA) -> None:
     """Refuse a setting that means nothing."""
     if k < 1:
         raise InputError(f"k is a number of neighbours, so at least 1, and not {k}")

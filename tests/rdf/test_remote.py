@@ -107,7 +107,9 @@ def test_the_graph_is_replaced_in_bounded_requests(server, proxy, old, sample_fo
 def test_queries_give_the_same_rows_there(server, sample_folder, sample_store):
     publish(sample_folder / "lexicon.ttl", f"{server}/store", graph=GRAPH)
     typed = ["ASK { entry:statua-di-pietra a ?class }", "CONSTRUCT WHERE { word:casa-noun nl:lemma ?lemma }"]
-    cases = [(query, {}) for query in [*(stock.name for stock in stock_queries()), *typed]]
+    cases = [
+        (query, {}) for query in [*(stock.name for stock in stock_queries() if stock.is_portable), *typed]
+    ]
     cases += [("nominals-of-noun", {"noun": "Città"}), ("attestations", {"phrase": "Morte per stenti"})]
     named = f"{server}/query?{urlencode({'default-graph-uri': GRAPH})}"
     assert set(run_query(named, ALL).rows) == held(server)

@@ -13,7 +13,8 @@ from lexicon.rdf.guards import MAX_BRACKETS, MAX_MARKS
 from lexicon.rdf.sparql import query_text, refuse_service, run_query, stock_queries
 from lexicon.resources.cache import shipped
 
-STOCK = pytest.mark.parametrize("stock", stock_queries(), ids=lambda stock: stock.name)
+PORTABLE = [stock for stock in stock_queries() if stock.is_portable]
+STOCK = pytest.mark.parametrize("stock", PORTABLE, ids=lambda stock: stock.name)
 MOUNTAINS = ["casa in montagna", "casa di montagna", "abitazione in montagna"]
 
 
@@ -85,7 +86,7 @@ def test_table_5_counts_senses(sample_store):
 def test_terms_that_no_text_attests_are_listed_too():
     terms = entries().drop("log_dice", "attestations").with_columns(frequency=0, documents=0)
     store = in_memory(turtle(terms, words=0))
-    empty = [stock.name for stock in stock_queries() if not list(run_query(store, stock.name).rows)]
+    empty = [stock.name for stock in PORTABLE if not list(run_query(store, stock.name).rows)]
     assert empty == ["strongest-nominals"]
 
 

@@ -1,0 +1,66 @@
+"""Our SPARQL function, `nl:neighbour`. It loads nothing until a query calls it, so no build pays for it."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
+
+from pyoxigraph import Literal, NamedNode
+
+from lexicon.errors import LexiconError
+from lexicon.rdf import vocabulary
+
+if TYPE_CHECKING:
+    from lexicon.snapshots import Snapshot
+
+Term = NamedNode | Literal
+
+# Neighbours are found this many at a time, up to the last rank.
+_BATCH, _LAST_RANK = 20, 200
+
+
+def sparql_functions(snapshot: Callable[[], Snapshot]) -> dict[NamedNode, Callable[..., Term | None]]:
+    """The `custom_functions` for one query on a lexicon's store. `snapshot` is called at most once."""
+    opened = cache(snapshot)
+
+    @cache
+    def prefix() -> str:
+        return vocabulary.prefixes(opened().manifest.settings.base_iri or vocabulary.DEFAULT_BASE_IRI)[
+            "entry"
+        ]
+
+    @lru_cache(maxsize=4096)
+    def labelled(nominal: Term, k: int) -> list[dict[str, Any]]:
+        from lexicon.analogies import neighbourhood
+        from lexicon.selection import nominal_of
+
+        around, lang = neighbourhood(opened()), opened().manifest.settings.lang
+        if isinstance(nominal, Literal):
+            found: dict[str, Any] | None = around.entry(nominal.value) or nominal_of(nominal.value, lang)
+        else:
+            found = around.entry(unquote(nominal.value.removeprefix(prefix())))
+        return around.around(found, k).voters.to_dicts() if found else []
+
+    def neighbour(nominal: Any, rank: Any, column: Any = None) -> Term | None:
+        if not (
+            isinstance(nominal, Term)
+            and rank.value.isdecimal()
+            and 1 <= (place := int(rank.value)) <= _LAST_RANK
+        ):
+            return None
+        try:
+            rows = labelled(nominal, -(-place // _BATCH) * _BATCH)[place - 1 : place]
+        except LexiconError as error:  # Oxigraph would drop it in silence
+            warnings.warn(f"nl:neighbour: {error}", stacklevel=1)
+            return None
+        if not rows or (column is not None and column.value not in rows[0].keys() - {"weight"}):
+            return None
+        if column is None:
+            return NamedNode(prefix() + vocabulary.local_name(rows[0]["key"]))
+        language = opened().manifest.settings.lang if column.value == "phrase" else None
+        return Literal(rows[0][column.value], language=language)
+
+    return {vocabulary.term("nl:neighbour"): neighbour}

@@ -1,0 +1,83 @@
+"""A lexicon as NetworkX graphs. Each node has a `label`, and no attribute is None, so GraphML takes them."""
+
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import networkx as nx
+import polars as pl
+
+_NOMINAL = ("relation", "confidence", "source", "frequency")
+# XML cannot hold these.
+_CONTROLS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
+
+
+def noun_network(senses: pl.DataFrame) -> nx.MultiDiGraph:
+    """The nouns, with an edge from N1 to N2 for each sense of each nominal."""
+    uses = pl.concat(
+        senses.select("frequency", noun=f"n{slot}", supersense=f"supersense{slot}") for slot in (1, 2)
+    )
+    nouns = uses.group_by("noun").agg(pl.col("supersense").drop_nulls().mode().min(), pl.sum("frequency"))
+    network = nx.MultiDiGraph()
+    network.add_nodes_from(_records(nouns.sort("noun").with_columns(label="noun"), "noun"))
+    edges = senses.select(
+        "n1",
+        "n2",
+        "prep",
+        *_NOMINAL,
+        id=pl.format("{}-{}", "key", "sense"),
+        label="phrase",
+        weight=1 + pl.col("frequency").clip(1).log(),
+    )
+    network.add_edges_from(_records(edges, "n1", "n2", "id"))
+    return network
+
+
+def synset_network(senses: pl.DataFrame, synsets: pl.DataFrame, hypernyms: pl.DataFrame) -> nx.DiGraph:
+    """Each nominal points to the synsets of its nouns, and each synset to its hypernyms, up to the root."""
+    network = _nominals(senses)
+    meanings = pl.concat(
+        senses.select("key", synset=f"synset{slot}", role=pl.lit(f"n{slot}")) for slot in (1, 2)
+    )
+    meanings = (
+        meanings.drop_nulls().unique(maintain_order=True).group_by("key", "synset", maintain_order=True)
+    )
+    links = meanings.agg(pl.col("role").str.join(" "))
+    tree = nx.DiGraph(hypernyms.rows())
+    tree.add_nodes_from(starts := links["synset"].unique().to_list())
+    reached = [synset for layer in nx.bfs_layers(tree, starts) for synset in layer]
+    used, higher = (table.filter(pl.col("synset").is_in(reached)) for table in (synsets, hypernyms))
+    network.add_nodes_from(_records(used, "synset"), kind="synset")
+    network.add_edges_from(_records(links, "key", "synset"))
+    network.add_edges_from(higher.iter_rows(), role="hypernym")
+    return network
+
+
+def neighbour_network(senses: pl.DataFrame, links: pl.DataFrame) -> nx.DiGraph:
+    """Each nominal points to its nearest ones. `links` has `key`, `neighbour` and `similarity`."""
+    network = _nominals(senses)
+    # Gephi drops an edge that weighs nothing.
+    network.add_edges_from(
+        _records(links.with_columns(weight=pl.col("similarity").clip(1e-4)), "key", "neighbour")
+    )
+    return network
+
+
+def write_graphml(network: nx.Graph, file: BinaryIO) -> None:
+    """Write GraphML. Gephi finds labels and weights by the keys' ids, so these are the attributes' names."""
+    nx.write_graphml(network, file, named_key_ids=True, prettyprint=False)
+
+
+def _nominals(senses: pl.DataFrame) -> nx.DiGraph:
+    network = nx.DiGraph()
+    entries = senses.unique("key", keep="first", maintain_order=True)
+    network.add_nodes_from(_records(entries.select("key", *_NOMINAL, label="phrase"), "key"), kind="nominal")
+    return network
+
+
+def _records(table: pl.DataFrame, *names: str) -> Iterator[tuple[Any, ...]]:
+    """For each row, its values of `names` and then a dictionary of the rest."""
+    table = table.with_columns(pl.col(pl.String).str.replace_all(_CONTROLS, "\ufffd"))
+    for ends, row in zip(
+        table.select(names).iter_rows(), table.drop(names).iter_rows(named=True), strict=True
+    ):
+        yield *ends, {name: value for name, value in row.items() if value is not None}
