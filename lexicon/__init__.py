@@ -22,11 +22,14 @@ if TYPE_CHECKING:
     from lexicon.rdf.sparql import stock_queries
     from lexicon.similarity.classifier import NeighboursClassifier
     from lexicon.studies import kim_baldwin, rules
+    from lexicon.web.pool import Limits
+    from lexicon.web.server import serve, serving
 
 __all__ = [
     "InputError",
     "Lexicon",
     "LexiconError",
+    "Limits",
     "NeighboursClassifier",
     "Networks",
     "QueryError",
@@ -39,6 +42,8 @@ __all__ = [
     "neighbours",
     "query",
     "rules",
+    "serve",
+    "serving",
     "stock_queries",
     "tag",
     "train",
@@ -53,6 +58,8 @@ _MODULES = {
     "networks": ("Networks",),
     "pipeline": ("build",),
     "rdf.sparql": ("stock_queries",),
+    "web.pool": ("Limits",),
+    "web.server": ("serve", "serving"),
     "similarity.classifier": ("NeighboursClassifier",),
     "studies": ("kim_baldwin", "rules"),
 }

@@ -5,7 +5,7 @@ Its methods import what they need, so that a query loads neither Polars nor rdfl
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     import rdflib
 
     from lexicon.articles import Article
+    from lexicon.catalogue import Catalogue
     from lexicon.rdf.sparql import Result
     from lexicon.similarity.neighbourhood import Neighbours
+    from lexicon.sketches import Sketch
 
 
 class Lexicon:
@@ -34,6 +36,7 @@ class Lexicon:
         self.path = Path(path)
         self._folder = Folder(self.path)
         self._snapshot = self._latest()
+        self._catalogue: Catalogue | None = None
 
     def __repr__(self) -> str:
         return f"Lexicon({str(self.path)!r})"
@@ -78,6 +81,40 @@ class Lexicon:
         from lexicon.selection import occurrences_of
 
         return occurrences_of(self.snapshot(), phrase)
+
+    def catalogue(self) -> Catalogue:
+        """The entries in memory, for many look-ups. A correction does not make it read the build again."""
+        from lexicon.catalogue import Catalogue
+
+        snapshot = self.snapshot()
+        if self._catalogue is None or self._catalogue.snapshot is not snapshot:
+            self._catalogue = Catalogue(snapshot, self._catalogue)
+        return self._catalogue
+
+    def search(self, text: str, *, limit: int | None = 20) -> pl.DataFrame:
+        """The senses whose words begin with the text's, blind to accents and case. The closest come first."""
+        return self.catalogue().search(text, limit).rows
+
+    def sketch(self, noun: str, *, limit: int = 10) -> Sketch:
+        """A noun's synsets, and its strongest nominals for each relation and role."""
+        from lexicon.sketches import sketch
+
+        return sketch(self.catalogue(), noun, limit)
+
+    def counts(self, *columns: str) -> pl.DataFrame:
+        """How many `senses` have each combination of values, as in `counts("prep", "relation")`."""
+        return self.catalogue().counts(*columns)
+
+    def review_queue(self, *, limit: int | None = 20, **facets: str) -> pl.DataFrame:
+        """The senses to review, the least sure and most frequent first. `noun="casa"` narrows them."""
+        return self.catalogue().review_queue(limit, 0, **facets).rows
+
+    def classify(self, phrases: str | Path | Iterable[str] | pl.DataFrame) -> pl.DataFrame:
+        """`lexicon.classify`, with this lexicon's language, model and wordnet."""
+        from lexicon.classification import classify
+
+        build = self.snapshot().build
+        return classify(phrases, lang=build.lang, model=build.model, wordnet=build.wordnet_file)
 
     def neighbours(self, phrase: str, **setting: Any) -> Neighbours:
         """The entries that are most like a phrase. The setting is that of `lexicon.neighbours`."""

@@ -1,0 +1,50 @@
+"""The command that serves a lexicon."""
+
+from typing import Annotated
+
+import typer
+from typer import Option
+
+import lexicon
+from lexicon.cli.options import Folder
+from lexicon.cli.output import note
+
+app = typer.Typer()
+
+
+@app.command()
+def serve(
+    folder: Folder,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[
+        str, Option(help="The address to listen on. 0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    edit: Annotated[bool, Option("--edit", help="Allow corrections, and show the review queue.")] = False,
+    cors: Annotated[
+        list[str] | None, Option(metavar="ORIGIN", help="A site whose pages may use this server.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A name of this server, besides localhost.")
+    ] = None,
+    time_limit: Annotated[float, Option(metavar="SECONDS", help="For one query.")] = 30,
+    size_limit: Annotated[float, Option(metavar="MB", help="For one query's result.")] = 50,
+    memory_limit: Annotated[float, Option(metavar="MB", help="For the process that runs a query.")] = 1500,
+) -> None:
+    """Browse a lexicon, and query it over HTTP."""
+
+    def announce(url: str) -> None:
+        print(url, flush=True)
+        note(f"Open that address in a browser. The SPARQL endpoint is {url}/sparql. Ctrl-C stops the server.")
+        if edit:
+            note(f"Review at {url}/review. Whoever can reach this address can correct the lexicon.")
+
+    lexicon.serve(
+        folder,
+        host=host,
+        port=port,
+        edit=edit,
+        cors=cors or (),
+        allow_hosts=allow_host or (),
+        limits=lexicon.Limits(time_limit, size_limit, memory_limit),
+        on_ready=announce,
+    )

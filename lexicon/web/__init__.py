@@ -1,0 +1,1 @@
+"""The SPARQL endpoint, the JSON API and the explorer: a face over the public API."""

@@ -1,0 +1,169 @@
+"""`/api`: the explorer's data as JSON, described by OpenAPI."""
+
+from importlib.metadata import version
+from typing import Annotated, Any, Literal
+
+import polars as pl
+from fastapi import Body, FastAPI, Query, Request
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ConfigDict, Field, create_model
+from starlette.exceptions import HTTPException
+
+from lexicon.catalogue import Catalogue, Listing
+from lexicon.corrections import ACTIONS, COLUMNS
+from lexicon.errors import LexiconError
+from lexicon.relations.interpreter import INTERPRETATION
+from lexicon.sketches import Sketch, sketch
+from lexicon.web.site import site_of
+
+Text = Annotated[str, Field(max_length=1000)]
+Limit = Annotated[int, Query(ge=0, le=1000)]
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+
+
+class Phrase(BaseModel):
+    """A phrase, with the words before and after it."""
+
+    phrase: Text
+    left: Text = ""
+    right: Text = ""
+
+
+class _Row(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+
+def _row(name: str, description: str, base: type[BaseModel], columns: dict[str, Any]) -> Any:
+    fields: dict[str, Any] = {column: (kind | None, ...) for column, kind in columns.items()}
+    return create_model(name, __base__=base, __doc__=description, **fields)
+
+
+Interpretation = _row(
+    "Interpretation",
+    "A nominal, its relation and its nouns' senses. A phrase that is no nominal has an `error` instead.",
+    _Row,
+    dict.fromkeys(["phrase", "n1", "prep", "n2"], str) | INTERPRETATION.to_python(),
+)
+Sense = _row(
+    "Sense",
+    "One sense of an entry.",
+    Interpretation,
+    {"key": str, "sense": int, "frequency": int, "documents": int, "log_dice": float},
+)
+Neighbour = _row("Neighbour", "A near nominal.", _Row, {"phrase": str, "relation": str, "similarity": float})
+Correction = create_model(  # type: ignore[call-overload]
+    "Correction",
+    __config__=ConfigDict(extra="forbid"),
+    __doc__="A row of corrections.tsv.",
+    phrase=(Text, ...),
+    action=(Literal[ACTIONS], "change"),
+    **dict.fromkeys(COLUMNS[2:], (Text | None, None)),
+)
+
+
+class Senses(BaseModel):
+    """Some senses, out of `total`."""
+
+    total: int
+    rows: list[Sense]  # type: ignore[valid-type]
+
+
+class Neighbours(BaseModel):
+    """`vote` has each relation's share among the `voters`, and `relation` is the one that wins."""
+
+    phrase: str
+    relation: str | None
+    vote: dict[str, float]
+    neighbours: list[Neighbour]  # type: ignore[valid-type]
+    voters: list[Neighbour]  # type: ignore[valid-type]
+
+
+api = FastAPI(
+    title="nominal-lexicon",
+    version=version("nominal-lexicon"),
+    description="Interpret complex nominals, and read a lexicon of them. SPARQL is at /sparql.",
+    # FastAPI's own pages load their scripts from another site.
+    docs_url=None,
+    redoc_url=None,
+)
+
+
+@api.exception_handler(LexiconError)
+def _refused(request: Request, error: LexiconError) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 400)
+
+
+def _listed(found: Listing) -> dict[str, Any]:
+    return {"total": found.total, "rows": found.rows.to_dicts()}
+
+
+async def _classified(request: Request, phrases: pl.DataFrame) -> list[dict[str, Any]]:
+    site = site_of(request)
+    return await site.read(lambda _: site.lexicon.classify(phrases).to_dicts(), slow=True)
+
+
+@api.get("/classify", response_model=list[Interpretation])  # type: ignore[valid-type]
+async def classify(request: Request, phrase: Annotated[list[Text], Query()]) -> Any:
+    """Interpret each `phrase`, with the lexicon's model."""
+    return await _classified(request, pl.DataFrame({"phrase": phrase}))
+
+
+@api.post("/classify", response_model=list[Interpretation])  # type: ignore[valid-type]
+async def classify_many(
+    request: Request, phrases: Annotated[list[Text | Phrase], Body(max_length=10_000)]
+) -> Any:
+    """Interpret a list of phrases: strings, or objects with `phrase`, `left` and `right`."""
+    rows = [dict(Phrase(phrase=item) if isinstance(item, str) else item) for item in phrases]
+    return await _classified(request, pl.DataFrame(rows, dict.fromkeys(Phrase.model_fields, pl.String)))
+
+
+@api.get("/neighbours", response_model=Neighbours)
+async def neighbours(request: Request, phrase: Text, k: Annotated[int, Query(ge=1, le=200)] = 10) -> Any:
+    """The `k` entries that are nearest to a phrase, and the vote of the nearest known labels."""
+    site = site_of(request)
+    found = await site.read(lambda _: site.lexicon.neighbours(phrase, k=k), slow=True)
+    tables = {"neighbours": found.table.to_dicts(), "voters": found.voters.to_dicts()}
+    return {**vars(found), "relation": found.relation, **tables}
+
+
+@api.get("/search", response_model=Senses)
+async def search(request: Request, q: Text, limit: Limit = 20, offset: Offset = 0) -> Any:
+    """The senses whose words begin with those of `q`, blind to accents and case."""
+    return _listed(await site_of(request).read(lambda found: found.search(q, limit, offset), slow=True))
+
+
+@api.get("/entries/{key:path}", response_model=list[Sense])  # type: ignore[valid-type]
+async def entry(request: Request, key: str) -> Any:
+    """The senses of an entry, with their attestations."""
+    if (rows := await site_of(request).read(lambda catalogue: catalogue.entry(key))).is_empty():
+        raise HTTPException(404, f"this lexicon has no entry {key!r}")
+    return rows.to_dicts()
+
+
+@api.get("/nouns/{lemma:path}")
+async def noun(request: Request, lemma: str, limit: Limit = 10) -> Sketch:
+    """A noun's sketch: its synsets, and its strongest nominals for each relation and role."""
+    return await site_of(request).read(lambda catalogue: sketch(catalogue, lemma, limit), slow=True)
+
+
+@api.get("/counts")
+async def counts(request: Request, by: Annotated[list[str], Query()]) -> list[dict[str, Any]]:
+    """How many senses have each combination of values, as in `by=prep&by=relation`."""
+
+    def count(catalogue: Catalogue) -> list[dict[str, Any]]:
+        return catalogue.counts(*by).to_dicts()
+
+    return await site_of(request).read(count, slow=True)
+
+
+@api.get("/review", response_model=Senses)
+async def review_queue(request: Request, limit: Limit = 20, offset: Offset = 0) -> Any:
+    """The senses to review, the least sure and most frequent first."""
+    return _listed(await site_of(request).read(lambda found: found.review_queue(limit, offset), slow=True))
+
+
+@api.post("/corrections", status_code=204)
+async def correct(request: Request, correction: Correction) -> None:  # type: ignore[valid-type]
+    """Confirm, change, reject or add an entry. It is on disk when the answer comes. Needs `--edit`."""
+    values = {name: value for name, value in dict(correction).items() if value is not None}
+    await site_of(request).correct(values.pop("phrase"), values.pop("action"), values)

@@ -1,0 +1,63 @@
+"""The geometry of the explorer's figures. Templates draw them as SVG, so they need no script."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from lexicon.catalogue import Catalogue
+
+_LINE = 26
+_BRANCHES = 7
+
+
+@dataclass(frozen=True)
+class Bar:
+    """The senses with one value. A segment is a relation, its count, and its start and width in percent."""
+
+    value: str | None
+    total: int
+    segments: list[tuple[str, int, float, float]]
+
+
+def bars(catalogue: Catalogue, column: str, limit: int = 12) -> list[Bar]:
+    """The share of each relation, for the commonest values of a column."""
+    counts = catalogue.counts(column, "relation").drop_nulls(column)
+    found = []
+    for (value,), rows in counts.partition_by(column, as_dict=True).items():
+        senses = dict(rows.select("relation", "senses").iter_rows())
+        total, start, segments = sum(senses.values()), 0.0, []
+        for code in filter(senses.__contains__, catalogue.manifest.relations):
+            width = 100 * senses[code] / total
+            segments.append((code, senses[code], round(start, 2), round(width, 2)))
+            start += width
+        found.append(Bar(value, total, segments))
+    return sorted(found, key=lambda bar: -bar.total)[:limit]
+
+
+@dataclass(frozen=True)
+class Web:
+    """A nominal between its nouns, and their other nominals. Each comes with its height."""
+
+    nouns: dict[str, int]
+    nominals: list[tuple[dict[str, Any], int]]
+    height: int
+
+
+def web(catalogue: Catalogue, entry: pl.DataFrame) -> Web:
+    """The first noun's strongest nominals above the entry, and the last noun's below it."""
+    own = entry.row(0, named=True)
+    seen, fans = {own["key"]}, {}
+    for lemma in dict.fromkeys([own["n1"], own["n2"]]):
+        rows = catalogue.of_noun(lemma, 4 * _BRANCHES).rows.unique("key", keep="first", maintain_order=True)
+        fans[lemma] = rows.filter(~pl.col("key").is_in(seen)).head(_BRANCHES).to_dicts()
+        seen |= {row["key"] for row in fans[lemma]}
+    above, below = [*fans.values(), []][:2]
+    lines = [*(above[::-1] or [None]), None, own, None, *(below or [None])]
+    middle = lines.index(own)
+    places = (middle - 1) / 2, (middle + 2 + len(lines)) / 2
+    return Web(
+        {lemma: round(place * _LINE) for lemma, place in zip(fans, places, strict=False)},
+        [(row, place * _LINE + _LINE // 2) for place, row in enumerate(lines) if row],
+        len(lines) * _LINE,
+    )

@@ -1,0 +1,83 @@
+"""The path of each IRI under the lexicon's base resolves: to a page, or by Accept to RDF."""
+
+import re
+from urllib.parse import quote, unquote, urlsplit
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from lexicon.catalogue import Catalogue
+from lexicon.rdf.vocabulary import FOLDERS, local_name
+from lexicon.web import pages
+from lexicon.web.negotiation import GRAPHS, HTML, best
+from lexicon.web.rendering import Visit
+from lexicon.web.results import Table, table
+from lexicon.web.site import site_of
+from lexicon.web.worker import ROWS
+
+# A thing, with the parts that say nothing on their own: an entry's form, senses, components and counts.
+_DESCRIPTION = """CONSTRUCT {{ ?s ?p ?o }} WHERE {{
+  <{iri}> (ontolex:canonicalForm|ontolex:sense|decomp:constituent|frac:frequency|frac:attestation)* ?s .
+  ?s ?p ?o
+}}"""
+_OUTWARD = "SELECT ?property ?value WHERE {{ <{iri}> ?property ?value }} ORDER BY (?property = lime:entry)"
+_INWARD = "SELECT ?subject ?property WHERE {{ ?subject ?property <{iri}> }}"
+_SHOWN = 100
+
+
+def _name(path: str) -> str:
+    """A URL's path as the end of an IRI, which spells letters as themselves and encodes most signs."""
+    parts = re.split(r"((?:%[0-7][0-9A-Fa-f])+|[/.-])", path)
+    return "".join(
+        part.upper() if place % 2 else local_name(unquote(part)) for place, part in enumerate(parts)
+    )
+
+
+def _is_ours(name: str) -> bool:
+    return name in ("lexicon", "corpus") or ("/" in name and name.partition("/")[0] in FOLDERS)
+
+
+async def resolve(request: Request) -> Response:
+    """The thing that the path names."""
+    site, path = site_of(request), request.scope["raw_path"].decode(errors="replace")
+    asked = request.query_params.get("format", "")
+    kind = GRAPHS.get(asked) or best(request.headers.get("accept"), [HTML, *GRAPHS.values()])
+    if kind is None:
+        raise HTTPException(406, "this can be given as HTML, Turtle, N-Triples, JSON-LD or RDF/XML")
+    key = request.path_params.get("key")
+    if key and kind == HTML:
+        return await site.read(lambda catalogue: pages.entry(Visit(request, catalogue)))
+
+    base = await site.read(lambda catalogue: catalogue.about.base_iri)
+    name = f"entry/{local_name(key)}" if key else _name(path[1:])
+    if not _is_ours(name):
+        # The IRI with only its host changed, as behind a proxy.
+        rest = path.removeprefix(quote(urlsplit(base).path, safe="/%"))
+        if rest != path and (not rest or _is_ours(rest)):
+            return RedirectResponse(f"/{rest}", 303)
+        raise HTTPException(404, "there is no such page")
+    iri = base + name
+    if kind == HTML:
+        return await _properties(request, iri)
+    if b"true" not in (await site.query(request, f"ASK {{ <{iri}> ?p ?o }}", (ROWS, None))).body:
+        raise HTTPException(404, f"this lexicon says nothing of {iri}")
+    reply = await site.query(request, _DESCRIPTION.format(iri=iri), (None, kind))
+    return Response(reply.body, media_type=kind, headers={"Vary": "Accept", "Cache-Control": "no-cache"})
+
+
+async def _properties(request: Request, iri: str) -> Response:
+    site, found = site_of(request), list[Table]()
+    for query in _OUTWARD, _INWARD:
+        found.append(table(await site.query(request, query.format(iri=iri), (ROWS, None), rows=_SHOWN)))
+    if not found[0].rows:
+        raise HTTPException(404, f"this lexicon says nothing of {iri}")
+
+    def show(catalogue: Catalogue) -> Response:
+        return Visit(request, catalogue).show("thing.html", iri=iri, outward=found[0], inward=found[1])
+
+    return await site.read(show)
+
+
+ROUTES = [Route("/entry/{key:path}", resolve), Route("/{path:path}", resolve)]

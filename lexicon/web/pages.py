@@ -1,0 +1,118 @@
+"""The explorer's pages. A part of a page that is slow to make has its own route, and loads after the page."""
+
+import polars as pl
+from starlette.exceptions import HTTPException
+from starlette.responses import RedirectResponse, Response
+
+from lexicon.catalogue import FACETS, PLACES
+from lexicon.sketches import sketch
+from lexicon.web import figures
+from lexicon.web.rendering import Visit, link, page
+
+PAGE = 50
+_LONGEST_TEXT = 200
+
+
+def overview(visit: Visit) -> Response:
+    catalogue = visit.catalogue
+    plots = {column: figures.bars(catalogue, column) for column in ("prep", "supersense1", "supersense2")}
+    counts = {column: dict(catalogue.counts(column).iter_rows()) for column in ("relation", "source")}
+    return visit.show("overview.html", plots=plots, counts=counts, strongest=catalogue.listing(12).rows)
+
+
+def _typed(visit: Visit, name: str) -> str:
+    if len(text := visit.field(name)) > _LONGEST_TEXT:
+        raise HTTPException(400, f"the text is too long: the limit is {_LONGEST_TEXT} characters")
+    return text
+
+
+def search(visit: Visit) -> Response:
+    text, offset = _typed(visit, "q"), visit.number("offset")
+    found, nouns = visit.catalogue.search(text, PAGE, offset), visit.catalogue.nouns(text, 12 if text else 0)
+    if "go" in visit.request.query_params:
+        if len(same := found.rows.filter(pl.col("phrase").str.to_lowercase() == text.lower())):
+            return RedirectResponse(link("/entry", same["key"][0]), 303)
+        if nouns and nouns[0][0] == text.lower():
+            return RedirectResponse(link("/noun", nouns[0][0]), 303)
+    return visit.show("search.html", text=text, found=found, nouns=nouns, offset=offset, size=PAGE)
+
+
+def suggestions(visit: Visit) -> Response:
+    text = _typed(visit, "q")
+    found = visit.catalogue.search(text, 8).rows.unique("key", keep="first", maintain_order=True)
+    return visit.show("suggestions.html", text=text, found=found, nouns=visit.catalogue.nouns(text, 3))
+
+
+def browse(visit: Visit) -> Response:
+    facets, offset = visit.facets(), visit.number("offset")
+    choices = {name: visit.catalogue.counts(name).drop_nulls()[name].sort().to_list() for name in FACETS}
+    choices["place"] = list(PLACES) if "noun" in facets else []
+    found = visit.catalogue.listing(PAGE, offset, **facets)
+    return visit.show("browse.html", facets=facets, choices=choices, found=found, offset=offset, size=PAGE)
+
+
+def noun(visit: Visit) -> Response:
+    found = sketch(visit.catalogue, visit.field("lemma"))
+    if not found.senses:
+        raise HTTPException(404, f"no nominal of this lexicon has the noun {found.lemma!r}")
+    return visit.show("noun.html", sketch=found)
+
+
+def senses(visit: Visit) -> pl.DataFrame:
+    """The rows of the entry that the path names."""
+    if (rows := visit.catalogue.entry(visit.field("key"))).is_empty():
+        raise HTTPException(404, f"this lexicon has no entry {visit.field('key')!r}")
+    return rows
+
+
+def entry(visit: Visit) -> Response:
+    catalogue, key = visit.catalogue, visit.field("key")
+    rows = catalogue.entry(key)
+    if rows.is_empty() and catalogue.is_rejected(key):
+        return visit.show("rejected.html", 404, key=key)
+    (article,) = catalogue.articles(rows if len(rows) else senses(visit))
+    if article.row["key"] != key:
+        return RedirectResponse(link("/entry", article.row["key"]), 303)
+    chain = [catalogue.entry(following) for following in article.row["continues"][:8]]
+    return visit.show(
+        "entry.html", article=article, chain=[rows.row(0, named=True) for rows in chain if len(rows)]
+    )
+
+
+def graph(visit: Visit) -> Response:
+    rows = senses(visit)
+    return visit.show("graph.html", row=rows.row(0, named=True), web=figures.web(visit.catalogue, rows))
+
+
+def occurrences(visit: Visit) -> Response:
+    row, offset = senses(visit).row(0, named=True), visit.number("offset")
+    lines = visit.site.lexicon.occurrences(row["key"])
+    return visit.show("occurrences.html", row=row, lines=lines, offset=offset, size=2 * PAGE)
+
+
+def neighbours(visit: Visit) -> Response:
+    phrase = _typed(visit, "phrase")
+    return visit.show("neighbours.html", phrase=phrase, found=visit.site.lexicon.neighbours(phrase, k=8))
+
+
+def interpret(visit: Visit) -> Response:
+    if not (phrase := _typed(visit, "phrase")):
+        return visit.show("interpret.html", phrase="", error=None, sense=None, known=None)
+    rows = visit.site.lexicon.classify([phrase]).with_columns(key=pl.lit(phrase))
+    error, known = rows["error"][0], visit.catalogue.entry_of(phrase)
+    sense = None if error else visit.catalogue.articles(rows)[0].senses[0]
+    first = known.row(0, named=True) if len(known) else None
+    return visit.show("interpret.html", phrase=phrase, error=error, sense=sense, known=first)
+
+
+ROUTES = [
+    page("/", overview, slow=True),
+    page("/search", search, slow=True),
+    page("/suggestions", suggestions, slow=True),
+    page("/browse", browse, slow=True),
+    page("/noun/{lemma:path}", noun, slow=True),
+    page("/interpret", interpret, slow=True),
+    page("/neighbours", neighbours, slow=True),
+    page("/graph/{key:path}", graph),
+    page("/occurrences/{key:path}", occurrences, slow=True),
+]

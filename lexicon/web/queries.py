@@ -1,0 +1,110 @@
+"""`/query`: the SPARQL page, with the stock queries and downloads."""
+
+import asyncio
+import re
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from lexicon.errors import QueryError
+from lexicon.rdf.bindings import bind
+from lexicon.rdf.sparql import Result, StockQuery, stock_queries
+from lexicon.text.tables import write_table
+from lexicon.web.negotiation import GRAPHS, SOLUTIONS, form
+from lexicon.web.pool import Reply
+from lexicon.web.rendering import Visit
+from lexicon.web.results import table
+from lexicon.web.site import site_of
+from lexicon.web.worker import ROWS
+
+_SHOWN = 500
+# The endpoint's CSV and TSV must follow the standard. These keep a leading = from becoming a formula.
+_SHEETS = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": SOLUTIONS["csv"],
+    "tsv": SOLUTIONS["tsv"],
+}
+_FIRST_QUERY = """SELECT ?phrase ?relation ?frequency WHERE {
+  ?entry frac:frequency/rdf:value ?frequency ;
+         rdfs:label ?phrase ;
+         ontolex:sense/nl:relation/skos:notation ?relation .
+}
+LIMIT 25"""
+
+
+async def query_page(request: Request) -> Response:
+    """Run the `query`, or the `stock` query with its variables, and show the result or `download` it."""
+    site = site_of(request)
+    fields = form(await request.body() if request.method == "POST" else request.scope["query_string"])
+    text = fields.get("query", "").replace("\r\n", "\n")
+    stock = _stock(fields["stock"]) if "stock" in fields else None
+    values = (
+        {found.name: fields.get(found.name) or found.example for found in stock.variables} if stock else {}
+    )
+    shown: dict[str, Any] = {"table": None, "error": None, "place": None}
+    status, started = 200, time.monotonic()
+    try:
+        if stock:
+            about = await site.read(lambda catalogue: catalogue.about)
+            text = bind(stock.text, values, about.prefixes, lambda: [about.lang])
+        if text and "download" in fields:
+            return await _download(request, text, fields["download"], stock.name if stock else "results")
+        if text:
+            shown["table"] = table(await site.query(request, text, (ROWS, ROWS), rows=_SHOWN))
+    except (HTTPException, QueryError) as error:
+        status, reason = (
+            (error.status_code, error.detail) if isinstance(error, HTTPException) else (400, error)
+        )
+        shown.update(error=str(reason), place=_place(str(reason), text))
+    shown.update(seconds=time.monotonic() - started, stock=stock, values=values, stocks=stock_queries())
+    text = text or (stock.text if stock else _FIRST_QUERY)
+    return await site.read(
+        lambda catalogue: Visit(request, catalogue).show("query.html", status, text=text, **shown)
+    )
+
+
+def _stock(name: str) -> StockQuery:
+    for found in stock_queries():
+        if found.name == name:
+            return found
+    raise HTTPException(404, f"there is no stock query {name!r}")
+
+
+def _place(reason: str, text: str) -> dict[str, Any] | None:
+    """The line that an error names, cut at its column."""
+    if not (found := re.search(r"at line (\d+), column (\d+)", reason)):
+        return None
+    line, column = max(int(found[1]), 1), int(found[2])
+    content = [*text.split("\n"), ""][line - 1]
+    return {"line": line, "before": content[: column - 1], "after": content[column - 1 :]}
+
+
+async def _download(request: Request, text: str, suffix: str, name: str) -> Response:
+    site = site_of(request)
+    if suffix in _SHEETS:
+        reply = await site.query(request, text, (ROWS, ROWS))
+        body, kind = await asyncio.to_thread(_sheet, reply, suffix), _SHEETS[suffix]
+    else:
+        reply = await site.query(request, text, (SOLUTIONS.get(suffix), GRAPHS.get(suffix)))
+        body, kind = reply.body, reply.type
+    return Response(
+        body, media_type=kind, headers={"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+    )
+
+
+def _sheet(reply: Reply, suffix: str) -> bytes:
+    found = table(reply)
+    with TemporaryDirectory() as scratch:
+        write_table(
+            Result(found.columns, iter(found.rows)).to_polars(), file := Path(scratch, f"results.{suffix}")
+        )
+        return file.read_bytes()
+
+
+ROUTES = [Route("/query", query_page, methods=["GET", "POST"])]

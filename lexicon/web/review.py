@@ -1,0 +1,43 @@
+"""The review queue, and the forms that correct an entry. They work only with `--edit`."""
+
+from starlette.background import BackgroundTask
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from lexicon.web.negotiation import form
+from lexicon.web.rendering import Visit, link, page
+from lexicon.web.site import site_of
+
+_CARDS = 20
+
+
+def queue(visit: Visit) -> Response:
+    if not visit.site.edit:
+        raise HTTPException(403, "to review entries, start `lexicon serve` with --edit")
+    catalogue, offset = visit.catalogue, visit.number("offset")
+    facets = visit.facets()
+    found = catalogue.review_queue(_CARDS, offset, **facets)
+    cards = [sense for article in catalogue.articles(found.rows) for sense in article.senses]
+    several = {key for key in found.rows["key"] if len(catalogue.entry(key)) > 1}
+    reviewed = catalogue.listing(0, source="corrected").total
+    values = {"total": found.total, "reviewed": reviewed, "offset": offset, "facets": facets}
+    return visit.show("review.html", cards=cards, several=several, **values)
+
+
+async def correct(request: Request) -> Response:
+    """Write the form's correction, and go back to the page that it was on."""
+    site, values = site_of(request), dict(form(await request.body()))
+    key, action = values.pop("phrase", ""), values.pop("action", "change")
+    back = values.pop("back", None)
+    await site.correct(key, action, values)
+    if "bare" in request.query_params:
+        # The next correction needs this one applied: do that while the user reads.
+        return Response(status_code=204, background=BackgroundTask(site.read, lambda catalogue: None))
+    if action == "add":
+        key = await site.read(lambda catalogue: catalogue.entry_of(key)["key"][0], slow=True)
+    return RedirectResponse(link("/entry", key) if back is None else f"/review?{back}", 303)
+
+
+ROUTES = [page("/review", queue, slow=True), Route("/corrections", correct, methods=["POST"])]

@@ -1,0 +1,151 @@
+"""`serve`: one server for a lexicon's endpoint, API and explorer."""
+
+import socket
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from lexicon import progress
+from lexicon.errors import InputError, LexiconError
+from lexicon.lexicons import Lexicon
+from lexicon.web import endpoint, iris, pages, queries, review
+from lexicon.web.api import api
+from lexicon.web.guards import Guards, origin
+from lexicon.web.negotiation import HTML, best
+from lexicon.web.pool import Limits
+from lexicon.web.rendering import page, rendered
+from lexicon.web.site import Site, site_of
+
+_LARGEST_REQUEST = 2_000_000
+
+
+def serve(
+    path: str | Path | Lexicon,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    edit: bool = False,
+    cors: Iterable[str] = (),
+    allow_hosts: Iterable[str] = (),
+    limits: Limits | None = None,
+    on_ready: Callable[[str], object] | None = None,
+) -> None:
+    """Serve a lexicon until Ctrl-C. `on_ready` gets the URL. The other options are those of `serving`."""
+    running = serving(
+        path, host=host, port=port, edit=edit, cors=cors, allow_hosts=allow_hosts, limits=limits
+    )
+    with suppress(KeyboardInterrupt), running as url:
+        if on_ready:
+            on_ready(url)
+        while True:
+            time.sleep(3600)
+
+
+@contextmanager
+def serving(
+    path: str | Path | Lexicon,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 0,
+    edit: bool = False,
+    cors: Iterable[str] = (),
+    allow_hosts: Iterable[str] = (),
+    limits: Limits | None = None,
+) -> Iterator[str]:
+    """Serve a lexicon in a thread while the block runs, and give its URL. Port 0 is any that is free.
+
+    `edit` allows corrections. `cors` names the sites whose pages may use the server, and `allow_hosts` its
+    own names besides localhost and `host`.
+
+    >>> with serving("reference") as url:  # doctest: +SKIP
+    ...     lexicon.query(f"{url}/sparql", "set-terms")
+    """
+    origins = [origin(typed) for typed in _several(cors)]
+    if edit and "*" in origins:
+        raise InputError("with --edit, `--cors *` would let any site change the lexicon: name the sites")
+    lexicon = path if isinstance(path, Lexicon) else Lexicon(path)
+    with _listening(host, port) as listener:
+        with progress.task("Reading the lexicon"):
+            site = Site(lexicon, edit=edit, limits=limits or Limits())
+        app = Guards(_application(site, origins), hosts=[host, *_several(allow_hosts)], origins=origins)
+        config = uvicorn.Config(
+            app, lifespan="on", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1
+        )
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _several(names: Iterable[str]) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, OverflowError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise InputError(
+            f"cannot listen on {host}, port {port}: {reason}. Choose another --port or --host"
+        ) from None
+    # Connections inherit it. Without it, each small answer would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _application(site: Site, origins: list[str]) -> ASGIApp:
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Site]]:
+        yield {"site": site}
+        await site.pool.close()
+
+    routes = [
+        *endpoint.ROUTES,
+        *pages.ROUTES,
+        *queries.ROUTES,
+        *review.ROUTES,
+        page("/api", lambda visit: visit.show("api.html", document=api.openapi())),
+        Mount("/api", api),
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+        *iris.ROUTES,
+    ]
+    handlers = dict.fromkeys([HTTPException, LexiconError, OSError], _failure)
+    app = Starlette(
+        routes=routes, exception_handlers=handlers, lifespan=lifespan, max_body_size=_LARGEST_REQUEST
+    )
+    if not origins:
+        return app
+    return CORSMiddleware(app, origins, allow_methods=["GET", "POST"], allow_headers=["Content-Type"])
+
+
+async def _failure(request: Request, error: Exception) -> Response:
+    """The reason: as a page for a browser, and as plain text for a program."""
+    if not isinstance(error, HTTPException):
+        error = HTTPException(400 if isinstance(error, LexiconError) else 503, str(error))
+    if (
+        best(request.headers.get("accept"), ["text/plain", HTML]) == HTML
+        and "bare" not in request.query_params
+    ):
+        edit = site_of(request).edit
+        return rendered(request, "error.html", error.status_code, error=error, edit=edit)
+    return PlainTextResponse(f"{error.detail}\n", error.status_code, error.headers)

@@ -1,0 +1,117 @@
+"""What every route shares: the lexicon as it is now, and the pool that runs its queries."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from lexicon.catalogue import Catalogue
+from lexicon.errors import InputError
+from lexicon.lexicons import Lexicon
+from lexicon.snapshots import Snapshot
+from lexicon.web.pool import Limits, Pool, Reply
+from lexicon.web.worker import Job
+
+T = TypeVar("T")
+_TRIES = 5
+
+
+class Site:
+    """One lexicon, served. Builds and corrections may change it at any moment."""
+
+    def __init__(self, lexicon: Lexicon, *, edit: bool, limits: Limits) -> None:
+        self.lexicon, self.edit, self.pool = lexicon, edit, Pool(limits)
+        self._catalogue = lexicon.catalogue()
+        # The slow pages that were made from this catalogue.
+        self.pages: dict[object, Response] = {}
+        self._store: tuple[Snapshot | None, str] = None, ""
+        self._indexing, self._storing = asyncio.Lock(), asyncio.Lock()
+        # More threads would only take turns from the quick pages.
+        self._slow_turns = asyncio.Semaphore(2)
+
+    async def read(self, work: Callable[[Catalogue], T], *, slow: bool = False) -> T:
+        """Work on the catalogue. Quick work stays in the event loop, where each request has its turn."""
+
+        async def attempt(snapshot: Snapshot) -> T:
+            catalogue = await self._catalogue_of(snapshot)
+            if not slow:
+                return work(catalogue)
+            async with self._slow_turns:
+                return await asyncio.to_thread(work, catalogue)
+
+        return await self._steadily(attempt)
+
+    async def query(
+        self,
+        request: Request,
+        text: str,
+        types: tuple[str | None, str | None],
+        *,
+        dataset: tuple[list[str], list[str]] | None = None,
+        rows: int | None = None,
+    ) -> Reply:
+        """Run SPARQL within the limits. `worker.Job` describes the options."""
+        limits = self.pool.limits
+
+        async def attempt(snapshot: Snapshot) -> Reply:
+            job = Job(
+                store=await self._store_of(snapshot),
+                query=text,
+                base=snapshot.about.base_iri,
+                dataset=dataset,
+                types=types,
+                rows=rows,
+                seconds=limits.seconds,
+                size=int(limits.result * 1e6),
+            )
+            return await self.pool.run(job, request.is_disconnected)
+
+        return await self._steadily(attempt)
+
+    async def correct(self, phrase: str, action: str, values: dict[str, str]) -> None:
+        """Write a correction to disk."""
+        if not self.edit:
+            raise HTTPException(403, "this lexicon is served read-only: start `lexicon serve` with --edit")
+        await self._steadily(lambda _: asyncio.to_thread(self.lexicon.correct, phrase, action, **values))
+
+    async def _steadily(self, attempt: Callable[[Snapshot], Awaitable[T]]) -> T:
+        """A build deletes the one before. Work that fails while the lexicon changes is done again."""
+        for _ in range(_TRIES - 1):
+            snapshot = self.lexicon.snapshot()
+            try:
+                return await attempt(snapshot)
+            except Exception as error:
+                is_final = isinstance(error, HTTPException) and error.status_code != 503
+                if is_final or self.lexicon.snapshot() == snapshot:
+                    raise
+        return await attempt(self.lexicon.snapshot())
+
+    async def _catalogue_of(self, snapshot: Snapshot) -> Catalogue:
+        if self._catalogue.snapshot is not snapshot:
+            async with self._indexing:
+                if self._catalogue.snapshot is not self.lexicon.snapshot():
+                    self._catalogue, self.pages = await _derived(self.lexicon.catalogue), {}
+        return self._catalogue
+
+    async def _store_of(self, snapshot: Snapshot) -> str:
+        if self._store[0] is not snapshot:
+            async with self._storing:
+                if self._store[0] is not snapshot:
+                    self._store = snapshot, str(await _derived(snapshot.store_path))
+        return self._store[1]
+
+
+async def _derived(make: Callable[[], T]) -> T:
+    """A fault here, such as a slip in `corrections.tsv`, lies in the folder and not in the request."""
+    try:
+        return await asyncio.to_thread(make)
+    except InputError as error:
+        raise HTTPException(503, str(error)) from None
+
+
+def site_of(request: Request) -> Site:
+    """The site that a request came to."""
+    return request.state.site
