@@ -4,6 +4,7 @@ import polars as pl
 
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
+from lexicon.extraction.patterns import is_compounding
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.resources.languages import language
 from lexicon.snapshots import Snapshot
@@ -52,7 +53,7 @@ def look_up(snapshot: Snapshot, text: str) -> pl.DataFrame:
 
 def lemma_of(word: str, lang: str) -> str:
     """The lemma of a noun as a person types it: Case, cani or citta'."""
-    joiner = " ".join(language(lang).prepositions[:1])
+    joiner = "" if is_compounding(language(lang)) else language(lang).prepositions[0]
     return (
         parse_phrases(pl.DataFrame({"phrase": [f"{word} {joiner} {word}"]}), language(lang))["n2"][0] or word
     )

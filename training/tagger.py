@@ -1,7 +1,7 @@
-"""Remakes the fast tagger's weights: python -m training.tagger ../shared/italian
+"""Remakes the fast tagger's weights: python -m training.tagger ../shared/italian, or --lang en
 
 spaCy tags two million words, the lexicon corrects it, and the network learns from that, from the treebanks,
-and from both cut into fragments and recased as headlines.
+and from both cut into fragments and recased as headlines. English has its examples from `tagger_english.py`.
 """
 
 import argparse
@@ -23,11 +23,15 @@ from lexicon.text.distinct import factorize
 from lexicon.text.fast_tagger import REACH, SURE, WEIGHT_GRID, WEIGHTS, FastTagger, on_grid, padded
 from lexicon.text.word_features import features, vector_rows, word_types
 from training import tagger_data as data
+from training import tagger_english as english
 from training.network import fit
 
 UNNUMBERED = ["ADP", "ADV", "CCONJ", "INTJ", "NUM", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "X"]
 TAGS = [(pos, number) for pos in data.NUMBERED for number in ("Sing", "Plur")]
 TAGS += [(pos, "") for pos in ["VERB", "AUX", *UNNUMBERED]]
+# Only English nouns have a number.
+ENGLISH_TAGS = [*TAGS[:2], *((pos, "") for pos in [*data.NUMBERED[1:], *UNNUMBERED, "PART"])]
+Tags = list[tuple[str, str]]
 EMBEDDING, CODE, WINDOW, HIDDEN = 64, 40, 160, 64
 GOLD_COPIES, PLURAL_COPIES, HOMOGRAPH_COPIES = 2, 4, 16
 BATCH = 3072
@@ -38,18 +42,21 @@ RAREST = 12
 class Network(nn.Module):
     """The layers of `FastTagger`, under the same names."""
 
-    def __init__(self, n_features: int, n_dimensions: int) -> None:
+    def __init__(self, n_features: int, n_dimensions: int, n_tags: int) -> None:
         super().__init__()
         self.embedding = nn.Parameter(torch.randn(n_features, EMBEDDING) * 0.02)
-        self.small, self.capital = nn.Linear(n_dimensions, EMBEDDING), nn.Linear(n_dimensions, EMBEDDING)
+        if n_dimensions:
+            self.small, self.capital = nn.Linear(n_dimensions, EMBEDDING), nn.Linear(n_dimensions, EMBEDDING)
         self.code, self.pad = nn.Linear(EMBEDDING, CODE), nn.Parameter(torch.zeros(1, CODE))
-        self.prior = nn.Linear(CODE, len(TAGS))
+        self.prior = nn.Linear(CODE, n_tags)
         self.window, self.hidden = nn.Linear((2 * REACH + 1) * CODE, WINDOW), nn.Linear(WINDOW, HIDDEN)
-        self.output = nn.Linear(HIDDEN, len(TAGS))
+        self.output = nn.Linear(HIDDEN, n_tags)
 
-    def encode(self, ids: Tensor, small: Tensor, capital: Tensor) -> Tensor:
+    def encode(self, ids: Tensor, *embedded: Tensor) -> Tensor:
         total = nn.functional.embedding_bag(ids, self.embedding, mode="sum")
-        return self.code((total + self.small(small) + self.capital(capital)).relu())
+        if embedded:
+            total = total + self.small(embedded[0]) + self.capital(embedded[1])
+        return self.code(total.relu())
 
     def in_context(self, windows: Tensor) -> Tensor:
         return self.output(self.hidden(self.window(windows).relu()).relu())
@@ -69,7 +76,7 @@ class Examples:
     allowed: NDArray[np.bool_]
 
 
-def examples(words: pl.DataFrame, lang: Language) -> Examples:
+def examples(words: pl.DataFrame, lang: Language, tags: Tags) -> Examples:
     lexicon = full_forms(lang)
     types, places = word_types(words, lang)
     named = [features(word, case, lexicon) for word, case in types.iter_rows()]
@@ -81,7 +88,7 @@ def examples(words: pl.DataFrame, lang: Language) -> Examples:
     ids = {name: place for place, name in enumerate(names, 1)}
     labels, label_places = factorize(words.select("pos", "number"))
     allowed = [
-        [pos is None or (tag in pos.split("|") and number in (None, tag_number)) for tag, tag_number in TAGS]
+        [pos is None or (tag in pos.split("|") and number in (None, tag_number)) for tag, tag_number in tags]
         for pos, number in labels.with_columns(number=_with_numberless_verbs()).iter_rows()
     ]
     return Examples(
@@ -92,7 +99,7 @@ def examples(words: pl.DataFrame, lang: Language) -> Examples:
         places,
         words["sentence"].to_numpy(),
         label_places,
-        np.array([row if any(row) else [True] * len(TAGS) for row in allowed]),
+        np.array([row if any(row) else [True] * len(tags) for row in allowed]),
     )
 
 
@@ -112,12 +119,12 @@ def batches(sentence: NDArray[np.int32], random: np.random.Generator) -> Iterato
             yield np.repeat(starts[chosen] - ends + sizes[chosen], sizes[chosen]) + np.arange(ends[-1])
 
 
-def train(words: pl.DataFrame, lang: Language, *, epochs: float) -> dict[str, NDArray]:
+def train(words: pl.DataFrame, lang: Language, *, epochs: float, tags: Tags = TAGS) -> dict[str, NDArray]:
     """The arrays of `tagger.npz`."""
     torch.manual_seed(0)
-    random, known = np.random.default_rng(0), examples(words, lang)
-    matrix = torch.tensor(vectors(lang).matrix)
-    network = Network(len(known.names) + 1, matrix.shape[1])
+    random, known = np.random.default_rng(0), examples(words, lang, tags)
+    matrix = torch.tensor(vectors(lang).matrix) if lang.spacy_vectors else torch.zeros(1, 0)
+    network = Network(len(known.names) + 1, matrix.shape[1], len(tags))
     penalties = torch.where(torch.tensor(known.allowed), 0.0, -1e4)
 
     def loss(batch: NDArray[np.intp]) -> Tensor:
@@ -142,7 +149,7 @@ def train(words: pl.DataFrame, lang: Language, *, epochs: float) -> dict[str, ND
     arrays = {name: on_grid(value.numpy(), WEIGHT_GRID) for name, value in network.state_dict().items()}
     return {name: value.astype(np.float16) for name, value in arrays.items()} | {
         "features": np.frombuffer("\n".join(known.names).encode(), dtype=np.uint8),
-        "tags": np.array(TAGS),
+        "tags": np.array(tags),
     }
 
 
@@ -177,29 +184,51 @@ def report(name: str, gold: pl.DataFrame, tags: pl.DataFrame) -> None:
     print(f"{name}: UPOS {(gold['pos'] == tags['pos']).mean():.4f}, nouns by a preposition {f1:.4f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds corpus/ and treebanks/")
-    parser.add_argument("--teacher", type=Path, help="a Parquet file that keeps spaCy's tags between runs")
-    parser.add_argument("--epochs", type=float, default=8)
-    parser.add_argument("--hold-out", action="store_true", help="test on a fifth of the treebanks")
-    parser.add_argument("--output", type=Path)
-    args, lang = parser.parse_args(), language("it")
-
-    if args.teacher and args.teacher.exists():
-        teacher = pl.read_parquet(args.teacher)
-    else:
-        teacher = data.teacher_words(args.data / "corpus", lang)
-        if args.teacher:
-            teacher.write_parquet(args.teacher)
+def _italian(teacher: pl.DataFrame, lang: Language, args: argparse.Namespace) -> dict[str, NDArray]:
     gold = data.gold_words(args.data / "treebanks", lang)
     held = (pl.col("sentence") // 20 % 5 == 0) & args.hold_out
     arrays = train(mixture(teacher, gold.filter(~held), lang), lang, epochs=args.epochs)
-    np.savez_compressed(args.output or lang.file(WEIGHTS), allow_pickle=False, **arrays)
     if args.hold_out:
         test = data.as_written(gold.filter(held))
         report("fast", test, FastTagger(lang, arrays).tag(test.drop("pos")))
         report("spaCy", test, data.spacy_tags(test, lang))
+    return arrays
+
+
+def _english(teacher: pl.DataFrame, lang: Language, args: argparse.Namespace) -> dict[str, NDArray]:
+    """A fiftieth of the sentences is always held out, since nothing else tests these weights."""
+    held = pl.col("sentence") // 100 % 50 == 0
+    arrays = train(english.mixture(teacher.filter(~held), lang), lang, epochs=args.epochs, tags=ENGLISH_TAGS)
+    test = teacher.filter(held)
+    english.report(test, FastTagger(lang, arrays).tag(test.drop("pos")))
+    return arrays
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, nargs="?", help="the folder that holds corpus/ and treebanks/")
+    parser.add_argument("--lang", choices=["it", "en"], default="it")
+    parser.add_argument("--teacher", type=Path, help="a Parquet file that keeps spaCy's tags between runs")
+    parser.add_argument("--epochs", type=float, default=8)
+    parser.add_argument("--hold-out", action="store_true", help="test on a fifth of the treebanks")
+    parser.add_argument("--output", type=Path)
+    args = parser.parse_args()
+    lang = language(args.lang)
+    if args.lang == "it" and not args.data:
+        parser.error("Italian needs the folder of its data")
+
+    if args.teacher and args.teacher.exists():
+        teacher = pl.read_parquet(args.teacher)
+    else:
+        teacher = (
+            english.teacher_words(lang)
+            if args.lang == "en"
+            else data.teacher_words(args.data / "corpus", lang)
+        )
+        if args.teacher:
+            teacher.write_parquet(args.teacher)
+    arrays = (_english if args.lang == "en" else _italian)(teacher, lang, args)
+    np.savez_compressed(args.output or lang.file(WEIGHTS), allow_pickle=False, **arrays)
 
 
 if __name__ == "__main__":

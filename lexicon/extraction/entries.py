@@ -19,6 +19,8 @@ _SINGULAR_WEIGHT = 4
 
 _PLACE = ["document", "line", "place", "start"]
 _ATTESTED = pl.col("document").is_not_null()
+# With a preposition N1 is the noun that inflects, and with none N2.
+_JOINED = pl.col("prep").is_not_null()
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ def make_entries(
     `occurrences` holds every occurrence of its entries, and `votes` the interpretations of their `voters`.
     """
     counted = _counted(occurrences, marginals).join(_canonical_forms(occurrences), on="key")
+    counted = counted.with_columns(number2=pl.when(_JOINED).then("number2").otherwise("head")).drop("head")
     senses = _senses(votes, [name for name in votes.columns if name not in occurrences.columns])
     entries = counted.join(_listed(occurrences, wordnet), on="key", how="left").join(senses, on="key")
     singled_out = (
@@ -73,16 +76,22 @@ def _counted(occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
 
 
 def _canonical_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
-    forms = occurrences.group_by("key", "form", "number1", "pattern").len()
-    weight = pl.col("len") * pl.when(pl.col("number1") == "Plur").then(1).otherwise(_SINGULAR_WEIGHT)
-    ranked = forms.sort(-weight.cast(pl.Int64), "form", "number1", "pattern")
-    return ranked.unique("key", keep="first").select("key", "number1", "pattern", phrase="form")
+    of_head = pl.when(_JOINED).then("number1").otherwise("number2").alias("head")
+    forms = occurrences.group_by("key", "form", "number1", "pattern", of_head).len()
+    weight = pl.col("len") * pl.when(pl.col("head") == "Plur").then(1).otherwise(_SINGULAR_WEIGHT)
+    ranked = forms.sort(-weight.cast(pl.Int64), "form", "number1", "pattern", "head")
+    return ranked.unique("key", keep="first").select("key", "number1", "pattern", "head", phrase="form")
 
 
 def _listed(occurrences: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
-    """The synset of each entry that the wordnet lists as a whole, in the form at hand or with N1's lemma."""
-    forms = occurrences.select("key", "n1", pl.col("form").str.to_lowercase()).unique()
-    cited = forms.select("key", lemma=pl.col("n1") + pl.col("form").str.replace(r"^\S+", ""))
+    """The synset of each entry that the wordnet lists as a whole, in the form at hand or with its head's lemma."""
+    form = pl.col("form")
+    forms = occurrences.select("key", "n1", "prep", "n2", form.str.to_lowercase()).unique()
+    opening, closing = (
+        pl.col("n1") + form.str.replace(r"^\S+", ""),
+        form.str.replace(r"\S+$", "") + pl.col("n2"),
+    )
+    cited = forms.select("key", lemma=pl.when(_JOINED).then(opening).otherwise(closing))
     spelt = pl.concat([forms.select("key", lemma="form"), cited])
     found = spelt.join(wordnet.senses.select("lemma", "synset"), on="lemma")
     found = found.join(synsets().select("synset", "id", "count"), on="synset")

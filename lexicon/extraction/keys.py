@@ -4,7 +4,7 @@ import polars as pl
 
 # Giochi di parole is gioco di parole; gioco di parola and gioco delle parole are other entries.
 # With no preposition N2 is the head, whose number makes no new entry either: oil prices is oil price.
-IDENTITY = ("n1", "adjective", "prep", "determiner", "n2", "number2")
+IDENTITY = ("n1", "adjective", "prep", "determiner", "n2", "number2", "nouns")
 
 
 def entry_key() -> pl.Expr:
@@ -14,7 +14,9 @@ def entry_key() -> pl.Expr:
     >>> pl.DataFrame([row]).select(entry_key()).item()
     'gioco-di-def-parola-pl'
     """
-    return pl.concat_str(
+    # A long compound is named by all its nouns. A table that has none may lack the column.
+    long = _escaped(pl.col("^nouns$").cast(pl.String), space="-")
+    pair = pl.concat_str(
         _word("n1"),
         _word("adjective"),
         pl.col("prep").cast(pl.String),
@@ -26,10 +28,14 @@ def entry_key() -> pl.Expr:
         pl.when(pl.col("number2") == "Plur", pl.col("prep").is_not_null()).then(pl.lit("pl")),
         separator="-",
         ignore_nulls=True,
-    ).alias("key")
+    )
+    return pl.coalesce(long, pair).alias("key")
 
 
 def _word(column: str) -> pl.Expr:
     """A lemma with no hyphen of its own, and not spelt like one of the key's marks."""
-    lemma = pl.col(column).cast(pl.String).str.replace_many({"~": "~~", "_": "~_", " ": "~s", "-": "_"})
-    return lemma.str.replace("^(def|det|pl)$", "$1~")
+    return _escaped(pl.col(column).cast(pl.String), space="~s").str.replace("^(def|det|pl)$", "$1~")
+
+
+def _escaped(text: pl.Expr, *, space: str) -> pl.Expr:
+    return text.str.replace_many({"~": "~~", "_": "~_", " ": space, "-": "_"})

@@ -8,6 +8,7 @@ import polars as pl
 from lexicon.extraction import patterns
 from lexicon.extraction.exclusions import exclusions
 from lexicon.extraction.patterns import NOMINAL, collapsed
+from lexicon.extraction.runs import find_runs
 from lexicon.extraction.words import Words, candidates, written_words
 from lexicon.resources.languages import Language
 from lexicon.text.analysis import analyser
@@ -30,9 +31,14 @@ def find_occurrences(
     [('tazza da tè', None), ('tè sul tavolo', 'attachment')]
     """
     words = written_words(tokens, lang)
-    matches = candidates(words, lang, adjectives=adjectives)
-    first, last = (words.table[matches[end]] for end in ("first", "last"))
     given = np.array([bool(passage.words and passage.words[0].pos) for passage in passages], dtype=np.bool_)
+    if patterns.is_compounding(lang):
+        matches = find_runs(words, passages, given, lang)
+    else:
+        matches = candidates(words, lang, adjectives=adjectives)
+        given = given[words.table["passage"].gather(matches["first"]).to_numpy()]
+        matches = matches.with_columns(excluded=exclusions(matches, words, given, lang))
+    first, last = (words.table[matches[end]] for end in ("first", "last"))
     (n1, number1), (n2, number2) = (
         _as_nouns(first, matches["listed1"], lang),
         _as_nouns(last, matches["listed2"], lang),
@@ -45,8 +51,9 @@ def find_occurrences(
         n2=n2,
         number2=number2,
         adjective=words.table["lemma"].gather(matches["at_adjective"]),
-        excluded=exclusions(matches, words, given[first["passage"].to_numpy()], lang),
     )
+    long = patterns.long_rows(matches)
+    found = patterns.with_nouns(found, long.hstack(words.table.select("lemma", "number")[long["row"]]))
     return found.hstack(_quoted(found, words, passages)).select(OCCURRENCE)
 
 

@@ -15,7 +15,7 @@ from lexicon.resources.languages import Language
 RULES = "extraction.toml"
 NOMINAL = (
     *("phrase", "form", "n1", "prep", "n2", "determiner", "number1", "number2"),
-    *("pattern", "adjective", "left", "right"),
+    *("pattern", "adjective", "left", "right", "nouns"),
 )
 # For each symbol of a pattern, which words can stand for it.
 Slots = Mapping[str, NDArray[np.bool_]]
@@ -49,10 +49,46 @@ def determiners(lang: Language) -> dict[str, str | None]:
 @cache
 def never_nouns(lang: Language) -> list[str]:
     """The words of the closed classes that cannot be an end of a nominal, whatever a tagger says."""
-    nouns = lang.rules(RULES)["also_nouns"].split()
-    return [
-        word for word in (*prepositions(lang), *contractions(lang), *determiners(lang)) if word not in nouns
-    ]
+    rules = lang.rules(RULES)
+    closed = (
+        *prepositions(lang),
+        *contractions(lang),
+        *determiners(lang),
+        *rules.get("function_words", "").split(),
+    )
+    nouns = rules["also_nouns"].split()
+    return [word for word in closed if word not in nouns]
+
+
+def is_compounding(lang: Language) -> bool:
+    """Whether the language's nominals are runs of nouns, which no preposition joins."""
+    return "runs" in lang.rules(RULES)
+
+
+def longest(lang: Language) -> int:
+    """The number of words in the longest pattern."""
+    return max(len(shape.split()) for shapes in lang.rules(RULES)["patterns"].values() for shape in shapes)
+
+
+def long_rows(matches: pl.DataFrame) -> pl.DataFrame:
+    """The `match` and the `row` of each noun in the matches that are three nouns or more in a row."""
+    long = matches.with_row_index("match").filter(pl.col("pattern").str.starts_with("N+N+"))
+    return long.select("match", row=pl.int_ranges("first", pl.col("last") + 1)).explode("row").drop_nulls()
+
+
+def with_nouns(matches: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
+    """Give long compounds their `nouns`, from the `lemma` and `number` of each of their `long_rows`.
+
+    Until one is bracketed, its N1 is the noun before its head.
+    """
+    if nouns.is_empty():
+        return matches.with_columns(nouns=pl.lit(None, pl.String))
+    lemma = pl.col("lemma").str.replace_all(" ", "_")
+    long = nouns.group_by("match").agg(
+        nouns=lemma.str.join(" "), n1=lemma.get(-2), number1=pl.col("number").get(-2)
+    )
+    rows = matches.with_row_index("match").with_columns(nouns=pl.lit(None, pl.String))
+    return rows.update(long, on="match", maintain_order="left").drop("match")
 
 
 def preposition_lemma(word: pl.Expr, lang: Language) -> pl.Expr:

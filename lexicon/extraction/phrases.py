@@ -1,5 +1,6 @@
 """Reads typed phrases. Each is taken to be a nominal: the closed classes give its shape, not a tagger."""
 
+import re
 from functools import cache
 
 import polars as pl
@@ -63,7 +64,7 @@ def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
     phrase, word, sentence = pl.col("phrase"), pl.col("word"), pl.col("sentence")
     bare = phrase.str.strip_chars(" .,;:!?…()[]").str.replace_all(f" ([{APOSTROPHES}]) ", "$1")
     typed = texts.select(pl.when(phrase.str.len_chars() <= _LONGEST).then(bare).fill_null("")).to_series()
-    words = _hyphenated(tokenize(typed.to_list(), lang).filter(~pl.col("form").is_in(list(_QUOTES))))
+    words = _hyphenated(tokenize(typed.to_list(), lang).filter(~pl.col("form").is_in(list(_QUOTES))), lang)
     opens = sentence.ne_missing(sentence.shift())
     left = pl.lit(texts["left"].str.extract(r"(\S+)$").str.to_lowercase()).gather(sentence)
     before = pl.when(opens).then(left).otherwise(word.shift())
@@ -79,11 +80,12 @@ def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
     return words.filter(~leading)
 
 
-def _hyphenated(tokens: pl.DataFrame) -> pl.DataFrame:
+def _hyphenated(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The tokens as words. A compound that the tokenizer cuts (costi-benefici) is one noun here."""
     form, passage = pl.col("form"), pl.col("passage")
     glued = (passage == passage.shift()) & (pl.col("start") == pl.col("end").shift())
-    joins = (glued & ((form == "-") | (form.shift() == "-"))).fill_null(False)
+    joiner = form.is_in(lang.rules(RULES).get("joiners", "-").split())
+    joins = (glued & (joiner | joiner.shift())).fill_null(False)
     words = tokens.group_by((~joins).cum_sum().alias("number"), maintain_order=True)
     joined = words.agg(form.str.join(), sentence=passage.first())
     return joined.select("sentence", "form", word=form.str.to_lowercase())
@@ -109,22 +111,28 @@ def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> 
     rows, lexicon = analyser(lang).rows, full_forms(lang)
     schema = {"lemma": pl.String, "number": pl.String}
 
-    def lemmatized(place: str, pos: str) -> pl.DataFrame:
+    plural = re.compile(lang.rules(RULES).get("plural_ending", "(?!)"))
+    enclitics = lang.rules("tokenizer.toml").get("enclitics", "").split()
+
+    def lemmatized(places: pl.Series, pos: str) -> pl.DataFrame:
         def analyse(word: str | None, number: str | None) -> list[tuple[str | None, str | None]]:
             if word is None:
                 return [(None, None)]
+            word = next((word.removesuffix(end) for end in enclitics if word[1:].endswith(end)), word)
             _, lemma, _, found, _ = rows(word, pos, number, True)[0]
             # With no sign of its number, a word is a plural only if its singular exists: not so tatuatore.
-            if number is None and lemma != word and not lexicon.readings(lemma):
+            if number is None and lemma != word and not lexicon.readings(lemma) and not plural.search(word):
                 return analyse(word, "Sing")
             return [(lemma, found)]
 
-        found = words.select(pl.col("word", "number").gather(matches[place]))
+        found = words.select(pl.col("word", "number").gather(places))
         return expand(found, ["word", "number"], analyse, schema)
 
-    (n1, number1), (n2, number2) = lemmatized("first", "NOUN"), lemmatized("last", "NOUN")
-    adjective = lemmatized("at_adjective", "ADJ")["lemma"]
-    return matches.with_columns(n1=n1, number1=number1, n2=n2, number2=number2, adjective=adjective)
+    (n1, number1), (n2, number2) = lemmatized(matches["first"], "NOUN"), lemmatized(matches["last"], "NOUN")
+    adjective = lemmatized(matches["at_adjective"], "ADJ")["lemma"]
+    found = matches.with_columns(n1=n1, number1=number1, n2=n2, number2=number2, adjective=adjective)
+    long = patterns.long_rows(matches)
+    return patterns.with_nouns(found, long.hstack(lemmatized(long["row"], "NOUN")) if len(long) else long)
 
 
 def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -141,13 +149,20 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         lettered=word.str.contains(r"\p{L}").all(),
     )
     count = pl.col("prepositions")
-    faults = {
-        "one word only": pl.col("size") == 1,
+    of_compounds = {
+        f"more than {patterns.longest(lang)} words": pl.col("size") > patterns.longest(lang),
+        "a function word among the nouns": pl.col("lettered"),
+    }
+    of_prepositions = {
         "two-syllable preposition": (count == 0) & pl.col("long"),
         "no preposition": count == 0,
         "no noun before the preposition": pl.col("opens"),
         "no noun after the preposition": pl.col("ends"),
         "more than one preposition": count > 1,
+    }
+    faults = {
+        "one word only": pl.col("size") == 1,
+        **(of_compounds if patterns.is_compounding(lang) else of_prepositions),
         "a number or a sign among the words": ~pl.col("lettered"),
         "too many words": pl.col("size") > 3,
     }

@@ -25,6 +25,8 @@ class Language:
     prepositions: tuple[str, ...]
     # Whether the spaCy model has word vectors. The tagger reads no others.
     spacy_vectors: bool = True
+    # The package that has open counts of its words and pairs of words, if there is one.
+    ngrams: str | None = None
 
     def file(self, name: str) -> Path:
         """The path of one of the language's files."""

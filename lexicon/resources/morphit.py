@@ -101,6 +101,8 @@ def _entries(lang: Language) -> Iterator[tuple[str, str, str]]:
             for old, new in recitations if pos == "VERB" else ():
                 lemma = old.sub(new, lemma)
             yield form.lower(), "PROPN" if form[0].isupper() else pos, lemma
+    for pos, words in rules.get("closed_classes", {}).items():
+        yield from ((word, pos, word) for word in words.split())
     for pos, name in rules.get("word_lists", {}).items():
         yield from inflected(name, pos, rules["inflections"].get(pos, []))
 

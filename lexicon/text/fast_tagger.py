@@ -103,7 +103,7 @@ class FastTagger:
         packed = b"".join(map(self._feature_ids, types["word"].to_list(), types["case"].to_list()))
         ids = np.frombuffer(packed, dtype=np.intc).reshape(len(types), -1)
         total = np.zeros((len(types), self._weights["embedding"].shape[1]), dtype=np.float32)
-        for name, rows in zip(("small", "capital"), vector_rows(types, self._lang).T, strict=True):
+        for name, rows in zip(("small", "capital"), vector_rows(types, self._lang).T, strict=False):
             distinct, places = np.unique(rows, return_inverse=True)
             found = on_grid(vectors(self._lang).matrix[distinct], WEIGHT_GRID)
             total += self._layer(name, found).take(places, axis=0)

@@ -90,7 +90,12 @@ def features(word: str, case: int, lexicon: FullForms) -> tuple[str, ...]:
 
 
 def vector_rows(types: pl.DataFrame, lang: Language) -> NDArray[np.int32]:
-    """Two rows of the vectors for each type: in lower case, and with its capital if it has one."""
+    """Two rows of the vectors for each type: in lower case, and with its capital if it has one.
+
+    A language whose spaCy model has no vectors has none.
+    """
+    if not lang.spacy_vectors:
+        return np.empty((len(types), 0), dtype=np.int32)
     known = vectors(lang)
     rows = np.full((len(types), 2), known.unknown, dtype=np.int32)
     rows[:, 0] = known.rows(types["word"])

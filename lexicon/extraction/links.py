@@ -1,0 +1,177 @@
+"""Judges each link: two nouns side by side, of which the first may modify what follows it.
+
+Rules strike out names, numbers and units. A logistic model, which `training/links.py` trains, judges the rest.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.extraction.exclusions import KEPT, NOT_NOUN, PROPER, UNATTACHED
+from lexicon.extraction.patterns import RULES, never_nouns
+from lexicon.extraction.words import Mask, Rows, Words
+from lexicon.resources.languages import Language
+from lexicon.resources.morphit import WORDNET, full_forms
+from lexicon.resources.ngrams import ngram_counts
+from lexicon.resources.wordnet import synsets, wordnet
+from lexicon.text.distinct import expand
+from lexicon.text.passages import Passage
+from lexicon.text.word_features import CAPITAL, HEADLINE, SMALL, word_types
+
+WEIGHTS = "links.tsv"
+# What the model reads: aspects of n1, n2 and the words `before` and `after`, alone and combined.
+# Those that doubt whether the two are nouns come first, and then those that doubt whether they belong together.
+OF_CLASS = (
+    *("n1.classes n1.ending", "n2.classes n2.ending", "n1.classes", "n2.classes", "n2.word", "n2.fame"),
+    *("n1.fame", "n1.number n2.number n2.classes", "after.word n2.number", "after.pos n2.classes n2.number"),
+    *("before.pos n1.ending n1.classes", "pair.count", "pair.listed"),
+)
+OF_ATTACHMENT = (
+    *("n1.word", "before.word", "before.pos", "before.pos n1.word", "before.word n1.word", "n1.number"),
+    *("before.pos opening.count pair.count", "before.pos opening.listed", "before.pos opening.pull"),
+    *("after.pos closing.pull", "before.pos n1.supersense", "n2.supersense n1.number", "after.word"),
+)
+# The least log-odds of a link that stands alone, and of one in a longer run, where N1 may be a compound's head.
+_ALONE, _IN_RUN = 0.4, -0.8
+
+
+def find_links(words: Words, passages: Sequence[Passage]) -> Rows:
+    """The row of the first noun of each link. A wide gap within a line parts the columns of a table."""
+    noun, table = words.tagged("NOUN PROPN"), words.table
+    sentence, start, end = (table[name].to_numpy() for name in ("sentence", "start", "end"))
+    first = np.flatnonzero(noun[:-1] & noun[1:] & (sentence[:-1] == sentence[1:]))
+    parted = start[first + 1] == end[first]
+    for place in np.flatnonzero(start[first + 1] - end[first] > 2):
+        row = int(first[place])
+        gap = passages[table["passage"][row]].text[end[row] : start[row + 1]]
+        parted[place] = "\n" not in gap
+    return first[~parted]
+
+
+def judge_links(first: Rows, words: Words, given: Mask, lang: Language) -> Rows:
+    """Each link's place in `VERDICTS`. Where tags are `given` they are obeyed, as any tree is."""
+    ends = np.stack([first, first + 1])
+    name, unit = _names_and_units(words, ends, lang)
+    found = np.where(unit.any(axis=0), NOT_NOUN, KEPT)
+    found[np.where(given, words.tagged("PROPN")[ends].any(axis=0), name.any(axis=0))] = PROPER
+
+    undecided = np.flatnonzero(found == KEPT)
+    rest = first[undecided]
+    evidence = link_evidence(rest, words, lang)
+    of_class, of_attachment = (_score(evidence, names, lang) for names in (OF_CLASS, OF_ATTACHMENT))
+    of_class[given[undecided]] = of_class[given[undecided]].clip(0)
+    in_run = np.isin(rest - 1, rest)
+    odds = _weights(lang)["bias"][""] + of_class + of_attachment
+    fault = np.where(of_class < of_attachment, NOT_NOUN, UNATTACHED)
+    found[undecided] = np.where(odds >= np.where(in_run, _IN_RUN, _ALONE), KEPT, fault)
+
+    head = words.table["head"].fill_null(-2).to_numpy()[rest]
+    token = words.table["token"].to_numpy()
+    closing = rest[~np.isin(rest + 1, rest)]
+    inside = (head > token[rest]) & (head <= token[closing[np.searchsorted(closing, rest)] + 1])
+    found[undecided] = np.where(head < -1, found[undecided], np.where(inside, KEPT, UNATTACHED))
+    return found
+
+
+def _names_and_units(words: Words, ends: Rows, lang: Language) -> tuple[Mask, Mask]:
+    """Which of these words are part of a name, and which are numbers, units or abbreviations."""
+    rules, word = lang.rules(RULES)["runs"], pl.col("word")
+    types, places = word_types(words.table, lang)
+    case = types["case"].to_numpy()[places]
+    listed = np.zeros(len(words.types), dtype=np.bool_)
+    asked = np.unique(words.places[ends])
+    listed[asked] = [_is_noun(form, lang) for form in words.types["word"].gather(asked)]
+    known = listed[words.places[ends]]
+    # Capitals mark no name in a headline, so there a name is what no dictionary has, or what "Inc" follows.
+    marked = np.append(words.each(word.is_in(rules["after_names"].split())), False)
+    shouted = (case[ends] == HEADLINE) & (~known | marked[ends] | marked[ends[1] + 1])
+    name = words.tagged("PROPN")[ends] | (case[ends] == CAPITAL) | shouted
+    listed_out = word.is_in([*rules["units"].split(), *rules["no_parts"].split(), *never_nouns(lang)])
+    unit = words.each(listed_out | ~word.str.contains(r"^\p{L}[\p{L}&-]*\p{L}$"))[ends]
+    unit[0] |= words.each(word.is_in(rules["never_first"].split()))[ends[0]]
+    return name, unit | (~known & words.each(~word.str.contains("[aeiouy]"))[ends] & (case[ends] == SMALL))
+
+
+def _is_noun(word: str, lang: Language) -> bool:
+    return not {"NOUN", WORDNET}.isdisjoint(full_forms(lang).readings(word.rpartition("-")[2]))
+
+
+def link_evidence(first: Rows, words: Words, lang: Language) -> pl.DataFrame:
+    """A column for each feature of the model. A noun beside the link is left unsaid: it has its own link."""
+    sentence = np.append(words.table["sentence"].to_numpy(), -1)
+    noun = np.append(words.tagged("NOUN PROPN"), False)
+    table, columns = words.table.select("word", "lemma", "pos", "number"), {}
+    for role, rows in {"before": first - 1, "n1": first, "n2": first + 1, "after": first + 2}.items():
+        found = table[rows.clip(0, len(table) - 1)]
+        if role in ("n1", "n2"):
+            found = found.hstack(_aspects(found, lang))
+        else:
+            outside, silent = pl.Series(sentence[rows] != sentence[first]), pl.Series(noun[rows])
+            found = found.select(pl.when(outside).then(pl.lit(".")).when(~silent).then(pl.all()).name.keep())
+        columns |= {f"{role}.{column.name}": column for column in found}
+
+    def count(texts: pl.Series) -> NDArray[np.float64]:
+        return ngram_counts(texts, lang)
+
+    pairs = {"opening": ("before", "n1"), "pair": ("n1", "n2"), "closing": ("n2", "after")}
+    for name, (one, other) in pairs.items():
+        left, right = columns[f"{one}.word"], columns[f"{other}.word"]
+        together, cited = count(left + " " + right), left + " " + columns[f"{other}.lemma"]
+        listed = (left + " " + right).is_in(_terms(lang)) | cited.is_in(_terms(lang))
+        pull = np.log10((together + 1) * 1e12 / (count(left) + 1e4) / (count(right) + 1e4))
+        columns[f"{name}.count"] = pl.Series(np.log10(together + 1).astype(np.int8))
+        columns[f"{name}.pull"] = pl.Series(np.where(together > 0, 2 * pull, -9).astype(np.int8))
+        columns[f"{name}.listed"] = listed
+    features = (
+        pl.concat_str(name.split(), separator=" ").alias(name) for name in (*OF_CLASS, *OF_ATTACHMENT)
+    )
+    return pl.DataFrame(columns).select(features)
+
+
+def _aspects(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    readings = full_forms(lang).readings
+
+    def classes(word: str) -> list[tuple[str]]:
+        return [("+".join(sorted(filter(str.isupper, readings(word)))),)]
+
+    usual = nouns.select("lemma").join(_usual_senses(lang), on="lemma", how="left", maintain_order="left")
+    return expand(nouns.select("word"), ["word"], classes, {"classes": pl.String}).with_columns(
+        usual["supersense"].fill_null(""),
+        usual["fame"].fill_null(-1),
+        ending=nouns["word"].str.extract("(ing|ed|al|ic|ive|er|ly|ent|ant|s)$").fill_null(""),
+    )
+
+
+@cache
+def _terms(lang: Language) -> pl.Series:
+    lemmas = wordnet(lang).senses["lemma"]
+    return lemmas.filter(lemmas.str.contains(r"^\S+ \S+$")).implode()
+
+
+@cache
+def _usual_senses(lang: Language) -> pl.DataFrame:
+    """Each noun's commonest `supersense`, and its `fame`: how often SemCor has it as a noun, in powers of 4."""
+    senses = wordnet(lang).senses.filter(~pl.col("lemma").str.contains(" "))
+    senses = senses.with_columns(supersense=synsets()["supersense"].gather(senses["synset"]))
+    ranked = senses.sort("count", descending=True, maintain_order=True).group_by("lemma")
+    return ranked.agg(pl.first("supersense"), fame=(pl.sum("count") + 1).log(4).ceil().cast(pl.Int8))
+
+
+def _score(evidence: pl.DataFrame, names: Sequence[str], lang: Language) -> NDArray[np.float64]:
+    weights = _weights(lang)
+    terms = (
+        pl.col(name).replace_strict(weights[name], default=0.0, return_dtype=pl.Float64).fill_null(0)
+        for name in names
+    )
+    return evidence.select(terms).to_numpy().sum(axis=1)
+
+
+@cache
+def _weights(lang: Language) -> dict[str, dict[str, float]]:
+    weights: dict[str, dict[str, float]] = {}
+    for feature, value, weight in lang.table(WEIGHTS).iter_rows():
+        weights.setdefault(feature, {})[value or ""] = float(weight)
+    return weights
