@@ -131,7 +131,7 @@ class Networks:
             raise InputError("no entry passes the filters, so there is nothing to draw")
         title = f"{self._snapshot.folder.path.resolve().name}: {view}"
         note = (
-            f"The most frequent of {self._senses['key'].n_unique():,} nominals. "
+            f"Of {self._senses['key'].n_unique():,} nominals, as many of the most frequent as fit. "
             "Point at a dot for details, drag to zoom, and click a relation to hide it."
         )
         with progress.task(f"Drawing {path.name}"):

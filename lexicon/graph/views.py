@@ -38,10 +38,8 @@ def synset_network(senses: pl.DataFrame, synsets: pl.DataFrame, hypernyms: pl.Da
     meanings = pl.concat(
         senses.select("key", synset=f"synset{slot}", role=pl.lit(f"n{slot}")) for slot in (1, 2)
     )
-    meanings = (
-        meanings.drop_nulls().unique(maintain_order=True).group_by("key", "synset", maintain_order=True)
-    )
-    links = meanings.agg(pl.col("role").str.join(" "))
+    roles = meanings.drop_nulls().group_by("key", "synset", maintain_order=True)
+    links = roles.agg(pl.col("role").unique(maintain_order=True).str.join(" "))
     tree = nx.DiGraph(hypernyms.rows())
     tree.add_nodes_from(starts := links["synset"].unique().to_list())
     reached = [synset for layer in nx.bfs_layers(tree, starts) for synset in layer]
@@ -55,7 +53,7 @@ def synset_network(senses: pl.DataFrame, synsets: pl.DataFrame, hypernyms: pl.Da
 def neighbour_network(senses: pl.DataFrame, links: pl.DataFrame) -> nx.DiGraph:
     """Each nominal points to its nearest ones. `links` has `key`, `neighbour` and `similarity`."""
     network = _nominals(senses)
-    # Gephi drops an edge that weighs nothing.
+    # Layouts take a weight of 0 for no edge.
     network.add_edges_from(
         _records(links.with_columns(weight=pl.col("similarity").clip(1e-4)), "key", "neighbour")
     )
@@ -63,8 +61,8 @@ def neighbour_network(senses: pl.DataFrame, links: pl.DataFrame) -> nx.DiGraph:
 
 
 def write_graphml(network: nx.Graph, file: BinaryIO) -> None:
-    """Write GraphML. Gephi finds labels and weights by the keys' ids, so these are the attributes' names."""
-    nx.write_graphml(network, file, named_key_ids=True, prettyprint=False)
+    """Write GraphML, as a stream."""
+    nx.write_graphml(network, file, prettyprint=False)
 
 
 def _nominals(senses: pl.DataFrame) -> nx.DiGraph:

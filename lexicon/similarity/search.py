@@ -6,6 +6,7 @@ through in blocks, so memory does not grow with their number.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -68,6 +69,13 @@ class Index:
 
     def __len__(self) -> int:
         return len(self.first)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """scikit-learn's users pickle their estimators, and a comparison is a closure."""
+        return {name: value for name, value in vars(self).items() if name != "_compare"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _compare=comparison(state["measure"], state["nouns"]))
 
     def nearest(
         self,

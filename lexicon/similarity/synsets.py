@@ -88,7 +88,7 @@ class Synsets:
         steps = np.full(len(self.rows), 2 * DEPTH, np.int16)
         for _, mine, places, theirs in self._shared(synset):
             steps[places] = np.minimum(steps[places], theirs + mine)
-        return steps + 1.0
+        return steps.astype(np.float64) + 1
 
     def _information(self, synset: int) -> tuple[Values, Values]:
         """That of each lowest common hypernym, and that of the two synsets together."""
