@@ -1,7 +1,7 @@
 """What is known of some nouns: their senses and kinds. A noun that is not known borrows a similar one's."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -46,6 +46,9 @@ class Nouns:
             return Nouns(lang, lemmas, lemmas, models.senses.take(places), models.kinds[places])
 
         places[strange] = _stand_ins(lemmas.gather(strange), lang)
+        if not wordnet(lang).senses["lemma"].is_in(lemmas.gather(strange).implode()).any():
+            return replace(models.take(places), lemmas=lemmas)
+
         own = _senses(lemmas.gather(strange), lang)
         has_own = np.diff(own.starts) > 0
         borrowed = models.senses.take(places)
