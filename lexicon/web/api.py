@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 import polars as pl
 from fastapi import Body, FastAPI, Query, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.exceptions import HTTPException
@@ -19,6 +20,7 @@ from lexicon.web.site import site_of
 Text = Annotated[str, Field(max_length=1000)]
 Limit = Annotated[int, Query(ge=0, le=1000)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
+_FAULT = ("loc", "msg", "type")
 
 
 class Phrase(BaseModel):
@@ -91,6 +93,12 @@ api = FastAPI(
 @api.exception_handler(LexiconError)
 def _refused(request: Request, error: LexiconError) -> JSONResponse:
     return JSONResponse({"detail": str(error)}, 400)
+
+
+@api.exception_handler(RequestValidationError)
+def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+    # FastAPI would echo the input, and fail on one that JSON cannot hold, such as NaN.
+    return JSONResponse({"detail": [{name: fault[name] for name in _FAULT} for fault in error.errors()]}, 422)
 
 
 def _listed(found: Listing) -> dict[str, Any]:

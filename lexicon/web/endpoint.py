@@ -47,9 +47,7 @@ async def sparql(request: Request) -> Response:
     reply = await site_of(request).query(
         request, queries[0], types, dataset=dataset if any(dataset) else None
     )
-    return Response(
-        reply.body, media_type=reply.type, headers={"Vary": "Accept", "Cache-Control": "no-cache"}
-    )
+    return Response(reply.body, media_type=reply.type, headers={"Vary": "Accept"})
 
 
 async def _fields(request: Request) -> ImmutableMultiDict[str, str]:

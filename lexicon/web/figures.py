@@ -53,11 +53,10 @@ def web(catalogue: Catalogue, entry: pl.DataFrame) -> Web:
         fans[lemma] = rows.filter(~pl.col("key").is_in(seen)).head(_BRANCHES).to_dicts()
         seen |= {row["key"] for row in fans[lemma]}
     above, below = [*fans.values(), []][:2]
-    lines = [*(above[::-1] or [None]), None, own, None, *(below or [None])]
-    middle = lines.index(own)
-    places = (middle - 1) / 2, (middle + 2 + len(lines)) / 2
+    lines = [None, *above, None, own, None, *below, *[None] * (len(fans) - 1)]
+    heights = [place * _LINE + _LINE // 2 for place in range(len(lines))]
     return Web(
-        {lemma: round(place * _LINE) for lemma, place in zip(fans, places, strict=False)},
-        [(row, place * _LINE + _LINE // 2) for place, row in enumerate(lines) if row],
+        dict(zip(fans, (heights[0], heights[-1]), strict=False)),
+        [(row, height) for row, height in zip(lines, heights, strict=True) if row],
         len(lines) * _LINE,
     )

@@ -29,7 +29,7 @@ _SHOWN = 100
 
 def _name(path: str) -> str:
     """A URL's path as the end of an IRI, which spells letters as themselves and encodes most signs."""
-    parts = re.split(r"((?:%[0-7][0-9A-Fa-f])+|[/.-])", path)
+    parts = re.split(r"((?:%[0-7][0-9A-Fa-f])+|[/.:-])", path)
     return "".join(
         part.upper() if place % 2 else local_name(unquote(part)) for place, part in enumerate(parts)
     )
@@ -64,7 +64,7 @@ async def resolve(request: Request) -> Response:
     if b"true" not in (await site.query(request, f"ASK {{ <{iri}> ?p ?o }}", (ROWS, None))).body:
         raise HTTPException(404, f"this lexicon says nothing of {iri}")
     reply = await site.query(request, _DESCRIPTION.format(iri=iri), (None, kind))
-    return Response(reply.body, media_type=kind, headers={"Vary": "Accept", "Cache-Control": "no-cache"})
+    return Response(reply.body, media_type=kind, headers={"Vary": "Accept"})
 
 
 async def _properties(request: Request, iri: str) -> Response:

@@ -152,7 +152,7 @@ def rendered(request: Request, template: str, status: int, /, **values: Any) -> 
     """A template as a response. It needs no lexicon, so it can tell of one that is broken."""
     common = {"request": request, "edit": False, "bare": False}
     text = _TEMPLATES.get_template(template).render(common | values)
-    return HTMLResponse(text, status, {"Cache-Control": "no-cache", "Vary": "Accept"})
+    return HTMLResponse(text, status, {"Vary": "Accept"})
 
 
 View = Callable[[Visit], Response]

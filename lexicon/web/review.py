@@ -6,6 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from lexicon.corrections import COLUMNS
 from lexicon.web.negotiation import form
 from lexicon.web.rendering import Visit, link, page
 from lexicon.web.site import site_of
@@ -28,10 +29,9 @@ def queue(visit: Visit) -> Response:
 
 async def correct(request: Request) -> Response:
     """Write the form's correction, and go back to the page that it was on."""
-    site, values = site_of(request), dict(form(await request.body()))
-    key, action = values.pop("phrase", ""), values.pop("action", "change")
-    back = values.pop("back", None)
-    await site.correct(key, action, values)
+    site, fields = site_of(request), form(await request.body())
+    key, action, back = fields.get("phrase", ""), fields.get("action", "change"), fields.get("back")
+    await site.correct(key, action, {name: fields[name] for name in COLUMNS[2:] if name in fields})
     if "bare" in request.query_params:
         # The next correction needs this one applied: do that while the user reads.
         return Response(status_code=204, background=BackgroundTask(site.read, lambda catalogue: None))

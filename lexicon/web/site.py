@@ -58,6 +58,7 @@ class Site:
 
         async def attempt(snapshot: Snapshot) -> Reply:
             job = Job(
+                folder=str(self.lexicon.path),
                 store=await self._store_of(snapshot),
                 query=text,
                 base=snapshot.about.base_iri,

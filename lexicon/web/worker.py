@@ -10,18 +10,21 @@ import os
 import re
 import signal
 import sys
-from functools import lru_cache
-from itertools import islice
+from functools import cache, lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO, TypedDict
 
 from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
 
 from lexicon.errors import LexiconError, QueryError
+from lexicon.functions import sparql_functions
+from lexicon.lexicons import Lexicon
 from lexicon.rdf.bindings import code_of
 from lexicon.rdf.guards import refuse_service
 from lexicon.rdf.sparql import _result, prefixes_of
 from lexicon.rdf.store import open_store
+from lexicon.snapshots import Snapshot
 
 # Our own format for pages: a line of JSON for the columns, then one for each row.
 ROWS = "application/x-ndjson"
@@ -34,6 +37,7 @@ class Job(TypedDict):
     `dataset` has the default graphs, then the named ones. `rows` is the most that `ROWS` gives.
     """
 
+    folder: str
     store: str
     query: str
     base: str
@@ -95,19 +99,33 @@ def _dataset(job: Job) -> dict[str, Any]:
 def _answer(job: Job) -> tuple[dict[str, Any], bytes]:
     text = _checked(job["query"], job["base"])
     store, prefixes = _opened(job["store"], Path(job["store"]).stat().st_ino)
-    answer = store.query(text, prefixes=prefixes, **_dataset(job))
+
+    @cache
+    def snapshot() -> Snapshot:
+        return Lexicon(job["folder"]).snapshot()
+
+    answer = store.query(
+        text, prefixes=prefixes, custom_functions=sparql_functions(snapshot), **_dataset(job)
+    )
+    written = _written(answer, job, prefixes)
+    # If a build took its files away, nl:neighbour failed, and SPARQL hides a function's failure.
+    if snapshot.cache_info().misses and Lexicon(job["folder"]).manifest.build not in Path(job["store"]).parts:
+        raise OSError("the lexicon was built again during the query")
+    return written
+
+
+def _written(answer: Any, job: Job, prefixes: dict[str, str]) -> tuple[dict[str, Any], bytes]:
     is_graph = isinstance(answer, QueryTriples)
     if (kind := job["types"][is_graph]) is None:
         formats = "Turtle, N-Triples, JSON-LD or RDF/XML" if is_graph else "JSON, XML, CSV or TSV"
-        raise _Refusal(406, f"the result can be given as {formats}, and Accept takes none of them")
+        raise _Refusal(406, f"the result can be given as {formats}, and the request takes none of them")
     head, body = {"status": 200, "type": kind, "is_graph": is_graph}, _Body(job["size"])
     if kind == ROWS:
         result = _result(answer)
-        for row in (result.columns,), islice(result.rows, job["rows"]):
-            for cells in row:
-                body.write(json.dumps(cells).encode() + b"\n")
+        for cells in chain([result.columns], islice(result.rows, job["rows"])):
+            body.write(json.dumps(cells).encode() + b"\n")
         head["left_out"] = sum(1 for _ in result.rows)
-    elif isinstance(answer, QueryTriples):
+    elif is_graph:
         named = {prefix: namespace for prefix, namespace in prefixes.items() if prefix}
         serialize(answer, body, RdfFormat.from_media_type(kind), prefixes=named)
     else:
@@ -121,6 +139,8 @@ def _reply(job: Job) -> tuple[dict[str, Any], bytes]:
         return _answer(job)
     except _Refusal as refusal:
         return {"status": refusal.args[0]}, refusal.args[1].encode(errors="replace")
+    except QueryError as error:
+        return {"status": 400}, str(error).encode()
     except (SyntaxError, RuntimeError, ValueError) as error:
         return {"status": 400}, f"the query failed: {' '.join(str(error).split())[:200]}".encode()
     except (LexiconError, OSError) as error:
