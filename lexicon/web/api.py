@@ -173,5 +173,5 @@ async def review_queue(request: Request, limit: Limit = 20, offset: Offset = 0) 
 @api.post("/corrections", status_code=204)
 async def correct(request: Request, correction: Correction) -> None:  # type: ignore[valid-type]
     """Confirm, change, reject or add an entry. It is on disk when the answer comes. Needs `--edit`."""
-    values = {name: value for name, value in dict(correction).items() if value is not None}
+    values = {name: value for name, value in vars(correction).items() if value is not None}
     await site_of(request).correct(values.pop("phrase"), values.pop("action"), values)

@@ -72,37 +72,41 @@ class Pool:
     async def _run(self, job: Job, gone: Gone) -> tuple[dict, bytes]:
         self._idle = [worker for worker in self._idle if worker.returncode is None]
         worker = self._idle.pop() if self._idle else await _started()
-        reply = asyncio.ensure_future(_ask(worker, job))
-        deadline, is_fit = time.monotonic() + self.limits.seconds, False
+        # The watch is the side task, since each change of task waits behind every page that is being made.
+        watch, is_fit = asyncio.create_task(self._watch(worker, gone)), False
         try:
-            while not (await asyncio.wait([reply], timeout=_WATCH_SECONDS))[0]:
-                if reason := await self._reason_to_stop(worker, deadline, gone):
-                    raise HTTPException(422, reason)
-            found = reply.result()
+            found = await _ask(worker, job)
             # Memory that a large query took is seldom given back, and would count against the next.
-            is_fit = _megabytes(worker) < self.limits.memory / 2
+            is_fit = not watch.done() and _megabytes(worker) < self.limits.memory / 2
             return found
         except (EOFError, ConnectionError):
-            raise HTTPException(422, "the query engine could not survive this query: simplify it") from None
+            reason = watch.result() if watch.done() else "the query crashed the query engine: simplify it"
+            raise HTTPException(422, reason) from None
         finally:
-            reply.cancel()
-            await asyncio.wait([reply])
+            watch.cancel()
             if is_fit:
                 self._idle.append(worker)
             else:
-                await _kill(worker)
+                await _end(worker)
 
-    async def _reason_to_stop(self, worker: asyncio.subprocess.Process, deadline: float, gone: Gone) -> str:
-        if time.monotonic() > deadline:
-            return f"the query was stopped at the time limit of {self.limits.seconds:g} s"
-        if _megabytes(worker) > self.limits.memory:
-            return f"the query was stopped at the memory limit of {self.limits.memory:g} MB"
-        return "the client has gone" if await gone() else ""
+    async def _watch(self, worker: asyncio.subprocess.Process, gone: Gone) -> str:
+        """Kill the worker when it must stop, and say why."""
+        limits, deadline, reason = self.limits, time.monotonic() + self.limits.seconds, ""
+        while not reason:
+            await asyncio.sleep(_WATCH_SECONDS)
+            if time.monotonic() > deadline:
+                reason = f"the query was stopped at the time limit of {limits.seconds:g} s"
+            elif _megabytes(worker) > limits.memory:
+                reason = f"the query was stopped at the memory limit of {limits.memory:g} MB"
+            elif await gone():
+                reason = "the client has gone"
+        _kill(worker)
+        return reason
 
     async def close(self) -> None:
         """End the idle workers. A busy one ends with its request."""
         while self._idle:
-            await _kill(self._idle.pop())
+            await _end(self._idle.pop())
 
 
 async def _started() -> asyncio.subprocess.Process:
@@ -132,9 +136,13 @@ def _megabytes(worker: asyncio.subprocess.Process) -> float:
         return 0
 
 
-async def _kill(worker: asyncio.subprocess.Process) -> None:
+def _kill(worker: asyncio.subprocess.Process) -> None:
     with suppress(ProcessLookupError):
         worker.kill()
+
+
+async def _end(worker: asyncio.subprocess.Process) -> None:
+    _kill(worker)
     assert worker.stdout
     await worker.stdout.read()  # asyncio waits for the pipe to be empty
     await worker.wait()

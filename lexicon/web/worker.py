@@ -22,7 +22,7 @@ from lexicon.functions import sparql_functions
 from lexicon.lexicons import Lexicon
 from lexicon.rdf.bindings import code_of
 from lexicon.rdf.guards import refuse_service
-from lexicon.rdf.sparql import _result, prefixes_of
+from lexicon.rdf.sparql import Functions, _result, prefixes_of
 from lexicon.rdf.store import open_store
 from lexicon.snapshots import Snapshot
 
@@ -104,9 +104,8 @@ def _answer(job: Job) -> tuple[dict[str, Any], bytes]:
     def snapshot() -> Snapshot:
         return Lexicon(job["folder"]).snapshot()
 
-    answer = store.query(
-        text, prefixes=prefixes, custom_functions=sparql_functions(snapshot), **_dataset(job)
-    )
+    functions: Functions = sparql_functions(snapshot)
+    answer = store.query(text, prefixes=prefixes, custom_functions=functions, **_dataset(job))
     written = _written(answer, job, prefixes)
     # If a build took its files away, nl:neighbour failed, and SPARQL hides a function's failure.
     if snapshot.cache_info().misses and Lexicon(job["folder"]).manifest.build not in Path(job["store"]).parts:
