@@ -14,13 +14,18 @@ from lexicon.errors import InputError, LexiconError, QueryError, ResourceError
 
 if TYPE_CHECKING:
     from lexicon.analogies import neighbours, word_similarity
+    from lexicon.annotation import agreement, label_sheet
     from lexicon.classification import classify, train
     from lexicon.corpus import extract, extract_batches, tag
+    from lexicon.evaluation import evaluate
+    from lexicon.generation import preposition
     from lexicon.lexicons import Lexicon, query
     from lexicon.networks import Networks
     from lexicon.pipeline import build
     from lexicon.rdf.sparql import stock_queries
+    from lexicon.replication import celli_nissim
     from lexicon.similarity.classifier import NeighboursClassifier
+    from lexicon.structures import bracket
     from lexicon.studies import kim_baldwin, rules
     from lexicon.web.pool import Limits
     from lexicon.web.server import serve, serving
@@ -34,12 +39,18 @@ __all__ = [
     "Networks",
     "QueryError",
     "ResourceError",
+    "agreement",
+    "bracket",
     "build",
+    "celli_nissim",
     "classify",
+    "evaluate",
     "extract",
     "extract_batches",
     "kim_baldwin",
+    "label_sheet",
     "neighbours",
+    "preposition",
     "query",
     "rules",
     "serve",
@@ -52,15 +63,20 @@ __all__ = [
 
 _MODULES = {
     "analogies": ("neighbours", "word_similarity"),
+    "annotation": ("agreement", "label_sheet"),
     "classification": ("classify", "train"),
     "corpus": ("extract", "extract_batches", "tag"),
+    "evaluation": ("evaluate",),
+    "generation": ("preposition",),
     "lexicons": ("Lexicon", "query"),
     "networks": ("Networks",),
     "pipeline": ("build",),
     "rdf.sparql": ("stock_queries",),
+    "replication": ("celli_nissim",),
     "web.pool": ("Limits",),
     "web.server": ("serve", "serving"),
     "similarity.classifier": ("NeighboursClassifier",),
+    "structures": ("bracket",),
     "studies": ("kim_baldwin", "rules"),
 }
 

@@ -8,6 +8,8 @@ from typing import Any
 
 import polars as pl
 
+from lexicon.bracketing.trees import Tree
+from lexicon.extraction.keys import PARTS
 from lexicon.relations.inventories import inventory
 from lexicon.resources.wordnet import Wordnet, synsets
 
@@ -41,14 +43,21 @@ class Sense:
 
 @dataclass(frozen=True)
 class Article:
-    """`row` is the first sense's, which has all that is said of the entry as a whole."""
+    """`row` is the first sense's, which has all that is said of the entry as a whole.
+
+    A long compound has a `tree`, with the first sense's relation at each node.
+    """
 
     row: Row
     senses: list[Sense]
+    tree: Tree | None = None
 
 
-def articles(entries: pl.DataFrame, wordnet: Wordnet, inventory_name: str | None) -> list[Article]:
-    """An article for each entry of the table, in its order."""
+def articles(
+    entries: pl.DataFrame, wordnet: Wordnet, inventory_name: str | None, lexicon: pl.LazyFrame
+) -> list[Article]:
+    """An article for each entry of the table, in its order. Their parts are looked up in `lexicon`."""
+    parts = _parts(entries, lexicon)
     wanted = pl.concat([entries["synset1"], entries["synset2"]]).implode()
     named = synsets().filter(pl.col("id").is_in(wanted))
     own = wordnet.senses.drop_nulls("gloss").unique("synset", keep="first").select("synset", own="gloss")
@@ -75,4 +84,29 @@ def articles(entries: pl.DataFrame, wordnet: Wordnet, inventory_name: str | None
     grouped = (
         [sense(row) for row in rows] for _, rows in groupby(entries.iter_rows(named=True), itemgetter("key"))
     )
-    return [Article(senses[0].row, senses) for senses in grouped]
+    return [
+        Article(senses[0].row, senses, _tree(senses[0].row, parts) if senses[0].row["nouns"] else None)
+        for senses in grouped
+    ]
+
+
+def _parts(entries: pl.DataFrame, lexicon: pl.LazyFrame) -> dict[str, Row]:
+    """The first sense of each part of the entries, and of each part of those."""
+    keys = pl.concat(entries[name] for name in PARTS).drop_nulls()
+    if keys.is_empty():
+        return {}
+    found = lexicon.filter(pl.col("key").is_in(keys.implode()), sense=1)
+    rows = found.select("key", "relation", *PARTS).collect()
+    return {row["key"]: row for row in rows.iter_rows(named=True)} | _parts(rows, lexicon)
+
+
+def _tree(row: Row, parts: Mapping[str, Row], words: list[str] | None = None) -> Tree:
+    """A part that the user has rejected stays as its bare words."""
+    words = words or row["phrase"].split()
+    # A key has a hyphen between each two nouns, and nowhere else.
+    split = (row["part1"] or "").count("-") + 1
+    first, second = (
+        _tree(parts[key], parts, own) if key in parts and len(own) > 1 else " ".join(own)
+        for key, own in ((row["part1"], words[:split]), (row["part2"], words[split:]))
+    )
+    return Tree(first, second, row["relation"], key=row["key"])

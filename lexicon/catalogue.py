@@ -154,7 +154,7 @@ class Catalogue:
 
     def articles(self, rows: pl.DataFrame) -> list[Article]:
         """The rows for a person to read."""
-        return articles(rows, self.about.wordnet, self.manifest.inventory)
+        return articles(rows, self.about.wordnet, self.manifest.inventory, self.snapshot.entries())
 
     def search(self, text: str, limit: int | None = 20, offset: int = 0) -> Listing:
         """The senses whose words begin with the text's, blind to accents and case; else with its lemmas."""

@@ -7,6 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from lexicon import progress
+from lexicon.bracketing.models import Bracketer
+from lexicon.bracketing.parts import with_heads
 from lexicon.errors import InputError
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.interpreter import INTERPRETATION, Interpreter
@@ -36,13 +38,13 @@ def classify(
     ('OP', 'material')
     """
     settings = language(lang)
-    table = _phrases(phrases, encoding)
+    table = phrase_table(phrases, encoding)
     nouns = load_wordnet(settings, Path(wordnet)) if wordnet else None
     interpreter = Interpreter(settings, model=Path(model) if model else None, wordnet=nouns)
     parts = []
     with progress.task("Classifying", len(table)) as advance:
         for part in list(table.iter_slices(_ROWS_AT_ONCE)) or [table]:
-            rows = parse_phrases(part, settings).with_row_index("row")
+            rows = with_heads(parse_phrases(part, settings), Bracketer(settings)).with_row_index("row")
             found = interpreter.interpret(rows.filter(pl.col("error").is_null())).select(
                 "row", *INTERPRETATION
             )
@@ -104,7 +106,8 @@ def _check_output(output: Path, table: Path | None) -> None:
         raise InputError("the model would replace its own table: choose another name", output)
 
 
-def _phrases(phrases: str | Path | Iterable[str] | pl.DataFrame, encoding: str | None) -> pl.DataFrame:
+def phrase_table(phrases: str | Path | Iterable[str] | pl.DataFrame, encoding: str | None) -> pl.DataFrame:
+    """The `phrase` column, and any context, of what a caller gave: one phrase, several, a table or a file."""
     if isinstance(phrases, Path) or (isinstance(phrases, str) and phrases.lower().endswith(_TABLE_SUFFIXES)):
         phrases = read_terms(phrases, encoding)
     if not isinstance(phrases, pl.DataFrame):

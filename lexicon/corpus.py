@@ -13,7 +13,7 @@ from lexicon import progress
 from lexicon.folder import Settings
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet as open_wordnet
-from lexicon.shards import batches, followed, make_shards, settled_occurrences
+from lexicon.shards import batches, bracketed_occurrences, followed, make_shards
 from lexicon.text.ambiguity import settle_lemmas
 from lexicon.text.conllu import conllu_lines
 from lexicon.text.passages import Passage
@@ -56,7 +56,7 @@ def extract_batches(
         shards = make_shards(texts, Path(scratch), settings, Workers(jobs))
         if not shards:
             yield pl.DataFrame(schema=dict.fromkeys(EXTRACTED, pl.String))
-        for found in settled_occurrences(shards, language(lang)):
+        for found in bracketed_occurrences(shards, language(lang), parts=False):
             yield found.filter(keep_excluded | pl.col("excluded").is_null()).select(EXTRACTED)
 
 

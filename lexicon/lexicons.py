@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from lexicon.articles import Article
     from lexicon.catalogue import Catalogue
+    from lexicon.concordances import Concordance
     from lexicon.rdf.sparql import Result
     from lexicon.similarity.neighbourhood import Neighbours
     from lexicon.sketches import Sketch
@@ -74,13 +75,24 @@ class Lexicon:
         from lexicon.articles import articles
 
         snapshot = self.snapshot()
-        return articles(entries, snapshot.build.wordnet, snapshot.manifest.inventory)
+        return articles(entries, snapshot.build.wordnet, snapshot.manifest.inventory, snapshot.entries())
 
     def occurrences(self, phrase: str) -> pl.DataFrame:
         """Every occurrence of an entry in the corpus, with its place and context."""
         from lexicon.selection import occurrences_of
 
         return occurrences_of(self.snapshot(), phrase)
+
+    def concordance(
+        self, text: str, *, pos: str | None = None, sort: str = "text", limit: int | None = 500, seed: int = 0
+    ) -> Concordance:
+        """A lemma or a nominal in context. Of more than `limit` lines, the seed draws that many.
+
+        `pos` is a UPOS tag. `sort` is `text`, `left`, `right` or `phrase`.
+        """
+        from lexicon.concordances import concordance
+
+        return concordance(self.snapshot(), text, pos=pos, sort=sort, limit=limit, seed=seed)
 
     def catalogue(self) -> Catalogue:
         """The entries in memory, for many look-ups. A correction does not make it read the build again."""

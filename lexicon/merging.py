@@ -13,7 +13,9 @@ from pathlib import Path
 import polars as pl
 
 from lexicon import progress
+from lexicon.bracketing.counts import COUNTS, PAIR
 from lexicon.extraction.entries import Marginals, make_entries, voters
+from lexicon.extraction.keys import PARTS
 from lexicon.extraction.patterns import NOMINAL
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import language
@@ -24,7 +26,7 @@ from lexicon.workers import Workers
 _RUN_ROWS = 200_000
 _PART_ROWS = 20_000
 _MOST_PARTS = 1000
-OCCURRENCE = ["key", *NOMINAL, *ORIGIN, "start", "quotation", "next"]
+OCCURRENCE = ["key", *NOMINAL, *ORIGIN, "start", "quotation", "next", *PARTS]
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,17 @@ class Build:
     @property
     def interpreter(self) -> Interpreter:
         return _interpreter(self.model, self.wordnet)
+
+    @property
+    def pairs_file(self) -> Path:
+        return self.folder / "pairs.parquet"
+
+    def pairs(self) -> pl.DataFrame:
+        """The corpus's counts for bracketing. Where no entry has parts, they are the entries' own."""
+        if self.pairs_file.exists():
+            return pl.read_parquet(self.pairs_file, glob=False)
+        counted = self.scan("entries").filter(sense=1).group_by(PAIR).agg(alone=pl.sum("frequency"), within=0)
+        return counted.collect().cast(COUNTS)
 
     def parts(self, table: str) -> list[Path]:
         """The files of `entries` or `occurrences`, in order."""

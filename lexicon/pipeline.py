@@ -21,9 +21,10 @@ from lexicon.merging import Build, merge
 from lexicon.rdf.turtle import check_base_iri, write_turtle
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import language
+from lexicon.resources.ngrams import PACKAGES
 from lexicon.resources.packages import SPACY_VERSION
 from lexicon.resources.wordnet import Wordnet
-from lexicon.shards import Shard, fingerprint, followed, make_shards, packed, settled_occurrences
+from lexicon.shards import Shard, bracketed_occurrences, fingerprint, followed, make_shards, packed
 from lexicon.snapshots import Snapshot
 from lexicon.terms import read_listed, reference_terms
 from lexicon.text.passages import Passage
@@ -175,7 +176,7 @@ def _assemble(
     folder: Folder, draft: Build, inputs: _Inputs, settings: Settings, workers: Workers, old: Manifest | None
 ) -> Snapshot:
     lang = language(settings.lang)
-    occurrences = settled_occurrences(inputs.shards, lang)
+    occurrences = bracketed_occurrences(inputs.shards, lang, parts=True, counts_file=draft.pairs_file)
     entries = merge(occurrences, draft, min_frequency=settings.min_frequency, workers=workers)
     if not entries:
         often = f" {settings.min_frequency} times or more" if settings.min_frequency > 1 else ""
@@ -198,6 +199,8 @@ def _assemble(
     snapshot = Snapshot(folder, manifest, corrections)
     if old:
         snapshot.inherit(Snapshot(folder, old, corrections))
+    if manifest.words:
+        snapshot.index_path()
     with progress.task("Writing Turtle"), (draft.folder / TURTLE).open("wb") as file:
         write_turtle(file, snapshot.batches(), snapshot.about)
     return snapshot
@@ -214,6 +217,7 @@ def _resources(draft: Build) -> dict[str, str]:
     return (
         {name: version(name) for name in ("nominal-lexicon", "spacy-lookups-data")}
         | {lang.spacy_model: SPACY_VERSION, "omw-en": "1.4"}
+        | ({lang.ngrams: PACKAGES[lang.ngrams][0]} if lang.ngrams else {})
         | wordnets
         | own
     )

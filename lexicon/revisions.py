@@ -8,8 +8,10 @@ from typing import Any
 
 import polars as pl
 
+from lexicon.bracketing.models import Bracketer
+from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
 from lexicon.corrections import LEMMAS, READING, Correction
-from lexicon.extraction.keys import entry_key
+from lexicon.extraction.keys import PARTS, entry_key
 from lexicon.extraction.patterns import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.merging import OCCURRENCE, Build
@@ -114,13 +116,16 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
     rows = _completed(pl.DataFrame(senses, schema=built.collect_schema()), build)
     # An entry that led, in a chain, to one that has gone or moved changes too.
     leads = pl.col("continues").list.eval(pl.element().is_in([*gone, *moved])).list.any()
+    leads |= pl.any_horizontal(pl.col(PARTS).is_in(list(moved)))
     leading = (
         built.filter(leads & ~pl.col("key").is_in([*entries, *moved])).collect()
         if gone or moved
         else rows.clear()
     )
     links = pl.col("continues").list.eval(pl.element().replace(moved)).list.filter(~pl.element().is_in(gone))
-    rows = pl.concat([rows, leading]).with_columns(links.list.unique().list.sort())
+    rows = pl.concat([rows, leading]).with_columns(
+        links.list.unique().list.sort(), pl.col(PARTS).replace(moved)
+    )
     return Revision(rows, sorted({*entries, *moved, *leading["key"]}), moved, unmatched, readings)
 
 
@@ -148,9 +153,10 @@ def _regrouped(
     def stored(wanted: list[str]) -> pl.DataFrame:
         return build.scan("occurrences").filter(pl.col("key").is_in(wanted)).collect()
 
-    known = build.scan("entries").filter(pl.col("key").is_in(keys)).select("key").collect()["key"]
-    added = as_occurrences(nominals).with_columns(key=pl.Series(keys)).filter(adds).select(OCCURRENCE)
-    added = added.filter(~pl.col("key").is_in(known.implode()))
+    added = as_occurrences(nominals).with_columns(key=pl.Series(keys)).filter(adds)
+    added = _with_parts(added, build).select(OCCURRENCE)
+    known = build.scan("entries").filter(pl.col("key").is_in(added["key"].implode())).select("key").collect()
+    added = added.join(known, on="key", how="anti", maintain_order="left")
     found = pl.concat([stored([*added["key"], *(key for _, key in relemmatized)]), added])
     found = found.with_columns(was="key")
     for correction, key in relemmatized:
@@ -164,6 +170,13 @@ def _regrouped(
     joined = stored(sorted(set(moved.values()) - set(found["was"])))
     found = pl.concat([found.drop("was"), joined])
     return moved, build.entries_of(found, build.marginals()) if len(found) else nothing
+
+
+def _with_parts(added: pl.DataFrame, build: Build) -> pl.DataFrame:
+    long = added.drop_nulls("nouns").select("key", "nouns", "form")
+    if long.is_empty():
+        return nested(added, NO_SPLITS)
+    return nested(added, all_splits(long, Bracketer(language(build.lang), build.pairs())))
 
 
 def _change(senses: list[Sense], meant: list[Sense], action: str, values: dict[str, str]) -> None:

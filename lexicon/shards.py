@@ -11,12 +11,16 @@ from pathlib import Path
 
 import polars as pl
 
+from lexicon.bracketing.counts import count_pairs
+from lexicon.bracketing.models import Bracketer
+from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
 from lexicon.drafts import made
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import analysis_digest
 from lexicon.extraction.occurrences import find_occurrences
+from lexicon.extraction.patterns import is_compounding
 from lexicon.folder import Settings, digest
-from lexicon.progress import Advance
+from lexicon.progress import Advance, task
 from lexicon.resources.languages import Language, language
 from lexicon.text.ambiguity import settle_lemmas
 from lexicon.text.passages import Passage
@@ -168,3 +172,21 @@ def settled_occurrences(shards: Sequence[Shard], lang: Language) -> Iterator[pl.
     for shard in shards:
         if not shard.has_text:
             yield shard.scan("occurrences").collect()
+
+
+def bracketed_occurrences(
+    shards: Sequence[Shard], lang: Language, *, parts: bool, counts_file: Path | None = None
+) -> Iterator[pl.DataFrame]:
+    """`settled_occurrences` with long compounds bracketed by the corpus's counts, which go to `counts_file`.
+
+    With `parts`, a compound inside a longer one is an occurrence too.
+    """
+    splits = NO_SPLITS
+    if is_compounding(lang):
+        with task("Bracketing long compounds"):
+            counts, long = count_pairs(settled_occurrences(shards, lang))
+            splits = all_splits(long, Bracketer(lang, counts))
+        if counts_file:
+            counts.write_parquet(counts_file)
+    for found in settled_occurrences(shards, lang):
+        yield nested(found, splits, parts=parts)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
@@ -17,13 +16,11 @@ from lexicon.extraction.words import written_words
 from lexicon.resources.languages import Language, language
 from lexicon.text.passages import Passage
 from lexicon.text.tagging import tag_passages
-
-# A weight nearer to zero than this is not worth its line.
-LEAST = 0.04
+from training.linear import vectorized, write_weights
 
 
 def examples(table: pl.DataFrame, lang: Language) -> tuple[pl.DataFrame, pl.Series]:
-    """The evidence on each candidate whose two words the tagger takes for nouns, and whether it is a compound."""
+    """The evidence on each candidate that the tagger takes for two nouns, and whether it is a compound."""
     table = table.fill_null("")
     texts = table.select(pl.concat_str("left", "phrase", "right", separator=" ")).to_series()
     passages = [Passage("", "", None, 1, text) for text in texts]
@@ -33,9 +30,8 @@ def examples(table: pl.DataFrame, lang: Language) -> tuple[pl.DataFrame, pl.Seri
     meant = words.table["start"].gather(links) == rows["left"].str.len_chars() + 1
     compounds = (table["relation"] != "X").sum()
     labels = rows.filter(meant)["relation"] != "X"
-    print(
-        f"the tagger keeps {labels.sum()} of {compounds} compounds, and {(~labels).sum()} of {len(table) - compounds} others"
-    )
+    print(f"the tagger keeps {labels.sum()} of {compounds} compounds")
+    print(f"and {(~labels).sum()} of {len(table) - compounds} others")
     return link_evidence(links[meant.to_numpy()], words, lang), labels
 
 
@@ -47,21 +43,13 @@ def main() -> None:
     lang = language(args.lang)
     table = pl.read_csv(args.labelled, separator="\t", quote_char=None, infer_schema=False)
     evidence, labels = examples(table, lang)
-    vectorizer = DictVectorizer(separator="\t")
-    rows = [{name: value for name, value in row.items() if value is not None} for row in evidence.to_dicts()]
-    inputs, right = vectorizer.fit_transform(rows), labels.to_numpy()
+    (inputs, names), right = vectorized(evidence), labels.to_numpy()
     model = LogisticRegression(C=0.6, max_iter=500)
     odds = cross_val_predict(model, inputs, right, cv=5, method="decision_function")
-    for least in (-np.inf, 0, 0.4, 0.8, 1.2):
+    for least in (-np.inf, 0, 0.4, 0.8):
         kept = odds > least
-        print(
-            f"five-fold, log-odds over {least}: precision {right[kept].mean():.3f}, recall {kept[right].mean():.3f}"
-        )
-    model.fit(inputs, right)
-    weights = zip(vectorizer.feature_names_, model.coef_[0], strict=True)
-    lines = [f"{name}\t{weight:.2f}\n" for name, weight in weights if abs(weight) >= LEAST]
-    header = f"feature\tvalue\tweight\nbias\t\t{model.intercept_[0]:.2f}\n"
-    lang.file(WEIGHTS).write_text(header + "".join(lines), encoding="utf-8")
+        print(f"five-fold, over {least}: precision {right[kept].mean():.3f}, recall {kept[right].mean():.3f}")
+    write_weights(model.fit(inputs, right), names, lang.file(WEIGHTS), least=0.04)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from lexicon.cli.output import bars, note
 from lexicon.errors import LexiconError
 from lexicon.progress import reporting
 
-_GROUPS = ("lexicons", "corpus", "relations", "similarity", "web")
+_GROUPS = ("lexicons", "corpus", "relations", "evaluation", "compounds", "similarity", "senses", "web")
 
 app = typer.Typer(
     help="Find the complex nominals of a corpus, interpret them, and build an RDF lexicon.",

@@ -46,6 +46,8 @@ def _article(article: Article) -> Iterator[RenderableType]:
         (_counts(row), "dim"),
         (_TERMS.get(row["set_term"]), "green"),
     )
+    if article.tree:
+        yield Padding(_text((str(article.tree), "cyan")), (0, 0, 0, 2), expand=False)
     for sense in article.senses:
         yield ""
         yield Padding(_relation(sense), (0, 0, 0, 2), expand=False)

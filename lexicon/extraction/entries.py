@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexicon.extraction.keys import IDENTITY
+from lexicon.extraction.keys import IDENTITY, PARTS
 from lexicon.resources.wordnet import Wordnet, synsets
 
 # How many of an entry's occurrences are interpreted, and so vote. More change few votes, and cost time.
@@ -62,7 +62,7 @@ def make_entries(
 
 def _counted(occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
     counts = occurrences.group_by("key").agg(
-        *(pl.col(name).first() for name in IDENTITY),
+        *(pl.col(name).first() for name in (*IDENTITY, *PARTS)),
         frequency=_ATTESTED.sum(),
         documents=pl.col("document").drop_nulls().n_unique(),
         continues=pl.col("next").drop_nulls().unique().sort(),
@@ -84,7 +84,7 @@ def _canonical_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
 
 
 def _listed(occurrences: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
-    """The synset of each entry that the wordnet lists as a whole, in the form at hand or with its head's lemma."""
+    """The synset of each entry that the wordnet lists whole, as written or with its head's lemma."""
     form = pl.col("form")
     forms = occurrences.select("key", "n1", "prep", "n2", form.str.to_lowercase()).unique()
     opening, closing = (

@@ -5,6 +5,8 @@ import polars as pl
 # Giochi di parole is gioco di parole; gioco di parola and gioco delle parole are other entries.
 # With no preposition N2 is the head, whose number makes no new entry either: oil prices is oil price.
 IDENTITY = ("n1", "adjective", "prep", "determiner", "n2", "number2", "nouns")
+# The keys of the entries that are a long compound's first and second part. A single noun has none.
+PARTS = ("part1", "part2")
 
 
 def entry_key() -> pl.Expr:

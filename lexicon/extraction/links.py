@@ -1,6 +1,6 @@
 """Judges each link: two nouns side by side, of which the first may modify what follows it.
 
-Rules strike out names, numbers and units. A logistic model, which `training/links.py` trains, judges the rest.
+Rules strike out names, numbers and units. A logistic model from `training/links.py` judges the rest.
 """
 
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from lexicon.extraction.exclusions import KEPT, NOT_NOUN, PROPER, UNATTACHED
 from lexicon.extraction.patterns import RULES, never_nouns
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
+from lexicon.resources.linear import bias, log_odds
 from lexicon.resources.morphit import WORDNET, full_forms
 from lexicon.resources.ngrams import ngram_counts
 from lexicon.resources.wordnet import synsets, wordnet
@@ -23,7 +24,7 @@ from lexicon.text.word_features import CAPITAL, HEADLINE, SMALL, word_types
 
 WEIGHTS = "links.tsv"
 # What the model reads: aspects of n1, n2 and the words `before` and `after`, alone and combined.
-# Those that doubt whether the two are nouns come first, and then those that doubt whether they belong together.
+# Those that doubt whether the two are nouns come first, then those that doubt that they go together.
 OF_CLASS = (
     *("n1.classes n1.ending", "n2.classes n2.ending", "n1.classes", "n2.classes", "n2.word", "n2.fame"),
     *("n1.fame", "n1.number n2.number n2.classes", "after.word n2.number", "after.pos n2.classes n2.number"),
@@ -34,7 +35,7 @@ OF_ATTACHMENT = (
     *("before.pos opening.count pair.count", "before.pos opening.listed", "before.pos opening.pull"),
     *("after.pos closing.pull", "before.pos n1.supersense", "n2.supersense n1.number", "after.word"),
 )
-# The least log-odds of a link that stands alone, and of one in a longer run, where N1 may be a compound's head.
+# The least log-odds of a link that stands alone, and of one in a longer run, where N1 may end a compound.
 _ALONE, _IN_RUN = 0.4, -0.8
 
 
@@ -61,10 +62,12 @@ def judge_links(first: Rows, words: Words, given: Mask, lang: Language) -> Rows:
     undecided = np.flatnonzero(found == KEPT)
     rest = first[undecided]
     evidence = link_evidence(rest, words, lang)
-    of_class, of_attachment = (_score(evidence, names, lang) for names in (OF_CLASS, OF_ATTACHMENT))
+    of_class, of_attachment = (
+        log_odds(evidence.select(names), lang, WEIGHTS) for names in (OF_CLASS, OF_ATTACHMENT)
+    )
     of_class[given[undecided]] = of_class[given[undecided]].clip(0)
     in_run = np.isin(rest - 1, rest)
-    odds = _weights(lang)["bias"][""] + of_class + of_attachment
+    odds = bias(lang, WEIGHTS) + of_class + of_attachment
     fault = np.where(of_class < of_attachment, NOT_NOUN, UNATTACHED)
     found[undecided] = np.where(odds >= np.where(in_run, _IN_RUN, _ALONE), KEPT, fault)
 
@@ -81,10 +84,7 @@ def _names_and_units(words: Words, ends: Rows, lang: Language) -> tuple[Mask, Ma
     rules, word = lang.rules(RULES)["runs"], pl.col("word")
     types, places = word_types(words.table, lang)
     case = types["case"].to_numpy()[places]
-    listed = np.zeros(len(words.types), dtype=np.bool_)
-    asked = np.unique(words.places[ends])
-    listed[asked] = [_is_noun(form, lang) for form in words.types["word"].gather(asked)]
-    known = listed[words.places[ends]]
+    known = words.each_of(ends, lambda form: _is_noun(form, lang))
     # Capitals mark no name in a headline, so there a name is what no dictionary has, or what "Inc" follows.
     marked = np.append(words.each(word.is_in(rules["after_names"].split())), False)
     shouted = (case[ends] == HEADLINE) & (~known | marked[ends] | marked[ends[1] + 1])
@@ -92,6 +92,8 @@ def _names_and_units(words: Words, ends: Rows, lang: Language) -> tuple[Mask, Ma
     listed_out = word.is_in([*rules["units"].split(), *rules["no_parts"].split(), *never_nouns(lang)])
     unit = words.each(listed_out | ~word.str.contains(r"^\p{L}[\p{L}&-]*\p{L}$"))[ends]
     unit[0] |= words.each(word.is_in(rules["never_first"].split()))[ends[0]]
+    # In "a tree bearing fruit" a tagger may take the verb for a noun that no dictionary has.
+    unit |= ~known & words.each_of(ends, lambda form: "VERB" in full_forms(lang).readings(form))
     return name, unit | (~known & words.each(~word.str.contains("[aeiouy]"))[ends] & (case[ends] == SMALL))
 
 
@@ -107,7 +109,7 @@ def link_evidence(first: Rows, words: Words, lang: Language) -> pl.DataFrame:
     for role, rows in {"before": first - 1, "n1": first, "n2": first + 1, "after": first + 2}.items():
         found = table[rows.clip(0, len(table) - 1)]
         if role in ("n1", "n2"):
-            found = found.hstack(_aspects(found, lang))
+            found = found.hstack(noun_aspects(found, lang))
         else:
             outside, silent = pl.Series(sentence[rows] != sentence[first]), pl.Series(noun[rows])
             found = found.select(pl.when(outside).then(pl.lit(".")).when(~silent).then(pl.all()).name.keep())
@@ -131,7 +133,8 @@ def link_evidence(first: Rows, words: Words, lang: Language) -> pl.DataFrame:
     return pl.DataFrame(columns).select(features)
 
 
-def _aspects(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
+def noun_aspects(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """What is listed of each `word` and its `lemma`: `classes`, `supersense`, `fame` and `ending`."""
     readings = full_forms(lang).readings
 
     def classes(word: str) -> list[tuple[str]]:
@@ -141,7 +144,7 @@ def _aspects(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
     return expand(nouns.select("word"), ["word"], classes, {"classes": pl.String}).with_columns(
         usual["supersense"].fill_null(""),
         usual["fame"].fill_null(-1),
-        ending=nouns["word"].str.extract("(ing|ed|al|ic|ive|er|ly|ent|ant|s)$").fill_null(""),
+        ending=nouns["word"].str.extract(lang.rules(RULES).get("telling_endings", "($)")).fill_null(""),
     )
 
 
@@ -153,25 +156,8 @@ def _terms(lang: Language) -> pl.Series:
 
 @cache
 def _usual_senses(lang: Language) -> pl.DataFrame:
-    """Each noun's commonest `supersense`, and its `fame`: how often SemCor has it as a noun, in powers of 4."""
+    """Each noun's commonest `supersense`, and its `fame`: its count in SemCor, in powers of 4."""
     senses = wordnet(lang).senses.filter(~pl.col("lemma").str.contains(" "))
     senses = senses.with_columns(supersense=synsets()["supersense"].gather(senses["synset"]))
     ranked = senses.sort("count", descending=True, maintain_order=True).group_by("lemma")
     return ranked.agg(pl.first("supersense"), fame=(pl.sum("count") + 1).log(4).ceil().cast(pl.Int8))
-
-
-def _score(evidence: pl.DataFrame, names: Sequence[str], lang: Language) -> NDArray[np.float64]:
-    weights = _weights(lang)
-    terms = (
-        pl.col(name).replace_strict(weights[name], default=0.0, return_dtype=pl.Float64).fill_null(0)
-        for name in names
-    )
-    return evidence.select(terms).to_numpy().sum(axis=1)
-
-
-@cache
-def _weights(lang: Language) -> dict[str, dict[str, float]]:
-    weights: dict[str, dict[str, float]] = {}
-    for feature, value, weight in lang.table(WEIGHTS).iter_rows():
-        weights.setdefault(feature, {})[value or ""] = float(weight)
-    return weights

@@ -52,6 +52,11 @@ def parse_phrases(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
     )
 
 
+def typed_words(phrases: pl.Series, lang: Language) -> pl.DataFrame:
+    """The `word`s of each phrase, which is their `sentence`, in lower case, less a leading determiner."""
+    return _words(phrases.to_frame("phrase").select(collapsed(pl.col("phrase")), left=pl.lit("")), lang)
+
+
 @cache
 def _numbers(lang: Language) -> dict[str, str | None]:
     """Each determiner and contraction, with the number that it gives its noun."""

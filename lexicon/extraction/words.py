@@ -1,5 +1,6 @@
 """The tokens as written words, where della is one word again, and the candidates among them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,6 +46,14 @@ class Words:
     def each(self, fact: pl.Expr) -> NDArray:
         """A fact about `form` or `word` for each word, worked out once for each type."""
         return self.types.select(fact).to_series().to_numpy()[self.places]
+
+    def each_of(self, rows: Rows, holds: Callable[[str], bool]) -> Mask:
+        """Whether something holds of the `word` in each of these rows, asked once for each type."""
+        found = np.zeros(len(self.types), dtype=np.bool_)
+        found[self.places[rows]] = True
+        asked = np.flatnonzero(found)
+        found[asked] = list(map(holds, self.types["word"].gather(asked).to_list()))
+        return found[self.places[rows]]
 
 
 def written_words(tokens: pl.DataFrame, lang: Language) -> Words:
@@ -92,9 +101,5 @@ def candidates(words: Words, lang: Language, *, adjectives: bool) -> pl.DataFram
 
 
 def _listed(words: Words, rows: Rows, lang: Language) -> Mask:
-    readings, listed = full_forms(lang).readings, np.zeros(len(words.types), dtype=np.bool_)
-    listed[words.places[rows]] = True
-    asked = np.flatnonzero(listed)
-    found = map(readings, words.types["word"].gather(asked).to_list())
-    listed[asked] = ["NOUN" in word or WORDNET in word for word in found]
-    return listed[words.places[rows]]
+    readings = full_forms(lang).readings
+    return words.each_of(rows, lambda word: "NOUN" in (found := readings(word)) or WORDNET in found)

@@ -19,13 +19,18 @@ LABELS = {
 }
 
 
+def entry(key: pl.Expr) -> pl.Expr:
+    """`entry:casa-di-pietra`."""
+    return joined("entry:", name(key))
+
+
 def word(lemma: pl.Expr, pos: pl.Expr | str, *, prefix: str = "word") -> pl.Expr:
     """`word:casa-noun`."""
     return joined(f"{prefix}:", name(lemma), "-", pos)
 
 
 def component(lemma: pl.Expr, slot: pl.Expr | str, number: pl.Expr | None = None) -> pl.Expr:
-    """`component:casa-n1-sg`, `component:di-prep`: a word in one slot, which all such entries share."""
+    """`component:casa-n1-sg`, `component:di-prep`: a word or a part in one slot, which entries share."""
     mark = "" if number is None else number.replace_strict({"Sing": "-sg", "Plur": "-pl"}, default="")
     return joined("component:", name(lemma), "-", slot, mark)
 

@@ -2,13 +2,14 @@
 
 import polars as pl
 
+from lexicon.extraction.keys import PARTS
 from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
 
 _TEXTS = (
     *("key", "phrase", "n1", "adjective", "prep", "determiner", "n2", "number1", "number2"),
-    *("relation", "source", "order", "head", "phrase_type", "set_term", "term_synset"),
+    *("relation", "source", "order", "head", "phrase_type", "set_term", "term_synset", "part1", "part2"),
     *("supersense1", "synset1", "type1", "supersense2", "synset2", "type2"),
 )
 _COLUMNS = pl.Schema(
@@ -57,8 +58,9 @@ def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
 
 def slot_columns(slot: str) -> tuple[pl.Expr, pl.Expr]:
     """The lemma and the number of the word in one of the `SLOTS`."""
-    number = pl.col(f"number{slot[1]}") if SLOTS[slot] == "noun" else pl.lit(None, pl.String)
-    return pl.col("article" if slot == "determiner" else slot), number
+    if SLOTS[slot] == "noun":  # in a long compound, a part may take the noun's place
+        return pl.when(pl.col(f"part{slot[1]}").is_null()).then(slot), pl.col(f"number{slot[1]}")
+    return pl.col("article" if slot == "determiner" else slot), pl.lit(None, pl.String)
 
 
 def attestations(rows: pl.DataFrame) -> pl.DataFrame:
@@ -76,6 +78,8 @@ def nominals(rows: pl.DataFrame, about: About) -> bytes:
     for slot in SLOTS:
         lemma, number = slot_columns(slot)
         components[f"{slot}_component"] = names.component(lemma, slot, number)
+    for noun, part in zip(("n1_component", "n2_component"), PARTS, strict=True):
+        components[noun] = pl.coalesce(components[noun], names.component(pl.col(part), part))
     named = (
         rows.with_columns(id=name(pl.col("key")), label=literal(pl.col("phrase"), about.lang), **components)
         .with_columns(sense_name=joined("sense:", pl.col("id"), "-", pl.col("sense")))
@@ -97,12 +101,15 @@ def _entry() -> pl.Expr:
         "ontolex:canonicalForm": form,
         "decomp:constituent": several(components),
         **{f"rdf:_{place + 1}": components.list.get(place, null_on_oob=True) for place in range(len(SLOTS))},
+        "decomp:subterm": joined(
+            *(names.entry(pl.col(part)) for part in PARTS), separator=", ", skip_nulls=True
+        ).replace("", None),
         "nl:preposition": names.word(pl.col("prep"), "preposition"),
         "frac:frequency": names.frequency(),
         "nl:logDice": decimal(pl.col("log_dice"), 2),
         "nl:setTerm": joined("setterm:", name(pl.col("set_term"))),
         "ontolex:evokes": names.synset(pl.col("term_synset")),
-        "nl:continuesWith": several(pl.col("continues").list.eval(joined("entry:", name(pl.element())))),
+        "nl:continuesWith": several(pl.col("continues").list.eval(names.entry(pl.element()))),
         "ontolex:sense": several(pl.col("senses")),
     }
     return joined(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 from pyoxigraph import Literal
 
+from lexicon.extraction.keys import PARTS
 from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.nominals import SLOTS, attestations, prepared, slot_columns
@@ -37,7 +38,12 @@ class Shared:
     @property
     def entries(self) -> int:
         """The number of nominals and words."""
-        return self.nominals + self.tables["components"].n_unique(["lemma", "pos"])
+        return self.nominals + len(self.words())
+
+    def words(self) -> pl.DataFrame:
+        """The `lemma` and `pos` of each word: the components, and the heads of those that are compounds."""
+        heads = self.tables["senses"].select("lemma", pos=pl.lit("noun"))
+        return pl.concat([self.tables["components"].select("lemma", "pos").drop_nulls(), heads]).unique()
 
     def sorted(self, kind: str) -> pl.DataFrame:
         """The things of one kind, in an order that does not depend on the batches."""
@@ -56,7 +62,7 @@ class Shared:
         """The Turtle of everything but the tallies."""
         about = self.about
         yield _components(self.sorted("components"))
-        yield _words(self.sorted("components"), self.sorted("senses"), about)
+        yield _words(self.words(), self.sorted("senses"), about)
         yield _synsets(self.synsets(), about)
         yield _frequencies(self.sorted("frequencies"), about)
         yield _documents(self.sorted("documents"))
@@ -85,6 +91,10 @@ def _mentioned(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
             rows.filter("first").select(lemma=lemma, number=number, kind=kind).drop_nulls("lemma").unique()
         )
         components.append(found.with_columns(pos=pl.lit(pos), slot=pl.lit(slot)))
+    for part in PARTS:
+        found = rows.select(lemma=pl.col(part).drop_nulls().unique())
+        empty = dict.fromkeys(["number", "kind", "pos"], pl.lit(None, pl.String))
+        components.append(found.with_columns(**empty, slot=pl.lit(part)))
     senses = [rows.select(lemma=f"n{n}", supersense=f"supersense{n}", synset=f"synset{n}") for n in "12"]
     labelled = ("relation", "phrase_type", "type1", "type2", "supersense1", "supersense2")
     labels = [
@@ -104,7 +114,7 @@ def _components(table: pl.DataFrame) -> bytes:
     lemma, number, kind = pl.col("lemma"), pl.col("number"), pl.col("kind")
     numbers = {"Sing": "lexinfo:singular", "Plur": "lexinfo:plural"}
     statements = {
-        "decomp:correspondsTo": names.word(lemma, pl.col("pos")),
+        "decomp:correspondsTo": pl.coalesce(names.word(lemma, pl.col("pos")), names.entry(lemma)),
         "lexinfo:number": number.replace_strict(numbers, default=None),
         "lexinfo:definiteness": pl.when(kind == "definite").then(pl.lit("lexinfo:definite")),
         "rdfs:comment": pl.when(kind == "other").then(pl.lit(_ANY_DETERMINER)),
@@ -113,7 +123,7 @@ def _components(table: pl.DataFrame) -> bytes:
     return rendered(table, block(subject, "decomp:Component", statements, one_line=True))
 
 
-def _words(components: pl.DataFrame, senses: pl.DataFrame, about: About) -> bytes:
+def _words(words: pl.DataFrame, senses: pl.DataFrame, about: About) -> bytes:
     lemma, pos = pl.col("lemma"), pl.col("pos")
     sense = names.word_sense(lemma, pl.col("supersense"), pl.col("synset"))
     meaning = {
@@ -126,7 +136,7 @@ def _words(components: pl.DataFrame, senses: pl.DataFrame, about: About) -> byte
         .agg("names", "texts")
         .with_columns(pos=pl.lit("noun"))
     )
-    words = components.select("lemma", "pos").unique().join(nouns, on=["lemma", "pos"], how="left")
+    words = words.join(nouns, on=["lemma", "pos"], how="left")
     word, form = names.word(lemma, pos), names.word(lemma, pos, prefix="wordform")
     statements = {
         "rdfs:label": literal(lemma, about.lang),

@@ -18,7 +18,7 @@ OURS = "https://w3id.org/nominal-lexicon/"
 OUTSIDE = {
     "dcmitype": ("http://purl.org/dc/dcmitype/", "Collection Text"),
     "dct": ("http://purl.org/dc/terms/", "conformsTo isPartOf license source title"),
-    "decomp": ("http://www.w3.org/ns/lemon/decomp#", "Component constituent correspondsTo"),
+    "decomp": ("http://www.w3.org/ns/lemon/decomp#", "Component constituent correspondsTo subterm"),
     "frac": (
         "http://www.w3.org/ns/lemon/frac#",
         "Attestation Frequency attestation frequency observedIn total",

@@ -1,0 +1,1 @@
+"""The structure of compounds and chains of three nouns or more."""

@@ -1,0 +1,113 @@
+"""What tells the two bracketings of three nouns apart.
+
+The nouns are named from the outermost dependent to the head: a, b, c. English has them in that order, and
+Italian in the other. Either a depends on b, as in [[liver cell] antibody], or on c: [liver [cell line]].
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from lexicon.bracketing.chains import is_head_first, pair_phrases
+from lexicon.bracketing.counts import COUNTS, PAIR, listed_roles, listed_terms
+from lexicon.extraction.labelled import labelled_nominals
+from lexicon.extraction.links import noun_aspects
+from lexicon.extraction.phrases import parse_phrases
+from lexicon.resources.languages import Language
+from lexicon.resources.ngrams import ngram_counts
+from lexicon.text.distinct import factorize
+
+PAIRS = ("ab", "bc", "ac")
+# The open counts leave out what was seen less often than about this.
+_RAREST_PAIR, _RAREST_WORD = 1e5, 1e4
+# What stands in for the chance of a pair that the wordnet lists, and of one that nothing attests.
+_LISTED, _UNSEEN = 0.01, 1e-6
+
+
+def gather_evidence(
+    chains: pl.DataFrame,
+    triples: Mapping[str, pl.Series],
+    lang: Language,
+    counts: pl.DataFrame | None,
+    *,
+    interpret: bool = True,
+) -> pl.DataFrame:
+    """One row for each triple, given as the rows of the chains for a, b and c."""
+    order = slice(None, None, -1 if is_head_first(lang) else 1)
+    typed = pl.concat(pair_phrases(chains, *(triples[noun] for noun in pair[order])) for pair in PAIRS)
+    distinct, places = factorize(typed.to_frame())
+    nominals = parse_phrases(distinct, lang)
+    of_pair = _of_pairs(nominals, lang, COUNTS.to_frame() if counts is None else counts)
+    rows = dict(zip(PAIRS, np.split(places, len(PAIRS)), strict=True))
+    tables = {pair: of_pair[rows[pair]] for pair in PAIRS}
+    dependent, head = "12"[order]
+    for noun, pair, slot in (("a", "ab", dependent), ("b", "bc", dependent), ("c", "bc", head)):
+        found = nominals[rows[pair]].select(
+            lemma=f"n{slot}", number=f"number{slot}", word=chains["noun"].gather(triples[noun])
+        )
+        tables[noun] = _of_nouns(found, lang)
+    evidence = pl.DataFrame({f"{name}.{column.name}": column for name in tables for column in tables[name]})
+    links = pl.concat_str("ab.link", "bc.link", separator=", ")
+    return evidence.drop("ac.link").with_columns(links=links)
+
+
+def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> pl.DataFrame:
+    """`strength` is the log of the chance of the dependent, given the head (Nakov & Hearst, 2005)."""
+    n1, n2, form = pl.col("n1"), pl.col("n2"), pl.col("form").str.to_lowercase()
+    head = "n1" if is_head_first(lang) else "n2"
+    opening, closing = form.str.replace(r"[^ ']+$", ""), form.str.replace(r"^\S+", "")
+    spelt = nominals.select(
+        "n1",
+        "n2",
+        written=form,
+        cited=opening + n2,
+        uninflected=n1 + closing,
+        plural=opening + n2 + "s",
+        closed=n1 + n2,
+    ).fill_null("")
+    seen = {column.name: ngram_counts(column, lang) for column in spelt}
+    together = np.maximum.reduce([seen["written"], seen["cited"] + seen["plural"], seen["uninflected"]])
+    terms = listed_terms(lang).implode()
+    listed = pl.any_horizontal(
+        pl.col("written", "cited", "uninflected").str.replace_all("-", " ").is_in(terms)
+    )
+
+    known = labelled_nominals(lang).select(PAIR).unique().with_columns(labelled=True)
+    pairs = nominals.select(PAIR).join(known, on=PAIR, how="left", nulls_equal=True, maintain_order="left")
+    pairs = pairs.join(counts, on=PAIR, how="left", nulls_equal=True, maintain_order="left")
+    for slot in ("n1", "n2"):
+        totals = counts.group_by(slot).agg(pl.sum("alone").alias(f"of_{slot}"))
+        pairs = pairs.join(totals, on=slot, how="left", maintain_order="left")
+    pairs = pairs.fill_null(0).with_columns(listed=spelt.select(listed).to_series())
+    alone = pl.col("alone")
+    chance = pl.lit(together / (seen[head] + _RAREST_PAIR)) + alone / (pl.col(f"of_{head}") + 20)
+    expected = (seen["n1"] + _RAREST_WORD) * (seen["n2"] + _RAREST_WORD) / 1e12
+    return pairs.select(
+        "listed",
+        pl.col("labelled").fill_null(False),
+        strength=(chance + _LISTED * pl.col("listed") + _UNSEEN).log(),
+        seen=pl.Series(together > 0),
+        count=np.log1p(together / _RAREST_PAIR),
+        pull=np.log1p(together / expected) / 2,
+        closed=np.log1p(seen["closed"] / _RAREST_WORD),
+        closed_pull=np.log1p(100 * seen["closed"] / expected) / 4,
+        alone=alone.log1p(),
+        dice=(200 * alone / (pl.col("of_n1") + pl.col("of_n2") + 10)).log1p(),
+        within=pl.col("within").clip(1).log(),
+        link=nominals.select(pl.concat_str("prep", "determiner", separator=" ")).to_series(),
+    )
+
+
+def _of_nouns(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    nouns = nouns.fill_null("")
+    roles = nouns.select("lemma").join(listed_roles(lang), on="lemma", how="left", maintain_order="left")
+    return nouns.select(
+        "lemma",
+        *noun_aspects(nouns, lang).select("classes", "supersense"),
+        *roles.select(pl.col("first", "last").fill_null(0).log1p()),
+        ending=pl.col("lemma").str.tail(3),
+        plural=pl.col("number") == "Plur",
+        hyphen=pl.col("word").str.contains("-"),
+        count=np.log1p(ngram_counts(nouns["lemma"], lang) / _RAREST_WORD) / 4,
+    )

@@ -1,0 +1,71 @@
+"""Where a long nominal parts in two: the adjacency and dependency models (Lauer, 1995), and a hybrid."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.bracketing.chains import is_head_first
+from lexicon.bracketing.evidence import gather_evidence
+from lexicon.bracketing.trees import shapes
+from lexicon.errors import InputError
+from lexicon.resources.languages import Language
+from lexicon.resources.linear import bias, log_odds
+
+WEIGHTS = "bracketing.tsv"
+METHODS = ("hybrid", "adjacency", "dependency")
+# The pair that a and b must outdo, in each of the classic models.
+_RIVALS = {"adjacency": "bc", "dependency": "ac"}
+# Two compounds in three have a depend on b, so a tie goes that way.
+_TIE = 0.01
+_TRIPLES_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Bracketer:
+    """`counts` are a corpus's, from `count_pairs`."""
+
+    lang: Language
+    counts: pl.DataFrame | None = None
+    method: str = "hybrid"
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise InputError(f"unknown method {self.method!r}: choose {', '.join(METHODS)}")
+
+    def odds(self, evidence: pl.DataFrame) -> NDArray[np.float64]:
+        """The log-odds that a depends on b."""
+        if rival := _RIVALS.get(self.method):
+            return (evidence["ab.strength"] - evidence[f"{rival}.strength"]).to_numpy() + _TIE
+        return bias(self.lang, WEIGHTS) + log_odds(evidence, self.lang, WEIGHTS)
+
+    def splits(self, chains: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
+        """Part each span of the chains, which has `size` nouns from the row `first` on.
+
+        Adds `split`, the number of nouns in the first part, and its `confidence`: the share of the chance
+        of all trees that falls to those which part there.
+        """
+        split, confidence = np.ones(len(spans), dtype=np.int64), np.ones(len(spans))
+        firsts, sizes = (spans[name].cast(pl.Int64).to_numpy() for name in ("first", "size"))
+        for size in np.unique(sizes[sizes > 2]).tolist():
+            alike = np.flatnonzero(sizes == size)
+            for batch in np.array_split(alike, 1 + len(alike) * size**3 // (6 * _TRIPLES_AT_ONCE)):
+                chances = self._chances(chains, firsts[batch], size)
+                split[batch], confidence[batch] = chances.argmax(axis=1) + 1, chances.max(axis=1)
+        return spans.with_columns(split=split, confidence=confidence.round(3))
+
+    def _chances(self, chains: pl.DataFrame, firsts: NDArray[np.int64], size: int) -> NDArray[np.float64]:
+        """For each span, the chance that its first part has one noun, two, and so on."""
+        order = slice(None, None, -1 if is_head_first(self.lang) else 1)
+        triples = list(combinations(range(size), 3))
+        rows = (firsts[:, None, None] + np.arange(size)[order][np.array(triples)]).reshape(-1, 3)
+        nouns = {name: pl.Series(column) for name, column in zip("abc", rows.T, strict=True)}
+        evidence = gather_evidence(chains, nouns, self.lang, self.counts, interpret=self.method == "hybrid")
+        odds = self.odds(evidence).reshape(len(firsts), -1)
+        logs = {way: -np.logaddexp(0, -odds if way else odds) for way in (True, False)}
+        chances = np.zeros((len(firsts), size - 1))
+        for split, choices in shapes(size):
+            chances[:, split - 1] += np.exp(sum(logs[way][:, triples.index(at)] for at, way in choices))
+        return (chances / chances.sum(axis=1, keepdims=True))[:, order]
