@@ -1,7 +1,8 @@
 """Commands that read a corpus."""
 
 import sys
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -17,10 +18,12 @@ from lexicon.cli.options import (
     InputFormat,
     Jobs,
     Lang,
+    Model,
     Texts,
     WordnetFile,
 )
-from lexicon.cli.output import print_frames
+from lexicon.cli.output import note, print_frames
+from lexicon.errors import InputError
 
 app = typer.Typer()
 
@@ -34,6 +37,11 @@ def extract(
         bool, Option("--keep-excluded", help="List what is left out too, and why.")
     ] = False,
     adjectives: Annotated[bool, ADJECTIVES] = False,
+    sheet: Annotated[
+        Path | None, Option(help="Write a sheet to label instead (.xlsx, .tsv or .csv), least sure first.")
+    ] = None,
+    rows: Annotated[int | None, Option(help="The most rows of the sheet.", show_default="all")] = None,
+    model: Model = None,
     format: FormatOption = Format.table,
     lang: Lang = "it",
     tagger: Annotated[str, TAGGER] = "fast",
@@ -43,17 +51,24 @@ def extract(
     jobs: Jobs = None,
 ) -> None:
     """List the nominals of a text, in text order and in context."""
-    found = lexicon.extract_batches(
-        paths,
-        lang=lang,
-        keep_excluded=keep_excluded,
-        adjectives=adjectives,
-        tagger=tagger,
-        encoding=encoding,
-        input_format=input_format,
-        column=column,
-        jobs=jobs,
-    )
+    options: dict[str, Any] = {
+        "lang": lang,
+        "keep_excluded": keep_excluded,
+        "adjectives": adjectives,
+        "tagger": tagger,
+        "encoding": encoding,
+        "input_format": input_format,
+        "column": column,
+        "jobs": jobs,
+    }
+    if sheet:
+        written = lexicon.label_sheet(paths, sheet, model=model, rows=rows, **options)
+        note(f"Wrote {sheet}: {len(written):,} to label. Fill in `relation`, with X for what is no nominal.")
+        note(f"Next: lexicon train {sheet} -o mine.model --lang {lang}")
+        return
+    if model or rows is not None:
+        raise InputError("--model and --rows shape a sheet to label: add --sheet FILE")
+    found = lexicon.extract_batches(paths, **options)
     if format is Format.table:
         found = (batch.select(*_ON_SCREEN, *["excluded"] * keep_excluded, "left", "right") for batch in found)
     print_frames(found, format)

@@ -1,0 +1,39 @@
+"""From a relation to the words that say it."""
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.extraction.phrases import parse_phrases
+from lexicon.relations.inventories import Inventory, inventory
+from lexicon.relations.prepositions import preposition_model
+from lexicon.resources.languages import language
+
+
+def preposition(n1: str, n2: str, *, relation: str, lang: str = "it") -> pl.DataFrame:
+    """Each `preposition` with the `probability` that it joins the nouns in this relation, likeliest first.
+
+    The nouns may be inflected. The relation is a code or a name of the language's inventory.
+
+    >>> preposition("casa", "montagna", relation="LL")["preposition"][0]
+    'in'
+    """
+    settings = language(lang)
+    model = preposition_model(settings)
+    code = _code(relation, inventory(settings.inventory))
+    # Any preposition will do to find the lemmas.
+    pair = parse_phrases(pl.DataFrame({"phrase": [f"{n1} {model.prepositions[0]} {n2}"]}), settings)
+    if pair["error"][0] or pair["adjective"][0]:
+        raise InputError(f"give two nouns, each of one word, and not {n1[:40]!r} and {n2[:40]!r}")
+    chances = model.probabilities(pair.with_columns(relation=pl.lit(code)), settings)[0].astype(float)
+    found = pl.DataFrame({"preposition": model.prepositions, "probability": chances})
+    return found.sort("probability", descending=True, maintain_order=True).with_columns(
+        pl.col("probability").round(3)
+    )
+
+
+def _code(relation: str, relations: Inventory) -> str:
+    for code, name in relations.labels.items():
+        if relation.strip().lower() in (code.lower(), name.lower()):
+            return code
+    choices = ", ".join(f"{code} ({name})" for code, name in relations.labels.items())
+    raise InputError(f"unknown relation {relation[:40]!r}: choose among {choices}")

@@ -1,0 +1,53 @@
+"""How far two labellings of the same nominals agree."""
+
+import math
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.extraction.keys import entry_key
+from lexicon.relations.scores import Z
+
+
+def paired(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
+    """The rows of `first` that `second` has too, with the columns of both. The second's end in `_b`.
+
+    Rows match by entry, and by context if both tables have contexts. Repeats are paired in order.
+    """
+    in_context = all(table.select(_context().ne("|").any()).item() for table in (first, second))
+    # A phrase that is no nominal has no entry, and may still be labelled: X, most likely.
+    entry = pl.when(pl.col("error").is_null()).then(entry_key()).otherwise(_letters("phrase"))
+    item = pl.concat_str(entry, _context() if in_context else pl.lit(""), separator="|")
+    first, second = (
+        table.with_columns(item=item).with_columns(repeat=pl.int_range(pl.len()).over("item"))
+        for table in (first, second)
+    )
+    return first.join(second, on=["item", "repeat"], suffix="_b", maintain_order="left")
+
+
+def _context() -> pl.Expr:
+    return pl.concat_str(_letters("left"), _letters("right"), separator="|")
+
+
+def _letters(column: str) -> pl.Expr:
+    """What is left of a text whichever way an editor has changed its quotes, spaces and accents."""
+    return pl.col(column).str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
+
+
+def kappa(counts: NDArray[np.intp]) -> dict[str, float | None]:
+    """Cohen's (1960) `kappa` of a confusion matrix, its interval, and `observed` and `chance` agreement.
+
+    Kappa is undefined when both gave one and the same label to everything.
+
+    >>> round(kappa(np.array([[20, 5], [10, 15]]))["kappa"], 3)
+    0.4
+    """
+    size = int(counts.sum())
+    observed, chance = int(counts.trace()) / size, int(counts.sum(axis=0) @ counts.sum(axis=1)) / size**2
+    found: dict[str, float | None] = dict.fromkeys(["kappa", "kappa_low", "kappa_high"])
+    if chance < 1:
+        value = (observed - chance) / (1 - chance)
+        reach = Z * math.sqrt(observed * (1 - observed) / size) / (1 - chance)
+        found = {"kappa": value, "kappa_low": max(value - reach, -1.0), "kappa_high": min(value + reach, 1.0)}
+    return found | {"observed": observed, "chance": chance}

@@ -1,0 +1,139 @@
+"""The systems of Celli & Nissim (2009, section 4), as configurations of one estimator."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_matrix
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.svm import LinearSVC
+from sklearn.utils.validation import check_is_fitted
+
+from lexicon.errors import InputError
+from lexicon.extraction.labelled import TABLE
+from lexicon.resources.languages import Language, language
+from lexicon.resources.wordnet import synsets, wordnet
+from lexicon.senses.tagger import SenseTagger
+
+SUPERSENSE_COLUMNS = ["supersense1", "supersense2"]
+# Section 4.2: the commonest supersense of their data, for a noun that the wordnet lacks.
+_DEFAULT = "act"
+
+
+class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
+    """A linear SVM for each preposition, over a table of nominals as `parse_phrases` gives it.
+
+    It reads the two lemmas if `strings` is on, and their `supersenses` from the `tagger`, from `lookup` in
+    the wordnet, or from the table's `gold` columns. With neither it is the baseline: each preposition's
+    commonest relation. Without `backoff`, a nominal that lacks a supersense is not learned from, and is
+    predicted None.
+    """
+
+    def __init__(
+        self,
+        lang: str = "it",
+        *,
+        strings: bool = True,
+        supersenses: str | None = "tagger",
+        backoff: bool = True,
+    ) -> None:
+        self.lang = lang
+        self.strings = strings
+        self.supersenses = supersenses
+        self.backoff = backoff
+
+    def fit(self, X: pl.DataFrame, y: ArrayLike) -> Self:
+        """Learn the relations `y` of the nominals `X`."""
+        self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
+        self._commonest = int(np.bincount(codes).argmax())
+        rows = self._read(X).with_columns(code=codes).drop_nulls()
+        self.machines_ = {
+            prep: _Machine(part.drop("prep")) for (prep,), part in rows.group_by("prep", maintain_order=True)
+        }
+        return self
+
+    def predict(self, X: pl.DataFrame) -> NDArray[np.object_]:
+        """The relation of each nominal. A preposition that was never seen gets the commonest of all."""
+        check_is_fitted(self)
+        found = np.full(len(X), None, object)
+        for (prep,), part in self._read(X).with_row_index("row").drop_nulls().group_by("prep"):
+            codes = self.machines_[prep].predict(part) if prep in self.machines_ else self._commonest
+            found[part["row"].to_numpy()] = self.classes_[codes]
+        return found
+
+    def _read(self, nominals: pl.DataFrame) -> pl.DataFrame:
+        rows = nominals.select(pl.col("prep").cast(pl.String).fill_null(""), *["n1", "n2"] * self.strings)
+        if self.supersenses is None:
+            return rows
+        return rows.hstack(supersenses_of(nominals, language(self.lang), self.supersenses, self.backoff))
+
+
+class _Machine:
+    """The SVM of one preposition, which learns `code` from the other columns."""
+
+    def __init__(self, rows: pl.DataFrame) -> None:
+        self._commonest = np.bincount(rows["code"]).argmax()
+        self._values = {column.name: column.unique().sort() for column in rows.drop("code")}
+        self._svm = None
+        if self._values and rows["code"].n_unique() > 1:
+            # Without strings there are few distinct rows, and each is learned once, with a weight.
+            rows = rows.group_by(rows.columns, maintain_order=True).len()
+            self._svm = LinearSVC(dual=True, tol=0.1, max_iter=100_000, random_state=0)
+            self._svm.fit(self._encode(rows), rows["code"].to_numpy(), rows["len"].to_numpy())
+
+    def predict(self, rows: pl.DataFrame) -> NDArray[np.intp]:
+        return self._svm.predict(self._encode(rows)) if self._svm else np.full(len(rows), self._commonest)
+
+    def _encode(self, rows: pl.DataFrame) -> csr_matrix:
+        places, known, width = [], [], 0
+        for name, values in self._values.items():
+            place = values.search_sorted(rows[name]).clip(upper_bound=len(values) - 1)
+            places.append(place.to_numpy() + width)
+            known.append((values.gather(place) == rows[name]).to_numpy())
+            width += len(values)
+        starts = np.arange(len(rows) + 1) * len(places)
+        cells = np.column_stack(known).ravel().astype(np.float64), np.column_stack(places).ravel(), starts
+        return csr_matrix(cells, (len(rows), width))
+
+
+def supersenses_of(nominals: pl.DataFrame, lang: Language, source: str, backoff: bool) -> pl.DataFrame:
+    """`supersense1` and `supersense2`. Without `backoff` they are null where the source has no sense."""
+    if source == "tagger":
+        tagger = SenseTagger(wordnet(_WithoutTable(**asdict(lang))))
+        tagged = tagger.tag_nominals(nominals.select("n1", "prep", "n2"))
+        # The paper's tagger backs off to the wordnet. Ours starts there, and backs off to a guess.
+        return tagged.select(
+            pl.when(backoff | pl.col(f"synset{slot}").is_not_null()).then(f"supersense{slot}")
+            for slot in (1, 2)
+        )
+    if source == "lookup":
+        lemmas, supersenses = _looked_up(lang)
+        found = nominals.select(pl.col("n1", "n2").replace_strict(lemmas, supersenses, default=None))
+        found.columns = SUPERSENSE_COLUMNS
+    elif source != "gold":
+        raise InputError(f"supersenses come from tagger, lookup or gold, and not from {source!r}")
+    elif missing := [name for name in SUPERSENSE_COLUMNS if name not in nominals.columns]:
+        raise InputError(f"gold supersenses need the column `{missing[0]}`")
+    else:
+        found = nominals.select(pl.col(SUPERSENSE_COLUMNS).cast(pl.String))
+    return found.fill_null(_DEFAULT) if backoff else found
+
+
+def _looked_up(lang: Language) -> pl.DataFrame:
+    """Section 4.2: the supersense that most of a lemma's senses have, or in a tie its first sense's."""
+    senses = wordnet(lang).senses.filter(wordnet=lang.wordnets[0])
+    senses = senses.select("lemma", synsets()["supersense"].cast(pl.String).gather(senses["synset"]))
+    supersense = pl.col("supersense")
+    lemmas = senses.group_by("lemma").agg(commonest=supersense.mode(), first=supersense.first())
+    commonest = pl.col("commonest").list
+    return lemmas.select("lemma", pl.when(commonest.len() == 1).then(commonest.first()).otherwise("first"))
+
+
+class _WithoutTable(Language):
+    """A language less its labelled table, whose supersenses the tagger would otherwise know beforehand."""
+
+    def file(self, name: str) -> Path:
+        return super().file(f"no-{name}" if name == TABLE else name)
