@@ -153,8 +153,10 @@ class Catalogue:
         return bool(self._standing[self._built.nouns.of(lemma)].any() or len(self._corrected.nouns.of(lemma)))
 
     def articles(self, rows: pl.DataFrame) -> list[Article]:
-        """The rows for a person to read."""
-        return articles(rows, self.about.wordnet, self.manifest.inventory, self.snapshot.entries())
+        """Entries, or rows of `classify`, for a person to read."""
+        if rows.columns != self._built.rows.columns:
+            rows = pl.concat([self._built.rows.clear(), rows], how="diagonal_relaxed")
+        return articles(rows, self.about.wordnet, self.manifest.inventory, self._all)
 
     def search(self, text: str, limit: int | None = 20, offset: int = 0) -> Listing:
         """The senses whose words begin with the text's, blind to accents and case; else with its lemmas."""
@@ -187,7 +189,7 @@ class Catalogue:
     @cached_property
     def _noun_counts(self) -> pl.DataFrame:
         second = pl.col("n2").filter(pl.col("n2") != pl.col("n1"))
-        counts = self._all().select(lemma=pl.col("n1").append(second)).group_by("lemma").len().collect()
+        counts = self._all.select(lemma=pl.col("n1").append(second)).group_by("lemma").len().collect()
         lemmas = pl.concat([self._built.lemmas, self._corrected.lemmas]).unique("lemma")
         return lemmas.join(counts, on="lemma").sort("len", "lemma", descending=[True, False])
 
@@ -210,14 +212,15 @@ class Catalogue:
         known = [name for name, kind in self._built.rows.schema.items() if not kind.is_nested()]
         if not columns or len(set(known).intersection(columns)) < len(columns):
             raise InputError(f"count by one or more of these, each once: {', '.join(known)}")
-        counted = self._all().group_by(columns).len("senses")
+        counted = self._all.group_by(columns).len("senses")
         return counted.sort("senses", *columns, descending=[True] + [False] * len(columns)).collect()
 
     @cached_property
     def size(self) -> int:
         """The number of entries."""
-        return self._all().select(pl.col("key").n_unique()).collect().item()
+        return self._all.select(pl.col("key").n_unique()).collect().item()
 
+    @cached_property
     def _all(self) -> pl.LazyFrame:
         return pl.concat(
             [self._built.rows.lazy().filter(pl.Series(self._standing)), self._corrected.rows.lazy()]

@@ -98,7 +98,7 @@ def neighbours(visit: Visit) -> Response:
 def interpret(visit: Visit) -> Response:
     if not (phrase := _typed(visit, "phrase")):
         return visit.show("interpret.html", phrase="", error=None, sense=None, known=None)
-    rows = visit.site.lexicon.classify([phrase]).with_columns(key=pl.lit(phrase))
+    rows = visit.site.lexicon.classify([phrase])
     error, known = rows["error"][0], visit.catalogue.entry_of(phrase)
     sense = None if error else visit.catalogue.articles(rows)[0].senses[0]
     first = known.row(0, named=True) if len(known) else None
