@@ -15,7 +15,7 @@ from lexicon.extraction.classifier import VERDICTS, WEIGHTS, Classifier, numbers
 from lexicon.extraction.evidence import CROSS_BITS, SHAPES, Evidence
 from lexicon.extraction.exclusions import FIXED, KEPT, UNATTACHED, verdicts
 from lexicon.resources.languages import Language, language
-from lexicon.resources.vectors import vectors
+from lexicon.resources.vectors import vector_table
 from lexicon.text.fast_tagger import WEIGHT_GRID, on_grid
 from training.extraction_data import examples
 from training.network import fit, half_weights
@@ -87,7 +87,7 @@ class Network(nn.Module):
 def train(table: pl.DataFrame, lang: Language, *, steps: int) -> Weights:
     """Train several networks, then the shipped one on their mean answer, which owes less to luck."""
     torch.manual_seed(0)
-    random, matrix = np.random.default_rng(0), np.array(vectors(lang).matrix)
+    random, matrix = np.random.default_rng(0), np.array(vector_table(lang).matrix)
     numeric = numbers(table["counts"].to_numpy(), table["facts"].to_numpy())
     inputs = [*(table[name].to_numpy() for name in ("vectors", "shapes", "crosses")), numeric]
     labels = [table["right"].to_numpy(), (table["origin"] == "labelled").to_numpy()]

@@ -18,7 +18,7 @@ from torch import Tensor, nn
 
 from lexicon.resources.languages import Language, language
 from lexicon.resources.morphit import full_forms
-from lexicon.resources.vectors import vectors
+from lexicon.resources.vectors import vector_table
 from lexicon.text.distinct import factorize
 from lexicon.text.fast_tagger import REACH, SURE, WEIGHT_GRID, WEIGHTS, FastTagger, on_grid, padded
 from lexicon.text.word_features import features, vector_rows, word_types
@@ -123,7 +123,7 @@ def train(words: pl.DataFrame, lang: Language, *, epochs: float, tags: Tags = TA
     """The arrays of `tagger.npz`."""
     torch.manual_seed(0)
     random, known = np.random.default_rng(0), examples(words, lang, tags)
-    matrix = torch.tensor(vectors(lang).matrix) if lang.spacy_vectors else torch.zeros(1, 0)
+    matrix = torch.tensor(vector_table(lang).matrix) if lang.spacy_vectors else torch.zeros(1, 0)
     network = Network(len(known.names) + 1, matrix.shape[1], len(tags))
     penalties = torch.where(torch.tensor(known.allowed), 0.0, -1e4)
 

@@ -15,7 +15,7 @@ from lexicon.extraction import patterns
 from lexicon.extraction.surroundings import ABSENT
 from lexicon.extraction.words import UPOS, Rows, Words
 from lexicon.resources.languages import Language
-from lexicon.resources.vectors import vectors
+from lexicon.resources.vectors import vector_table
 from lexicon.text.distinct import factorize
 
 # A role alone stands for its word's lemma. Other aspects of the word are named after a full stop.
@@ -78,7 +78,7 @@ class Aspects:
 
     def __init__(self, words: Words, lang: Language) -> None:
         lemmas, places = factorize(words.table.select(pl.col("lemma").fill_null("")))
-        small, known, form = lemmas["lemma"].str.to_lowercase(), vectors(lang), pl.col("form")
+        small, known, form = lemmas["lemma"].str.to_lowercase(), vector_table(lang), pl.col("form")
         self.vector = np.append(known.rows(small)[places], known.unknown)
         self.case = np.append(words.each(form.str.count_matches(r"\p{Lu}").clip(0, 2).cast(pl.Int32)), 0)
         number = (

@@ -25,6 +25,8 @@ class Language:
     prepositions: tuple[str, ...]
     # Whether the spaCy model has word vectors. The tagger reads no others.
     spacy_vectors: bool = True
+    # The model on the hub that embeds its words, in place of the spaCy model's vectors.
+    encoder: str | None = None
     # The package that has open counts of its words and pairs of words, if there is one.
     ngrams: str | None = None
 

@@ -20,7 +20,7 @@ import polars as pl
 from lexicon import progress
 from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language
-from lexicon.resources.vectors import vectors
+from lexicon.resources.vectors import vector_table
 from lexicon.resources.word_lists import inflected
 from lexicon.resources.wordnet import wordnet
 
@@ -73,7 +73,7 @@ def full_forms(lang: Language) -> FullForms:
     """The language's full-form lexicon."""
 
     def make(draft: Path) -> None:
-        attested = vectors(lang).words if lang.spacy_vectors else pl.Series(dtype=pl.String)
+        attested = vector_table(lang).words if lang.spacy_vectors else pl.Series(dtype=pl.String)
         nouns = wordnet(lang).senses
         with progress.task("Compiling the full-form lexicon"):
             forms: dict[str, Readings] = defaultdict(dict)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lexicon import progress
 from lexicon.resources.cache import cached
+from lexicon.resources.encoders import Encoder
 from lexicon.resources.languages import Language
 from lexicon.resources.packages import SPACY_VERSION, spacy_model
 
@@ -41,8 +42,14 @@ class Vectors:
 
 
 @cache
-def vectors(lang: Language) -> Vectors:
-    """The language's word vectors."""
+def vectors(lang: Language) -> Vectors | Encoder:
+    """What gives the language's words their vectors, when it is called with them."""
+    return Encoder(lang.encoder) if lang.encoder else vector_table(lang)
+
+
+@cache
+def vector_table(lang: Language) -> Vectors:
+    """The vectors of the language's spaCy model."""
 
     def make(draft: Path) -> None:
         from spacy.vocab import Vocab

@@ -86,11 +86,10 @@ def _by_chance(vocabulary: Nouns) -> Comparison:
 
 def _embedded(nouns: Nouns) -> Matrix:
     table = vectors(nouns.lang)
-    rows = table.rows(nouns.lemmas)
-    rows = np.where(rows == table.unknown, table.rows(nouns.read_as), rows)
-    embedded = np.asarray(table.matrix[rows])
-    embedded -= typical_vector(nouns.lang)
-    embedded[rows == table.unknown] = 0
+    embedded = table(nouns.lemmas)
+    lacking = np.flatnonzero(~embedded.any(axis=1))
+    embedded[lacking] = table(nouns.read_as.gather(lacking))
+    embedded -= typical_vector(nouns.lang) * embedded.any(axis=1, keepdims=True)
     return _scaled(embedded, 1)
 
 

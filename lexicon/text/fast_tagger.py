@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
-from lexicon.resources.vectors import vectors
+from lexicon.resources.vectors import vector_table
 from lexicon.text.word_features import features, vector_rows, word_types
 
 WEIGHTS = "tagger.npz"
@@ -105,7 +105,7 @@ class FastTagger:
         total = np.zeros((len(types), self._weights["embedding"].shape[1]), dtype=np.float32)
         for name, rows in zip(("small", "capital"), vector_rows(types, self._lang).T, strict=False):
             distinct, places = np.unique(rows, return_inverse=True)
-            found = on_grid(vectors(self._lang).matrix[distinct], WEIGHT_GRID)
+            found = on_grid(vector_table(self._lang).matrix[distinct], WEIGHT_GRID)
             total += self._layer(name, found).take(places, axis=0)
         for start in range(0, len(types), _BATCH):
             batch = slice(start, start + _BATCH)

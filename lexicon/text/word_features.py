@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import INFLECTS, FullForms, full_forms
-from lexicon.resources.vectors import vectors
+from lexicon.resources.vectors import vector_table
 from lexicon.text.distinct import factorize
 
 # A capital says little at a sentence's start, and nothing in a headline.
@@ -96,7 +96,7 @@ def vector_rows(types: pl.DataFrame, lang: Language) -> NDArray[np.int32]:
     """
     if not lang.spacy_vectors:
         return np.empty((len(types), 0), dtype=np.int32)
-    known = vectors(lang)
+    known = vector_table(lang)
     rows = np.full((len(types), 2), known.unknown, dtype=np.int32)
     rows[:, 0] = known.rows(types["word"])
     capitalized = (types["case"] != SMALL).to_numpy()
