@@ -63,7 +63,7 @@ def test_a_stock_query_is_documented(stock):
         ("nominals-of-noun", {"?noun": " citta\u0300 "}, ["distruzione della città"]),
         ("nominals-of-noun", {"noun": "montagna", "limit": "1"}, MOUNTAINS[:1]),
         ("nominals-of-relation", {"relation": "Is"}, ["migliaia di uomini"]),
-        ("nominals-of-relation", {"relation": "op", "per_million": "10000,5"}, ["punto di vista"]),
+        ("nominals-of-relation", {"relation": "op", "min_frequency": "10,5"}, ["punto di vista"]),
         ("nominals-of-supersenses", {"supersense1": "Artifact", "supersense2": "object"}, MOUNTAINS),
         ("made-of", {"synset": "14696793-n"}, ["tavolo di marmo", "statua di pietra"]),
         ("noun-as-trajector", {"noun": "stento"}, ["morte per stenti"]),
@@ -116,14 +116,14 @@ def test_a_binding_stays_data(sample_store, text):
 @pytest.mark.parametrize(
     ("bindings", "message"),
     [
-        ({"nome": "casa"}, "takes per_million, limit"),
+        ({"nome": "casa"}, "takes .*limit"),
         ({"limit": "1 }"}, "whole"),
-        ({"per_million": "x"}, "number"),
+        ({"min_frequency": "x"}, "number"),
     ],
 )
 def test_a_bad_binding_is_explained(sample_store, bindings, message):
     with pytest.raises(QueryError, match=message):
-        run_query(sample_store, "least-sure", bindings=bindings)
+        run_query(sample_store, "strongest-nominals", bindings=bindings)
 
 
 def test_each_form_of_query_gives_rows(sample_store):
