@@ -8,7 +8,7 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.bracketing.models import Bracketer
-from lexicon.bracketing.parts import with_heads
+from lexicon.bracketing.parts import as_pairs, with_heads
 from lexicon.errors import InputError
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.interpreter import INTERPRETATION, Interpreter
@@ -45,7 +45,7 @@ def classify(
     with progress.task("Classifying", len(table)) as advance:
         for part in list(table.iter_slices(_ROWS_AT_ONCE)) or [table]:
             rows = with_heads(parse_phrases(part, settings), Bracketer(settings)).with_row_index("row")
-            found = interpreter.interpret(rows.filter(pl.col("error").is_null())).select(
+            found = interpreter.interpret(as_pairs(rows.filter(pl.col("error").is_null()))).select(
                 "row", *INTERPRETATION
             )
             parts.append(rows.join(found, on="row", how="left", maintain_order="left"))

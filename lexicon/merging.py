@@ -14,6 +14,7 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.bracketing.counts import COUNTS, PAIR
+from lexicon.bracketing.parts import as_pairs
 from lexicon.extraction.entries import Marginals, make_entries, voters
 from lexicon.extraction.keys import PARTS
 from lexicon.extraction.patterns import NOMINAL
@@ -75,7 +76,7 @@ class Build:
 
     def entries_of(self, occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
         """Interpret and merge occurrences, which must be all those of their entries."""
-        votes = self.interpreter.interpret(voters(occurrences))
+        votes = self.interpreter.interpret(as_pairs(voters(occurrences)))
         return make_entries(occurrences, votes, marginals, self.wordnet).sort("n1", "key", "sense")
 
 

@@ -35,7 +35,7 @@ def bracket(
 
     `bracketing` is `left` if the last noun stands alone at the top, and else `right`, and `confidence` is
     the chance that the top parts where it does. `method` is `hybrid`, `adjacency` or `dependency`. A
-    `lexicon` adds its corpus's counts, and gives the language, otherwise Italian. `model` names the relations.
+    `lexicon` adds its corpus's counts, and the language, which is otherwise Italian. `model` is from `train`.
 
     >>> bracket("oil price increase", lang="en")["bracketing"].item()
     'left'

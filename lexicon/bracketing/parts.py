@@ -30,6 +30,13 @@ def with_heads(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
     return nominals.with_row_index("_row").update(heads, on="_row", maintain_order="left").drop("_row")
 
 
+def as_pairs(nominals: pl.DataFrame) -> pl.DataFrame:
+    """The nominals to interpret: a long compound has the relation of the heads of its two parts."""
+    heads = pl.col("n1") + pl.col("form").str.extract(r"( \S+)$")
+    form = pl.when(pl.col("nouns").is_null()).then("form").otherwise(heads)
+    return nominals.with_columns(form=form, nouns=pl.lit(None, pl.String))
+
+
 def all_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
     """The `split` of each `key` among these compounds and their long parts, so that an entry has one tree."""
     found = [NO_SPLITS]

@@ -118,11 +118,12 @@ def link_evidence(first: Rows, words: Words, lang: Language) -> pl.DataFrame:
     def count(texts: pl.Series) -> NDArray[np.float64]:
         return ngram_counts(texts, lang)
 
+    terms = two_word_terms(lang)
     pairs = {"opening": ("before", "n1"), "pair": ("n1", "n2"), "closing": ("n2", "after")}
     for name, (one, other) in pairs.items():
         left, right = columns[f"{one}.word"], columns[f"{other}.word"]
         together, cited = count(left + " " + right), left + " " + columns[f"{other}.lemma"]
-        listed = (left + " " + right).is_in(_terms(lang)) | cited.is_in(_terms(lang))
+        listed = (left + " " + right).is_in(terms) | cited.is_in(terms)
         pull = np.log10((together + 1) * 1e12 / (count(left) + 1e4) / (count(right) + 1e4))
         columns[f"{name}.count"] = pl.Series(np.log10(together + 1).astype(np.int8))
         columns[f"{name}.pull"] = pl.Series(np.where(together > 0, 2 * pull, -9).astype(np.int8))
@@ -149,7 +150,8 @@ def noun_aspects(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 
 @cache
-def _terms(lang: Language) -> pl.Series:
+def two_word_terms(lang: Language) -> pl.Series:
+    """The wordnet's nouns of two words, as one list."""
     lemmas = wordnet(lang).senses["lemma"]
     return lemmas.filter(lemmas.str.contains(r"^\S+ \S+$")).implode()
 

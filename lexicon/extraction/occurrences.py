@@ -8,7 +8,7 @@ import polars as pl
 from lexicon.extraction import patterns
 from lexicon.extraction.exclusions import exclusions
 from lexicon.extraction.patterns import NOMINAL, collapsed
-from lexicon.extraction.runs import find_runs
+from lexicon.extraction.runs import find_runs, with_listed_modifiers
 from lexicon.extraction.words import Words, candidates, written_words
 from lexicon.resources.languages import Language
 from lexicon.text.analysis import analyser
@@ -33,6 +33,7 @@ def find_occurrences(
     words = written_words(tokens, lang)
     given = np.array([bool(passage.words and passage.words[0].pos) for passage in passages], dtype=np.bool_)
     if patterns.is_compounding(lang):
+        words = with_listed_modifiers(words, given, lang)
         matches = find_runs(words, passages, given, lang)
     else:
         matches = candidates(words, lang, adjectives=adjectives)

@@ -1,6 +1,7 @@
 """Finds compounds: runs of nouns with nothing between them. A run is cut at each link that fails."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -8,10 +9,36 @@ import polars as pl
 from lexicon.extraction import patterns
 from lexicon.extraction.classifier import VERDICTS
 from lexicon.extraction.exclusions import UNATTACHED
-from lexicon.extraction.links import find_links, judge_links
+from lexicon.extraction.links import find_links, judge_links, noun_aspects, two_word_terms
 from lexicon.extraction.words import Mask, Words
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
+
+
+def with_listed_modifiers(words: Words, given: Mask, lang: Language) -> Words:
+    """The words, where a modifier that the wordnet shows to be a noun is one, whatever the tagger said.
+
+    Taggers take olive in olive oil, and cash-flow, for adjectives, and swimming in swimming pool for a verb.
+    """
+    rules, table, word = lang.rules(patterns.RULES)["runs"], words.table, pl.col("word")
+    free = ~given[table["passage"].to_numpy()] & ~(words.tagged("VERB") & np.roll(words.tagged("AUX"), 1))
+    rows = np.flatnonzero((free & words.tagged("ADJ VERB"))[:-1] & words.tagged("NOUN")[1:])
+    terms, found = two_word_terms(lang), table.select("word", lemma="word")[rows]
+    found = found.with_columns(
+        row=rows,
+        opens_term=(word + " " + table["lemma"].gather(rows + 1)).is_in(terms),
+        is_term=word.str.replace("-", " ").is_in(terms),
+    ).filter(pl.col("opens_term") | pl.col("is_term"))
+    classes = pl.col("classes")
+    thing = pl.col("supersense").is_in(rules["things"].split()) | word.str.contains(rules["gerund"])
+    noun = (
+        pl.when("is_term").then(~classes.str.contains("ADJ")).otherwise(classes.str.contains("NOUN") & thing)
+    )
+    rows = found.hstack(noun_aspects(found, lang)).filter(noun)["row"].to_numpy()
+    nouns = {"pos": "NOUN", "number": "Sing", "lemma": table["word"].gather(rows)}
+    return replace(
+        words, table=table.with_columns(table[name].clone().scatter(rows, new) for name, new in nouns.items())
+    )
 
 
 def find_runs(words: Words, passages: Sequence[Passage], given: Mask, lang: Language) -> pl.DataFrame:

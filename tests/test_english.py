@@ -1,0 +1,115 @@
+import io
+import shutil
+
+import pytest
+import rdflib
+from pyoxigraph import RdfFormat, Store
+from pyshacl import validate
+
+import lexicon
+from lexicon.resources.cache import shipped
+from lexicon.resources.languages import language
+
+SAMPLE = language("en").file("sample.txt")
+PARTS = """
+SELECT ?part ?relation WHERE {
+    ?entry rdfs:label "village health care system"@en ; (decomp:constituent/decomp:correspondsTo)* ?node .
+    ?node rdfs:label ?part ; ontolex:sense/nl:relation ?relation .
+}"""
+
+
+@pytest.fixture(scope="module")
+def village(tmp_path_factory):
+    return lexicon.build(SAMPLE, tmp_path_factory.mktemp("english") / "lexicon", lang="en")
+
+
+@pytest.fixture
+def copy(village, tmp_path):
+    return lexicon.Lexicon(shutil.copytree(village.path, tmp_path / "copy"))
+
+
+def entry(built, phrase):
+    return built.lookup(phrase).row(0, named=True)
+
+
+def tree(built, phrase):
+    return built.articles(built.lookup(phrase))[0].tree
+
+
+def test_a_heads_number_makes_no_new_entry_and_parts_are_counted(village):
+    found = entry(village, "oil prices")
+    assert (found["key"], found["phrase"], found["frequency"]) == ("oil-price", "oil price", 2)
+    assert entry(village, "olive oil")["set_term"] == "wordnet"
+    assert "tea-cup" in village.lookup("Cups")["key"]
+
+
+def test_a_long_compound_has_parts_and_their_heads(village):
+    found = entry(village, "olive oil producer")
+    assert [found[name] for name in ("n1", "n2", "part1", "part2")] == ["oil", "producer", "olive-oil", None]
+    lines = village.occurrences("olive oil").rows(named=True)
+    assert any(
+        line["phrase"] == "olive oil" and line["right"].startswith("producers formed") for line in lines
+    )
+
+
+def test_the_rdf_nests_entries_with_a_relation_at_each_node(village):
+    nodes = village.query(PARTS).to_polars()["part"].unique().to_list()
+    assert len(nodes) == 3 and "health care" in nodes
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_shapes_pass(village):
+    graph = rdflib.Graph().parse(village.path / "lexicon.ttl")
+    conforms, _, report = validate(graph, shacl_graph=str(shipped("ontology") / "shapes.ttl"))
+    assert conforms, report
+
+
+def test_show_prints_the_tree(village, command):
+    assert (
+        str(tree(village, "oil price increase")) in command("show", village.path, "oil price increase").stdout
+    )
+    assert tree(village, "olive oil") is None
+
+
+def test_a_parts_correction_shows_in_the_tree_and_a_rejected_part_stays_as_words(copy):
+    copy.correct("olive oil", relation="TIME")
+    assert tree(copy, "olive oil jar").first.relation == "TIME"
+    copy.correct("olive oil", "reject")
+    assert tree(copy, "olive oil jar").first == "olive oil"
+
+
+def test_an_added_compound_brings_its_parts_into_the_store(copy):
+    copy.correct("credit card thief", "add")
+    copy.correct("olive oil producers", "reject")
+    assert tree(copy, "credit card thief").first.key == "credit-card"
+    copy.export(written := io.BytesIO())
+    (fresh := Store()).load(written.getvalue(), RdfFormat.TURTLE)
+    assert set(copy.snapshot().store) == set(fresh)
+
+
+def test_the_corpus_decides_a_bracketing(tmp_path, write):
+    sentences = "We saw a {} in the shed.\n\n" * 12
+    found = []
+    for name, pair in (("left", "goat lamp"), ("right", "lamp bucket")):
+        text = write(f"{name}.txt", sentences.format(*[pair] * 12) + "We saw a goat lamp bucket in the shed.")
+        built = lexicon.build(text, tmp_path / name, lang="en", store=False)
+        assert lexicon.bracket("goat lamp bucket", lexicon=built)["bracketing"].item() == name
+        found.append(entry(built, "goat lamp bucket")["n1"])
+    assert found == ["lamp", "goat"]
+
+
+def test_adding_a_text_gives_what_a_full_build_gives(copy, tmp_path, write):
+    terms = write("more.txt", "The credit card thief took the olive oil jar and the credit cards.")
+    lexicon.build(terms, copy.path, add=True, store=False)
+    full = lexicon.build([SAMPLE, terms], tmp_path / "full", lang="en", store=False)
+    assert (copy.path / "lexicon.ttl").read_bytes() == (full.path / "lexicon.ttl").read_bytes()
+
+
+def test_a_list_of_terms_is_nested_too(tmp_path, write):
+    built = lexicon.build(
+        write("terms.txt", "credit card thief\n"), tmp_path / "out", terms=True, lang="en", store=False
+    )
+    assert built.entries().select("key", "frequency").sort("key").rows() == [
+        ("credit-card", 0),
+        ("credit-card-thief", 0),
+    ]
