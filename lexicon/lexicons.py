@@ -203,6 +203,9 @@ class Lexicon:
             nominal_of(phrase, self.manifest.settings.lang)
         elif senses_of(self.snapshot(), phrase, rejected=True).is_empty():
             raise InputError(f"{self.path} has no entry for {phrase!r}: the action `add` makes one")
+        elif correction.sense and correction.sense not in self.lookup(phrase)["relation"]:
+            cure = "if you rejected it, delete that row of corrections.tsv"
+            raise InputError(f"{phrase!r} has no sense {correction.sense}: {cure}")
         with self._folder.correcting():
             append_correction(self._folder.corrections, row)
 

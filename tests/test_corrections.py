@@ -103,6 +103,11 @@ def test_what_was_confirmed_stays_when_a_rebuild_would_read_it_otherwise(own, sa
     assert reading(own, "distruzione del ponte", "relation") == [("RR",)]
 
 
+def test_a_sense_that_the_entry_lacks_is_refused(own):
+    with pytest.raises(InputError, match="has no sense IS"):
+        own.correct("cane da caccia", "reject", sense="is")
+
+
 def test_a_slip_in_the_file_is_named_with_its_line(own):
     (own.path / "corrections.tsv").write_text("phrase\trelation\ncane da caccia\tOPP\n", encoding="utf-8")
     with pytest.raises(InputError, match=r"own/corrections\.tsv, line 2: 'OPP' is no relation"):

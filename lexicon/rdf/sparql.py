@@ -122,7 +122,7 @@ def _run(
 ) -> Result:
     try:
         if isinstance(source, Store):
-            return _result(
+            return result_of(
                 source.query(
                     query,
                     prefixes=prefixes,
@@ -137,12 +137,13 @@ def _run(
         missing = _used_prefixes(code) - set(re.findall(r"PREFIX\s*([\w-]*):", code, re.IGNORECASE))
         declared = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in prefixes.items() if name in missing)
         triples = bool(re.search(r"(?<![\w?$:-])(CONSTRUCT|DESCRIBE)(?![\w-]*:)", code, re.IGNORECASE))
-        return _result(query_endpoint(str(source), declared + query, graph=graph, triples=triples))
+        return result_of(query_endpoint(str(source), declared + query, graph=graph, triples=triples))
     except (SyntaxError, OSError, RuntimeError, ValueError) as error:
         raise _failed(error) from None
 
 
-def _result(answer: Any) -> Result:
+def result_of(answer: Any) -> Result:
+    """What pyoxigraph answered, as plain rows."""
     if isinstance(answer, QueryBoolean):
         return Result(("answer",), iter([(bool(answer),)]))
     if isinstance(answer, QuerySolutions):

@@ -76,11 +76,6 @@ class Site:
         """Write a correction to disk."""
         if not self.edit:
             raise HTTPException(403, "this lexicon is served read-only: start `lexicon serve` with --edit")
-        if sense := values.get("sense"):  # its row would be written, and match nothing
-            relations = await self.read(lambda found: found.entry(phrase)["relation"].str.to_lowercase())
-            if len(relations) and sense.lower() not in relations:
-                cure = "if you rejected it, delete that row of corrections.tsv"
-                raise HTTPException(409, f"this entry has no sense {sense}: {cure}")
         await self._steadily(lambda _: asyncio.to_thread(self.lexicon.correct, phrase, action, **values))
 
     async def _steadily(self, attempt: Callable[[Snapshot], Awaitable[T]]) -> T:

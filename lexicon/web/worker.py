@@ -22,7 +22,7 @@ from lexicon.functions import sparql_functions
 from lexicon.lexicons import Lexicon
 from lexicon.rdf.bindings import code_of
 from lexicon.rdf.guards import refuse_service
-from lexicon.rdf.sparql import Functions, _result, prefixes_of
+from lexicon.rdf.sparql import Functions, prefixes_of, result_of
 from lexicon.rdf.store import open_store
 from lexicon.snapshots import Snapshot
 
@@ -120,7 +120,7 @@ def _written(answer: Any, job: Job, prefixes: dict[str, str]) -> tuple[dict[str,
         raise _Refusal(406, f"the result can be given as {formats}, and the request takes none of them")
     head, body = {"status": 200, "type": kind, "is_graph": is_graph}, _Body(job["size"])
     if kind == ROWS:
-        result = _result(answer)
+        result = result_of(answer)
         for cells in chain([result.columns], islice(result.rows, job["rows"])):
             body.write(json.dumps(cells).encode() + b"\n")
         head["left_out"] = sum(1 for _ in result.rows)
