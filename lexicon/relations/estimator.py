@@ -12,7 +12,7 @@ from lexicon import progress
 from lexicon.relations.features import Features
 from lexicon.relations.labels import inventory_of
 from lexicon.relations.layers import NOUN_LAYERS, READING, Layers
-from lexicon.relations.learning import Lesson, inherit, learn, new_network, temperature
+from lexicon.relations.learning import Lesson, inherit, learn, new_network, smoothed, temperature
 from lexicon.relations.model import WEIGHTS, Model, shipped_model
 from lexicon.relations.network import Network
 from lexicon.resources.languages import Language, language
@@ -38,7 +38,7 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         lang: str = "it",
         *,
         members: int = 4,
-        epochs: int = 20,
+        epochs: int = 16,
         pretrained: bool = False,
         random_state: int = 0,
     ) -> None:
@@ -48,8 +48,12 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         self.pretrained = pretrained
         self.random_state = random_state
 
-    def fit(self, X: pl.DataFrame, y: ArrayLike) -> Self:
-        """Learn the relations `y` of the nominals `X`."""
+    def fit(self, X: pl.DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Learn the relations `y` of the nominals `X`.
+
+        `groups` names each row's text. The small texts are then held out whole, so that the confidences are
+        calibrated for a text of a new kind, and not for more of the same.
+        """
         lang, random = language(self.lang), np.random.default_rng(self.random_state)
         self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
         names = pl.Series([str(label) for label in self.classes_])
@@ -60,14 +64,14 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
 
         parent = self._parent(lang, len(X))
         features = parent.features if parent else Features.fit(X, lang)
-        lesson = Lesson(features.encode(X), layers, layers.targets(labels))
+        targets, relations = layers.targets(labels), layers.spans["relation"]
+        lesson = Lesson.of(X, features, layers, smoothed(targets, layers))
         if parent:
             networks = _heirs(parent, layers, inventory, self.members)
         else:
-            shape = len(features.centre), len(features.cues), len(layers.outputs)
-            networks = [new_network(*shape, random) for _ in range(self.members)]
+            networks = [new_network(features, lesson, random) for _ in range(self.members)]
 
-        scores, held = [], _held_out(codes, self.members, random)
+        scores, held = [], _held_groups(groups, self.members) or _held_rows(codes, self.members, random)
         with progress.task("Training", self.members) as advance:
             for network, rows in zip(networks, held, strict=True):
                 rest = np.setdiff1d(np.arange(len(X)), rows)
@@ -80,8 +84,10 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
                     random=random,
                     advance=advance,
                 )
-                scores.append(network.scores(features.encode(X[rows]))[:, layers.spans["relation"]])
-        warmth = temperature(np.concatenate(scores), lesson.targets[np.concatenate(held), 0])
+                scores.append(network.scores(features.encode(X[rows]))[:, relations])
+        warmth = temperature(np.concatenate(scores), targets[np.concatenate(held), relations])
+        if parent:
+            networks = _averaged(networks, len(parent.networks))
         self.model_ = Model(features, layers, networks, temperature=warmth, rows=len(X), inventory=inventory)
         return self
 
@@ -110,7 +116,26 @@ def _heirs(parent: Model, layers: Layers, inventory: str | None, members: int) -
     return [inherit(parent.networks[member % len(parent.networks)], sources) for member in range(members)]
 
 
-def _held_out(codes: NDArray[np.intp], members: int, random: np.random.Generator) -> list[NDArray[np.intp]]:
+def _averaged(heirs: list[Network], parents: int) -> list[Network]:
+    """One network for each parent: those that set out from one point can be averaged (Wortsman et al. 2022)."""
+    broods = (heirs[place::parents] for place in range(min(parents, len(heirs))))
+    return [Network(*(np.mean(same, axis=0) for same in zip(*brood, strict=True))) for brood in broods]
+
+
+def _held_groups(groups: ArrayLike | None, members: int) -> list[NDArray[np.intp]]:
+    """The small groups, dealt out among the members by size. Nothing, if there are too few to go round."""
+    if groups is None:
+        return []
+    _, codes, sizes = np.unique(np.asarray(groups), return_inverse=True, return_counts=True)
+    small = [
+        group for group in np.argsort(sizes, kind="stable") if sizes[group] <= _HELD_OUT_SHARE * len(codes)
+    ]
+    if len(small) < members:
+        return []
+    return [np.flatnonzero(np.isin(codes, small[member::members])) for member in range(members)]
+
+
+def _held_rows(codes: NDArray[np.intp], members: int, random: np.random.Generator) -> list[NDArray[np.intp]]:
     """Different rows for each member. A class with only a couple of rows cannot spare one."""
     spare = random.permutation(np.flatnonzero(np.bincount(codes)[codes] > 2))
     size = min(int(_HELD_OUT_SHARE * len(spare)), _MOST_HELD_OUT)

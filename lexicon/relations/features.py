@@ -1,8 +1,9 @@
 """What the classifier sees of a nominal. Nothing here knows one language from another.
 
-A noun is its word vector, its supersenses and kinds, and its many sparse traits (hypernyms, endings)
-squeezed into a few dimensions. The link between the nouns is a set of cues: preposition, determiner, number,
-and the words on either side.
+A noun is its word vector, its supersenses and kinds, its many sparse traits (hypernyms, endings) squeezed into
+a few dimensions, and how its form's vector departs from its lemma's: *beni* is not just more than one *bene*.
+The link between the nouns is a set of cues: preposition, determiner, number, and the words on either side.
+The company of each noun is its context, as the sense tagger reads it.
 """
 
 from dataclasses import dataclass, replace
@@ -11,22 +12,22 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.extraction.patterns import RULES
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses.arithmetic import Matrix, product
-from lexicon.senses.evidence import endings
+from lexicon.senses.evidence import CONTEXT_LAYERS, Contexts, Weights, endings, evidence
 from lexicon.senses.priors import described_nouns, sense_priors, supersense_priors
 from lexicon.text.distinct import factorize
 
-# How many of the last cues read the context.
-CONTEXT_CUES = 2
 _TRAITS, _CUES, _CUE_ROWS = 1500, 200, 3
-_VECTOR_AXES, _TRAIT_AXES = 192, 128
+_VECTOR_AXES, _TRAIT_AXES, _FORM_AXES, _COMPANY_AXES = 192, 128, 48, 32
 # The axes have unit variance. These put the other features on their scale.
-_EMPHASIS, _ENDING_WEIGHT = 6, 0.3
-_NOUNS_FITTED, _NOUNS_AT_ONCE = 20_000, 1536
-_COLUMNS = ("n1", "n2", "prep", "determiner", "number1", "number2", "left", "right")
+_EMPHASIS, _ENDING_WEIGHT, _COMPANY_WEIGHT = 6, 0.3, 0.5
+_NOUNS_FITTED, _NOUNS_AT_ONCE = 20_000, 4096
+_CONTEXT_CHARACTERS = 100
+_COLUMNS = ("form", "n1", "n2", "prep", "determiner", "number1", "number2", "left", "right")
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,15 @@ class Encoded:
     second: NDArray[np.intp]
     links: NDArray[np.intp]
     link: NDArray[np.intp]
+    company: Matrix
 
 
 @dataclass(frozen=True)
 class Features:
-    """The vocabularies and the projection that were fitted to a table."""
+    """The vocabularies and axes that were fitted to a table.
+
+    `reader` is a copy of the sense tagger's context layers, so that a model outlives a change to those.
+    """
 
     lang: Language
     kinds: list[str]
@@ -55,6 +60,7 @@ class Features:
     vector_axes: Matrix
     trait_axes: Matrix
     centre: Matrix
+    reader: Weights
 
     @classmethod
     def fit(cls, nominals: pl.DataFrame, lang: Language) -> "Features":
@@ -72,29 +78,59 @@ class Features:
             vector_axes=_axes(vectors(lang)(lemmas), _VECTOR_AXES),
             trait_axes=_axes(_spread(traits, "trait", names, len(lemmas)), _TRAIT_AXES),
             centre=np.zeros(1, np.float32),
+            reader=_reader(nominals, lang),
         )
-        return replace(uncentred, centre=uncentred._nouns(lemmas).mean(axis=0))
+        nouns = uncentred._nouns(pl.DataFrame({"lemma": lemmas, "word": lemmas}))
+        return replace(uncentred, centre=nouns.mean(axis=0))
 
     def encode(self, nominals: pl.DataFrame) -> Encoded:
         """The features of the nominals. Only `n1` and `n2` must be among their columns."""
         nominals, size = _complete(nominals), len(nominals)
-        lemmas, places = factorize(pl.concat([nominals["n1"], nominals["n2"]]).to_frame())
-        nouns = [self._nouns(part.to_series()) for part in lemmas.iter_slices(_NOUNS_AT_ONCE)]
+        words, places = _words(nominals)
         numbers = pl.all().cast(pl.Enum(self.cues), strict=False).to_physical().cast(pl.Int64) + 1
         links, link = factorize(_cues(nominals).select(numbers.fill_null(0)))
-        none = np.zeros((0, len(self.centre)), np.float32)
-        return Encoded(np.concatenate([none, *nouns]), places[:size], places[size:], links.to_numpy(), link)
+        company = np.zeros((size, 0), np.float32)
+        if self.reader:
+            company = np.hstack(np.split(_contexts(nominals, self.lang).read(self.reader, self.lang), 2))
+        return Encoded(self._nouns(words), places[:size], places[size:], links.to_numpy(), link, company)
 
-    def _nouns(self, lemmas: pl.Series) -> Matrix:
-        senses = sense_priors(wordnet(self.lang), lemmas)
+    def unlisted(self, nominals: pl.DataFrame) -> Matrix:
+        """The `nouns` of `encode`, as they would be if `nouns.tsv` lacked them all."""
+        return self._nouns(_words(_complete(nominals))[0], listed=False)
+
+    def _nouns(self, words: pl.DataFrame, *, listed: bool = True) -> Matrix:
+        lemmas, places = factorize(words.select("lemma"))
+        starts = range(0, max(len(lemmas), 1), _NOUNS_AT_ONCE)
+        described = [self._lemmas(lemmas["lemma"].slice(start, _NOUNS_AT_ONCE), listed) for start in starts]
+        inflected = (words["word"] != words["lemma"]).arg_true().to_numpy()
+        embedded, written = (vectors(self.lang)(column) for column in words[inflected])
+        axes = self.vector_axes[:, :_FORM_AXES] * np.float32(0.5)
+        departure = np.zeros((len(words), axes.shape[1]), np.float32)
+        departure[inflected] = product((written - embedded) * written.any(axis=1, keepdims=True), axes)
+        vector, rest = np.hsplit(np.concatenate(described)[places], [self.vector_axes.shape[1]])
+        return np.hstack([vector, departure, rest]) - self.centre
+
+    def _lemmas(self, lemmas: pl.Series, listed: bool) -> Matrix:
+        senses = sense_priors(wordnet(self.lang), lemmas, listed=listed)
         traits = _spread(_traits(lemmas, senses), "trait", self.traits, len(lemmas))
+        kinds = _spread(_kinds(lemmas, self.lang).filter(listed), "kinds", self.kinds, len(lemmas))
         parts = [
             product(vectors(self.lang)(lemmas), self.vector_axes),
             product(traits, self.trait_axes),
             _EMPHASIS * np.sqrt(supersense_priors(senses, len(lemmas))),
-            _EMPHASIS * _spread(_kinds(lemmas, self.lang), "kinds", self.kinds, len(lemmas)),
+            _EMPHASIS * kinds,
         ]
-        return np.hstack(parts) - self.centre
+        return np.hstack(parts)
+
+
+def _words(nominals: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
+    """Each distinct `lemma` and `word` as written, and the place among them of every N1 and then of every N2."""
+    return factorize(
+        pl.concat(
+            nominals.select(lemma=noun, word=pl.col("form").str.extract(word).fill_null(pl.col(noun)))
+            for noun, word in (("n1", r"^([^ ]+)"), ("n2", r"([^ ']+)$"))
+        )
+    )
 
 
 def _axes(rows: Matrix, most: int) -> Matrix:
@@ -106,6 +142,39 @@ def _axes(rows: Matrix, most: int) -> Matrix:
         return np.zeros_like(axes, np.float32)
     stretch = (variances + variances.mean() / 20) ** -0.33
     return (axes * stretch / np.sqrt(np.mean(variances * stretch**2))).astype(np.float32)
+
+
+def _reader(nominals: pl.DataFrame, lang: Language) -> Weights:
+    """The sense tagger's context layers, with their output turned onto its principal axes."""
+    if (found := evidence(lang)) is None:
+        return {}
+    weights = {name: found.weights[name] for name in CONTEXT_LAYERS}
+    company = _contexts(nominals.gather_every(len(nominals) // _NOUNS_FITTED + 1), lang).read(weights, lang)
+    axes = _COMPANY_WEIGHT * _axes(company, _COMPANY_AXES)
+    bias = (weights["output.bias"] - company.mean(axis=0)) @ axes
+    return weights | {"output.weight": axes.T @ weights["output.weight"], "output.bias": bias}
+
+
+def _contexts(nominals: pl.DataFrame, lang: Language) -> Contexts:
+    """The context of every N1, and then of every N2. Articles are left out, as the sense tagger leaves them."""
+    sides = {
+        "left": pl.col("left").str.tail(_CONTEXT_CHARACTERS),
+        "right": pl.col("right").str.head(_CONTEXT_CHARACTERS),
+    }
+    rows = nominals.with_columns(
+        side.str.to_lowercase().str.extract_all(r"\w+|[.,;:]") for side in sides.values()
+    )
+    rows = rows.with_row_index("sentence")
+    articles = lang.rules(RULES).get("articles", "").replace("'", "").split()
+    parts = []
+    for slot, name in enumerate(("left", "n1", "prep", "n2", "right")):
+        part = rows.select("sentence", word=name, slot=pl.lit(slot, pl.Int8))
+        if name in sides:
+            part = part.explode("word").filter(~pl.col("word").is_in(articles))
+        parts.append(part.filter(pl.col("word") != "") if name == "prep" else part)
+    words = pl.concat(parts).sort("sentence", maintain_order=True)
+    nouns = np.concatenate([np.flatnonzero(words["slot"] == slot) for slot in (1, 3)])
+    return Contexts.of(words["word"], words["sentence"].to_numpy(), nouns)
 
 
 def _complete(nominals: pl.DataFrame) -> pl.DataFrame:
@@ -140,7 +209,7 @@ def _spread(table: pl.DataFrame, column: str, names: list[str], nouns: int) -> M
 
 
 def _cues(nominals: pl.DataFrame) -> pl.DataFrame:
-    """One column for each kind of cue. Those that read the context come last."""
+    """One column for each kind of cue."""
     before = pl.col("left").str.tail(24).str.extract(r"(\p{L}+|\S)['’]?\s*$")
     after = pl.col("right").str.extract(r"^\s*(\p{L}+|\S)")
     cues = {

@@ -62,10 +62,18 @@ class Layers:
         """The layer and the class of each output."""
         return [(name, value) for name, classes in self.classes.items() for value in classes]
 
-    def targets(self, labels: pl.DataFrame) -> NDArray[np.intp]:
-        """The place of each row's class in each layer, or -1."""
-        return np.column_stack(
-            [_places(labels.select(_class(n)).to_series(), c) for n, c in self.classes.items()]
+    def targets(self, labels: pl.DataFrame) -> Matrix:
+        """For each row, 1 at its class in each layer. A layer that it leaves empty is all zeros."""
+        places = (
+            _places(labels.select(_class(name)).to_series(), classes)
+            for name, classes in self.classes.items()
+        )
+        return np.hstack(
+            [
+                found[:, None] == np.arange(len(classes))
+                for found, classes in zip(places, self.classes.values(), strict=True)
+            ],
+            dtype=np.float32,
         )
 
     def decode(self, chances: Matrix, known: pl.DataFrame) -> pl.DataFrame:
@@ -75,12 +83,16 @@ class Layers:
         known = known.with_columns(pl.col("relation").fill_null(best))
         readings = pl.DataFrame(self.readings, schema=dict.fromkeys(self.paired, pl.String), orient="row")
         scores = np.zeros((len(chances), len(readings)), np.float32)
-        for name, places in zip(self.paired, self.targets(self._padded(readings)).T, strict=False):
+        for name in self.paired:
+            places = _places(readings.select(_class(name)).to_series(), self.classes[name])
             scores += np.log(chances[:, self.spans[name]] + 1e-9)[:, places] * (places >= 0)
-            values = readings[name].drop_nulls().unique().to_list()
-            clash = _places(known[name], values)[:, None] != _places(readings[name], values)
-            scores[clash & known[name].is_not_null().to_numpy()[:, None]] = -np.inf
-        possible = pl.Series(np.isfinite(scores).any(axis=1))
+            rows, values = (
+                known[name].is_not_null().to_numpy(),
+                readings[name].drop_nulls().unique().to_list(),
+            )
+            clash = _places(known[name], values)[rows, None] != _places(readings[name], values)
+            scores[rows] = np.where(clash, -np.inf, scores[rows])
+        possible = pl.Series(scores.max(axis=1) > -np.inf)
         found = readings[scores.argmax(axis=1)].select(pl.when(possible).then(pl.all()))
         nouns = [
             pl.Series(name, self.classes[name]).gather(chances[:, self.spans[name]].argmax(axis=1))
@@ -88,9 +100,6 @@ class Layers:
             if name in self.classes
         ]
         return found.with_columns(*nouns, confidence=relations.max(axis=1).astype(np.float64))
-
-    def _padded(self, readings: pl.DataFrame) -> pl.DataFrame:
-        return readings.with_columns(pl.lit(None, pl.String).alias(name) for name in NOUN_LAYERS)
 
 
 def _class(layer: str) -> pl.Expr:

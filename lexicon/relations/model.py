@@ -18,6 +18,7 @@ from lexicon.relations.layers import Layers
 from lexicon.relations.network import Network
 from lexicon.resources.languages import Language, language
 from lexicon.senses.arithmetic import Matrix, softmax
+from lexicon.senses.evidence import CONTEXT_LAYERS
 
 FORMAT = 1
 WEIGHTS = "relations.npz"
@@ -29,8 +30,8 @@ _FEATURE_ARRAYS = ("vector_axes", "trait_axes", "centre")
 class Model:
     """An ensemble of networks, with what it needs to read nominals and to name its outputs.
 
-    `rows` is the size of the table that it learned from. `table` holds a user's labels by entry. Our model has none: it goes with the package's table, whose labels a
-    second reading confirms at the rate `agreement`.
+    `rows` is the size of the table that it learned from, and `table` holds a user's labels by entry. Our model
+    has none: it goes with the package's table, whose labels a second reading confirms at the rate `agreement`.
     """
 
     features: Features
@@ -49,9 +50,7 @@ class Model:
     def chances(self, nominals: pl.DataFrame) -> Matrix:
         """The probability of each class of each layer."""
         encoded = self.features.encode(nominals)
-        scores = sum(network.scores(encoded) for network in self.networks) / np.float32(
-            len(self.networks) * self.temperature
-        )
+        scores = np.mean([network.scores(encoded) for network in self.networks], axis=0) / self.temperature
         return np.hstack([softmax(scores[:, span]) for span in self.layers.spans.values()])
 
     def probabilities(self, nominals: pl.DataFrame) -> Matrix:
@@ -80,10 +79,11 @@ class Model:
         arrays: dict[str, Any] = {
             name: getattr(features, name).astype(np.float16) for name in _FEATURE_ARRAYS
         }
+        arrays |= {name: weights.astype(np.float16) for name, weights in features.reader.items()}
         for name, members in zip(Network._fields, zip(*self.networks, strict=True), strict=True):
             # 255 steps lose no accuracy, and halve the file.
             weights = np.stack(members)
-            step = np.abs(weights).max(axis=-1, keepdims=True) / 127 + 1e-12
+            step = np.abs(weights).max(axis=-1, keepdims=True, initial=0) / 127 + 1e-12
             arrays |= {name: (weights / step).round().astype(np.int8), f"{name}.step": step}
         with replacing(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
@@ -110,8 +110,9 @@ def load_model(path: Path) -> Model:
 
 
 def _model(header: dict[str, Any], weights: dict[str, Matrix]) -> Model:
-    arrays = {name: weights[name] for name in _FEATURE_ARRAYS}
-    features = Features(language(header["lang"]), **header["features"], **arrays)
+    arrays: dict[str, Any] = {name: weights[name] for name in _FEATURE_ARRAYS}
+    reader = {name: weights[name] for name in CONTEXT_LAYERS if name in weights}
+    features = Features(language(header["lang"]), **header["features"], **arrays, reader=reader)
     members = zip(*(weights[name] * weights[f"{name}.step"] for name in Network._fields), strict=True)
     table = header["table"]
     return Model(

@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from lexicon.relations.features import Encoded
 from lexicon.senses.arithmetic import Matrix, product
 
-# Few enough for the hidden layers to stay in the processor's cache.
-_ROWS_AT_ONCE = 192
+_ROWS_AT_ONCE = 2048
 
 
 class Network(NamedTuple):
     """Two hidden layers, both read by `output`.
 
-    The lower adds up a part for each noun and each cue, so a noun is worked out once however often it stands.
+    The lower adds up a part for each noun, each cue and the company, so a noun is worked out once however often it stands.
     Row 0 of `cues` is all zeros.
     """
 
     first: Matrix
     second: Matrix
     cues: Matrix
+    company: Matrix
     lower_bias: Matrix
     upper: Matrix
     upper_bias: Matrix
@@ -32,11 +32,14 @@ class Network(NamedTuple):
         """The unnormalised score of each output for each nominal."""
         first, at_first = _parts(encoded.nouns, encoded.first, self.first)
         second, at_second = _parts(encoded.nouns, encoded.second, self.second)
-        links = self.lower_bias + sum(self.cues[cue] for cue in encoded.links.T)
+        links = np.tile(self.lower_bias, (len(encoded.links), 1))
+        for cue in encoded.links.T:
+            links += self.cues[cue]
         scores = np.empty((len(at_first), len(self.output_bias)), np.float32)
         for start in range(0, len(scores), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            lower = first[at_first[rows]]
+            lower = product(encoded.company[rows], self.company)
+            lower += first[at_first[rows]]
             lower += second[at_second[rows]]
             lower += links[encoded.link[rows]]
             np.maximum(lower, 0, out=lower)

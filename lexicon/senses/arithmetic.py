@@ -5,20 +5,28 @@ from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
 
-_BLOCK = 192
+# Two vectors of whole numbers, each of about this length, have no partial product above 2 ** 24.
+_LENGTH = 4000
 
 
 def product(rows: Matrix, weights: Matrix) -> Matrix:
-    """`rows @ weights`. BLAS rounds differently for each shape, so it is always given the same one."""
-    whole = len(rows) - len(rows) % _BLOCK
-    result = np.empty((whole + _BLOCK, weights.shape[1]), np.float32)
-    for start in range(0, whole, _BLOCK):
-        np.matmul(rows[start : start + _BLOCK], weights, out=result[start : start + _BLOCK])
-    if whole < len(rows):
-        last = np.zeros((_BLOCK, rows.shape[1]), np.float32)
-        last[: len(rows) - whole] = rows[whole:]
-        np.matmul(last, weights, out=result[whole:])
-    return result[: len(rows)]
+    """`rows @ weights`, to three digits or so.
+
+    BLAS adds in an order that depends on a row's place in its batch. So both sides are scaled and rounded to
+    whole numbers small enough for every sum to be exact, in any order.
+    """
+    (rows, row_units), (columns, column_units) = _whole(rows), _whole(weights.T)
+    result = rows @ columns.T
+    result *= row_units[:, None]
+    result *= column_units
+    return result
+
+
+def _whole(rows: Matrix) -> tuple[Matrix, Matrix]:
+    rows = np.ascontiguousarray(rows, np.float32)
+    units = np.sqrt(np.einsum("ij,ij->i", rows, rows)) / _LENGTH + 1e-15
+    scaled = rows * (1 / units)[:, None]
+    return np.rint(scaled, out=scaled), units
 
 
 def softmax(scores: Matrix) -> Matrix:

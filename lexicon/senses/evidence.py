@@ -22,7 +22,13 @@ WEIGHTS = "senses.npz"
 # The first NEAR offsets are read each in its place; all of them are read as a bag.
 OFFSETS = np.array([sign * distance for distance in range(1, 9) for sign in (-1, 1)])
 NEAR = 6
+CONTEXT_LAYERS = [
+    f"{layer}.{part}" for layer in ("near", "bag", "hidden", "output") for part in ("weight", "bias")
+]
 _ENDING_SIZES = (2, 3, 4, 5)
+_NOUNS_AT_ONCE = 2048
+
+Weights = dict[str, Matrix]
 
 
 @dataclass(frozen=True)
@@ -35,11 +41,30 @@ class Contexts:
     @classmethod
     def of(cls, lemmas: pl.Series, sentences: NDArray[np.integer], nouns: NDArray[np.integer]) -> "Contexts":
         """The contexts of the rows `nouns` of a running text."""
-        words, places = factorize(lemmas.cast(pl.String).str.to_lowercase().to_frame())
+        words, places = factorize(lemmas.cast(pl.String).to_frame())
         wanted = nouns[:, None] + OFFSETS
         rows = wanted.clip(0, len(lemmas) - 1)
         inside = (rows == wanted) & (sentences[rows] == sentences[nouns, None])
-        return cls(words.to_series(), np.where(inside, places[rows], -1))
+        return cls(words.to_series().str.to_lowercase(), np.where(inside, places[rows], -1))
+
+    def read(self, weights: Weights, lang: Language) -> Matrix:
+        """A vector for each context, by the weights of `CONTEXT_LAYERS`."""
+        embedded = vectors(lang)(self.words)
+        near, bag = (np.pad(_layer(weights, name, embedded), ((0, 1), (0, 0))) for name in ("near", "bag"))
+        found = np.empty((len(self.around), len(weights["output.bias"])), np.float32)
+        for start in range(0, len(found), _NOUNS_AT_ONCE):
+            around = self.around[start : start + _NOUNS_AT_ONCE]
+            company = np.zeros((len(around), bag.shape[1]), np.float32)
+            for column in around.T[around.max(axis=0) >= 0]:
+                company += bag.take(column, axis=0)
+            placed = near.take(around[:, :NEAR], axis=0).reshape(len(around), -1)
+            hidden = np.maximum(_layer(weights, "hidden", np.hstack([placed, company])), 0)
+            found[start : start + len(around)] = _layer(weights, "output", hidden)
+        return found
+
+
+def _layer(weights: Weights, name: str, values: Matrix) -> Matrix:
+    return product(values, weights[f"{name}.weight"].T) + weights[f"{name}.bias"]
 
 
 def endings(lemmas: pl.Series) -> pl.DataFrame:
@@ -59,41 +84,28 @@ class Evidence:
         self._endings = pl.Enum(arrays["endings"].tolist())
         self._concepts = np.full(SIZE, -1)
         self._concepts[arrays["concepts"].astype(np.intp)] = np.arange(len(arrays["concepts"]))
-        self._weights = {
+        self.weights = {
             name: array.astype(np.float32) for name, array in arrays.items() if array.dtype.kind == "f"
         }
 
     def guess(self, lemmas: pl.Series) -> Matrix:
         """The chance of each supersense, from the word alone."""
-        scores = self._layer("guess", self._vectors(lemmas))
+        scores = _layer(self.weights, "guess", self._vectors(lemmas))
         found = endings(lemmas).with_columns(pl.col("ending").cast(self._endings, strict=False).to_physical())
         nouns, known = (column.to_numpy() for column in found.drop_nulls())
-        np.add.at(scores, nouns, self._weights["ending"][known])
+        np.add.at(scores, nouns, self.weights["ending"][known])
         return softmax(scores)
-
-    def of_contexts(self, contexts: Contexts) -> Matrix:
-        """A vector for each context."""
-        embedded = self._vectors(contexts.words)
-        near, bag = (np.pad(self._layer(name, embedded), ((0, 1), (0, 0))) for name in ("near", "bag"))
-        around = contexts.around
-        company = sum(bag[column] for column in around.T if column.max(initial=-1) >= 0)
-        parts = [near[column] for column in around.T[:NEAR]]
-        parts.append(company + np.zeros((len(around), bag.shape[1]), np.float32))
-        return self._layer("output", np.maximum(self._layer("hidden", np.hstack(parts)), 0))
 
     def of_senses(self, senses: pl.DataFrame) -> Matrix:
         """A vector for each `synset`, or for its `supersense` alone where it is null."""
-        found = self._weights["supersense"][senses["supersense"].to_numpy()]
+        found = self.weights["supersense"][senses["supersense"].to_numpy()]
         above = synsets()["ancestors"].gather(senses["synset"]).to_frame().with_row_index("sense")
         rows, ancestors = (column.to_numpy() for column in above.explode("ancestors").drop_nulls())
         concepts = self._concepts[ancestors]
         rows, concepts = rows[concepts >= 0], concepts[concepts >= 0]
         distinct, starts = np.unique(rows, return_index=True)
-        found[distinct] += np.add.reduceat(self._weights["concept"][concepts], starts)
+        found[distinct] += np.add.reduceat(self.weights["concept"][concepts], starts)
         return found
-
-    def _layer(self, name: str, values: Matrix) -> Matrix:
-        return product(values, self._weights[f"{name}.weight"].T) + self._weights[f"{name}.bias"]
 
 
 @cache

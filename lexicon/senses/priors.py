@@ -40,8 +40,8 @@ def supersense_codes() -> NDArray[np.intp]:
     return synsets()["supersense"].cast(pl.Enum(SUPERSENSES)).to_physical().to_numpy().astype(np.intp)
 
 
-def sense_priors(wordnet: Wordnet, lemmas: pl.Series) -> pl.DataFrame:
-    """The senses of each lemma, likeliest first.
+def sense_priors(wordnet: Wordnet, lemmas: pl.Series, *, listed: bool = True) -> pl.DataFrame:
+    """The senses of each lemma, likeliest first. Without `listed`, as if `nouns.tsv` lacked them all.
 
     Columns: `noun` (the lemma's place), `synset` (a row of `synsets()`), `supersense` (a place in
     `SUPERSENSES`) and `prior`. A noun's priors add up to 1, and a noun with no known sense has no row.
@@ -53,7 +53,7 @@ def sense_priors(wordnet: Wordnet, lemmas: pl.Series) -> pl.DataFrame:
     known = known.with_columns(weight=weight).select("noun", "synset", weight=_UNLISTED * _share("weight"))
     # A user's wordnet says which senses there are, and our list only ranks them.
     senses = known.join(
-        _listed(nouns, wordnet.lang),
+        _listed(nouns.filter(listed), wordnet.lang),
         on=["noun", "synset"],
         how="left" if wordnet.file else "full",
         coalesce=True,

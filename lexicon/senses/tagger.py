@@ -21,7 +21,7 @@ _DEFAULT = "act"
 _CONTEXT, _GUESS = 0.5, 0.7
 # The priors count as this many of the labelled table's uses, whose number is damped: they share few topics.
 _PRIOR_USES = 4.0
-_NOUNS_AT_ONCE = 20_000
+_NOUNS_AT_ONCE = 2000
 
 
 class SenseTagger:
@@ -71,20 +71,23 @@ class SenseTagger:
         lemmas, places = factorize(words["lemma"].cast(pl.String).gather(nouns).str.to_lowercase().to_frame())
         senses = self._candidates(lemmas.to_series().fill_null(""))
         counts = np.bincount(senses["noun"].to_numpy(), minlength=len(lemmas))
-        contexts = Contexts.of(words["lemma"], words["sentence"].to_numpy(), nouns.astype(np.intp))
         priors, classes = senses["prior"].to_numpy(), senses["supersense"].to_numpy()
-        meanings = self._evidence.of_senses(senses) if self._evidence else None
         best = counts.cumsum()[places] - counts[places]
         ambiguous = np.flatnonzero(counts[places] > 1)
+        if self._evidence:
+            meanings = self._evidence.of_senses(senses)
+            contexts = Contexts.of(
+                words["lemma"], words["sentence"].to_numpy(), nouns[ambiguous].astype(np.intp)
+            )
+            company = contexts.read(self._evidence.weights, self.wordnet.lang)
         for start in range(0, len(ambiguous), _NOUNS_AT_ONCE):
             rows = ambiguous[start : start + _NOUNS_AT_ONCE]
             sizes = counts[places[rows]]
             owners = np.repeat(np.arange(len(rows)), sizes)
             candidates = np.arange(len(owners)) + (best[rows] - sizes.cumsum() + sizes)[owners]
             weights = priors[candidates]
-            if self._evidence and meanings is not None:
-                company = self._evidence.of_contexts(Contexts(contexts.words, contexts.around[rows]))
-                fit = np.einsum("ij,ij->i", company[owners], meanings[candidates])
+            if self._evidence:
+                fit = np.einsum("ij,ij->i", company[start + owners], meanings[candidates])
                 weights = weights * np.exp(_CONTEXT * fit.clip(-20, 20))
             best[rows] = candidates[_winners(weights, owners, classes[candidates], given[rows])]
         return pl.DataFrame(
