@@ -27,7 +27,7 @@ from lexicon.relations.model import WEIGHTS, Model
 from lexicon.resources.languages import Language, language
 from lexicon.text.tables import LINE
 
-# Two blind passes of the labelling model over 970 nominals agreed this often. A looked-up label claims no more.
+# Two blind passes of the labelling model over 970 nominals agreed this often: a looked-up label's confidence.
 AGREEMENT = 0.967
 CONTEXT_CHARACTERS = 70
 MEMBERS, STUDENT_EPOCHS, STUDENT_HELD_OUT = 4, 8, 2000

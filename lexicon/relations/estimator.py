@@ -24,7 +24,7 @@ _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.08, 500
 class RelationClassifier(ClassifierMixin, BaseEstimator):
     """An ensemble of small networks over a table of nominals, as `parse_phrases` gives it.
 
-    In `fit`, the table's columns for the other layers (`order`, `phrase_type`, `supersense1`, ...) are learned
+    In `fit`, the columns of the other layers (`order`, `phrase_type`, `supersense1`, ...) are learned
     along with the relation, and help it. They are never read in `predict`.
 
     With `pretrained`, a table smaller than the package's own starts from the package's model. That model has
@@ -117,7 +117,7 @@ def _heirs(parent: Model, layers: Layers, inventory: str | None, members: int) -
 
 
 def _averaged(heirs: list[Network], parents: int) -> list[Network]:
-    """One network for each parent: those that set out from one point can be averaged (Wortsman et al. 2022)."""
+    """One network for each parent: those that start alike can be averaged (Wortsman et al. 2022)."""
     broods = (heirs[place::parents] for place in range(min(parents, len(heirs))))
     return [Network(*(np.mean(same, axis=0) for same in zip(*brood, strict=True))) for brood in broods]
 

@@ -1,6 +1,6 @@
 """What the classifier sees of a nominal. Nothing here knows one language from another.
 
-A noun is its word vector, its supersenses and kinds, its many sparse traits (hypernyms, endings) squeezed into
+A noun is its word vector, its supersenses and kinds, its sparse traits (hypernyms, endings) squeezed into
 a few dimensions, and how its form's vector departs from its lemma's: *beni* is not just more than one *bene*.
 The link between the nouns is a set of cues: preposition, determiner, number, and the words on either side.
 The company of each noun is its context, as the sense tagger reads it.
@@ -124,7 +124,7 @@ class Features:
 
 
 def _words(nominals: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
-    """Each distinct `lemma` and `word` as written, and the place among them of every N1 and then of every N2."""
+    """Each distinct `lemma` and `word` as written, and the place of every N1 and then of every N2."""
     return factorize(
         pl.concat(
             nominals.select(lemma=noun, word=pl.col("form").str.extract(word).fill_null(pl.col(noun)))
@@ -156,7 +156,7 @@ def _reader(nominals: pl.DataFrame, lang: Language) -> Weights:
 
 
 def _contexts(nominals: pl.DataFrame, lang: Language) -> Contexts:
-    """The context of every N1, and then of every N2. Articles are left out, as the sense tagger leaves them."""
+    """The context of every N1, and then of every N2. Like the sense tagger, it skips articles."""
     sides = {
         "left": pl.col("left").str.tail(_CONTEXT_CHARACTERS),
         "right": pl.col("right").str.head(_CONTEXT_CHARACTERS),

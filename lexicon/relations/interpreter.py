@@ -51,7 +51,7 @@ class Interpreter:
         return tuple(self._model.layers.relations)
 
     def probabilities(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        """The classifier's chance of each relation, in a column for each of `labels`. No table is looked up."""
+        """The classifier's chance of each of `labels`, a column for each. No table is looked up."""
         return pl.DataFrame(self._model.probabilities(nominals), schema=self.labels, orient="row")
 
     def interpret(self, nominals: pl.DataFrame) -> pl.DataFrame:

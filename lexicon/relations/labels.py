@@ -30,7 +30,7 @@ def read_labelled(
 ) -> pl.DataFrame:
     """The rows that have a relation other than `X`: nominals with `error`, `_line` and the table's layers.
 
-    Letter case does not tell labels apart. They are spelt as a shipped inventory spells them, if they all belong
+    Letter case does not tell labels apart. They are spelt as in a shipped inventory, if they all belong
     to one, and otherwise as the table most often does.
     """
     file = None if isinstance(table, pl.DataFrame) else table
@@ -68,7 +68,7 @@ def inventory_of(relations: Iterable[str], lang: Language) -> str | None:
 
 
 def by_entry(labelled: pl.DataFrame) -> pl.DataFrame:
-    """Each entry's commonest relation, with its layers. `confidence` is the share of its rows that give it."""
+    """Each entry's commonest relation, with its layers. `confidence` is that relation's share of its rows."""
     layers = [name for name in (*READING, *NOUN_LAYERS) if name in labelled.columns]
     share = pl.len().over("key", "relation") / pl.len().over("key")
     rows = labelled.select(entry_key(), *layers).with_columns(

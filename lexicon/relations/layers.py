@@ -1,6 +1,6 @@
 """The layers of annotation that are learned together, and how they are decoded without contradiction.
 
-Order, head and phrase type mean little apart from the relation, so each is learned paired with it. A *reading*
+Order, head and phrase type mean little without the relation, so each is learned paired with it. A *reading*
 is a combination of the four that the table attests, and nothing else is ever predicted.
 """
 
@@ -21,7 +21,7 @@ _RARE_READING = 0.002
 
 @dataclass(frozen=True)
 class Layers:
-    """The classes of each layer that a table has, and its readings, which have a value for each of `paired`."""
+    """The classes of each layer of a table, and its readings, which have a value for each of `paired`."""
 
     classes: dict[str, list[str]]
     readings: list[list[str | None]]

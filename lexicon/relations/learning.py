@@ -20,7 +20,7 @@ _DECAY = 5.0
 _INPUT_DROPOUT, _HIDDEN_DROPOUT, _CUE_DROPOUT = 0.1, 0.15, 0.1
 # The share of rows that are shown without their context, as a term of a list is.
 _CONTEXT_DROPOUT = 0.2
-# And of nouns that are shown as if `nouns.tsv` lacked them: it knows the table's nouns better than a new text's.
+# And of nouns that are shown as if `nouns.tsv` lacked them: it lacks more of a new text's nouns.
 _LISTING_DROPOUT = 0.12
 # How far each pair of nouns is pushed toward a wrong answer before it is learned (Miyato et al. 2017).
 _PUSH = 1.5
@@ -28,7 +28,7 @@ _PUSH = 1.5
 _CUE_PACE = 3.0
 # The layers with few classes and little to teach the others count for less.
 _LAYER_WEIGHTS = {"head": 0.3, "type1": 0.3, "type2": 0.3}
-# How fast the inherited hidden layers learn beside the output, with a table of `_FULL_ROWS`; slower with less.
+# How fast the inherited hidden layers learn beside the output, at `_FULL_ROWS`; slower with fewer.
 _INHERITED_PACE, _FULL_ROWS = 0.5, 10_000
 
 
@@ -73,7 +73,7 @@ def new_network(
 
 
 def inherit(parent: Network, sources: Sequence[int]) -> Network:
-    """A copy with other outputs. Each starts as the parent's output at its place in `sources`, or blank at -1."""
+    """A copy with other outputs. Each starts as the parent's at its place in `sources`, or blank at -1."""
     output, bias = np.pad(parent.output, ((0, 0), (0, 1))), np.pad(parent.output_bias, (0, 1))
     copy = Network(*(weights.copy() for weights in parent))
     return copy._replace(output=output.take(sources, axis=1), output_bias=bias.take(sources))
@@ -92,7 +92,7 @@ def learn(
 ) -> None:
     """Change the network's weights to fit these rows of the lesson, with AdamW. `advance` gets 1 in all.
 
-    An `inherited` network keeps most of what it knows. `gentle` suits targets that are a model's own, which have
+    An `inherited` network keeps most of what it knows. `gentle` suits a model's own targets, which have
     no noise to resist: the nouns are not pushed, and the weights decay less.
     """
     size = min(_BATCH, max(len(rows) // 16, min(len(rows), 16)))

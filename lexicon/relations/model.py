@@ -30,8 +30,8 @@ _FEATURE_ARRAYS = ("vector_axes", "trait_axes", "centre")
 class Model:
     """An ensemble of networks, with what it needs to read nominals and to name its outputs.
 
-    `rows` is the size of the table that it learned from, and `table` holds a user's labels by entry. Our model
-    has none: it goes with the package's table, whose labels a second reading confirms at the rate `agreement`.
+    `rows` is the size of its training table, and `table` holds a user's labels by entry. Our model
+    has none: it goes with the package's table, which a second reading confirms at the rate `agreement`.
     """
 
     features: Features

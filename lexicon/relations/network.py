@@ -14,7 +14,7 @@ _ROWS_AT_ONCE = 2048
 class Network(NamedTuple):
     """Two hidden layers, both read by `output`.
 
-    The lower adds up a part for each noun, each cue and the company, so a noun is worked out once however often it stands.
+    The lower adds up a part for each noun, each cue and the company, so a noun is worked out only once.
     Row 0 of `cues` is all zeros.
     """
 

@@ -1,6 +1,6 @@
 """What a noun's company, vector and ending say about its sense.
 
-A small network turns the words around a noun into a vector, and a sense's vector is the sum of its hypernyms'.
+A network turns the words around a noun into a vector, and a sense's vector is the sum of its hypernyms'.
 Their product estimates how much likelier that sense is in this context than anywhere. No sense-tagged text is
 needed to learn it: what is said of all the kinds of fruit tells *pesca* the peach from *pesca* the fishing.
 """

@@ -43,9 +43,9 @@ class SenseTagger:
         )
 
     def tag_nominals(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        """The nominals with `supersense1`, `synset1`, `supersense2` and `synset2`. Each noun is the other's context.
+        """The nominals with `supersense1`, `synset1` and the same for N2. Each noun is the other's context.
 
-        A supersense that they already have is kept, and the synset agrees with it if the noun has one that can.
+        A supersense that they already have is kept, and the synset agrees with it where it can.
         """
         size = len(nominals)
         lemmas = pl.concat([nominals[name].cast(pl.String) for name in ("n1", "prep", "n2")])
@@ -67,7 +67,7 @@ class SenseTagger:
     def _choose(
         self, words: pl.DataFrame, nouns: NDArray[np.integer], given: NDArray[np.intp]
     ) -> pl.DataFrame:
-        """The `supersense` and `synset` of the rows `nouns` of the words. -1 in `given` leaves a supersense open."""
+        """The `supersense` and `synset` of the rows `nouns` of the words. -1 in `given` is no constraint."""
         lemmas, places = factorize(words["lemma"].cast(pl.String).gather(nouns).str.to_lowercase().to_frame())
         senses = self._candidates(lemmas.to_series().fill_null(""))
         counts = np.bincount(senses["noun"].to_numpy(), minlength=len(lemmas))
@@ -98,7 +98,7 @@ class SenseTagger:
         )
 
     def _candidates(self, lemmas: pl.Series) -> pl.DataFrame:
-        """The senses of `sense_priors`, weighed by all but the context. Unknown nouns get bare supersenses."""
+        """The senses of `sense_priors`, weighed by all but context. Unknown nouns get bare supersenses."""
         lang = self.wordnet.lang
         senses = sense_priors(self.wordnet, lemmas)
         nouns, classes = senses["noun"].to_numpy(), senses["supersense"].to_numpy()
