@@ -168,16 +168,20 @@ def _by_folds(
             return pl.DataFrame({"predicted": predicted, "confidence": chances.max(axis=1).round(3)})
 
         rows = rows.hstack(scores.cross_validated(rows, places, predict)).with_columns(seen=False)
+    notes = ["Our model has learned from most of these rows, so each fold was trained from nothing."]
     if pretrained:
-        return _inheriting(rows, inventory_of(rows["relation"], lang) == lang.inventory)
-    return rows, ["Our model has learned from most of these rows, so each fold was trained from nothing."]
+        rows, notes = _inheriting(rows, inventory_of(rows["relation"], lang) == lang.inventory)
+    if len(lone := rows.filter(pl.col("relation").is_unique())):
+        slips = (f"{label} (line {line})" for label, line in lone.select("relation", LINE).head(10).rows())
+        notes.append(f"A label that stands once cannot be learned, and may be a slip: {', '.join(slips)}.")
+    return rows, notes
 
 
 def _inheriting(rows: pl.DataFrame, our_relations: bool) -> tuple[pl.DataFrame, list[str]]:
     """A model that starts from ours has seen the entries of our table too, but only with our labels."""
     if our_relations:
         return rows.with_columns(seen=pl.col("seen") | pl.col("ours")), []
-    shared = (rows["ours"] & ~rows["seen"]).sum()
+    shared = len(rows.filter("ours", seen=False))
     note = (
         f"Scored, though our table has them under other labels and training starts from it: {_count(shared)}."
     )
@@ -224,5 +228,5 @@ def _scored(rows: pl.DataFrame, notes: list[str], file: str | Path | None) -> Ev
     )
 
 
-def _count(rows: float) -> str:
+def _count(rows: int) -> str:
     return f"{rows:,} row{'s' * (rows != 1)}"

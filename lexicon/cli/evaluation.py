@@ -119,11 +119,10 @@ def celli_nissim(
             print(f"\n{title}" if place else title)
             headings = [printable(heading) for heading in next(iter(grid.values()))]
             print_rows(["", *headings], ([row, *found.values()] for row, found in grid.items()), format)
-    note("The paper's figures, in brackets or under `paper`, are for its own data, which people labelled.")
+    if cells["paper"].count():
+        note("The paper's figures, in brackets or under `paper`, are for its own data: people labelled it.")
     if table is None:
-        note(
-            "Ours is model-labelled, and favours hard cases and rare prepositions. The tagger ran without it."
-        )
+        note("Our table is model-labelled, and no random sample of a corpus. The tagger ran without it.")
 
 
 def _figure(value: float | None) -> str:

@@ -13,21 +13,19 @@ from lexicon.relations.scores import Z
 def paired(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
     """The rows of `first` that `second` has too, with the columns of both. The second's end in `_b`.
 
-    Rows match by entry, and by context if both tables have contexts. Repeats are paired in order.
+    Rows match by entry, and by each side of the context that both tables have. Repeats pair in order.
     """
-    in_context = all(table.select(_context().ne("|").any()).item() for table in (first, second))
+    sides = [
+        side for side in ("left", "right") if all((table[side] != "").any() for table in (first, second))
+    ]
     # A phrase that is no nominal has no entry, and may still be labelled: X, most likely.
     entry = pl.when(pl.col("error").is_null()).then(entry_key()).otherwise(_letters("phrase"))
-    item = pl.concat_str(entry, _context() if in_context else pl.lit(""), separator="|")
+    item = pl.concat_str(entry, *map(_letters, sides), separator="|")
     first, second = (
         table.with_columns(item=item).with_columns(repeat=pl.int_range(pl.len()).over("item"))
         for table in (first, second)
     )
     return first.join(second, on=["item", "repeat"], suffix="_b", maintain_order="left")
-
-
-def _context() -> pl.Expr:
-    return pl.concat_str(_letters("left"), _letters("right"), separator="|")
 
 
 def _letters(column: str) -> pl.Expr:

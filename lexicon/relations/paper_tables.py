@@ -55,7 +55,7 @@ def _counts(nominals: pl.DataFrame) -> Iterator[Cell]:
     yield from (("3", pattern, "rows", len(part)) for pattern, part in _groups(nominals, "pattern"))
     relations = nominals["relation"].unique().sort()
     for prep, part in _groups(nominals):
-        yield from (("5", prep, name, (part["relation"] == name).sum()) for name in relations)
+        yield from (("5", prep, name, len(part.filter(relation=name))) for name in relations)
         yield "5", prep, "all rows", len(part)
 
 
