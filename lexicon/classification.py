@@ -31,8 +31,8 @@ def classify(
 ) -> pl.DataFrame:
     """Interpret one phrase, several, or the `phrase` column of a table, with `left` and `right` as context.
 
-    A table is a DataFrame or a file. There is one row for each phrase, in order, and one that is no nominal
-    says why in `error`. `model` is a file from `train`, and `wordnet` a WN-LMF file that supplies the synsets.
+    A table is a DataFrame or a file. There is one row for each phrase, in order. One that is no nominal
+    says why in `error`. `model` is a file from `train`, and `wordnet` a WN-LMF file for the synsets.
 
     >>> classify("statua di pietra").select("relation", "phrase_type").row(0)
     ('OP', 'material')
@@ -55,7 +55,7 @@ def classify(
 
 @dataclass(frozen=True)
 class Training:
-    """What `train` learned from: the rows of each relation, and the line and fault of each row that it skipped.
+    """What `train` learned from: the rows of each relation, and the line and fault of each skipped row.
 
     `inventory` names the shipped inventory that the relations belong to, if there is one.
     """

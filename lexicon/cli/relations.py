@@ -56,7 +56,6 @@ def train(
     if len(done.skipped) > 10:
         note(f"Skipped {len(done.skipped) - 10:,} more lines")
     counts = printable(", ".join(f"{relation} {rows:,}" for relation, rows in done.relations.items()))
-    note(
-        f"Learned from {sum(done.relations.values()):,} rows, in {done.inventory or 'your own inventory'}: {counts}"
-    )
+    inventory = done.inventory or "your own inventory"
+    note(f"Learned from {sum(done.relations.values()):,} rows, in {inventory}: {counts}")
     note(f"Next: lexicon classify PHRASE --model {done.model}")
