@@ -65,8 +65,8 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split())).replace("\u2019", "'").lower()
 
 
-def lines_at(snapshot: Snapshot, positions: Numbers) -> pl.DataFrame:
-    """The line of each position in the index, in the order given. Only their shards are read."""
+def lines_at(snapshot: Snapshot, positions: Numbers, following: int = 0) -> pl.DataFrame:
+    """The line of each position, in the order given. The phrase takes in `following` tokens too."""
     places = snapshot.index.origins(positions).select("shard", "token").with_row_index("order")
     start, end, text = pl.col("start"), pl.col("end"), pl.col("text")
     # One more character than a line takes shows whether a word was cut.
@@ -75,6 +75,8 @@ def lines_at(snapshot: Snapshot, positions: Numbers) -> pl.DataFrame:
     for (name,), wanted in places.partition_by("shard", as_dict=True).items():
         folder = snapshot.folder.shard(name)
         spans = _rows(folder / "tokens.parquet", wanted["token"], "passage", "start", "end")
+        if following:
+            spans = spans.with_columns(_rows(folder / "tokens.parquet", wanted["token"] + following, "end"))
         passages = _rows(folder / "passages.parquet", spans["passage"], "text", *COLUMNS[3:])
         parts.append(pl.concat([wanted, spans, passages], how="horizontal"))
     lines = pl.concat(parts).with_columns(

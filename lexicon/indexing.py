@@ -20,7 +20,7 @@ from lexicon.text.distinct import factorize
 
 _WORD = ("lemma", "pos")
 _ORIGIN = ("document", "subcorpus", "year")
-# Each array, with the columns of the stretches that say where a stretch starts in a shard's and in the index's.
+# Each array, with the columns that say where a stretch starts in a shard's own, and in the index's.
 _ARRAYS = {
     "words": ("token", "position"),
     "sentences": ("own_sentence", "sentence"),
@@ -50,7 +50,7 @@ def write_index(shards: Iterable[Path], lang: str, folder: Path) -> None:
 
 
 def _spill(shard: Shard, changes: pl.DataFrame, stem: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Put a shard's arrays aside, in its own numbers. Gives its words with their counts, and its stretches."""
+    """Put a shard's arrays aside, in its own numbers. Gives its counted words, and its stretches."""
     tokens = shard.scan("tokens").select("passage", "sentence", *_WORD).collect()
     lemmas = tokens["lemma"].scatter(changes["token"], changes["lemma"].cast(pl.String))
     words, places = factorize(pl.DataFrame([lemmas, tokens["pos"]]))

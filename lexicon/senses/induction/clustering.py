@@ -1,0 +1,121 @@
+"""Finds how many senses there are: too many clusters at first, merged while two are one sense."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexicon.senses.arithmetic import Matrix, softmax
+from lexicon.senses.induction.contexts import NEIGHBOURS, ContextReader
+from lexicon.senses.induction.index import Numbers
+from lexicon.senses.induction.substitutes import unit
+
+# The senses are found in this many occurrences at most. The others are then assigned to them.
+SAMPLE = 1000
+_MOST_CLUSTERS, _EACH_AT_FIRST = 14, 25
+_SMALLEST = 5
+_STARTS, _ROUNDS = 4, 12
+# How sharply a cosine turns into a confidence.
+_SHARPNESS = 25
+
+
+class Judge(NamedTuple):
+    """The log odds that two clusters are one word, as `weights` on their `evidence`. At `bar` they merge."""
+
+    weights: tuple[float, ...]
+    bar: float
+
+
+# `training/sense_merging.py` fits the weights on pseudo-words.
+WITH_NETWORK = Judge((0, 0, 10, 0.3, 0, 0, -6), 0.3)
+WITHOUT_NETWORK = Judge((0, 0, 0, 1, 0, 0, 2), 0.3)
+
+
+class Stage(NamedTuple):
+    """Each occurrence's cluster, the `evidence` on each two clusters, and the judge's `sameness`."""
+
+    clusters: Numbers
+    evidence: NDArray[np.float64]
+    sameness: NDArray[np.float64]
+
+
+def cluster(reader: ContextReader) -> Stage:
+    """The first stage in which no two clusters are one sense."""
+    judge = WITH_NETWORK if reader.network else WITHOUT_NETWORK
+    return next(stage for stage in stages(reader, judge) if is_final(stage, judge))
+
+
+def is_final(stage: Stage, judge: Judge) -> bool:
+    """Whether merging stops here."""
+    return bool(stage.sameness.max() < judge.bar and np.bincount(stage.clusters).min() >= _SMALLEST)
+
+
+def stages(reader: ContextReader, judge: Judge) -> Iterator[Stage]:
+    """The clusters after each merge, down to one. After a merge the occurrences choose again."""
+    vectors = reader.sample.smoothed
+    clusters = _first_clusters(vectors)
+    while True:
+        found = evidence(reader, clusters)
+        sameness = found @ judge.weights
+        np.fill_diagonal(sameness, -np.inf)
+        yield Stage(clusters, found, sameness)
+        if not clusters.any():
+            return
+        is_small = np.bincount(clusters) < _SMALLEST
+        choices = np.where(is_small[:, None], sameness, -np.inf) if is_small.any() else sameness
+        one, other = np.unravel_index(choices.argmax(), choices.shape)
+        clusters = _settled(vectors, np.where(clusters == one, other, clusters), 2)[0]
+
+
+def evidence(reader: ContextReader, clusters: Numbers) -> NDArray[np.float64]:
+    """For each two clusters, the signs that they are one sense."""
+    members, contexts = _members(clusters), reader.sample
+    sizes = members.sum(axis=0)
+    centres = unit(members.T @ contexts.vectors)
+    chances = reader.network.chances(centres) if reader.network else np.zeros_like(centres)
+    links = members.T @ members[contexts.neighbours].sum(axis=1) / NEIGHBOURS
+    links += links.T
+    # The links that two clusters would have if each were as close to the other as to itself.
+    expected = np.sqrt(np.outer(links.diagonal(), links.diagonal()))
+    smaller = np.minimum.outer(sizes, sizes)
+    cosines = [rows @ rows.T for rows in (centres, unit(chances), np.sqrt(chances))]
+    # A small cluster has a noisy centre, and so looks less like any other than it is.
+    signs = [
+        *cosines,
+        np.log((links + 0.5) / (expected + 0.5)),
+        smaller**-0.5,
+        np.log(smaller / len(clusters)),
+    ]
+    return np.stack([*signs, np.ones_like(smaller)], axis=-1).astype(np.float64)
+
+
+def assigned(reader: ContextReader, clusters: Numbers, vectors: Matrix) -> Matrix:
+    """How well each smoothed vector suits each of the sample's clusters. A row adds up to 1."""
+    return softmax(_SHARPNESS * vectors @ unit(_members(clusters).T @ reader.sample.smoothed).T)
+
+
+def _members(clusters: Numbers) -> Matrix:
+    return np.eye(clusters.max() + 1, dtype=np.float32)[clusters]
+
+
+def _first_clusters(vectors: Matrix) -> Numbers:
+    """Spherical k-means, the best of a few starts. Centres start far apart, so that a rare sense gets one."""
+    random = np.random.default_rng(0)
+
+    def start() -> Numbers:
+        cosines = [vectors @ vectors[random.integers(len(vectors))]]
+        for _ in range(min(max(len(vectors) // _EACH_AT_FIRST, 3), _MOST_CLUSTERS) - 1):
+            distances = (1 - np.max(cosines, axis=0).astype(np.float64)).clip(1e-6) ** 2
+            cosines.append(vectors @ vectors[random.choice(len(vectors), p=distances / distances.sum())])
+        return np.argmax(cosines, axis=0)
+
+    return max((_settled(vectors, start(), _ROUNDS) for _ in range(_STARTS)), key=lambda found: found[1])[0]
+
+
+def _settled(vectors: Matrix, clusters: Numbers, rounds: int) -> tuple[Numbers, float]:
+    """Move each occurrence to its nearest centre, a few times over. Also gives how well they then fit."""
+    for _ in range(rounds):
+        cosines = vectors @ unit(_members(np.unique(clusters, return_inverse=True)[1]).T @ vectors).T
+        clusters = cosines.argmax(axis=1)
+    return np.unique(clusters, return_inverse=True)[1], float(cosines.max(axis=1).sum())

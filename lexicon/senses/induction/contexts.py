@@ -1,0 +1,127 @@
+"""A vector for each occurrence of a word, and the occurrences that are most like it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lexicon.resources.languages import Language
+from lexicon.senses.arithmetic import Matrix
+from lexicon.senses.induction.company import Company
+from lexicon.senses.induction.index import CONTENT_WORDS, Index, Numbers
+from lexicon.senses.induction.substitutes import NEARNESS, substitutes, unit
+
+NEIGHBOURS = 10
+# Beside the vectors' cosine, what counts for two occurrences' likeness: the words that their sentences share,
+# those that the text around them shares, and how near they stand (one sense for each discourse).
+_SENTENCE, _BEYOND, _NEAR = 1.0, 0.6, 0.4
+_DISCOURSE_TOKENS = 200
+# A word that is commoner than one token in this many says nothing of a sense.
+_TOO_COMMON = 20
+# Without a network: how many of the company's words get a profile, from how many places, in how many buckets.
+_PROFILED, _PLACES, _BUCKETS = 1500, 60, 509
+_PROFILE_OFFSETS = np.r_[-6:0, 1:7]
+_ROWS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """The `vectors` of some occurrences, and `smoothed` with those of their `neighbours`."""
+
+    vectors: Matrix
+    smoothed: Matrix
+    neighbours: Numbers
+
+
+class ContextReader:
+    """Reads the `sample` of a word's occurrences, and then any others in its light."""
+
+    def __init__(self, index: Index, positions: Numbers, lang: Language | None) -> None:
+        """With no `lang`, or one that has no network, the vectors come from the corpus alone."""
+        self._index, self._positions = index, positions
+        self.hidden = np.unique(index.words[positions]).astype(np.int64)
+        self.network = substitutes(lang) if lang else None
+        company = Company.of(index, positions, self.hidden)
+        self._profiles = None if self.network else self._profiled(company)
+        vectors = self._vectors(company)
+        self._centre = vectors.mean(axis=0)
+        self._centred = unit(vectors - self._centre)
+
+        terms, weights = self._terms(company)
+        self._known = np.unique(terms[weights > 0])
+        self._has_term = np.zeros((len(self._known) + 1, len(positions)), np.float32)
+        owners = np.broadcast_to(np.arange(len(positions))[:, None], terms.shape)
+        self._has_term[_places(self._known, terms), owners] = weights
+        self._has_term[-1] = 0
+
+        neighbours = self._neighbours(positions, company, vectors)
+        self._lent = vectors + vectors[neighbours].mean(axis=1)
+        self.sample = Contexts(vectors, self._smoothed(vectors, neighbours), neighbours)
+
+    def smoothed(self, positions: Numbers) -> Matrix:
+        """The smoothed vectors of any occurrences."""
+        parts = []
+        for start in range(0, len(positions), _ROWS_AT_ONCE):
+            some = positions[start : start + _ROWS_AT_ONCE]
+            company = Company.of(self._index, some, self.hidden)
+            vectors = self._vectors(company)
+            parts.append(self._smoothed(vectors, self._neighbours(some, company, vectors)))
+        return np.concatenate(parts)
+
+    def _smoothed(self, vectors: Matrix, neighbours: Numbers) -> Matrix:
+        """One context is a noisy witness, so its neighbours and theirs are heard too."""
+        return unit(vectors + 2 * self._lent[neighbours].mean(axis=1))
+
+    def _rarity(self, words: Numbers) -> Matrix:
+        rarity = np.log(len(self._index.words) / _TOO_COMMON / self._index.counts[words]).clip(0)
+        return np.where(words >= 0, rarity, 0).astype(np.float32)
+
+    def _terms(self, company: Company) -> tuple[Numbers, Matrix]:
+        """The words in and beyond each sentence as different terms, weighted for a dot product."""
+        inside = _SENTENCE**0.5 * unit(self._rarity(company.sentence) * NEARNESS)
+        outside = _BEYOND**0.5 * unit(self._rarity(company.beyond))
+        return np.where(company.sentence >= 0, 2 * company.sentence, 2 * company.beyond + 1), inside + outside
+
+    def _neighbours(self, positions: Numbers, company: Company, vectors: Matrix) -> Numbers:
+        terms, weights = self._terms(company)
+        places = _places(self._known, terms)
+        likeness = unit(vectors - self._centre) @ self._centred.T
+        for row, is_known in enumerate(places < len(self._known)):
+            likeness[row] += weights[row, is_known] @ self._has_term[places[row, is_known]]
+        gaps = np.abs(positions[:, None] - self._positions).astype(np.float32)
+        likeness += _NEAR * np.exp(-np.minimum(gaps / _DISCOURSE_TOKENS, 20))
+        likeness[gaps == 0] = -np.inf
+        return np.argpartition(-likeness, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
+
+    def _vectors(self, company: Company) -> Matrix:
+        if self.network:
+            return self.network.of_contexts(company, self._index)
+        assert self._profiles is not None
+        words, profiles = self._profiles
+        terms, weights = self._terms(company)
+        bags = np.zeros((len(terms), len(words) + 1), np.float32)
+        np.add.at(
+            bags, (np.arange(len(terms))[:, None], _places(words, terms // 2)), weights * (1 - terms % 2 / 2)
+        )
+        return unit(bags[:, :-1] @ profiles)
+
+    def _profiled(self, company: Company) -> tuple[Numbers, Matrix]:
+        """The company's chief words, each as the words that stand near it elsewhere (Schütze, 1998)."""
+        index = self._index
+        terms, weights = self._terms(company)
+        totals = pl.DataFrame({"word": (terms // 2)[weights > 0], "weight": weights[weights > 0]})
+        chief = totals.group_by("word").sum().sort("weight", "word", descending=True).head(_PROFILED)
+        words = chief["word"].sort().to_numpy()
+        near = index.window(index.spread(words, _PLACES).ravel(), _PROFILE_OFFSETS).reshape(len(words), -1)
+        counts = np.zeros((len(words), _BUCKETS), np.float32)
+        rarity = self._rarity(near) * (index.has_pos(near, CONTENT_WORDS) & ~np.isin(near, self.hidden))
+        # Words share buckets. With a sign for each word, those that share one cancel on average.
+        signs = np.where(near // _BUCKETS % 2, 1, -1).astype(np.float32)
+        np.add.at(counts, (np.arange(len(words))[:, None], near % _BUCKETS), rarity * signs)
+        return words, unit(np.sign(counts) * np.sqrt(np.abs(counts)))
+
+
+def _places(known: Numbers, wanted: Numbers) -> Numbers:
+    """The place of each wanted number among the sorted known ones, or the place after the last."""
+    places = np.searchsorted(known, wanted)
+    return np.where(np.append(known, -2)[places] == wanted, places, len(known))

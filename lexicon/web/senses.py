@@ -1,0 +1,70 @@
+"""The page of a word's induced senses: the graph in 3D, and each sense's lines beside it."""
+
+from importlib.resources import files
+
+import polars as pl
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from lexicon.concordances import SORTS
+from lexicon.errors import InputError
+from lexicon.web.rendering import Visit, page
+from lexicon.word_senses import Senses
+
+_SOME_LINES, _PAGE, _NOMINALS, _PARTS = 6, 100, 8, 40
+
+
+def _senses(visit: Visit) -> Senses:
+    try:
+        return Senses(visit.catalogue.snapshot, visit.field("lemma"))
+    except InputError as error:
+        raise HTTPException(404, str(error)) from None
+
+
+def senses(visit: Visit) -> Response:
+    from lexicon.sense_plots import figure, sense_colours
+
+    found = _senses(visit)
+    if visit.field("format") == "json":
+        return JSONResponse(found.table.to_dicts())
+    comparable = [
+        by for by in ("subcorpus", "year") if 1 < found.occurrences[by].drop_nulls().n_unique() <= _PARTS
+    ]
+    return visit.show(
+        "senses.html",
+        found=found,
+        figure=figure(found),
+        colours=sense_colours(found),
+        lines=found.lines(each=_SOME_LINES),
+        nominals=found.nominals().group_by("sense", maintain_order=True).head(_NOMINALS),
+        shares={by: found.shares(by).partition_by(by) for by in comparable},
+    )
+
+
+def lines(visit: Visit) -> Response:
+    found, number, sort = _senses(visit), visit.number("sense"), visit.field("sort") or SORTS[0]
+    if not 1 <= number <= len(found.table):
+        raise HTTPException(404, f"{found.lemma!r} has no sense {number}")
+    return visit.show(
+        "sense-lines.html",
+        found=found,
+        sense=found.table.row(number - 1, named=True),
+        lines=found.lines(sort=sort).filter(pl.col("sense") == number),
+        sort=sort,
+        offset=visit.number("offset"),
+        size=_PAGE,
+    )
+
+
+def plotly(request: Request) -> Response:
+    """Plotly's script, from Plotly's own package."""
+    return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"), media_type="text/javascript")
+
+
+ROUTES = [
+    page("/senses/{lemma:path}", senses, slow=True),
+    page("/lines/{lemma:path}", lines, slow=True),
+    Route("/plotly.js", plotly),
+]
