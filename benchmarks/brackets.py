@@ -2,7 +2,7 @@
 
     python benchmarks/brackets.py TABLE [--lexicon DIR]
 
-TABLE has the columns `phrase` and `bracketing`. Our rates include reading the phrases and naming the relations.
+TABLE has the columns `phrase` and `bracketing`. Our rates include naming the relations.
 """
 
 import argparse
@@ -51,7 +51,7 @@ def main() -> None:
         right = gold["bracketing"].eq_missing(pl.Series(system(phrases))).mean()
         rates.append(len(phrases) / (time.process_time() - start))
         print(
-            f"{name:16} accuracy {right:.3f}, {rates[-1]:,.0f} a second, {rates[-1] / rates[0]:.1f} times spaCy's"
+            f"{name:16} accuracy {right:.3f}, {rates[-1]:,.0f} a second, {rates[-1] / rates[0]:.1f} × spaCy"
         )
 
 

@@ -96,8 +96,8 @@ def merge(occurrences: Iterable[pl.DataFrame], build: Build, *, min_frequency: i
         return 0
 
     marginals, entries = build.marginals(), 0
-    jobs = (_frequent(pl.read_parquet(files, glob=False), min_frequency) for files in parts)
-    jobs = ((part, _within(marginals, part)) for part in jobs if len(part))
+    frequent = (_frequent(pl.read_parquet(files, glob=False), min_frequency) for files in parts)
+    jobs = ((part, _within(marginals, part)) for part in frequent if len(part))
     with progress.task("Interpreting nominals", len(parts)) as advance:
         for place, part in enumerate(workers.map(partial(_entries_of, build), jobs)):
             part.write_parquet(build.folder / "entries" / f"{place:05}.parquet", row_group_size=2000)

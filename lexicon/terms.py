@@ -2,25 +2,33 @@
 
 import warnings
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
-from lexicon.extraction.patterns import NOMINAL
+from lexicon.extraction.occurrences import find_occurrences
+from lexicon.extraction.patterns import NOMINAL, is_compounding
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet
 from lexicon.shards import ORIGIN
+from lexicon.text.passages import Passage
 from lexicon.text.tables import read_terms
+from lexicon.text.tagging import tag_passages
 
 _MOST_WARNINGS = 20
 
 
 def as_occurrences(nominals: pl.DataFrame) -> pl.DataFrame:
     """Nominals as occurrences that no document holds."""
-    nothing = {**ORIGIN, "start": pl.UInt32, **dict.fromkeys(["quotation", "excluded", "next"], pl.String)}
+    nothing: dict[str, Any] = {
+        **ORIGIN,
+        "start": pl.UInt32,
+        **dict.fromkeys(["quotation", "excluded", "next"], pl.String),
+    }
     empty = (pl.lit(None, kind).alias(name) for name, kind in nothing.items())
     return nominals.select(pl.col(NOMINAL).cast(pl.String), entry_key(), *empty)
 
@@ -55,4 +63,13 @@ def reference_terms(wordnet: Wordnet) -> pl.DataFrame:
     parsed = parse_phrases(listed.select(phrase="written").unique().sort("phrase"), lang)
     nouns = wordnet.senses["lemma"].implode()
     plain = parsed.filter(pl.col("error").is_null(), pl.col("adjective").is_null(), pl.col("n2").is_in(nouns))
+    if is_compounding(lang):
+        plain = plain.filter(pl.col("phrase").is_in(_runs_of_nouns(plain["phrase"], lang).implode()))
     return pl.concat([as_occurrences(labelled_nominals(lang)), as_occurrences(plain)])
+
+
+def _runs_of_nouns(terms: pl.Series, lang: Language) -> pl.Series:
+    """With no preposition to show it, only the tagger can tell school bus from high school."""
+    passages = [Passage("", "", None, 1, term) for term in terms]
+    found = find_occurrences(tag_passages(passages, lang), passages, lang)
+    return found.filter(pl.col("excluded").is_null(), left="", right="")["phrase"]

@@ -88,7 +88,7 @@ def main() -> None:
     evidence = pl.concat(gather_evidence(chains, triples, lang, known) for known in (None, counts))
 
     inner = np.tile((table["bracketing"] == ("right" if is_head_first(lang) else "left")).to_numpy(), 2)
-    (inputs, names), model = vectorized(evidence), LogisticRegression(C=0.15, max_iter=2000)
+    (inputs, names), model = vectorized(evidence), LogisticRegression(C=0.1, max_iter=2000)
     sources = np.tile(table["source"].to_numpy(), 2)
     said = {"commonest": np.ones(len(inner), dtype=np.bool_)}
     said |= {name: Bracketer(lang, method=name).odds(evidence) > 0 for name in ("adjacency", "dependency")}

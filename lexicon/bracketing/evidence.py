@@ -5,6 +5,8 @@ Italian in the other. Either a depends on b, as in [[liver cell] antibody], or o
 """
 
 from collections.abc import Mapping
+from functools import cache
+from itertools import combinations
 
 import numpy as np
 import polars as pl
@@ -14,8 +16,10 @@ from lexicon.bracketing.counts import COUNTS, PAIR, listed_roles, listed_terms
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.links import noun_aspects
 from lexicon.extraction.phrases import parse_phrases
+from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language
 from lexicon.resources.ngrams import ngram_counts
+from lexicon.resources.vectors import vectors
 from lexicon.text.distinct import factorize
 
 PAIRS = ("ab", "bc", "ac")
@@ -23,6 +27,8 @@ PAIRS = ("ab", "bc", "ac")
 _RAREST_PAIR, _RAREST_WORD = 1e5, 1e4
 # What stands in for the chance of a pair that the wordnet lists, and of one that nothing attests.
 _LISTED, _UNSEEN = 0.01, 1e-6
+# One penalty holds all the weights back, so the features need about the same spread.
+_COSINE_SCALE = 15
 
 
 def gather_evidence(
@@ -33,23 +39,53 @@ def gather_evidence(
     *,
     interpret: bool = True,
 ) -> pl.DataFrame:
-    """One row for each triple, given as the rows of the chains for a, b and c."""
+    """One row for each triple, given as the rows of the chains for a, b and c.
+
+    Unless it is to `interpret` the pairs, it reads only what the classic models need.
+    """
     order = slice(None, None, -1 if is_head_first(lang) else 1)
-    typed = pl.concat(pair_phrases(chains, *(triples[noun] for noun in pair[order])) for pair in PAIRS)
-    distinct, places = factorize(typed.to_frame())
-    nominals = parse_phrases(distinct, lang)
+    texts = {pair: pair_phrases(chains, *(triples[noun] for noun in pair[order])) for pair in PAIRS}
+    distinct, places = factorize(pl.concat(texts.values()).to_frame())
+    nominals = parse_phrases(distinct, lang).with_columns(pl.col("n1", "n2", "form").fill_null(""))
     of_pair = _of_pairs(nominals, lang, COUNTS.to_frame() if counts is None else counts)
+    if interpret:
+        of_pair = of_pair.hstack(_interpreted(nominals, lang))
     rows = dict(zip(PAIRS, np.split(places, len(PAIRS)), strict=True))
     tables = {pair: of_pair[rows[pair]] for pair in PAIRS}
-    dependent, head = "12"[order]
-    for noun, pair, slot in (("a", "ab", dependent), ("b", "bc", dependent), ("c", "bc", head)):
-        found = nominals[rows[pair]].select(
-            lemma=f"n{slot}", number=f"number{slot}", word=chains["noun"].gather(triples[noun])
-        )
-        tables[noun] = _of_nouns(found, lang)
+    if interpret:
+        dependent, head = ("1", "2")[order]
+        for noun, pair, slot in (("a", "ab", dependent), ("b", "bc", dependent), ("c", "bc", head)):
+            word = chains["noun"].gather(triples[noun])
+            found = nominals[rows[pair]].select(lemma=f"n{slot}", number=f"number{slot}", word=word)
+            tables[noun], texts[noun] = _of_nouns(found, lang), found["lemma"]
+        texts["abc"] = texts[("ab", "bc")[order][0]] + " " + chains["piece"].gather(triples["abc"[order][2]])
+        tables["likeness"] = _likenesses(texts, lang)
     evidence = pl.DataFrame({f"{name}.{column.name}": column for name in tables for column in tables[name]})
-    links = pl.concat_str("ab.link", "bc.link", separator=", ")
-    return evidence.drop("ac.link").with_columns(links=links)
+    return evidence.drop("ac.link").with_columns(links=pl.concat_str("ab.link", "bc.link", separator=", "))
+
+
+def _interpreted(nominals: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Kim & Baldwin (2013): how sure a pair's interpretation is, and its relation, hint at the bracketing.
+
+    A material or a place tends to modify all that follows it, and an object only the next noun.
+    """
+    chances = _interpreter(lang).probabilities(nominals).cast(pl.Float64)
+    return chances.select(pl.all() * 2, confidence=2 * pl.max_horizontal(pl.all()))
+
+
+@cache
+def _interpreter(lang: Language) -> Interpreter:
+    return Interpreter(lang)
+
+
+def _likenesses(texts: Mapping[str, pl.Series], lang: Language) -> pl.DataFrame:
+    """The cosines among the vectors of the nouns, of the pairs and of the whole."""
+    embedded = {name: vectors(lang)(column) for name, column in texts.items()}
+    cosines = {
+        f"{one} {other}": np.einsum("ij,ij->i", embedded[one], embedded[other], dtype=np.float64)
+        for one, other in combinations(embedded, 2)
+    }
+    return pl.DataFrame(cosines).select(((pl.all() - 0.5) * _COSINE_SCALE).round(3))
 
 
 def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> pl.DataFrame:

@@ -58,6 +58,7 @@ def judge_links(first: Rows, words: Words, given: Mask, lang: Language) -> Rows:
     name, unit = _names_and_units(words, ends, lang)
     found = np.where(unit.any(axis=0), NOT_NOUN, KEPT)
     found[np.where(given, words.tagged("PROPN")[ends].any(axis=0), name.any(axis=0))] = PROPER
+    found[(found == KEPT) & _measured(first, words, lang)] = UNATTACHED
 
     undecided = np.flatnonzero(found == KEPT)
     rest = first[undecided]
@@ -90,11 +91,19 @@ def _names_and_units(words: Words, ends: Rows, lang: Language) -> tuple[Mask, Ma
     shouted = (case[ends] == HEADLINE) & (~known | marked[ends] | marked[ends[1] + 1])
     name = words.tagged("PROPN")[ends] | (case[ends] == CAPITAL) | shouted
     listed_out = word.is_in([*rules["units"].split(), *rules["no_parts"].split(), *never_nouns(lang)])
+    listed_out |= word.str.extract("^([^-]+)-").is_in(rules["numerals"].split()).fill_null(False)
     unit = words.each(listed_out | ~word.str.contains(r"^\p{L}[\p{L}&-]*\p{L}$"))[ends]
     unit[0] |= words.each(word.is_in(rules["never_first"].split()))[ends[0]]
     # In "a tree bearing fruit" a tagger may take the verb for a noun that no dictionary has.
     unit |= ~known & words.each_of(ends, lambda form: "VERB" in full_forms(lang).readings(form))
     return name, unit | (~known & words.each(~word.str.contains("[aeiouy]"))[ends] & (case[ends] == SMALL))
+
+
+def _measured(first: Rows, words: Words, lang: Language) -> Mask:
+    """Which links open with a measure that belongs with the number before it: a six month period."""
+    measures = lang.rules(RULES)["runs"]["measures"].split()
+    counted = (first > 0) & words.tagged("NUM")[first - 1]
+    return counted & words.table["lemma"].gather(first).is_in(measures).to_numpy()
 
 
 def _is_noun(word: str, lang: Language) -> bool:
@@ -105,7 +114,8 @@ def link_evidence(first: Rows, words: Words, lang: Language) -> pl.DataFrame:
     """A column for each feature of the model. A noun beside the link is left unsaid: it has its own link."""
     sentence = np.append(words.table["sentence"].to_numpy(), -1)
     noun = np.append(words.tagged("NOUN PROPN"), False)
-    table, columns = words.table.select("word", "lemma", "pos", "number"), {}
+    table = words.table.select("word", "lemma", "pos", "number")
+    columns: dict[str, pl.Series] = {}
     for role, rows in {"before": first - 1, "n1": first, "n2": first + 1, "after": first + 2}.items():
         found = table[rows.clip(0, len(table) - 1)]
         if role in ("n1", "n2"):

@@ -36,7 +36,7 @@ def typed(*phrases):
 
 def test_enclitics_are_words_and_a_hyphen_binds():
     tokens = tag_passages(passages("The bank’s cash-flow problems didn't worry Mr. O'Brien."), EN)
-    assert tokens["form"].to_list() == ["The", "bank", "'s", "cash-flow", "problems", "did", "n't", "worry", "Mr.", "O'Brien", "."]
+    assert " ".join(tokens["form"]) == "The bank 's cash-flow problems did n't worry Mr. O'Brien ."
     assert tokens["sentence"].n_unique() == 1
 
 
@@ -75,6 +75,7 @@ def test_a_compound_is_a_whole_run_of_nouns(text, compounds):
         ("Rain fell in the Bahia cocoa zone.", "Bahia cocoa", "proper-noun"),
         ("They expect a 5 pct increase.", "pct increase", "not-noun"),
         ("It sold its real estate business.", "estate business", "attachment"),
+        ("Sales fell over a six month period.", "month period", "attachment"),
         ("It has repaid its long term debt.", "term debt", "attachment"),
     ],
 )
@@ -130,7 +131,8 @@ def test_a_typed_phrase_that_is_no_compound_says_why(phrase, error):
     assert typed(phrase)["error"].item() == error
 
 
-WORDS = ["the", "a", "oil", "prices", "OIL", "Bank", "rose", "pct", "of", "12", ",", ".", "'s", "n't", "long-term", "wheat", "exports", "\n", "&", "<"]
+WORDS = ["the", "a", "oil", "prices", "OIL", "Bank", "rose", "pct", "of", "long-term", "wheat", "exports"]
+WORDS += ["12", ",", ".", "'s", "n't", "\n", "&", "<"]
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
