@@ -14,7 +14,7 @@ def preposition(n1: str, n2: str, *, relation: str, lang: str = "it") -> pl.Data
 
     The nouns may be inflected. The relation is a code or a name of the language's inventory.
 
-    >>> preposition("casa", "montagna", relation="LL")["preposition"][0]
+    >>> preposition("ricovero", "clinica", relation="LL")["preposition"][0]
     'in'
     """
     settings = language(lang)

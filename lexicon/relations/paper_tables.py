@@ -81,7 +81,7 @@ def _with_supersenses(nominals: pl.DataFrame, lang: Language, table: str) -> Ite
             _marks(rows, lang, strings=False).alias("nostring"),
         )
         for prep, part in _groups(marks):
-            yield table, prep, f"{setting}: rows", part["coverage"].sum()
+            yield table, prep, f"{setting}: rows", len(part.filter("coverage"))
             for column in part.drop("prep"):
                 yield table, prep, f"{setting}: {column.name}", _percentage(column)
 
