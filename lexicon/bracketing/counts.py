@@ -43,6 +43,12 @@ def listed_terms(lang: Language) -> pl.Series:
 
 
 @cache
+def listed_openings(lang: Language) -> pl.Series:
+    """The first two words of the wordnet's longer terms: it lacks tumor suppressor, but has its gene."""
+    return listed_terms(lang).str.extract(r"^(\S+ \S+) \S+$").drop_nulls().unique()
+
+
+@cache
 def listed_roles(lang: Language) -> pl.DataFrame:
     """In how many of the wordnet's terms and our table's nominals each `lemma` comes `first`, and `last`."""
     words, table = listed_terms(lang).str.extract_all(r"[^ ']+").list, labelled_nominals(lang)

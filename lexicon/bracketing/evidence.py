@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.bracketing.chains import is_head_first, pair_phrases
-from lexicon.bracketing.counts import COUNTS, PAIR, listed_roles, listed_terms
+from lexicon.bracketing.counts import COUNTS, PAIR, listed_openings, listed_roles, listed_terms
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.links import noun_aspects
 from lexicon.extraction.phrases import parse_phrases
@@ -104,7 +104,7 @@ def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> p
     ).fill_null("")
     seen = {column.name: ngram_counts(column, lang) for column in spelt}
     together = np.maximum.reduce([seen["written"], seen["cited"] + seen["plural"], seen["uninflected"]])
-    terms = listed_terms(lang).implode()
+    terms = pl.concat([listed_terms(lang), listed_openings(lang)]).implode()
     listed = pl.any_horizontal(
         pl.col("written", "cited", "uninflected").str.replace_all("-", " ").is_in(terms)
     )

@@ -69,8 +69,15 @@ def judge_links(first: Rows, words: Words, given: Mask, lang: Language) -> Rows:
     of_class[given[undecided]] = of_class[given[undecided]].clip(0)
     in_run = np.isin(rest - 1, rest)
     odds = bias(lang, WEIGHTS) + of_class + of_attachment
-    fault = np.where(of_class < of_attachment, NOT_NOUN, UNATTACHED)
-    found[undecided] = np.where(odds >= np.where(in_run, _IN_RUN, _ALONE), KEPT, fault)
+    # N1 ends a term of the wordnet's, and starts none: the soft drink industry is no drink industry.
+    ends_term = pl.col("before.pos opening.listed").is_in(["ADJ true", "VERB true"])
+    bound = (
+        evidence.select((ends_term & (pl.col("pair.listed") == "false")).fill_null(False))
+        .to_series()
+        .to_numpy()
+    )
+    fault = np.where(~bound & (of_class < of_attachment), NOT_NOUN, UNATTACHED)
+    found[undecided] = np.where(~bound & (odds >= np.where(in_run, _IN_RUN, _ALONE)), KEPT, fault)
 
     head = words.table["head"].fill_null(-2).to_numpy()[rest]
     token = words.table["token"].to_numpy()

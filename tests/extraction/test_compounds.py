@@ -76,6 +76,7 @@ def test_a_compound_is_a_whole_run_of_nouns(text, compounds):
         ("They expect a 5 pct increase.", "pct increase", "not-noun"),
         ("It sold its real estate business.", "estate business", "attachment"),
         ("Sales fell over a six month period.", "month period", "attachment"),
+        ("The soft drink industry buys sugar.", "drink industry", "attachment"),
         ("It has repaid its long term debt.", "term debt", "attachment"),
     ],
 )
