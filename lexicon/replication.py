@@ -5,7 +5,7 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.relations.paper_tables import FOLDS, paper_tables
 from lexicon.resources.languages import language
-from lexicon.studies import Table, _file, _shuffled
+from lexicon.studies import Table, file_of, shuffled_rows
 
 
 def celli_nissim(
@@ -16,12 +16,14 @@ def celli_nissim(
     Each cell has a row: its `table`, `row` and `column`, the figure `here`, and that of the `paper`.
     `rows` takes a sample of that size, the same each time. The paper had 1,700.
     """
-    nominals = _shuffled(table, language(lang), encoding)
+    nominals = shuffled_rows(table, language(lang), encoding)
     if rows is not None and not FOLDS <= rows <= len(nominals):
         raise InputError(
-            f"a sample has from {FOLDS} to {len(nominals):,} rows, and not {rows:,}", _file(table)
+            f"a sample has from {FOLDS} to {len(nominals):,} rows, and not {rows:,}", file_of(table)
         )
     nominals = nominals.slice(0, rows)
     if (count := nominals["triple"].n_unique()) < FOLDS:
-        raise InputError(f"{FOLDS} folds need as many distinct nominals, and there are {count}", _file(table))
+        raise InputError(
+            f"{FOLDS} folds need as many distinct nominals, and there are {count}", file_of(table)
+        )
     return paper_tables(nominals, language(lang))

@@ -32,7 +32,7 @@ def rules(
 
     They are learned from three quarters of the rows, and `precision` is measured on the rest.
     """
-    nominals = _shuffled(table, language(lang), encoding)
+    nominals = shuffled_rows(table, language(lang), encoding)
     train, test = _split(nominals, int(_HELD_OUT * len(nominals)))
     return learn_rules(train, test, language(lang), min_precision=min_precision, conditions=conditions)
 
@@ -51,11 +51,11 @@ def kim_baldwin(
     """
     if output is not None and Path(output).suffix.lower() != ".html":
         raise InputError("a page's name must end in .html", output)
-    train = _shuffled(table, language(lang), encoding)
+    train = shuffled_rows(table, language(lang), encoding)
     if test is None:
         train, tested = _split(train, min(int(_HELD_OUT * len(train)), _MOST_TESTED))
     else:
-        tested = _shuffled(test, language(lang), encoding)
+        tested = shuffled_rows(test, language(lang), encoding)
         if (train := train.join(tested, on="triple", how="anti", maintain_order="left")).is_empty():
             raise InputError("every nominal to learn from is also in the test table")
     results = run_experiments(train, tested, language(lang))
@@ -72,12 +72,12 @@ def kim_baldwin(
     return results
 
 
-def _shuffled(table: Table | None, lang: Language, encoding: str | None) -> pl.DataFrame:
+def shuffled_rows(table: Table | None, lang: Language, encoding: str | None) -> pl.DataFrame:
     """A table's labelled nominals in a fixed, arbitrary order, each with its `triple` of lemmas."""
     nominals = labelled_nominals(lang) if table is None else _read(table, lang, encoding)
     if len(nominals) < _FEWEST:
         raise InputError(
-            f"at least {_FEWEST} labelled nominals are needed, and there are {len(nominals)}", _file(table)
+            f"at least {_FEWEST} labelled nominals are needed, and there are {len(nominals)}", file_of(table)
         )
     triples = nominals.select(triple=pl.concat_str("n1", "prep", "n2", separator=" ", ignore_nulls=True))
     order = pl.Series([zlib.crc32(triple.encode()) for triple in triples["triple"]])
@@ -88,12 +88,13 @@ def _read(table: Table, lang: Language, encoding: str | None) -> pl.DataFrame:
     rows = read_labelled(table, lang, encoding=encoding)
     if faults := rows.drop_nulls("error").select("phrase", "error", LINE).rows():
         phrase, error, line = faults[0]
-        first = InputError(f"{phrase!r} is no nominal: {error}", _file(table), line)
+        first = InputError(f"{phrase!r} is no nominal: {error}", file_of(table), line)
         warnings.warn(f"{first}. Such rows are left out: {len(faults)} in all", stacklevel=4)
     return rows.filter(pl.col("error").is_null())
 
 
-def _file(table: Table | None) -> str | Path | None:
+def file_of(table: Table | None) -> str | Path | None:
+    """What to name in an error about the table."""
     return None if isinstance(table, pl.DataFrame) else table
 
 

@@ -180,7 +180,8 @@ def _contexts(nominals: pl.DataFrame, lang: Language) -> Contexts:
 def _complete(nominals: pl.DataFrame) -> pl.DataFrame:
     """The columns that are read, as text. A compound has no preposition, and a term no context."""
     absent = [pl.lit(None).alias(name) for name in _COLUMNS if name not in nominals.columns]
-    return nominals.with_columns(absent).select(pl.col(_COLUMNS).cast(pl.String).fill_null(""))
+    texts = nominals.with_columns(absent).select(pl.col(_COLUMNS).cast(pl.String).fill_null(""))
+    return texts.with_columns(pl.col("left", "right").str.normalize("NFC"))
 
 
 def _traits(lemmas: pl.Series, senses: pl.DataFrame) -> pl.DataFrame:
