@@ -53,7 +53,7 @@ def gather_evidence(
     rows = dict(zip(PAIRS, np.split(places, len(PAIRS)), strict=True))
     tables = {pair: of_pair[rows[pair]] for pair in PAIRS}
     if interpret:
-        dependent, head = ("1", "2")[order]
+        dependent, head = (2, 1) if is_head_first(lang) else (1, 2)
         for noun, pair, slot in (("a", "ab", dependent), ("b", "bc", dependent), ("c", "bc", head)):
             word = chains["noun"].gather(triples[noun])
             found = nominals[rows[pair]].select(lemma=f"n{slot}", number=f"number{slot}", word=word)
