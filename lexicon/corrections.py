@@ -6,7 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
+from lexicon.drafts import replacing
 from lexicon.errors import InputError
+from lexicon.frames.inventory import frame_name, role_name
 from lexicon.rdf.vocabulary import concepts
 from lexicon.resources.wordnet import synsets
 from lexicon.text.tables import LINE, read_table, write_table
@@ -16,6 +18,7 @@ LEMMAS = ("n1", "n2")
 READING = ("relation", "order", "head", "phrase_type")
 FIELDS = (*READING, "synset1", "synset2", "frame", "role", *LEMMAS, "canonical")
 COLUMNS = ("phrase", "action", *FIELDS, "sense", "note")
+_EMPTY = pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String))
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,14 @@ class Correction:
 def start_file(file: Path) -> None:
     """Give the user a header to write under."""
     if not file.exists():
-        write_table(pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String)), file)
+        write_table(_EMPTY, file)
 
 
 def _rows(file: Path) -> pl.DataFrame:
-    if not file.exists() or not file.read_bytes().strip():
-        return pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String))
+    if not file.exists() or not file.read_bytes().strip(
+        b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
+    ):  # a mark alone says nothing
+        return _EMPTY
     return read_table(file, required=["phrase"])
 
 
@@ -45,6 +50,8 @@ def read_corrections(file: Path, relations: Sequence[str]) -> list[Correction]:
     """The file's rows, checked against the inventory's `relations` and the wordnet."""
     corrections = []
     for row in _rows(file).iter_rows(named=True):
+        if not any(map(row.get, ("action", *FIELDS))):  # a note, or a phrase to decide later
+            continue
         try:
             corrections.append(checked(row, relations))
         except InputError as error:
@@ -64,6 +71,10 @@ def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correcti
         values[name] = spellings[values[name].lower()]
     for name in values.keys() & {"synset1", "synset2"}:
         values[name] = _synset(values[name])
+    if "frame" in values:
+        values["frame"] = frame_name(values["frame"])
+    if "role" in values:
+        values["role"] = role_name(values["role"], values.get("frame"))
     for name in values.keys() & set(LEMMAS):
         values[name] = values[name].lower()
 
@@ -74,6 +85,8 @@ def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correcti
         raise InputError(
             f"nothing is said of {phrase!r}: give an action ({', '.join(ACTIONS)}) or a new value"
         )
+    if sense and values.keys() & set(LEMMAS):
+        raise InputError("a lemma belongs to all the senses of an entry: leave `sense` empty")
     line = row.get(LINE)
     return Correction(phrase, action, values, sense, int(line) if line else None)
 
@@ -88,5 +101,9 @@ def _synset(typed: str) -> str:
 
 def append_correction(file: Path, row: Mapping[str, str | None]) -> None:
     """Add a row, keeping the user's own rows and columns. It is on disk when this returns."""
+    if file.exists() and not file.read_bytes().startswith("\t".join(COLUMNS).encode()):
+        # The table is saved in our own form, which has no title and the like.
+        with replacing(file.with_suffix(".before.tsv")) as draft:
+            draft.write_bytes(file.read_bytes())
     added = pl.DataFrame([{name: value for name, value in row.items() if value}])
-    write_table(pl.concat([_rows(file), added], how="diagonal_relaxed"), file)
+    write_table(pl.concat([_EMPTY, _rows(file), added], how="diagonal_relaxed"), file)

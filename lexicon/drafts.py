@@ -15,12 +15,16 @@ def _draft(path: Path) -> Path:
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
     """A path to write, which takes the place of `file` once the block has ended and it is on disk."""
-    draft = _draft(file)
+    if file.exists() and not file.is_file():  # a pipe or a device must stay one
+        yield file
+        return
+    target = file.resolve()  # and so must a link
+    draft = _draft(target)
     try:
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
-        draft.replace(file)
+        draft.replace(target)
     except OSError as error:
         if error.filename in (None, str(draft)):
             error.filename = str(file)

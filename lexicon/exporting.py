@@ -47,8 +47,7 @@ def export(
     if not isinstance(output, str | Path):
         _write(snapshot, output, _named(format or "turtle"), keep)
         return
-    path, folder = Path(output), snapshot.folder.path.resolve()
-    if folder in path.resolve().parents and path.exists():
+    if snapshot.folder.needs(path := Path(output)):
         raise InputError("the lexicon needs this file: export to another", path)
     format = _named(format or path.suffix or "turtle")
     with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:

@@ -4,7 +4,7 @@
     corrections.tsv   the user's; no build changes it
     manifest.json     what was built from what. Replacing this file is what commits a build
     shards/DIGEST/    pass 1: the passages, tokens and occurrences of one shard
-    builds/NAME/      pass 2: entries, occurrences and the store. Never changed, only added to
+    builds/NAME/      pass 2: entries, occurrences, the index and the store. Never changed, only added to
 
 A build writes beside the old lexicon, so a kill or a full disk at any moment leaves the old one whole.
 This module imports no table library: `lexicon query` reads it.
@@ -47,15 +47,26 @@ class Settings:
     min_frequency: int = 1
     adjectives: bool = False
     tagger: str = "fast"
+    senses: str = ""
+
+
+@dataclass(frozen=True)
+class Input:
+    """A source of a lexicon: digests of its bytes and of its path, and whether it lists terms."""
+
+    content: str
+    place: str
+    terms: bool = False
 
 
 @dataclass(frozen=True)
 class Manifest:
-    """`inputs` has a digest of each source, by name. `corrections` is the digest of those built in."""
+    """`corrections` is the digest of those built in, and `analysis` that of the tagger and its rules."""
 
     build: str
     settings: Settings
-    inputs: dict[str, str]
+    inputs: dict[str, Input]
+    analysis: str
     shards: list[str]
     words: int
     entries: int
@@ -98,6 +109,11 @@ class Folder:
         unmoved = self.build(manifest.build) / TURTLE
         return unmoved if unmoved.exists() else self.path / TURTLE
 
+    def needs(self, file: Path) -> bool:
+        """Whether a path is, or lies in, a part of the lexicon."""
+        parts = (self.path / name for name in (TURTLE, CORRECTIONS, _MANIFEST, _MARK, "shards", "builds"))
+        return any(file.resolve().is_relative_to(part.resolve()) for part in parts)
+
     def is_built(self) -> bool:
         return (self.path / _MANIFEST).is_file()
 
@@ -111,7 +127,8 @@ class Folder:
             fields: dict[str, Any] = json.loads(file.read_bytes())
             if fields["format"] > FORMAT:
                 raise InputError(f"a newer release wrote it, in format {fields['format']}: upgrade", file)
-            return Manifest(**fields | {"settings": Settings(**fields["settings"])})
+            inputs = {name: Input(**known) for name, known in fields["inputs"].items()}
+            return Manifest(**fields | {"settings": Settings(**fields["settings"]), "inputs": inputs})
         except (ValueError, KeyError, TypeError) as error:
             raise InputError("not the manifest of a lexicon", file) from error
 

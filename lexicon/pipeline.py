@@ -1,21 +1,19 @@
 """`build`: from texts or terms to a lexicon's folder."""
 
-import hashlib
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from lexicon import progress
 from lexicon.corrections import read_corrections, start_file
 from lexicon.errors import InputError
 from lexicon.folder import TURTLE, Folder, Manifest, Settings, digest
+from lexicon.inputs import Inputs
 from lexicon.lexicons import Lexicon
 from lexicon.merging import Build, merge
 from lexicon.rdf.turtle import check_base_iri, write_turtle
@@ -24,15 +22,12 @@ from lexicon.resources.languages import language
 from lexicon.resources.ngrams import PACKAGES
 from lexicon.resources.packages import SPACY_VERSION
 from lexicon.resources.wordnet import Wordnet
-from lexicon.shards import Shard, bracketed_occurrences, fingerprint, followed, make_shards, packed
+from lexicon.shards import bracketed_occurrences
 from lexicon.snapshots import Snapshot
 from lexicon.terms import read_listed, reference_terms
-from lexicon.text.passages import Passage
-from lexicon.text.readers import Source, find_sources, read_source
+from lexicon.text.readers import find_sources, read_source
 from lexicon.text.readers.sources import Paths
 from lexicon.workers import Workers
-
-REFERENCE = "reference lexicon"
 
 
 def build(
@@ -49,6 +44,7 @@ def build(
     min_frequency: int | None = None,
     adjectives: bool | None = None,
     tagger: str | None = None,
+    senses: int | str | Iterable[str] | None = None,
     store: bool = True,
     encoding: str | None = None,
     input_format: str | None = None,
@@ -60,7 +56,8 @@ def build(
 
     `paths` are texts and folders of texts or, with `terms`, lists of nominals. With none, this builds the
     reference lexicon, in `reference`. With `add` they join the lexicon that is there, and the options left
-    out stay as they were. A build that would drop that lexicon's inputs needs `replace`.
+    out stay as they were. A build that would drop that lexicon's inputs needs `replace`. `senses` names
+    nouns, or says how many of the commonest, whose induced senses go into the triples.
 
     >>> build("corpus.txt", "out").entries().head(3)  # doctest: +SKIP
     """
@@ -72,27 +69,33 @@ def build(
         folder.manifest()
     options: dict[str, Any] = {"lang": lang, "base_iri": base_iri, "tagger": tagger}
     options |= {"min_frequency": min_frequency, "adjectives": adjectives}
+    if senses is not None:
+        options["senses"] = str(senses) if isinstance(senses, int | str) else ",".join(senses)
     workers = Workers(jobs, scheduler)
 
     with folder.building() as old:
-        kept = old if add else None
+        kept, earlier = old if add else None, None if replace else old
+        if earlier and base_iri is None:  # others may have linked to its entries
+            options["base_iri"] = earlier.settings.base_iri
         settings = _settings(kept, options)
-        if old and not add and not replace:
-            _refuse_to_drop(old, [source.name for source in sources] or [REFERENCE], folder)
         draft = Build(folder.build(os.urandom(6).hex()), settings.lang)
         _take_files(draft, kept and Build(folder.build(kept.build), settings.lang), model, wordnet)
         read_corrections(folder.corrections, draft.interpreter.labels)  # a slip there should cost no tagging
 
-        inputs = _Inputs(folder, kept)
-        if terms:
-            for source in sources:
-                inputs.add_terms(source.name, read_listed(source.path, language(settings.lang), encoding))
-        elif sources:
-            reading = partial(read_source, encoding=encoding, format=input_format, column=column)
-            inputs.add_texts(sources, reading, settings, workers)
-        elif not add:
-            inputs.add_terms(REFERENCE, reference_terms(draft.wordnet))
-
+        inputs = Inputs(folder, kept, settings)
+        inputs.take(sources, terms=terms, earlier=earlier)
+        if not sources and not add:
+            inputs.take_reference(reference_terms(draft.wordnet))
+        if earlier:
+            inputs.refuse_to_drop(earlier)
+            _refuse_to_drop_files(earlier, draft, folder)
+        inputs.read(
+            partial(read_source, encoding=encoding, format=input_format, column=column),
+            lambda source: read_listed(
+                source.path, language(settings.lang), encoding=encoding, column=column
+            ),
+            workers,
+        )
         snapshot = _assemble(folder, draft, inputs, settings, workers, old)
         if store:
             snapshot.store_path()
@@ -112,10 +115,12 @@ def _settings(kept: Manifest | None, options: dict[str, Any]) -> Settings:
     return Settings(**(asdict(kept.settings) if kept else {}) | chosen)
 
 
-def _refuse_to_drop(old: Manifest, names: list[str], folder: Folder) -> None:
-    if dropped := sorted(old.inputs.keys() - set(names)):
-        some = ", ".join(dropped[:3]) + (f" and {len(dropped) - 3} more" if len(dropped) > 3 else "")
-        raise InputError(f"this build would drop {some} from {folder.path}: use --add to keep, or --replace")
+def _refuse_to_drop_files(old: Manifest, draft: Build, folder: Folder) -> None:
+    for name, file in {"model": draft.model, "wordnet": draft.wordnet_file}.items():
+        if name in old.resources and not file:
+            raise InputError(
+                f"{folder.path} was built with your own {name}: give --{name} again, or --replace"
+            )
 
 
 def _take_files(
@@ -133,61 +138,23 @@ def _take_files(
         shutil.copyfile(wordnet, draft.folder / f"wordnet{Path(wordnet).suffix or '.xml'}")
 
 
-class _Inputs:
-    """The sources of a build, by name and digest, and their shards."""
-
-    def __init__(self, folder: Folder, kept: Manifest | None) -> None:
-        self._folder = folder
-        self.digests = dict(kept.inputs) if kept else {}
-        self.shards = [Shard(folder.shard(name)) for name in kept.shards] if kept else []
-
-    def add_terms(self, name: str, occurrences: pl.DataFrame) -> None:
-        content = digest(occurrences.write_csv().encode())
-        if name not in self.digests:
-            self.shards.append(Shard.store(self._folder.shard(content), packed(occurrences=occurrences)))
-        self._record(name, content)
-
-    def add_texts(
-        self,
-        sources: Sequence[Source],
-        read: Callable[[Source], Iterable[Passage]],
-        settings: Settings,
-        workers: Workers,
-    ) -> None:
-        def passages(source: Source, advance: progress.Advance) -> Iterator[Passage]:
-            content, is_new = hashlib.sha256(), source.name not in self.digests
-            for passage in followed(read(source), source.size, advance):
-                content.update(fingerprint(passage))
-                if is_new:
-                    yield passage
-            self._record(source.name, digest(content.digest()))
-
-        with progress.task("Tagging", sum(source.size for source in sources) or None) as advance:
-            texts = (passages(source, advance) for source in sources)
-            self.shards += make_shards(texts, self._folder.shard(""), settings, workers)
-
-    def _record(self, name: str, content: str) -> None:
-        if self.digests.setdefault(name, content) != content:
-            cure = "rename it to add it, or build again from all the files to replace it"
-            raise InputError(f"the lexicon already has another {name}: {cure}")
-
-
 def _assemble(
-    folder: Folder, draft: Build, inputs: _Inputs, settings: Settings, workers: Workers, old: Manifest | None
+    folder: Folder, draft: Build, inputs: Inputs, settings: Settings, workers: Workers, old: Manifest | None
 ) -> Snapshot:
     lang = language(settings.lang)
     occurrences = bracketed_occurrences(inputs.shards, lang, parts=True, counts_file=draft.pairs_file)
     entries = merge(occurrences, draft, min_frequency=settings.min_frequency, workers=workers)
     if not entries:
         often = f" {settings.min_frequency} times or more" if settings.min_frequency > 1 else ""
-        raise InputError(f"no {lang.name} nominal stands{often} in {', '.join(list(inputs.digests)[:3])}")
+        raise InputError(f"no {lang.name} nominal stands{often} in {', '.join(list(inputs.by_name)[:3])}")
     with folder.correcting():
         start_file(folder.corrections)
     corrections = folder.read_corrections()
     manifest = Manifest(
         build=draft.folder.name,
         settings=settings,
-        inputs=dict(sorted(inputs.digests.items())),
+        inputs=dict(sorted(inputs.by_name.items())),
+        analysis=inputs.analysis,
         shards=[shard.folder.name for shard in inputs.shards],
         words=sum(shard.words() for shard in inputs.shards),
         entries=entries,
@@ -216,7 +183,7 @@ def _resources(draft: Build) -> dict[str, str]:
     wordnets = {} if draft.wordnet_file else dict.fromkeys(lang.wordnets, "1.4")
     return (
         {name: version(name) for name in ("nominal-lexicon", "spacy-lookups-data")}
-        | {lang.spacy_model: SPACY_VERSION, "omw-en": "1.4"}
+        | {lang.spacy_model: SPACY_VERSION, "omw-en": "1.4", "framenet": "1.7"}
         | ({lang.ngrams: PACKAGES[lang.ngrams][0]} if lang.ngrams else {})
         | wordnets
         | own

@@ -4,24 +4,24 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
 from lexicon.corrections import LEMMAS, READING, Correction
-from lexicon.extraction.keys import PARTS, entry_key
+from lexicon.editing import Groups, Identity, Reading, Sense, as_confirmed, edited, is_bare_confirmation
+from lexicon.extraction.keys import IDENTITY, PARTS, entry_key
 from lexicon.extraction.patterns import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
+from lexicon.frames.labelling import GIVEN, with_frames
 from lexicon.merging import OCCURRENCE, Build
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import synsets
 from lexicon.terms import as_occurrences
 
-Sense = dict[str, Any]
-# The reading that each bare `confirm` confirmed, which a later build with another model must not change.
-Confirmed = dict[str, dict[str, str | None]]
+# The readings that each bare `confirm` confirmed, which a later build with another model must not change.
+Confirmed = dict[str, list[Reading]]
 
 
 @dataclass(frozen=True)
@@ -83,37 +83,30 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
     built = build.scan("entries")
     if not corrections:
         return Revision(built.clear().collect(), [], {}, [], {})
-    typed = pl.DataFrame({"phrase": [correction.phrase for correction in corrections]})
-    nominals = parse_phrases(typed, language(build.lang)).with_columns(entry_key())
-    keys = _keys(built, typed["phrase"], nominals)
-    moved, remade = _regrouped(build, corrections, keys, nominals)
-    keys = [moved.get(key, key) for key in keys]
+    groups, entries = _gathered(build, corrections)
+    moved, unmatched, frozen = groups.moved, groups.unmatched, {}
+    for key, group in groups.by_key.items():
+        asked = group.rows
+        if key not in entries:  # all that was moved here has been rejected
+            unmatched += [row for row in asked if not row.values.keys() & set(LEMMAS)]
+            continue
+        if any(map(is_bare_confirmation, asked)):
+            frozen[key] = confirmed.get(key) or [{name: s[name] for name in READING} for s in entries[key]]
+            if all(reading["relation"] in build.interpreter.labels for reading in frozen[key]):
+                entries[key] = as_confirmed(entries[key], frozen[key])
+            else:  # the user confirmed a label of another inventory
+                unmatched += filter(is_bare_confirmation, asked)
+                asked = [row for row in asked if not is_bare_confirmation(row)]
+        entries[key], missed = edited(entries[key], asked, is_new=key in groups.added)
+        unmatched += missed
 
-    untouched = built.filter(pl.col("key").is_in(keys) & ~pl.col("key").is_in([*moved, *remade["key"]]))
-    entries: dict[str, list[Sense]] = {}
-    for sense in pl.concat([untouched.collect(), remade]).iter_rows(named=True):
-        entries.setdefault(sense["key"], []).append(sense)
-
-    rejected: dict[str, bool] = {}
-    unmatched, readings = [], {}
-    for correction, key in zip(corrections, keys, strict=True):
-        meant = [s for s in entries.get(key, []) if correction.sense in (None, s["relation"])]
-        if not meant:
-            unmatched.append((correction.line or 0, correction.phrase))
-        elif correction.action == "reject" and len(meant) < len(entries[key]):
-            entries[key] = [sense for sense in entries[key] if sense not in meant]
-        elif correction.action == "reject":
-            rejected[key] = True
-        else:
-            rejected[key], values = False, correction.values
-            if correction.action == "confirm" and "relation" not in values and len(entries[key]) == 1:
-                readings[key] = confirmed.get(key) or {name: meant[0][name] for name in READING}
-                values = {name: value for name, value in readings[key].items() if value} | values
-            _change(entries[key], meant, correction.action, values)
-
-    gone = [key for key in rejected if rejected[key]]
-    senses = [sense for key in entries if key not in gone for sense in entries[key]]
-    rows = _completed(pl.DataFrame(senses, schema=built.collect_schema()), build)
+    gone = [key for key in entries if not entries[key]]
+    senses = [sense for found in entries.values() for sense in found]
+    schema = built.collect_schema()
+    rows = _completed(
+        pl.DataFrame(senses, schema={**schema, **dict.fromkeys(GIVEN.values(), pl.String)}), build
+    )
+    rows = rows.select(schema.names())
     # An entry that led, in a chain, to one that has gone or moved changes too.
     leads = pl.col("continues").list.eval(pl.element().is_in([*gone, *moved])).list.any()
     leads |= pl.any_horizontal(pl.col(PARTS).is_in(list(moved)))
@@ -126,7 +119,8 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
     rows = pl.concat([rows, leading]).with_columns(
         links.list.unique().list.sort(), pl.col(PARTS).replace(moved)
     )
-    return Revision(rows, sorted({*entries, *moved, *leading["key"]}), moved, unmatched, readings)
+    reported = sorted((row.line or 0, row.phrase) for row in unmatched)
+    return Revision(rows, sorted({*entries, *moved, *leading["key"]}), moved, reported, frozen)
 
 
 def _keys(built: pl.LazyFrame, typed: pl.Series, nominals: pl.DataFrame) -> list[str]:
@@ -139,37 +133,44 @@ def _keys(built: pl.LazyFrame, typed: pl.Series, nominals: pl.DataFrame) -> list
     return [named.get(text) or (text if error else key) for text, error, key in read]
 
 
-def _regrouped(
-    build: Build, corrections: Sequence[Correction], keys: list[str], nominals: pl.DataFrame
-) -> tuple[dict[str, str], pl.DataFrame]:
-    """Add entries, and move occurrences under their corrected lemmas, where they may join another entry's."""
-    asked = list(zip(corrections, keys, strict=True))
-    adds = pl.Series([correction.action == "add" for correction in corrections]) & nominals["error"].is_null()
-    relemmatized = [(c, key) for c, key in asked if c.values.keys() & set(LEMMAS)]
-    nothing = build.scan("entries").clear().collect()
-    if not adds.any() and not relemmatized:
-        return {}, nothing
-
-    def stored(wanted: list[str]) -> pl.DataFrame:
-        return build.scan("occurrences").filter(pl.col("key").is_in(wanted)).collect()
-
+def _gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, dict[str, list[Sense]]]:
+    """The entries that the rows are about. Those with new lemmas are made again from their occurrences."""
+    built, typed = build.scan("entries"), pl.DataFrame({"phrase": [row.phrase for row in corrections]})
+    nominals = parse_phrases(typed, language(build.lang)).with_columns(entry_key())
+    keys = _keys(built, typed["phrase"], nominals)
+    adds = pl.Series([row.action == "add" for row in corrections]) & nominals["error"].is_null()
     added = as_occurrences(nominals).with_columns(key=pl.Series(keys)).filter(adds)
     added = _with_parts(added, build).select(OCCURRENCE)
-    known = build.scan("entries").filter(pl.col("key").is_in(added["key"].implode())).select("key").collect()
-    added = added.join(known, on="key", how="anti", maintain_order="left")
-    found = pl.concat([stored([*added["key"], *(key for _, key in relemmatized)]), added])
-    found = found.with_columns(was="key")
-    for correction, key in relemmatized:
-        meant = (pl.col("was") == key) | (pl.col("key") == key)
-        lemmas = {name: correction.values[name] for name in LEMMAS if name in correction.values}
-        changes = (
-            pl.when(meant).then(pl.lit(new)).otherwise(name).alias(name) for name, new in lemmas.items()
-        )
-        found = found.with_columns(changes).with_columns(entry_key())
-    moved = dict(found.filter(pl.col("was") != pl.col("key")).select("was", "key").iter_rows())
-    joined = stored(sorted(set(moved.values()) - set(found["was"])))
-    found = pl.concat([found.drop("was"), joined])
-    return moved, build.entries_of(found, build.marginals()) if len(found) else nothing
+    named = built.filter(pl.col("key").is_in([*keys, *added["key"]])).collect()
+    added = added.join(named, on="key", how="anti", maintain_order="left")
+
+    groups = Groups(_identities(named), _identities(added))
+    for row, key in zip(corrections, keys, strict=True):
+        groups.take(row, key)
+    changed = {key: group for key, group in groups.by_key.items() if group.has_new_lemmas}
+    moves = [
+        (old, key, *map(group.identity.get, LEMMAS))
+        for key, group in changed.items()
+        for old in group.origins
+    ]
+    homes = pl.DataFrame(moves, schema=dict.fromkeys(["was", "key", *LEMMAS], pl.String), orient="row")
+    stored = (
+        build.scan("occurrences").filter(pl.col("key").is_in(homes["was"].implode()))
+        if moves
+        else added.clear().lazy()
+    )
+    found = pl.concat([stored.collect(), added]).with_columns(was="key").update(homes, on="was").drop("was")
+
+    tables = [named.filter(pl.col("key").is_in(list(groups.by_key.keys() - changed.keys())))]
+    tables += [build.entries_of(found, build.marginals())] if len(found) else []
+    entries: dict[str, list[Sense]] = {}
+    for sense in pl.concat(tables).iter_rows(named=True):
+        entries.setdefault(sense["key"], []).append(sense)
+    return groups, entries
+
+
+def _identities(rows: pl.DataFrame) -> dict[str, Identity]:
+    return dict(zip(rows["key"], rows.select(IDENTITY).iter_rows(named=True), strict=True))
 
 
 def _with_parts(added: pl.DataFrame, build: Build) -> pl.DataFrame:
@@ -179,28 +180,8 @@ def _with_parts(added: pl.DataFrame, build: Build) -> pl.DataFrame:
     return nested(added, all_splits(long, Bracketer(language(build.lang), build.pairs())))
 
 
-def _change(senses: list[Sense], meant: list[Sense], action: str, values: dict[str, str]) -> None:
-    if "relation" in values:
-        # An entry has one sense for each relation, so the senses that now share one become one.
-        same = [sense for sense in senses if sense["relation"] == values["relation"]]
-        meant, *merged = [[sense] for sense in same + [s for s in meant if s not in same]]
-        senses[:] = [sense for sense in senses if [sense] not in merged]
-        if meant[0]["relation"] != values["relation"]:
-            meant[0].update(dict.fromkeys([*READING, "role"]))
-    labels = {name: value for name, value in values.items() if name not in (*LEMMAS, "canonical")}
-    for sense in meant:
-        if labels.get("frame", sense["frame"]) != sense["frame"]:
-            sense["role"] = None
-        sense.update(labels)
-        # A new spelling or synset says nothing of whether the relation is right.
-        if action == "confirm" or labels.keys() & set(READING):
-            sense.update(source="corrected", confidence=1.0)
-    for number, sense in enumerate(senses, 1):
-        sense.update(sense=number, phrase=values.get("canonical", sense["phrase"]))
-
-
 def _completed(rows: pl.DataFrame, build: Build) -> pl.DataFrame:
-    """Fill in what follows from the new values: the order that suits a relation, a synset's supersense."""
+    """Fill in what follows from the new values: a relation's order, a synset's supersense, the frame."""
     none = pl.lit(None, pl.String)
     nominals = rows.with_columns(form="phrase", left=none, right=none).select(
         *NOMINAL, given_relation="relation"
@@ -214,4 +195,4 @@ def _completed(rows: pl.DataFrame, build: Build) -> pl.DataFrame:
         was_built = pl.concat_str("key", synset).is_in((built["key"] + built[f"synset{slot}"]).implode())
         new = pl.when(~was_built).then(synset.replace_strict(*classes, default=None))
         rows = rows.with_columns(pl.coalesce(new, supersense).alias(f"supersense{slot}"))
-    return rows
+    return with_frames(rows, language(build.lang))

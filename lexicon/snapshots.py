@@ -7,6 +7,7 @@ Tables are imported late, so that a query on a store that exists loads none of t
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import warnings
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ from typing import TYPE_CHECKING
 from lexicon.drafts import made
 from lexicon.errors import InputError
 from lexicon.folder import CORRECTIONS, Folder, Manifest, digest
+from lexicon.resources.cache import home
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,9 +29,11 @@ if TYPE_CHECKING:
     from lexicon.merging import Build
     from lexicon.rdf.turtle import About
     from lexicon.revisions import Revision
+    from lexicon.senses.induction.index import Index
 
 # A reader may still be opening a state that the next few corrections have outdated.
 _STATES_KEPT = 5
+_CONFIRMED = "confirmed.json"
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,7 @@ class Snapshot:
             words=self.manifest.words,
             sources=list(self.manifest.inputs),
             resources=self.manifest.resources,
+            induced=self._induced() if self.manifest.settings.senses not in ("", "0") else None,
         )
 
     @cached_property
@@ -69,6 +74,19 @@ class Snapshot:
         from lexicon.revisions import Revision
 
         return Revision.load(self._derived("revisions", self._revise))
+
+    @cached_property
+    def index(self) -> Index:
+        from lexicon.senses.induction.index import Index
+
+        if not self.manifest.words:
+            raise InputError(f"{self.folder.path} was built from terms, and has no text: add some with --add")
+        return Index(self.index_path())
+
+    def index_path(self) -> Path:
+        """The index of the text. It is made from the shards if it is missing."""
+        self._check_build()
+        return made(self._path("index"), self._write_index)
 
     def entries(self) -> pl.LazyFrame:
         """The entries, as corrected."""
@@ -90,9 +108,12 @@ class Snapshot:
 
     def inherit(self, old: Snapshot) -> None:
         """Take over the readings that the user confirmed in the build before."""
-        if (old.manifest.inventory, old.manifest.settings.lang) == (self.manifest.inventory, self.build.lang):
-            with suppress(InputError, OSError):  # a damaged lexicon can still be built again
-                self._path("confirmed.json").write_text(json.dumps(old.revision.confirmed), encoding="utf-8")
+        with suppress(OSError):  # a damaged lexicon can still be built again
+            try:
+                confirmed = json.dumps(old.revision.confirmed).encode()
+            except InputError:  # the corrections already speak of the new inventory
+                confirmed = old._path(_CONFIRMED).read_bytes()
+            self._path(_CONFIRMED).write_bytes(confirmed)
 
     def _path(self, *names: str) -> Path:
         return self.folder.build(self.manifest.build).joinpath(*names)
@@ -104,11 +125,12 @@ class Snapshot:
 
     def _derived(self, kind: str, make: Callable[[Path], object]) -> Path:
         folder = self._path(kind, digest(self.corrections))
+        if not folder.is_dir() and not os.access(
+            self._path(), os.W_OK
+        ):  # another user's, or on a read-only disk
+            folder = home() / "lexicons" / self.manifest.build / kind / folder.name
         if not folder.is_dir():
-            if not self._path("entries").is_dir():
-                raise InputError(
-                    f"{self.folder.path} has lost its build {self.manifest.build}: build it again"
-                )
+            self._check_build()
             made(folder, make)
             states = [
                 state for state in folder.parent.glob("[!.]*") if state.name != self.manifest.corrections
@@ -117,6 +139,26 @@ class Snapshot:
                 for state in sorted(states, key=lambda state: state.stat().st_mtime)[:-_STATES_KEPT]:
                     shutil.rmtree(state, ignore_errors=True)
         return folder
+
+    def _check_build(self) -> None:
+        if not self._path("entries").is_dir():
+            raise InputError(f"{self.folder.path} has lost its build {self.manifest.build}: build it again")
+
+    def _induced(self) -> pl.DataFrame | None:
+        import polars as pl
+
+        from lexicon.word_senses import induced_table
+
+        def make(draft: Path) -> None:
+            if (table := induced_table(self, self.manifest.settings.senses)) is not None:
+                table.write_ipc(draft / "senses.arrow")
+
+        return next(map(pl.read_ipc, made(self._path("induced"), make).iterdir()), None)
+
+    def _write_index(self, draft: Path) -> None:
+        from lexicon.indexing import write_index
+
+        write_index(map(self.folder.shard, self.manifest.shards), self.manifest.settings.lang, draft)
 
     def _revise(self, draft: Path) -> None:
         from lexicon.corrections import read_corrections
@@ -128,7 +170,7 @@ class Snapshot:
             corrections = read_corrections(copy, self.manifest.relations)
         except InputError as error:
             raise InputError(str(error).replace(str(copy), str(self.folder.corrections))) from None
-        file = self._path("confirmed.json")
+        file = self._path(_CONFIRMED)
         revision = revise(self.build, corrections, json.loads(file.read_bytes()) if file.exists() else {})
         revision.save(draft)
         for line, phrase in revision.unmatched:

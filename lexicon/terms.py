@@ -16,7 +16,7 @@ from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet
 from lexicon.shards import ORIGIN
 from lexicon.text.passages import Passage
-from lexicon.text.tables import read_terms
+from lexicon.text.tables import LINE, read_table, read_terms
 from lexicon.text.tagging import tag_passages
 
 _MOST_WARNINGS = 20
@@ -33,13 +33,20 @@ def as_occurrences(nominals: pl.DataFrame) -> pl.DataFrame:
     return nominals.select(pl.col(NOMINAL).cast(pl.String), entry_key(), *empty)
 
 
-def read_listed(path: Path, lang: Language, encoding: str | None = None) -> pl.DataFrame:
+def read_listed(
+    path: Path, lang: Language, *, encoding: str | None = None, column: str | None = None
+) -> pl.DataFrame:
     """The nominals of a list or table. Each row that is none is reported, with its line."""
-    rows = read_terms(path, encoding)
+    if column:
+        rows = read_table(path, required=[column], encoding=encoding).select(
+            LINE, phrase=column.strip().lower()
+        )
+    else:
+        rows = read_terms(path, encoding)
     if "relation" in rows.columns:
         rows = rows.filter(pl.col("relation").str.to_uppercase().ne_missing("X"))
     parsed = parse_phrases(rows, lang)
-    faulty = parsed.filter(pl.col("error").is_not_null()).select("phrase", "error", "_line")
+    faulty = parsed.filter(pl.col("error").is_not_null()).select("phrase", "error", LINE)
     faults = [
         InputError(f"{phrase!r} is no nominal: {error}", path, line)
         for phrase, error, line in faulty.head(_MOST_WARNINGS).rows()

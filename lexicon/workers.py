@@ -1,14 +1,18 @@
 """Where the work of a build runs: on this machine's cores, or on a Dask cluster."""
 
+import os
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from lexicon.errors import InputError, ResourceError
+from lexicon.errors import InputError, LexiconError, ResourceError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -43,13 +47,31 @@ def _on_cores(
     jobs: int | None, function: Callable[[Item], Result], items: Iterator[Item]
 ) -> Iterator[Result]:
     from joblib import cpu_count
-    from joblib.externals.loky import get_reusable_executor
+    from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 
     jobs = jobs or cpu_count()
     threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
     # joblib.Parallel would read every item ahead of a slow consumer, and read them in another thread.
-    executor = get_reusable_executor(jobs, env=threads)
-    yield from _in_order(executor, function, items, ahead=2 * jobs)
+    executor = get_reusable_executor(jobs, env=threads, initializer=_end_with_parent, initargs=(os.getpid(),))
+    try:
+        yield from _in_order(executor, function, items, ahead=2 * jobs)
+    except BrokenProcessPool as error:
+        cure = "run the command again to resume, with fewer --jobs if memory ran out"
+        raise LexiconError(f"a worker process was killed: {cure}") from error
+
+
+def _end_with_parent(parent: int) -> None:
+    """A worker would otherwise outlive a build that was killed, with all its memory."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _on_cluster(address: str, function: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:

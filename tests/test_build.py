@@ -113,6 +113,34 @@ def test_another_file_of_the_same_name_is_not_added_in_silence(own, write):
         lexicon.build(write("sample.txt", FIRST), own.path, add=True)
 
 
+def test_a_file_of_the_same_name_elsewhere_is_another_input(write, tmp_path):
+    lexicon.build(write("2020/testo.txt", FIRST).parent, tmp_path / "out", store=False)
+    with pytest.raises(InputError, match=r"would drop testo\.txt"):
+        lexicon.build(write("2021/testo.txt", SECOND).parent, tmp_path / "out")
+
+
+def test_a_file_reached_by_another_name_is_not_counted_twice(write, tmp_path):
+    file = write("corpus/2020/testo.txt", FIRST)
+    lexicon.build(file.parent, tmp_path / "out", store=False)
+    again = lexicon.build(tmp_path / "corpus", tmp_path / "out", add=True, store=False)
+    assert entry(again, "statua di pietra")["frequency"] == 1
+
+
+def test_a_rebuild_keeps_the_iris_and_reads_a_list_as_a_list(write, tmp_path):
+    text, terms = write("a.txt", FIRST), write("terms.txt", "luna di miele")
+    lexicon.build(text, tmp_path / "out", base_iri="https://example.org/mine/", store=False)
+    added = turtle(lexicon.build(terms, tmp_path / "out", terms=True, add=True, store=False))
+    assert turtle(lexicon.build([text, terms], tmp_path / "out", store=False)) == added
+
+
+def test_an_export_goes_through_a_link_and_never_over_the_lexicon(own, write, tmp_path):
+    (link := tmp_path / "link.ttl").symlink_to(target := write("target.ttl", ""))
+    own.export(link)
+    assert target.read_bytes() == turtle(own)
+    with pytest.raises(InputError, match="needs this file"):
+        own.export(own.path / "corrections.tsv")
+
+
 def test_a_folder_that_is_no_lexicon_is_never_replaced(sample, write, tmp_path):
     thesis = write("work/thesis.txt", "Capitolo primo")
     with pytest.raises(InputError, match="holds other files"):

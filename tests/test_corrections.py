@@ -108,6 +108,55 @@ def test_a_sense_that_the_entry_lacks_is_refused(own):
         own.correct("cane da caccia", "reject", sense="is")
 
 
+def corrections(built, *rows):
+    """Write the file as a user would. Each row is a phrase and the other columns' values."""
+    table = pl.DataFrame([{"phrase": phrase, **values} for phrase, values in rows])
+    table.write_csv(built.path / "corrections.tsv", separator="\t")
+
+
+def test_a_confirmation_never_undoes_a_change(own, sample):
+    own.correct("paura del buio", "confirm")
+    lexicon.build(sample, own.path, store=False)
+    own.correct("paura del buio", relation="OP")
+    own.correct("paura del buio", "confirm")
+    assert reading(own, "paura del buio", "relation") == [("OP",)]
+
+
+def test_senses_are_added_rejected_and_brought_back_one_by_one(own):
+    phrase, rows = "cane da caccia", []
+    for values, relations in [
+        ({"action": "add", "relation": "RR"}, ["OP", "RR"]),
+        ({"action": "reject", "sense": "OP"}, ["RR"]),
+        ({"action": "confirm", "sense": "OP"}, ["OP", "RR"]),
+        ({"action": "reject"}, []),
+        ({"action": "confirm", "sense": "RR"}, ["RR"]),
+    ]:
+        corrections(own, *(rows := [*rows, (phrase, values)]))
+        assert own.entries().filter(phrase=phrase)["relation"].to_list() == relations
+        assert own.unmatched_corrections() == []
+
+
+@pytest.mark.parametrize(
+    "rows", [[{"action": "reject", "n2": "latte"}], [{"n2": "latte"}, {"action": "reject"}]]
+)
+def test_rejecting_an_entry_spares_the_one_that_it_was_merged_into(own, rows):
+    corrections(own, *(("bicchieri di cristallo", values) for values in rows))
+    glasses = own.entries().filter(n1="bicchiere").select("key", "frequency")
+    assert glasses.rows() == [("bicchiere-di-latte", 1)]
+
+
+def test_a_row_can_name_an_entry_as_earlier_rows_left_it(own):
+    corrections(
+        own,
+        ("tazze da tè", {"n1": "tazzina"}),
+        ("tazzina da tè", {"n1": "chicchera", "canonical": "la chicchera"}),
+        ("La chicchera", {"relation": "LL"}),
+        ("cane da caccia", {"note": "da rivedere"}),
+    )
+    assert reading(own, "tazze da tè", "key", "relation", "frequency") == [("chicchera-da-tè", "LL", 1)]
+    assert own.unmatched_corrections() == []
+
+
 def test_a_slip_in_the_file_is_named_with_its_line(own):
     (own.path / "corrections.tsv").write_text("phrase\trelation\ncane da caccia\tOPP\n", encoding="utf-8")
     with pytest.raises(InputError, match=r"own/corrections\.tsv, line 2: 'OPP' is no relation"):

@@ -1,6 +1,7 @@
 """Workbooks: XLSX, XLS and ODS in, XLSX out."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -39,13 +40,24 @@ def check_limits(frame: pl.DataFrame, file: Path) -> None:
             raise InputError(f"a cell holds {_LONGEST_CELL:,} characters, and {place} has more. {cure}", file)
 
 
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    """XlsxWriter wraps a full disk in an error of its own."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        yield
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
 def write_sheet(frame: pl.DataFrame, path: Path, choices: Mapping[str, Sequence[str]]) -> None:
     """Write one sheet, with a frozen header, a filter, and a drop-down list for each column of `choices`."""
     from xlsxwriter import Workbook
     from xlsxwriter.utility import xl_range_abs
 
     options = {"constant_memory": True, "use_zip64": True, "nan_inf_to_errors": True}
-    with path.open("wb") as file, Workbook(file, options) as book:
+    with path.open("wb") as file, _as_os_error(), Workbook(file, options) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same table gives the same bytes
         sheet = book.add_worksheet("table")
         bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})

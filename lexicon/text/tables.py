@@ -52,7 +52,7 @@ def write_table(
         raise InputError("a table's name must end in .tsv, .csv or .xlsx", path)
     frame = pl.DataFrame([_flat(column) for column in frame if column.name != LINE]).fill_nan(None)
     try:
-        with replacing(path.resolve()) as draft:  # a link stays a link
+        with replacing(path) as draft:
             if kind == ".xlsx":
                 check_limits(frame, path)
                 write_sheet(frame, draft, choices or {})
