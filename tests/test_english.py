@@ -1,6 +1,7 @@
 import io
 import shutil
 
+import httpx
 import pytest
 import rdflib
 from pyoxigraph import RdfFormat, Store
@@ -69,6 +70,13 @@ def test_show_prints_the_tree(village, command):
         str(tree(village, "oil price increase")) in command("show", village.path, "oil price increase").stdout
     )
     assert tree(village, "olive oil") is None
+
+
+def test_the_explorer_draws_the_tree_with_links_to_the_parts(village):
+    with lexicon.serving(village.path) as url:
+        page = httpx.get(f"{url}/entry/olive-oil-producer", trust_env=False).text
+    assert page.count('class="tree"') == 2
+    assert 'href="/entry/olive-oil" title="olive oil"' in page
 
 
 def test_a_parts_correction_shows_in_the_tree_and_a_rejected_part_stays_as_words(copy):

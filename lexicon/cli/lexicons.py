@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Iterable
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -58,6 +59,10 @@ def build(
     model: Model = None,
     wordnet: WordnetFile = None,
     base_iri: Annotated[str | None, Option(help="What the entries' IRIs start with.")] = None,
+    senses: Annotated[
+        str | None,
+        Option(metavar="N|NOUN,...", help="Add the induced senses of these nouns, or of the N commonest."),
+    ] = None,
     store: Annotated[bool, Option(help="Load the store now, and not at the first query.")] = True,
     tagger: Annotated[str | None, TAGGER] = None,
     encoding: Encoding = None,
@@ -82,6 +87,7 @@ def build(
         min_frequency=min_frequency,
         adjectives=adjectives,
         tagger=tagger,
+        senses=senses,
         store=store,
         encoding=encoding,
         input_format=input_format,
@@ -92,7 +98,8 @@ def build(
     manifest = built.manifest
     words = f" from {manifest.words:,} words" if manifest.words else ""
     note(f"{manifest.entries:,} entries{words} in {built.path / 'lexicon.ttl'}")
-    note(f"Next: lexicon query {shlex.quote(str(built.path))} relations-by-preposition")
+    folder = shlex.quote(str(built.path))
+    note(f"Next: `lexicon serve {folder}` to browse it, or `lexicon query {folder} set-terms`")
 
 
 @app.command()
@@ -144,10 +151,15 @@ def query(
         raise InputError(f"--bind takes NAME=VALUE, as in noun=casa, not {faulty[0]!r}")
     bindings = dict(pair.split("=", 1) for pair in bind or ())
     result = lexicon.query(source, text, bindings, graph=graph)
-    print_rows(result.columns, result.rows, format)
+    first = list(islice(result.rows, 1))
+    print_rows(result.columns, chain(first, result.rows), format)
     stock = [
         variable for found in lexicon.stock_queries() if found.name == text for variable in found.variables
     ]
+    if not first and stock:
+        note(
+            f"No rows. It takes {'; '.join(f'{variable.name}, {variable.description}' for variable in stock)}."
+        )
     if unbound := [variable for variable in stock if variable.name not in map(str.lower, bindings)]:
         note(f"With {_as_bindings(unbound)}. --bind changes that.")
 
