@@ -6,6 +6,7 @@ LEXICON is built from the six Italian corpora. Each figure stands beside the pla
 import argparse
 import time
 from collections.abc import Callable
+from unittest import mock
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.pseudo_words import PAPERS_WORDS, Case, drawn_cases
 from lexicon import Lexicon
 from lexicon.extraction.labelled import TABLE
-from lexicon.resources.wordnet import SUPERSENSES
+from lexicon.resources.wordnet import SUPERSENSES, Wordnet
 from lexicon.senses.induction.clustering import SAMPLE, assigned, cluster
 from lexicon.senses.induction.contexts import ContextReader
 from lexicon.senses.induction.index import Index, Numbers, sample
@@ -63,6 +64,23 @@ def clustering(lexicon: Lexicon, cases: list[Case]) -> None:
         )
 
 
+def tagged_fairly(nouns: Wordnet, table: pl.DataFrame, rows: pl.DataFrame, parity: int) -> pl.DataFrame:
+    """The tagger counts this very table's labels, so on even lines it is given only the odd lines'."""
+    others = table.filter(pl.col("line").cast(pl.Int64) % 2 != parity)
+    uses = pl.concat(others.select(lemma=f"n{slot}", supersense=f"supersense{slot}") for slot in (1, 2))
+    codes = pl.col("supersense").cast(pl.Enum(SUPERSENSES), strict=False).to_physical()
+    counts = (
+        uses.with_columns(codes)
+        .drop_nulls()
+        .group_by("lemma", "supersense")
+        .agg(prior=pl.len().cast(pl.Float32))
+    )
+    with mock.patch("lexicon.senses.tagger._labelled_uses", return_value=counts):
+        return SenseTagger(nouns).tag_nominals(
+            rows.filter(pl.col("line") % 2 == parity).select("n1", "prep", "n2")
+        )
+
+
 def supersenses(lexicon: Lexicon) -> None:
     """How often a nominal's induced sense has the labelled supersense, beside the sense tagger."""
     snapshot = lexicon.snapshot()
@@ -72,8 +90,8 @@ def supersenses(lexicon: Lexicon) -> None:
     rows = table.cast({"line": pl.Int64, "start": pl.UInt32}).join(
         stored.collect(), on=["source", "line", "start"]
     )
-    # The tagger has counted this table's labels, which flatters it. Its priors alone have not.
-    tagged = SenseTagger(nouns).tag_nominals(rows.select("n1", "prep", "n2"))
+    rows = rows.sort(pl.col("line") % 2, maintain_order=True)
+    tagged = pl.concat(tagged_fairly(nouns, table, rows, parity) for parity in (0, 1))
     uses = pl.concat(
         rows.select("key", lemma=f"n{slot}", label=f"supersense{slot}", tagger=tagged[f"supersense{slot}"])
         for slot in (1, 2)

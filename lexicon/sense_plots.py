@@ -64,7 +64,7 @@ def figure(senses: Senses) -> dict[str, Any]:
     data.append(_points([_WORD], [f"<b>{plain(senses.lemma)}</b>"], at) | centre)
     hidden = {axis: {"visible": False} for axis in ("xaxis", "yaxis", "zaxis")}
     layout = {
-        "scene": hidden | {"aspectmode": "cube", "camera": {"eye": {"x": 0.15, "y": -1.45, "z": 0.3}}},
+        "scene": hidden | {"aspectmode": "cube", "camera": {"eye": {"x": 0.15, "y": -1.9, "z": 0.3}}},
         "margin": dict.fromkeys("lrtb", 0),
         "legend": {"orientation": "h", "y": 0, "yanchor": "bottom", "itemsizing": "constant"},
     }
@@ -76,10 +76,10 @@ def _layout(graph: networkx.Graph) -> dict[int, list[float]]:
     springs = networkx.Graph()
     springs.add_node(_WORD)
     for node, sense in graph.nodes(data="sense"):
-        springs.add_edges_from([(_WORD, _WORD - sense), (_WORD - sense, node)], weight=1)
+        springs.add_weighted_edges_from([(_WORD, _WORD - sense, 30), (_WORD - sense, node, 1)])
     for one, other in graph.edges:
         springs.add_edge(
-            one, other, weight=0.25 if graph.nodes[one]["sense"] == graph.nodes[other]["sense"] else 0.05
+            one, other, weight=0.15 if graph.nodes[one]["sense"] == graph.nodes[other]["sense"] else 0.05
         )
     placed = networkx.spring_layout(springs, dim=3, k=0.45, seed=0, iterations=200)
     # The two widest directions face the camera.

@@ -41,11 +41,14 @@ class Senses:
         *,
         pos: str | None = None,
         method: str = "contexts",
+        detail: float = 0,
         limit: int | None = ASSIGNED,
         seed: int = 0,
     ) -> None:
         if (limit is not None and limit < FEWEST) or seed < 0:
             raise InputError(f"senses need a limit of {FEWEST} or more, and a seed of 0 or more")
+        if not -5 <= detail <= 5:
+            raise InputError(f"the detail lies between -5 and 5, and {detail:g} does not")
         self._snapshot, self._index = snapshot, snapshot.index
         words = words_of(snapshot, word, pos)
         # A tagger takes a noun with a capital for a name, so the two go together.
@@ -62,7 +65,9 @@ class Senses:
             )
         positions = self._index.positions(words["word"].to_list(), most=limit, seed=seed)
         noun = self.lemma if self.pos in _NOUNS else None
-        self._induced = induce(self._index, positions, snapshot.build.wordnet, noun, method=method, seed=seed)
+        self._induced = induce(
+            self._index, positions, snapshot.build.wordnet, noun, method=method, detail=detail, seed=seed
+        )
 
     def __repr__(self) -> str:
         return f"<{len(self._induced.senses)} senses of {self.lemma!r}>"

@@ -64,6 +64,7 @@ def senses(
         Path | None, Option("--output", "-o", help="Also draw the graph in 3D, in this HTML file.")
     ] = None,
     method: Annotated[str, Option(help="`contexts`, or the paper's `plain` procedure.")] = "contexts",
+    detail: Annotated[float, Option(help="1 or 2 gives finer senses, and -1 coarser.")] = 0,
     pos: Pos = None,
     sort: Sort = "text",
     limit: Limit = 5000,
@@ -71,7 +72,9 @@ def senses(
     format: FormatOption = Format.table,
 ) -> None:
     """Induce a word's senses from the corpus, and name them."""
-    found = lexicon.Lexicon(folder).senses(word, pos=pos, method=method, limit=limit or None, seed=seed)
+    found = lexicon.Lexicon(folder).senses(
+        word, pos=pos, method=method, detail=detail, limit=limit or None, seed=seed
+    )
     if output:
         found.write_html(output)
     if show is View.lines:

@@ -19,7 +19,7 @@ BANKS = {
     "money": "The bank {} the loan, and the customer paid interest on the money in the account.",
     "river": "Willows {} the muddy bank of the river, where the water carried the boat downstream.",
 }
-VERBS = ["covered", "shaded", "hid", "filled", "held", "touched", "raised", "kept"] * 2
+VERBS = ["covered", "shaded", "hid", "filled", "held", "touched", "raised", "kept"] * 8
 
 
 def sense_of(senses, synset):
@@ -52,6 +52,16 @@ def test_shares_are_compared_across_subcorpora_and_years(calcio):
 def test_occurrences_beyond_the_sample_are_assigned_too(mixed, calcio, monkeypatch):
     monkeypatch.setattr(inducer, "SAMPLE", 32)
     assert mixed.senses("calcio").occurrences["sense"].equals(calcio.occurrences["sense"])
+
+
+def test_detail_decides_how_fine_the_senses_are(mixed):
+    snapshot = mixed.snapshot()
+    positions = snapshot.index.positions(snapshot.index.rows_of("di")["word"].to_list())
+    coarse, fine = (
+        inducer.induce(snapshot.index, positions, snapshot.build.wordnet, None, detail=detail)
+        for detail in (-5, 5)
+    )
+    assert len(coarse.senses) == 1 < len(fine.senses)
 
 
 def test_a_sample_says_that_it_is_one(mixed):

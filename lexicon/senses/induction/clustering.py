@@ -21,15 +21,19 @@ _SHARPNESS = 25
 
 
 class Judge(NamedTuple):
-    """The log odds that two clusters are one word, as `weights` on their `evidence`. At `bar` they merge."""
+    """The log odds that two clusters are one word, as `weights` on their `evidence`.
+
+    At `bar` they merge. The last two must reach `last_bar`: a lost sense is worse than a spare one.
+    """
 
     weights: tuple[float, ...]
     bar: float
+    last_bar: float
 
 
 # `training/sense_merging.py` fits the weights on pseudo-words.
-WITH_NETWORK = Judge((0, 0, 10, 0.3, 0, 0, -6), 0.3)
-WITHOUT_NETWORK = Judge((0, 0, 0, 1, 0, 0, 2), 0.3)
+WITH_NETWORK = Judge((1.46, 3.16, 5.61, 0.39, 9.08, 0.31, -5.03), bar=0.2, last_bar=0.8)
+WITHOUT_NETWORK = Judge((0.3, 0.0, 0.0, 0.49, 7.39, 0.3, 0.79), bar=0.0, last_bar=0.3)
 
 
 class Stage(NamedTuple):
@@ -40,15 +44,16 @@ class Stage(NamedTuple):
     sameness: NDArray[np.float64]
 
 
-def cluster(reader: ContextReader) -> Stage:
-    """The first stage in which no two clusters are one sense."""
+def cluster(reader: ContextReader, detail: float = 0) -> Stage:
+    """The first stage in which no two clusters are one sense. `detail` raises the judge's bars."""
     judge = WITH_NETWORK if reader.network else WITHOUT_NETWORK
-    return next(stage for stage in stages(reader, judge) if is_final(stage, judge))
+    judge = judge._replace(bar=judge.bar + detail, last_bar=judge.last_bar + detail)
+    return next(stage for stage in stages(reader, judge) if _is_final(stage, judge))
 
 
-def is_final(stage: Stage, judge: Judge) -> bool:
-    """Whether merging stops here."""
-    return bool(stage.sameness.max() < judge.bar and np.bincount(stage.clusters).min() >= _SMALLEST)
+def _is_final(stage: Stage, judge: Judge) -> bool:
+    bar = judge.last_bar if len(stage.sameness) == 2 else judge.bar
+    return bool(stage.sameness.max() < bar and np.bincount(stage.clusters).min() >= _SMALLEST)
 
 
 def stages(reader: ContextReader, judge: Judge) -> Iterator[Stage]:
@@ -73,7 +78,7 @@ def evidence(reader: ContextReader, clusters: Numbers) -> NDArray[np.float64]:
     members, contexts = _members(clusters), reader.sample
     sizes = members.sum(axis=0)
     centres = unit(members.T @ contexts.vectors)
-    chances = reader.network.chances(centres) if reader.network else np.zeros_like(centres)
+    chances = reader.chances(centres)
     links = members.T @ members[contexts.neighbours].sum(axis=1) / NEIGHBOURS
     links += links.T
     # The links that two clusters would have if each were as close to the other as to itself.

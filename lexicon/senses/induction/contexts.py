@@ -21,6 +21,8 @@ _TOO_COMMON = 20
 # Without a network: how many of the company's words get a profile, from how many places, in how many buckets.
 _PROFILED, _PLACES, _BUCKETS = 1500, 60, 509
 _PROFILE_OFFSETS = np.r_[-6:0, 1:7]
+# All the senses of a word that the network knows point to that word. This much of that is taken out.
+_OWN_DROPPED = 0.5
 _ROWS_AT_ONCE = 2000
 
 
@@ -41,6 +43,7 @@ class ContextReader:
         self._index, self._positions = index, positions
         self.hidden = np.unique(index.words[positions]).astype(np.int64)
         self.network = substitutes(lang) if lang else None
+        self._lemmas = index.vocabulary["lemma"].gather(self.hidden)
         company = Company.of(index, positions, self.hidden)
         self._profiles = None if self.network else self._profiled(company)
         vectors = self._vectors(company)
@@ -67,6 +70,10 @@ class ContextReader:
             vectors = self._vectors(company)
             parts.append(self._smoothed(vectors, self._neighbours(some, company, vectors)))
         return np.concatenate(parts)
+
+    def chances(self, centres: Matrix) -> Matrix:
+        """For each vector, the chance of each other noun as a substitute. Zeros if there is no network."""
+        return self.network.chances(centres, self._lemmas) if self.network else np.zeros_like(centres)
 
     def _smoothed(self, vectors: Matrix, neighbours: Numbers) -> Matrix:
         """One context is a noisy witness, so its neighbours and theirs are heard too."""
@@ -95,7 +102,9 @@ class ContextReader:
 
     def _vectors(self, company: Company) -> Matrix:
         if self.network:
-            return self.network.of_contexts(company, self._index)
+            vectors = self.network.of_contexts(company, self._index)
+            own = unit(self.network.of_words(self._lemmas).sum(axis=0))
+            return unit(vectors - _OWN_DROPPED * np.outer(vectors @ own, own))
         assert self._profiles is not None
         words, profiles = self._profiles
         terms, weights = self._terms(company)

@@ -59,6 +59,7 @@ def induce(
     noun: str | None,
     *,
     method: str = "contexts",
+    detail: float = 0,
     seed: int = 0,
 ) -> Induced:
     """The senses of the word at these positions, the commonest first. Only a `noun` gets synsets."""
@@ -70,11 +71,11 @@ def induce(
         _, clusters = np.unique(plain_senses(index, positions, reader.hidden), return_inverse=True)
         fits, sameness = np.eye(clusters.max() + 1, dtype=np.float32)[clusters], None
     else:
-        stage = cluster(reader)
+        stage = cluster(reader, detail)
         vectors = reader.sample.smoothed if len(drawn) == len(positions) else reader.smoothed(positions)
         fits, sameness = assigned(reader, stage.clusters, vectors), stage.sameness
         used = np.unique(fits.argmax(axis=1))
-        fits, sameness = fits[:, used], sameness[np.ix_(used, used)]
+        fits, sameness = fits[:, used], sameness[np.ix_(used, used)] - detail
 
     def describe(members: NDArray[np.bool_]) -> _Cluster:
         centre = unit(members[drawn] @ reader.sample.vectors)
@@ -162,7 +163,7 @@ def _row(
         "substitutes": [],
     }
     if noun and reader.network:
-        chances = reader.network.chances(found.centre[None])[0] * (reader.network.nouns != noun).to_numpy()
+        chances = reader.chances(found.centre[None])[0]
         likeliest = np.argsort(-chances, kind="stable")[: 4 * _SUBSTITUTES]
         lemmas = reader.network.nouns.gather(likeliest)
         row["substitutes"] = lemmas[:_SUBSTITUTES].to_list()
@@ -171,6 +172,9 @@ def _row(
             row["supersense"] = SUPERSENSES[votes.argmax()] if votes.any() else None
     if group.synset is not None:
         synset = synsets().row(group.synset, named=True)
-        row |= {"label": ", ".join(synset["lemmas"][:3]), "synset": synset["id"]}
+        label = ", ".join(synset["lemmas"][:3])
+        if len(synset["lemmas"]) == 1 and synset["hypernyms"]:  # that one word may have the other senses too
+            label += f" ({synsets()['lemmas'][synset['hypernyms'][0]][0]})"
+        row |= {"label": label, "synset": synset["id"]}
         row |= {"supersense": synset["supersense"], "gloss": synset["gloss"].partition('; "')[0]}
     return row

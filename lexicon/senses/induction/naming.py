@@ -17,8 +17,8 @@ from lexicon.senses.induction.substitutes import substitutes, unit
 from lexicon.senses.priors import sense_priors
 
 # The log of how much likelier the right synset makes each of `signs`. `training/sense_merging.py` fits them.
-WITH_NETWORK = (1.0, 1.0, 1.0, 0.0)
-WITHOUT_NETWORK = (0.0, 0.0, 1.0, 0.0)
+WITH_NETWORK = (1.2, 4.18, 1.84, -3.27)
+WITHOUT_NETWORK = (0.0, 0.0, 9.45, -0.78)
 # The prior of a sense that no synset has, and of a synset that only the word's English translations have.
 _UNKNOWN, _BORROWED = 0.02, 0.004
 # A rare sense is as much a cluster as a common one, so priors count for less than with one occurrence.

@@ -67,9 +67,11 @@ class Substitutes:
         """A vector of length 1 for each word as a substitute; zeros for a word that has no vector."""
         return unit(self._layer("substitute", self._codes(lemmas)))
 
-    def chances(self, contexts: Matrix) -> Matrix:
-        """For each context's vector, the chance of each of `nouns` as its substitute."""
-        return softmax(_SHARPNESS * contexts @ self._substitutes.T)
+    def chances(self, contexts: Matrix, replaced: pl.Series) -> Matrix:
+        """For each context's vector, the chance of each of `nouns` as a substitute for the `replaced`."""
+        scores = _SHARPNESS * contexts @ self._substitutes.T
+        scores[:, self.nouns.is_in(replaced.implode()).to_numpy()] = -np.inf
+        return softmax(scores)
 
     def standing(self, contexts: Matrix, words: Matrix) -> Matrix:
         """How well each word's vector suits each context's, in standard deviations above the common nouns."""
