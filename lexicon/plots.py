@@ -30,16 +30,19 @@ h1 {{ margin: 0; font-size: 1.4rem }} p {{ margin: .3rem 0; color: #555 }}</styl
 <body>
 <h1>{title}</h1>
 <p>{note}</p>
-{plots}
+{plots}{markup}
 </body>
 </html>
 """
 
 
-def write_page(path: str | Path, figures: Iterable[Figure], *, title: str, note: str = "") -> None:
+def write_page(
+    path: str | Path, figures: Iterable[Figure], *, title: str, note: str = "", markup: str = ""
+) -> None:
     """Write figures one under another, as one HTML file. The same figures give the same bytes.
 
     A figure with no height of its own fills the window. Pass users' text in a figure through `plain`.
+    `markup` is HTML to follow the figures, in which users' text is already escaped.
     """
     plots = [
         figure.update_layout(template="plotly_white").to_html(
@@ -51,7 +54,7 @@ def write_page(path: str | Path, figures: Iterable[Figure], *, title: str, note:
         )
         for place, figure in enumerate(figures)
     ]
-    page = _PAGE.format(title=escape(title), note=escape(note), plots="\n".join(plots))
+    page = _PAGE.format(title=escape(title), note=escape(note), plots="\n".join(plots), markup=markup)
     with replacing(Path(path)) as draft:
         draft.write_text(page, encoding="utf-8")
 

@@ -22,6 +22,7 @@ class About:
 
     `inventory` is None for a user's own. `words` is the size of the corpus, and `sources` names its inputs.
     `resources` gives the version of each resource, by its name in `ontology/resources.toml`.
+    `induced` has a row for each induced sense, as `word_senses.induced_table` gives them.
     """
 
     wordnet: Wordnet
@@ -30,6 +31,7 @@ class About:
     words: int = 0
     sources: Sequence[str] = ()
     resources: Mapping[str, str] = field(default_factory=dict)
+    induced: pl.DataFrame | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "base_iri", check_base_iri(self.base_iri))

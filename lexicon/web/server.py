@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 from lexicon import progress
 from lexicon.errors import InputError, LexiconError
 from lexicon.lexicons import Lexicon
-from lexicon.web import endpoint, iris, pages, queries, review
+from lexicon.web import endpoint, iris, pages, queries, review, senses
 from lexicon.web.api import api
 from lexicon.web.guards import Guards, origin
 from lexicon.web.negotiation import HTML, best
@@ -124,6 +124,7 @@ def _application(site: Site, origins: list[str]) -> ASGIApp:
         *pages.ROUTES,
         *queries.ROUTES,
         *review.ROUTES,
+        *senses.ROUTES,
         page("/api", lambda visit: visit.show("api.html", document=api.openapi())),
         Mount("/api", api),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
