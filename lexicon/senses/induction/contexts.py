@@ -104,7 +104,7 @@ class ContextReader:
         if self.network:
             vectors = self.network.of_contexts(company, self._index)
             own = unit(self.network.of_words(self._lemmas).sum(axis=0))
-            return unit(vectors - np.float32(_OWN_DROPPED) * (vectors @ own)[:, None] * own)
+            return unit(vectors - (_OWN_DROPPED * np.outer(vectors @ own, own)).astype(np.float32))
         assert self._profiles is not None
         words, profiles = self._profiles
         terms, weights = self._terms(company)
