@@ -1,0 +1,116 @@
+"""Measures frames and roles: their accuracy and, given a corpus, their share of a build's time.
+
+python -m benchmarks.frames SHARED [CORPUS]
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+import lexicon
+from benchmarks.timing import seconds
+from lexicon.frames.features import pairs
+from lexicon.frames.labelling import FRAMING, TABLE, with_frames
+from lexicon.frames.model import shipped_model
+from lexicon.rdf.store import load_store
+from lexicon.rdf.turtle import write_turtle
+from lexicon.relations.interpreter import Interpreter
+from lexicon.resources.languages import Language, language
+from training.frames_data import ENGLISH, annotations, compounds, read_pairs, scored_sample
+
+
+def forced(shared: Path) -> pl.DataFrame:
+    """Accuracy on the scored fifth of FrameNet's own compounds, each of which has a role."""
+    table = compounds(shared)
+    nominals = Interpreter(ENGLISH).interpret(read_pairs(table["phrase"], ENGLISH))
+    rows = pairs(nominals, ENGLISH).hstack(table)
+    taught, rows = rows.filter(~pl.col("scored")), rows.filter("scored")
+    model = shipped_model(ENGLISH)
+    found = model.predict(rows, rows["frame"].clear(len(rows)), force=True)
+    commonest = dict(taught.group_by("evoker").agg(pl.col("frame").mode().min()).iter_rows())
+    right = rows.select(
+        head_lookup=pl.col("evoker").replace_strict(commonest, default=None).eq_missing(pl.col("frame")),
+        frame=found["frame"].eq_missing(rows["frame"]),
+        role_name=found["role"].eq_missing(rows["role"]),
+        role_given_frame=model.predict(rows, rows["frame"], force=True)["role"] == rows["role"],
+    ).with_columns(frame_and_role=pl.col("frame") & pl.col("role_name"))
+    unseen = ~rows["evoker"].is_in(taught["evoker"].implode())
+    ours = read_pairs(ENGLISH.table(TABLE)["phrase"], ENGLISH)["n2"]
+    in_compounds = annotations(shared).filter(link="compound")["evoker"].append(ours)
+    parts = {
+        "all": right,
+        "head in no training row": right.filter(unseen),
+        "nor in any other compound": right.filter(unseen & ~rows["evoker"].is_in(in_compounds.implode())),
+    }
+    return pl.concat(
+        part.select(pl.lit(name).alias("rows"), pl.len(), pl.all().mean()) for name, part in parts.items()
+    )
+
+
+def written(lang: Language) -> pl.DataFrame:
+    """How many of the frames and roles that `classify` writes are right, and how many of the true ones get one.
+
+    A role is right only in the right frame. The phrases are typed, with no context.
+    """
+    gold = scored_sample(lang)
+    found = lexicon.classify(gold["phrase"].to_list(), lang=lang.code)
+    if (found["frame_source"] == "model-labelled").any():
+        sys.exit("a scored nominal stands in frames.tsv")
+    frame = found["frame"].eq_missing(gold["frame"])
+    layers = {"frame": frame, "role": frame & found["role"].eq_missing(gold["role"])}
+    return pl.DataFrame(
+        {
+            "language": lang.name,
+            "layer": name,
+            "true": gold[name].count(),
+            "written": found[name].count(),
+            "precision": right.filter(found[name].is_not_null()).mean(),
+            "coverage": found[name].filter(gold[name].is_not_null()).is_not_null().mean(),
+        }
+        for name, right in layers.items()
+    )
+
+
+def cost(corpus: Path, scratch: Path) -> None:
+    """The CPU time of a build, and how much of it goes to choosing frames, writing them and loading them."""
+
+    def cpu(work: Callable[[], object]) -> float:
+        return seconds(work, clock=time.process_time)
+
+    whole = cpu(lambda: lexicon.build(corpus, scratch / "out", jobs=1, store=False))
+    snapshot = lexicon.Lexicon(scratch / "out").snapshot()
+    framed = list(snapshot.batches())
+    bare = [part.drop(*FRAMING) for part in framed]
+    shipped_model.cache_clear()
+    choosing = cpu(lambda: [with_frames(part, snapshot.about.wordnet.lang) for part in bare])
+    writing, loading = [], []
+    for name, parts in {"framed": framed, "bare": bare}.items():
+        with (turtle := scratch / f"{name}.ttl").open("wb") as file:
+            writing.append(cpu(lambda: write_turtle(file, parts, snapshot.about)))  # noqa: B023
+        loading.append(cpu(lambda: load_store(turtle, scratch / name)))  # noqa: B023
+    added = choosing + writing[0] - writing[1]
+    print(f"{sum(map(len, framed))} senses")
+    print(f"to Turtle: {whole:.1f} s, of which frames {added:.1f} s, adding {added / (whole - added):.1%}")
+    whole, added = whole + loading[0], added + loading[0] - loading[1]
+    print(
+        f"with the store: {whole:.1f} s, of which frames {added:.1f} s, adding {added / (whole - added):.1%}"
+    )
+
+
+def main(shared: Path, corpus: Path | None = None) -> None:
+    with pl.Config(float_precision=3, tbl_cols=-1, tbl_width_chars=140, tbl_hide_column_data_types=True):
+        print(forced(shared))
+        print(pl.concat(written(language(code)) for code in ("it", "en")))
+    if corpus:
+        with TemporaryDirectory() as scratch:
+            cost(corpus, Path(scratch))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,68 @@
+"""Gives nominals their frames and roles: corrected, looked up, or predicted where that is safe."""
+
+import polars as pl
+
+from lexicon.extraction.keys import entry_key
+from lexicon.frames.features import pairs
+from lexicon.frames.inventory import NONE
+from lexicon.frames.model import shipped_model
+from lexicon.resources.languages import Language
+from lexicon.text.distinct import factorize
+
+TABLE = "frames.tsv"
+FRAMING = pl.Schema(
+    {"frame": pl.String, "role": pl.String}
+    | {"frame_confidence": pl.Float64, "role_confidence": pl.Float64, "frame_source": pl.String}
+)
+GIVEN = {"frame": "given_frame", "role": "given_role"}
+# The confidence of a label in our table. It is a convention: each row was read once, so none is measured.
+_LABELLED = 0.9
+
+
+def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Interpretations or entries, with the columns of `FRAMING`. What is unsure, or does not fit, is null.
+
+    The optional columns `given_frame` and `given_role` hold the user's corrections, or `NONE`. Under a
+    corrected frame, the role is chosen anew.
+    """
+    rows = interpreted.drop(*FRAMING, *GIVEN.values(), strict=False)
+    if interpreted.is_empty():
+        return rows.hstack(FRAMING.to_frame())
+    frame, role = (pl.col(name) for name in GIVEN.values())
+    blank = interpreted["n1"].cast(pl.String).clear(len(rows))
+    given = pl.DataFrame({name: interpreted.get_column(name, default=blank) for name in GIVEN.values()})
+    table = lang.table(TABLE).select(
+        "key", listed=pl.col("frame").fill_null(NONE), filled=pl.col("role").fill_null(NONE)
+    )
+    keys = rows.drop("nouns", strict=False).select(entry_key())  # a long compound goes by its parts' heads
+    known = given.hstack(keys).join(table, on="key", how="left", maintain_order="left")
+    # The table's role holds only in the table's frame.
+    known = known.with_columns(pl.when(frame.is_null() | (frame == pl.col("listed"))).then("filled"))
+
+    settled = known.select(settled=frame.fill_null(pl.col("listed")).replace(NONE, None))
+    distinct, places = factorize(pairs(rows, lang).hstack(settled))
+    model = shipped_model(lang)
+    found = known.hstack(model.predict(distinct, distinct["settled"])[places])
+
+    def layer(name: str, corrected: pl.Expr, listed: pl.Expr, least: float) -> list[pl.Expr]:
+        chance = pl.col(f"{name}_confidence")
+        value = pl.coalesce(corrected, listed, pl.when(chance >= least).then(name)).replace(NONE, None)
+        sure = (
+            pl.when(corrected.is_not_null())
+            .then(1.0)
+            .when(listed.is_not_null())
+            .then(_LABELLED)
+            .otherwise(chance)
+        )
+        return [value.alias(name), pl.when(value.is_not_null()).then(sure).alias(f"{name}_confidence")]
+
+    found = found.with_columns(
+        *layer("frame", frame, pl.col("listed"), model.calibration.least_frame),
+        *layer("role", role, pl.col("filled"), model.calibration.least_role),
+        frame_source=pl.when(frame.is_not_null())
+        .then(pl.lit("corrected"))
+        .when(pl.col("listed").is_not_null())
+        .then(pl.lit("model-labelled"))
+        .otherwise(pl.lit("predicted")),
+    )
+    return rows.hstack(found.select(pl.when(pl.col("frame").is_not_null()).then(pl.col(*FRAMING))))

@@ -1,0 +1,120 @@
+"""Chooses a frame among those that the head may evoke, then a role in it, each with a confidence."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.frames.inventory import inventory
+from lexicon.frames.network import IMPOSSIBLE, Network
+from lexicon.resources.languages import Language
+from lexicon.resources.wordnet import synsets
+from lexicon.senses.arithmetic import Matrix, softmax
+
+WEIGHTS, HEADS = "frames.npz", "frame-heads.tsv"
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The weight of each column of `frame_evidence`, and how role scores become chances.
+
+    A frame or a role is written when its confidence is at least `least_frame` or `least_role`.
+    """
+
+    frame_weights: list[float]
+    role_scale: float
+    no_role: float
+    least_frame: float
+    least_role: float
+
+
+def frame_evidence(
+    pairs: pl.DataFrame, heads: pl.DataFrame, network: Network, questions: Matrix
+) -> tuple[NDArray[np.intp], Matrix]:
+    """Each pair's candidate frames, and the evidence for each. The first is always -1, for no frame."""
+    chance = pl.col("chance").cast(pl.Float32)
+    listed = heads.filter(pl.col("evoker").is_in(pairs["evoker"].unique().implode()))
+    listed = listed.join(
+        synsets().select(synset="id", of="supersense"), on="synset", how="left", maintain_order="left"
+    )
+    listed = listed.with_columns(
+        chance,
+        frame=inventory().numbers(listed["frame"]),
+        place=pl.int_range(1, pl.len() + 1).over("evoker"),
+        rest=(1 - chance.sum().over("evoker")).clip(0.02),
+    )
+    found = pairs.select("evoker", "supersense", own="synset").with_row_index("row").join(listed, on="evoker")
+    rows, places, frames = (column.to_numpy() for column in found["row", "place", "frame"])
+    fit = pl.lit(pl.Series(network.frame_scores(questions, rows, frames)))
+    facts = found.with_columns(fit=fit).select(
+        chance.log(),
+        (pl.col("fit") - pl.col("fit").max().over("row")).clip(-8),
+        pl.col("own") == pl.col("synset"),
+        pl.col("supersense") == pl.col("of").cast(pl.String),
+        "rest",
+    )
+    values = facts.cast(pl.Float32).fill_null(0).to_numpy()
+    candidates = np.full((len(pairs), places.max(initial=0) + 1), -1)
+    evidence = np.zeros((*candidates.shape, values.shape[1] + 1), np.float32)
+    candidates[rows, places], evidence[rows, places, :-2] = frames, values[:, :-1]
+    evidence[rows, 0, -2], evidence[:, 0, -1] = np.log(values[:, -1]), 1
+    return candidates, evidence
+
+
+@dataclass(frozen=True)
+class Model:
+    """`heads` has the `frame`, `chance` and `synset` of each `evoker`'s likeliest frames."""
+
+    heads: pl.DataFrame
+    network: Network
+    calibration: Calibration
+
+    def predict(self, pairs: pl.DataFrame, given: pl.Series, *, force: bool = False) -> pl.DataFrame:
+        """Each pair's best `frame` and `role`, however unsure, with the confidence of each.
+
+        A frame that is `given` is certain. With `force`, some role is taken to fit.
+        """
+        settings, rows, known = self.calibration, np.arange(len(pairs)), inventory()
+        questions = self.network.questions(pairs)
+        candidates, evidence = frame_evidence(pairs, self.heads, self.network, questions)
+        scores = np.einsum("ijk,k->ij", evidence, np.array(settings.frame_weights, np.float32))
+        scores[:, 1:][candidates[:, 1:] < 0] = IMPOSSIBLE
+        chances = softmax(scores) * (candidates >= 0)
+        fixed, best = known.numbers(given), chances.argmax(axis=1)
+        frames = np.where(fixed >= 0, fixed, candidates[rows, best])
+        sure = np.where(fixed >= 0, 1, chances[rows, best])
+
+        scores = settings.role_scale * self.network.role_scores(questions, frames)
+        scores[:, 0] += IMPOSSIBLE if force else settings.no_role
+        chances = softmax(scores)
+        best = chances[:, 1:].argmax(axis=1) + 1
+        options = pl.Series(np.where(frames >= 0, known.starts[frames] + best, -1)).replace(-1, None)
+        return pl.DataFrame([column.gather(options) for column in known.roles]).with_columns(
+            frame_confidence=sure.astype(np.float64).round(2),
+            role_confidence=(sure * chances[rows, best]).astype(np.float64).round(2),
+        )
+
+
+def save_weights(file: Path, network: Network, calibration: Calibration) -> None:
+    """Write all of a model but its heads. Tables are kept in 255 steps a row, which loses no accuracy."""
+    header = {"cues": network.cues, "calibration": asdict(calibration)}
+    arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+    for name, weights in network.weights.items():
+        step = np.abs(weights).max(axis=-1, keepdims=True) / 127 + 1e-12
+        arrays |= {name: (weights / step).round().astype(np.int8), f"{name}.step": step}
+    np.savez_compressed(file, concepts=network.concepts, **arrays)
+
+
+@cache
+def shipped_model(lang: Language) -> Model:
+    """The language's model, loaded once in a process."""
+    with np.load(lang.file(WEIGHTS)) as arrays:
+        header = json.loads(arrays["header"].tobytes())
+        weights = {name: arrays[name] * arrays[f"{name}.step"] for name in arrays if f"{name}.step" in arrays}
+        network = Network(lang, arrays["concepts"], header["cues"], weights)
+    return Model(lang.table(HEADS), network, Calibration(**header["calibration"]))

@@ -1,0 +1,100 @@
+"""The triples of frames and incorporated roles, under PreMOn's IRIs, and of their constructions."""
+
+import polars as pl
+
+from lexicon.frames.features import slots
+from lexicon.rdf import names
+from lexicon.rdf.about import About
+from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
+from lexicon.resources import framenet
+
+_FRAME, _ROLE = pl.col("frame"), pl.col("role")
+_CONSTRUCTION = ("frame", "role", "prep", "filler_class")
+
+
+def _frame(frame: pl.Expr = _FRAME) -> pl.Expr:
+    """`premon:fn17-clothing`."""
+    return joined("premon:fn17-", name(frame.str.to_lowercase()))
+
+
+def _role() -> pl.Expr:
+    r"""`premon:fn17-clothing\@material`."""
+    return joined(_frame(), "\\@", name(_ROLE.str.to_lowercase()))
+
+
+def _construction(filler_class: pl.Expr) -> pl.Expr:
+    """`construction:clothing:material:di:substance`."""
+    parts = _FRAME, _ROLE, pl.col("prep").fill_null(""), filler_class
+    return joined("construction", *(name(part.str.to_lowercase()) for part in parts), separator=":")
+
+
+def frame_statements(about: About) -> dict[str, pl.Expr]:
+    """What is said of each sense, whose row has the names of its components."""
+    filler, source = slots(about.wordnet.lang)[1], pl.col("frame_source")
+    units = framenet.lexical_units().filter(pl.col("lemma").str.contains(" "), pos="N")
+    listed = units.select(pl.concat_str("frame", "lemma", separator=" ")).to_series().implode()
+    spellings = pl.col("phrase").str.to_lowercase(), pl.col("key").str.replace_all("-", " ")
+    is_unit = pl.any_horizontal(joined(_FRAME, " ", spelling).is_in(listed) for spelling in spellings)
+    return {
+        "nl:frame": _frame(),
+        "nl:frameConfidence": decimal(pl.col("frame_confidence"), 2),
+        "nl:frameSource": pl.when(source != "predicted").then(joined("source:", name(source))),
+        "nl:inFrameNet": pl.when(is_unit).then(pl.lit("true")),
+        "nl:incorporatedRole": _role(),
+        "nl:roleFiller": pl.when(_ROLE.is_not_null()).then(f"n{filler}_component"),
+        "nl:roleConfidence": decimal(pl.col("role_confidence"), 2),
+        "nl:construction": _construction(pl.col(f"supersense{filler}")),
+    }
+
+
+def construction_counts(rows: pl.DataFrame, about: About, *earlier: pl.DataFrame) -> pl.DataFrame:
+    """How many `senses` each construction has among the prepared rows, added to any earlier counts."""
+    filler = slots(about.wordnet.lang)[1]
+    found = rows.select("frame", "role", "prep", filler_class=f"supersense{filler}")
+    counts = found.drop_nulls(["frame", "role", "filler_class"]).group_by(_CONSTRUCTION).len("senses")
+    return pl.concat([*earlier, counts]).group_by(_CONSTRUCTION).sum()
+
+
+def constructions(counts: pl.DataFrame, about: About) -> bytes:
+    """The Turtle of `construction_counts`."""
+    filler = pl.col("filler_class")
+    nouns = [_FRAME, filler] if slots(about.wordnet.lang)[0] == 1 else [filler, _FRAME]
+    pattern = joined(nouns[0], pl.col("prep"), nouns[1], separator=" + ", skip_nulls=True)
+    statements = {
+        "skos:prefLabel": literal(joined(pattern, " → ", _ROLE)),
+        "nl:expresses": _role(),
+        "nl:marker": names.word(pl.col("prep"), "preposition"),
+        "nl:fillerClass": names.concept(filler, "supersense", about),
+        "nl:senses": pl.col("senses"),
+    }
+    text = block(_construction(filler), "nl:Construction", statements, one_line=True)
+    return rendered(counts.sort(_CONSTRUCTION), text)
+
+
+def frames_and_roles(used: pl.DataFrame) -> bytes:
+    """Each `frame` and `role` of the table, and the frames that those inherit from."""
+    parents = (
+        framenet.relations().filter(kind="Inheritance").select("frame", "parent").unique().sort(pl.all())
+    )
+    frames, new = set[str](), set(used["frame"])
+    while new:
+        frames |= new
+        new = set(parents.filter(_FRAME.is_in(list(new)))["parent"]) - frames
+    above = parents.group_by("frame").agg(parents=_frame(pl.col("parent")))
+    known = (
+        framenet.frames().filter(_FRAME.is_in(list(frames))).join(above, on="frame", how="left").sort("frame")
+    )
+    roles = used.join(framenet.elements(), on=["frame", "role"]).sort("frame", "role")
+    of_frame = _labels(_FRAME) | {"pmofn:inheritsFrom": several(pl.col("parents"))}
+    of_role = _labels(_ROLE) | {"nl:elementOf": _frame()}
+    return rendered(known, block(_frame(), "pmofn:Frame", of_frame)) + rendered(
+        roles, block(_role(), "pmofn:FrameElement", of_role)
+    )
+
+
+def _labels(label: pl.Expr) -> dict[str, pl.Expr]:
+    return {
+        "skos:notation": literal(label.str.to_lowercase()),
+        "skos:prefLabel": literal(label, "en"),
+        "skos:definition": literal(pl.col("definition").replace("", None), "en"),
+    }

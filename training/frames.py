@@ -1,0 +1,213 @@
+"""Remake each language's frames.npz and frame-heads.tsv. It takes some five minutes of one core.
+
+Usage: python -m training.frames SHARED
+"""
+
+import sys
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import torch
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from lexicon.frames.inventory import inventory
+from lexicon.frames.model import HEADS, WEIGHTS, Calibration, Model, frame_evidence, save_weights
+from lexicon.frames.network import IMPOSSIBLE, Network
+from lexicon.resources.languages import Language, language
+from lexicon.resources.ngrams import ngram_counts
+from lexicon.resources.vectors import vectors
+from lexicon.resources.wordnet import wordnet
+from lexicon.senses.priors import described_nouns
+from training import frames_network as taught
+from training.frames_data import ENGLISH, FOLDS, annotations, labelled
+from training.frames_heads import Ranker
+from training.network import fit
+
+LANGUAGES = [ENGLISH, language("it")]
+# The share of right frames and roles that the thresholds aim at. One reading labelled all of a head's
+# rows, so held-out rows agree with the others more than a new reading would.
+FRAME_PRECISION, ROLE_PRECISION = 0.82, 0.77
+_LEAST_CHANCE, _ENGLISH_NOUNS, _TUNINGS = 0.2, 25_000, 3
+_NOTE = """\
+# The frames that each noun may evoke, the chance of each, and the synset that leads to it.
+# Written by training/frames.py. Rows may be added and changed: a noun's chances add up to 1 at most.
+"""
+
+Fold = tuple[pl.DataFrame, pl.DataFrame, Network]
+
+
+class Teacher:
+    """A network that has learned FrameNet's annotations, from which networks for nominals are tuned."""
+
+    def __init__(self, rows: pl.DataFrame, annotated: pl.DataFrame) -> None:
+        torch.manual_seed(0)
+        examples = taught.examples(annotated, LANGUAGES[1:])
+        self.vocabulary = taught.Vocabulary(pl.concat([examples, _as_examples(rows)], how="diagonal_relaxed"))
+        self.examples = self.vocabulary.encode(examples), torch.tensor(examples["weight"].to_numpy())
+        self.network = taught.Network(self.vocabulary)
+
+    def study(self) -> None:
+        batches = taught.batches((*self.examples, 512))
+        fit(self.network, self.network.loss, batches, steps=1700, rate=5e-3, decay=0.25)
+
+    def tuned(self, rows: pl.DataFrame) -> dict[Language, Network]:
+        """For each language, the network after it has also learned these nominals.
+
+        The mean of several tunings' weights is as good as their ensemble, and costs no more to run than one.
+        """
+        nominals = self.vocabulary.encode(_as_examples(rows.drop_nulls("frame")))
+        batches = taught.batches((*self.examples, 128), (nominals, torch.ones(len(nominals)), 256))
+        network, states = taught.Network(self.vocabulary), []
+        for _ in range(_TUNINGS):
+            network.load_state_dict(self.network.state_dict())
+            fit(network, network.loss, batches, steps=220, rate=5e-3, decay=1.0)
+            states.append(deepcopy(network.state_dict()))
+        network.load_state_dict({name: sum(state[name] for state in states) / _TUNINGS for name in states[0]})
+        concepts, cues = self.vocabulary.concepts, self.vocabulary.cues.to_list()
+        return {lang: Network(lang, concepts, cues, network.exported(lang)) for lang in LANGUAGES}
+
+
+def _as_examples(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(evoker_lang="lang", weight=10.0)
+
+
+def calibrated(folds: list[Fold]) -> Calibration:
+    """The calibration that suits rows which their networks and their heads' tables never saw."""
+    evidence, possible, gold, scores, options = [], [], [], [], []
+    known = inventory()
+    # Only these are a sample of a text. Each of FrameNet's compounds has a listed head and a role, and the
+    # phrases that were read alone were picked for their heads.
+    folds = [(rows.filter(read="in context"), heads, network) for rows, heads, network in folds]
+    for rows, heads, network in folds:
+        questions, frames = network.questions(rows), known.numbers(rows["frame"])
+        candidates, found = frame_evidence(rows, heads, network, questions)
+        evidence.append(found)
+        possible.append((candidates >= 0) | (np.arange(candidates.shape[1]) == 0))
+        gold.append((candidates == frames[:, None]).argmax(axis=1))  # 0 too, if no candidate is right
+        option = rows.join(
+            known.roles.with_row_index("option"),
+            on=["frame", "role"],
+            how="left",
+            nulls_equal=True,
+            maintain_order="left",
+        )["option"]
+        own = frames >= 0
+        scores.append(network.role_scores(questions, frames)[own])
+        options.append((option.fill_null(0).to_numpy() - known.starts[frames])[own])
+    facts, allowed, roles = np.concatenate(evidence), np.concatenate(possible), np.concatenate(scores)
+    first = np.arange(roles.shape[1]) == 0
+    weights = minimize(
+        lambda w: _loss(np.where(allowed, facts @ w, IMPOSSIBLE), gold), np.ones(facts.shape[2])
+    ).x
+    scale, none = minimize(
+        lambda w: _loss(roles.astype(float) * w[0] + first * w[1], options),
+        [0.7, 0],
+        bounds=[(0.1, 2), (-3, 3)],
+    ).x
+    calibration = Calibration(weights.round(3).tolist(), round(float(scale), 3), round(float(none), 3), 0, 0)
+    judged = pl.concat(held_out(folds, calibration))
+    least_frame = _threshold(judged, "frame", FRAME_PRECISION)
+    return replace(
+        calibration,
+        least_frame=least_frame,
+        least_role=_threshold(
+            judged.filter(pl.col("frame_confidence") >= least_frame), "role", ROLE_PRECISION
+        ),
+    )
+
+
+def _loss(scores: np.ndarray, right: list[np.ndarray]) -> float:
+    return float(-log_softmax(scores, axis=1)[np.arange(len(scores)), np.concatenate(right)].mean())
+
+
+def held_out(folds: list[Fold], calibration: Calibration) -> Iterator[pl.DataFrame]:
+    """Each fold's predictions, with whether each is right, and whether the row has a frame and a role."""
+    for rows, heads, network in folds:
+        found = Model(heads, network, calibration).predict(rows, rows["frame"].clear(len(rows)))
+        frame = (found["frame"] == rows["frame"]).fill_null(False)
+        yield found.with_columns(
+            rows["read"],
+            frame_right=frame,
+            role_right=frame & (found["role"] == rows["role"]).fill_null(False),
+            has_frame=rows["frame"].is_not_null(),
+            has_role=rows["role"].is_not_null(),
+        )
+
+
+def _threshold(judged: pl.DataFrame, layer: str, precision: float) -> float:
+    """The lowest confidence above which this share is right."""
+    chance = f"{layer}_confidence"
+    ranked = judged.sort(chance, descending=True, maintain_order=True)
+    safe = ranked.filter(pl.col(f"{layer}_right").cum_sum() >= precision * pl.int_range(1, pl.len() + 1))
+    return float(safe[chance][-1])
+
+
+def report(folds: list[Fold], calibration: Calibration) -> None:
+    judged = pl.concat(held_out(folds, calibration))
+    figures = []
+    for layer, least in {"frame": calibration.least_frame, "role": calibration.least_role}.items():
+        right, written = pl.col(f"{layer}_right"), pl.col(f"{layer}_confidence") >= least
+        written &= pl.col("frame_confidence") >= calibration.least_frame
+        figures += [
+            right.filter(f"has_{layer}").mean().alias(layer),
+            right.filter(written).mean().alias(f"{layer} precision"),
+            written.filter(f"has_{layer}").mean().alias(f"{layer} coverage"),
+        ]
+    print(calibration, judged.group_by("read").agg(figures).sort("read"), sep="\n", flush=True)
+
+
+def write_heads(ranker: Ranker, rows: pl.DataFrame, lang: Language) -> None:
+    """Rank the frames of the wordnet's nouns that are in use, and of every noun in our tables."""
+    nouns = wordnet(lang).senses["lemma"].unique().sort()
+    nouns = nouns.filter(nouns.str.contains(r"^\p{L}{2,}$"))
+    if lang.ngrams:
+        nouns = nouns.gather(np.argsort(-ngram_counts(nouns, lang), kind="stable")[:_ENGLISH_NOUNS])
+    else:
+        nouns = nouns.filter(vectors(lang)(nouns).any(axis=1))
+    ours = [
+        rows.filter(lang=lang.code)["evoker"],
+        described_nouns(lang)["lemma"],
+        *lang.table("nominals.tsv")["n1", "n2"],
+    ]
+    if lang == ENGLISH:
+        ours.append(ranker.bridge.units.filter(pos="N")["lemma"])
+    lemmas = pl.concat([nouns, *ours]).str.to_lowercase().unique().sort()
+    table = pl.concat(ranker.ranked(lemmas.filter(lemmas.str.contains(r"^\p{L}")), lang))
+    table = table.filter(pl.col("chance").max().over("evoker") >= _LEAST_CHANCE, pl.col("chance") >= 0.03)
+    text = table.select("evoker", "frame", "chance", "synset").write_csv(separator="\t", quote_style="never")
+    lang.file(HEADS).write_text(_NOTE + text, encoding="utf-8")
+
+
+def write_weights(teacher: Teacher, rows: pl.DataFrame, heads: pl.DataFrame) -> None:
+    """Calibrate on the folds, whose candidates `heads` has, and then learn from all the rows."""
+    networks = [teacher.tuned(rows.filter(pl.col("fold") != fold)) for fold in range(FOLDS)]
+    for lang, network in teacher.tuned(rows).items():
+        parts = [{"lang": lang.code, "fold": fold} for fold in range(FOLDS)]
+        folds = [
+            (rows.filter(**part), heads.filter(**part), found[lang])
+            for part, found in zip(parts, networks, strict=True)
+        ]
+        calibration = calibrated(folds)
+        report(folds, calibration)
+        save_weights(lang.file(WEIGHTS), network, calibration)
+
+
+def main(shared: Path) -> None:
+    rows, annotated = pl.concat(labelled(shared, lang) for lang in LANGUAGES), annotations(shared)
+    ranker = Ranker(rows, annotated)
+    for lang in LANGUAGES:
+        write_heads(ranker, rows, lang)
+    teacher = Teacher(rows, annotated)
+    teacher.study()
+    write_weights(teacher, rows, ranker.held_out)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]))
