@@ -7,11 +7,11 @@ from pathlib import Path
 import polars as pl
 
 from lexicon.extraction.keys import entry_key
+from lexicon.extraction.partners import TABLE
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language
 
-TABLE = "nominals.tsv"
 LABELS = ("relation", "order", "head", "phrase_type", "supersense1", "supersense2", "type1", "type2")
 
 

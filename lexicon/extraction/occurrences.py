@@ -7,12 +7,11 @@ import polars as pl
 
 from lexicon.extraction import patterns
 from lexicon.extraction.exclusions import exclusions
+from lexicon.extraction.nouns import read_nouns
 from lexicon.extraction.patterns import NOMINAL, collapsed
 from lexicon.extraction.runs import find_runs, with_listed_modifiers
 from lexicon.extraction.words import Words, candidates, written_words
 from lexicon.resources.languages import Language
-from lexicon.text.analysis import analyser
-from lexicon.text.distinct import expand
 from lexicon.text.passages import Passage
 
 CONTEXT = 10
@@ -40,35 +39,39 @@ def find_occurrences(
         given = given[words.table["passage"].gather(matches["first"]).to_numpy()]
         matches = matches.with_columns(excluded=exclusions(matches, words, given, lang))
     first, last = (words.table[matches[end]] for end in ("first", "last"))
-    (n1, number1), (n2, number2) = (
-        _as_nouns(first, matches["listed1"], lang),
-        _as_nouns(last, matches["listed2"], lang),
-    )
     found = patterns.describe(matches, words.table, lang).with_columns(
-        *first.select("passage", "sentence", "start", token1="token"),
-        *last.select("end", token2="token"),
-        n1=n1,
-        number1=number1,
-        n2=n2,
-        number2=number2,
+        *first.select("passage", "sentence", "start", token1="token", n1="lemma", number1="number"),
+        *last.select("end", token2="token", n2="lemma", number2="number"),
         adjective=words.table["lemma"].gather(matches["at_adjective"]),
     )
+    if not patterns.is_compounding(lang):
+        found = found.with_columns(
+            read_nouns(found, words.table["word"], _known(found, words, passages), lang)
+        )
     long = patterns.long_rows(matches)
     found = patterns.with_nouns(found, long.hstack(words.table.select("lemma", "number")[long["row"]]))
     return found.hstack(_quoted(found, words, passages)).select(OCCURRENCE)
 
 
-def _as_nouns(ends: pl.DataFrame, listed: pl.Series, lang: Language) -> pl.DataFrame:
-    """The `lemma` and `number` of each word as a common noun, if it is tagged or `listed` as one."""
-    rows, others = analyser(lang).rows, (listed & (ends["pos"] != "NOUN")).arg_true()
-    schema = {"lemma": pl.String, "number": pl.String}
-    redone = expand(
-        ends[others].select("form", "number"),
-        ["form", "number"],
-        lambda form, number: [rows(form, "NOUN", number, True)[0][1::2]],
-        schema,
+def _known(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> pl.DataFrame:
+    """What the text tells `read_nouns`. A name keeps its lemma, as does a noun that the input gave one."""
+    first, table = found["first"].to_numpy(), words.table
+    lemmatized = np.array([bool(passage.words and passage.words[0].lemma) for passage in passages], np.bool_)
+    given = lemmatized[found["passage"].to_numpy()]
+    previous, noun = (first - 1).clip(0), words.tagged("NOUN")
+    inside = (first > 0) & (table["sentence"].to_numpy()[previous] == found["sentence"].to_numpy())
+    # The tagger's number is a guess, unless it has a modifier to go by: ampie sale da ballo.
+    modified = inside & words.tagged("ADJ NUM")[previous]
+    kept1, kept2 = (
+        np.where(noun[found[end].to_numpy()], given, ~found[listed].to_numpy())
+        for end, listed in (("first", "listed1"), ("last", "listed2"))
     )
-    return pl.DataFrame([ends[name].clone().scatter(others, redone[name]) for name in schema])
+    return found.select(
+        before=pl.when(pl.Series(inside)).then(table["word"].gather(previous)),
+        tagged=pl.when(pl.Series(modified)).then("number1"),
+        given1=pl.when(pl.Series(kept1)).then("n1"),
+        given2=pl.when(pl.Series(kept2)).then("n2"),
+    )
 
 
 def _quoted(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> pl.DataFrame:

@@ -1,16 +1,12 @@
 """Reads typed phrases. Each is taken to be a nominal: the closed classes give its shape, not a tagger."""
 
-import re
-from functools import cache
-
 import polars as pl
 
 from lexicon.extraction import patterns
+from lexicon.extraction.nouns import noun_reader, read_nouns
 from lexicon.extraction.patterns import NOMINAL, RULES, collapsed
 from lexicon.resources.languages import Language
-from lexicon.resources.morphit import full_forms
 from lexicon.text.analysis import analyser
-from lexicon.text.distinct import expand
 from lexicon.text.spelling import APOSTROPHES
 from lexicon.text.tokenizer import tokenize
 
@@ -57,25 +53,15 @@ def typed_words(phrases: pl.Series, lang: Language) -> pl.DataFrame:
     return _words(phrases.to_frame("phrase").select(collapsed(pl.col("phrase")), left=pl.lit("")), lang)
 
 
-@cache
-def _numbers(lang: Language) -> dict[str, str | None]:
-    """Each determiner and contraction, with the number that it gives its noun."""
-    numbers = patterns.determiners(lang)
-    return numbers | {word: numbers[article] for word, (_, article) in patterns.contractions(lang).items()}
-
-
 def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The words of each phrase, which is their `sentence`, with the `number` that a determiner gives."""
+    """The words of each phrase, which is their `sentence`, with the word `before` each."""
     phrase, word, sentence = pl.col("phrase"), pl.col("word"), pl.col("sentence")
     bare = phrase.str.strip_chars(" .,;:!?…()[]").str.replace_all(f" ([{APOSTROPHES}]) ", "$1")
     typed = texts.select(pl.when(phrase.str.len_chars() <= _LONGEST).then(bare).fill_null("")).to_series()
     words = _hyphenated(tokenize(typed.to_list(), lang).filter(~pl.col("form").is_in(list(_QUOTES))), lang)
     opens = sentence.ne_missing(sentence.shift())
     left = pl.lit(texts["left"].str.extract(r"(\S+)$").str.to_lowercase()).gather(sentence)
-    before = pl.when(opens).then(left).otherwise(word.shift())
-    words = words.with_columns(
-        number=before.replace_strict(_numbers(lang), default=None, return_dtype=pl.String)
-    )
+    words = words.with_columns(before=pl.when(opens).then(left).otherwise(word.shift()))
     # A phrase copied from a text may bring its determiner: la casa di pietra.
     leading = (
         opens
@@ -113,31 +99,15 @@ def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 
 def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    rows, lexicon = analyser(lang).rows, full_forms(lang)
-    schema = {"lemma": pl.String, "number": pl.String}
-
-    plural = re.compile(lang.rules(RULES).get("plural_ending", "(?!)"))
-    enclitics = lang.rules("tokenizer.toml").get("enclitics", "").split()
-
-    def lemmatized(places: pl.Series, pos: str) -> pl.DataFrame:
-        def analyse(word: str | None, number: str | None) -> list[tuple[str | None, str | None]]:
-            if word is None:
-                return [(None, None)]
-            word = next((word.removesuffix(end) for end in enclitics if word[1:].endswith(end)), word)
-            _, lemma, _, found, _ = rows(word, pos, number, True)[0]
-            # With no sign of its number, a word is a plural only if its singular exists: not so tatuatore.
-            if number is None and lemma != word and not lexicon.readings(lemma) and not plural.search(word):
-                return analyse(word, "Sing")
-            return [(lemma, found)]
-
-        found = words.select(pl.col("word", "number").gather(places))
-        return expand(found, ["word", "number"], analyse, schema)
-
-    (n1, number1), (n2, number2) = lemmatized(matches["first"], "NOUN"), lemmatized(matches["last"], "NOUN")
-    adjective = lemmatized(matches["at_adjective"], "ADJ")["lemma"]
-    found = matches.with_columns(n1=n1, number1=number1, n2=n2, number2=number2, adjective=adjective)
+    word, lemmas = words["word"], analyser(lang).lemmatizer.lemmas
+    nouns = read_nouns(matches, word, words["before"].gather(matches["first"]).to_frame(), lang)
+    adjectives = [each and lemmas(each, "ADJ")[0] for each in word.gather(matches["at_adjective"]).to_list()]
+    found = matches.hstack([*nouns, pl.Series("adjective", adjectives, pl.String)])
     long = patterns.long_rows(matches)
-    return patterns.with_nouns(found, long.hstack(lemmatized(long["row"], "NOUN")) if len(long) else long)
+    reader, inner = noun_reader(lang), words["word", "before"][long["row"]].rows()
+    readings = [reader.readings(noun, reader.cues.get(before))[0] for noun, before in inner]
+    schema = {"lemma": pl.String, "number": pl.String}
+    return patterns.with_nouns(found, long.hstack(pl.DataFrame(readings, schema=schema, orient="row")))
 
 
 def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -149,7 +119,9 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         size=pl.len(),
         prepositions=pl.col("preposition").sum(),
         opens=pl.col("preposition").first(),
-        ends=word.last().is_in([*patterns.prepositions(lang), *_numbers(lang)]),
+        ends=word.last().is_in(
+            [*patterns.prepositions(lang), *patterns.determiners(lang), *patterns.contractions(lang)]
+        ),
         long=word.is_in(lang.rules(RULES).get("long_prepositions", "").split()).any(),
         lettered=word.str.contains(r"\p{L}").all(),
     )

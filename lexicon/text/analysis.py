@@ -19,7 +19,7 @@ class Analyser:
 
     def __init__(self, lang: Language) -> None:
         rules = lang.rules("tokenizer.toml")
-        self._lemmatizer, self._lexicon = Lemmatizer(lang), full_forms(lang)
+        self.lemmatizer, self._lexicon = Lemmatizer(lang), full_forms(lang)
         self._contractions = {word: parts.split() for word, parts in rules["contractions"].items()}
         self._articles: dict[str, str] = rules["articles"]
         self._clitics = None
@@ -36,9 +36,9 @@ class Analyser:
         return ((form, parts[0][1], pos, None, None),) if whole else parts
 
     def _row(self, form: str, pos: str, number: str | None) -> Row:
-        lemma, *rivals = self._lemmatizer.lemmas(form, pos, number)
+        lemma, *rivals = self.lemmatizer.lemmas(form, pos, number)
         if pos == "NOUN":
-            number = self._lemmatizer.noun_number(form, lemma, number)
+            number = self.lemmatizer.noun_number(form, lemma, number)
         return form, lemma, pos, number, "|".join(rivals) or None
 
     def _parts(self, form: str, pos: str) -> tuple[Row, ...]:

@@ -34,6 +34,18 @@ class Lemmatizer:
             for pos, lemmas, forms in lang.table("lemmas.tsv").iter_rows()
             for form in forms.split()
         }
+        self._singulars = {
+            form
+            for _, lemmas, forms in lang.table("lemmas.tsv").iter_rows()
+            if "=" in lemmas and "|" in lemmas
+            for form in forms.split()
+        }
+        self._plurals = set(rules.get("plurals", "").split())
+        self._irregular_plural = re.compile(rules.get("irregular_plural", "(?!)"))
+        self._unstressed = str.maketrans(*rules.get("stress_marks", ("", "")))
+        genders = {name: words.split() for name, words in rules.get("determiners", {}).items()}
+        self.genders = {word: gender for gender, words in genders.items() for word in words}
+        self._feminine, self._common = (set(rules.get(name, "").split()) for name in ("feminine", "common"))
         self._like: dict[str, str] = rules["inflects_like"]
         self._prefixes = set(rules["prefixes"].split())
         self._alterations = tuple(rules["alterations"].split())
@@ -65,10 +77,21 @@ class Lemmatizer:
     def noun_number(self, form: str, lemma: str, tagged: str | None) -> str:
         """A noun's number: what its spelling shows, and for an invariable noun what the tagger said."""
         word = form.lower()
+        if word in self._plurals:
+            return "Plur"
         if word == lemma:
             variable = INFLECTS in self._lexicon.readings(word) and (word, "NOUN") not in self._listed
-            return "Sing" if variable else tagged or "Sing"
-        return "Plur" if lemma in self._citations(word, "NOUN") else tagged or "Sing"
+            return "Sing" if variable or word in self._singulars else tagged or "Sing"
+        irregular = word[-1:] != lemma[-1:] and self._irregular_plural.search(word)
+        return "Plur" if irregular or lemma in self._citations(word, "NOUN") else tagged or "Sing"
+
+    def agreeing(self, lemmas: Lemmas, gender: str | None) -> Lemmas:
+        """Those of a noun's rival lemmas that have a determiner's gender, or all of them if none has."""
+        if gender is None or len(lemmas) == 1:
+            return lemmas
+        feminine = gender == "feminine"
+        found = (one for one in lemmas if one in self._common or (one in self._feminine) == feminine)
+        return tuple(found) or lemmas
 
     def _in_lexicon(self, word: str, pos: str, number: str | None) -> Lemmas:
         """Filter 1: the word is in the lexicon, perhaps truncated or in an older spelling."""
@@ -83,12 +106,20 @@ class Lemmatizer:
     def _looked_up(self, word: str, pos: str, number: str | None) -> Lemmas:
         inflection = self._like.get(pos, pos)
         if found := self._listed.get((word, pos)) or self._listed.get((word, inflection)):
+            if pos == "NOUN" and number and word in found and len(found) > 1:
+                plurals = tuple(lemma for lemma in found if lemma != word or word not in self._singulars)
+                return plurals if number == "Plur" else (word,)
             return found
         readings = self._lexicon.readings(word)
         lemma = readings.get(pos) or readings.get(inflection)
         if pos == "NOUN":
-            return self._noun(word, lemma, number)
+            return tuple(map(self._unmarked, self._noun(word, lemma, number)))
         return (lemma,) if lemma else ()
+
+    def _unmarked(self, lemma: str) -> str:
+        """Principio for princìpio. An accent that the word is never without stays."""
+        plain = lemma if lemma.isascii() else lemma[:-1].translate(self._unstressed) + lemma[-1]
+        return plain if plain != lemma and self._lexicon.is_lemma(plain, "NOUN") else lemma
 
     def _noun(self, word: str, lemma: str | None, number: str | None) -> Lemmas:
         """Morph-it! keeps one lemma for a form, so a noun without a plural may have lost it to another."""
@@ -148,6 +179,9 @@ class Lemmatizer:
             return ()
         if pos == "ADJ" and number == "Sing" and word in guesses:
             return (word,)
+        # An adjective or an infinitive that serves as a noun: minore is no plural of minora.
+        if pos == "NOUN" and number is None and any(lexicon.is_lemma(word, each) for each in ("ADJ", "VERB")):
+            return ()
         for guess in guesses:
             if lexicon.is_lemma(guess, pos) or (pos == "NOUN" and lexicon.is_lemma(guess, "ADJ")):
                 return (guess,)

@@ -92,4 +92,20 @@ def _complete_words(passages: Sequence[Passage], lang: Language, tagger: str) ->
 
 def _analysed(words: pl.DataFrame, lang: Language, *, whole: bool) -> pl.DataFrame:
     rows = analyser(lang).rows
-    return expand(words, ["form", "pos", "number"], lambda *word: rows(*word, whole), COLUMNS)
+    tokens = expand(words, ["form", "pos", "number"], lambda *word: rows(*word, whole), COLUMNS)
+    return _in_agreement(tokens, lang)
+
+
+def _in_agreement(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The tokens, less the rival lemmas that the gender of the word before rules out: gli arti."""
+    passage, lemmatizer = pl.col("passage"), analyser(lang).lemmatizer
+    rows = tokens.select(pl.arg_where(pl.col("rivals").is_not_null() & (passage == passage.shift())))
+    places = rows.to_series()
+    genders = (lemmatizer.genders.get(form.lower()) for form in tokens["form"][places - 1])
+    lemmas = (tuple(each.split("|")) for each in tokens["lemma"][places] + "|" + tokens["rivals"][places])
+    left = list(map(lemmatizer.agreeing, lemmas, genders))
+    new = {"lemma": [each[0] for each in left], "rivals": ["|".join(each[1:]) or None for each in left]}
+    return tokens.with_columns(
+        tokens[name].clone().scatter(places, pl.Series(values, dtype=pl.String))
+        for name, values in new.items()
+    )

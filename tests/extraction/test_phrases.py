@@ -3,8 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexicon.extraction.keys import entry_key
+from lexicon.extraction.occurrences import find_occurrences
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.resources.languages import language
+from lexicon.text.passages import Passage
+from lexicon.text.tagging import tag_passages
 
 IT = language("it")
 
@@ -50,6 +54,46 @@ def test_an_adjective_is_lemmatized():
 def test_a_determiner_settles_an_ambiguous_or_invariable_noun():
     assert parsed("le sale da ballo")["n1"] == parsed("sale da ballo", left=["aprono le"])["n1"] == "sala"
     assert parsed("mura delle città")["number2"] == "Plur"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "key"),
+    [
+        ("pagine del giornale", "pagina-di-def-giornale"),
+        ("teste di serie", "testa-di-serie"),
+        ("sale da pranzo", "sala-da-pranzo"),
+        ("sale d'attesa", "sala-di-attesa"),
+        ("sale da cucina", "sale-da-cucina"),
+        ("vite dei santi", "vita-di-def-santo-pl"),
+        ("foglie di vite", "foglia-di-vite"),
+        ("milioni di vite", "milione-di-vita-pl"),
+        ("pene d'amore", "pena-di-amore"),
+        ("parti del corpo", "parte-di-def-corpo"),
+        ("sottrazione di minore", "sottrazione-di-minore"),
+        ("muscoli degli arti", "muscolo-di-def-arto-pl"),
+        ("storia delle arti", "storia-di-def-arte-pl"),
+        ("nomi di domini", "nome-di-dominio-pl"),
+        ("princìpi del diritto", "principio-di-def-diritto"),
+        ("àncore di salvezza", "ancora-di-salvezza"),
+        ("ancore di salvezza", "ancora-di-salvezza"),
+        ("frammenti di ossa", "frammento-di-osso-pl"),
+        ("cartone di uova", "cartone-di-uovo-pl"),
+        ("centinaia di migliaia", "centinaio-di-migliaio-pl"),
+        ("gruppo di uomini", "gruppo-di-uomo-pl"),
+        ("viaggio di nozze", "viaggio-di-nozze-pl"),
+        ("bombole di gas", "bombola-di-gas"),
+        ("carte di identità", "carta-di-identità"),
+        ("emissioni dei gas", "emissione-di-def-gas-pl"),
+        ("vescovo dell'arcidiocesi", "vescovo-di-def-arcidiocesi"),
+        ("costruzione di una tendopoli", "costruzione-di-det-tendopoli"),
+        ("miasmi della cordite", "miasma-di-def-cordite"),
+    ],
+)
+def test_a_phrase_is_one_entry_whether_typed_or_met_in_a_text(phrase, key):
+    assert parse_phrases(pl.DataFrame({"phrase": [phrase]}), IT).select(entry_key()).item() == key
+    passages = [Passage("", "", None, 1, f"Si parla di {phrase}.")]
+    found = find_occurrences(tag_passages(passages, IT), passages, IT)
+    assert found.filter(phrase=phrase).select(entry_key()).item() == key
 
 
 def test_an_unknown_noun_is_not_made_a_plural():

@@ -111,3 +111,9 @@ def test_a_passage_is_tagged_the_same_in_any_shard(texts):
     for place, each in enumerate(passages):
         part = together.filter(passage=place).with_columns(pl.col("sentence") - pl.col("sentence").min())
         assert part.drop("passage").equals(tag_passages([each], ITALIAN).drop("passage"))
+
+
+@pytest.mark.parametrize(("text", "lemma"), [("Muove gli arti", "arto"), ("Studia le arti", "arte")])
+def test_a_determiners_gender_settles_rival_lemmas(text, lemma):
+    tokens = tag_passages([Passage("", "", None, 1, text)], language("it"))
+    assert tokens.select("lemma", "rivals").row(-1) == (lemma, None)

@@ -1,0 +1,106 @@
+"""The lemma and number of a nominal's nouns, by one set of rules for typed and tagged phrases.
+
+A term and its occurrences must be one entry, so the rules read only what a typed phrase has too: the
+spelling, the determiner and the other noun.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import polars as pl
+
+from lexicon.extraction import patterns
+from lexicon.extraction.partners import likeliest
+from lexicon.extraction.patterns import RULES
+from lexicon.resources.languages import Language
+from lexicon.resources.morphit import full_forms
+from lexicon.text.analysis import analyser
+
+NOUNS = dict.fromkeys(["n1", "number1", "n2", "number2"], pl.String)
+# A lemma and a number.
+Reading = tuple[str, str]
+# The number and the gender that a determiner gives its noun.
+Cue = tuple[str | None, str | None]
+
+
+class NounReader:
+    """Remembers its readings, so that a process pays for each distinct word once."""
+
+    def __init__(self, lang: Language) -> None:
+        rules = lang.rules(RULES)
+        self._lang, self._lemmatizer, self._lexicon = lang, analyser(lang).lemmatizer, full_forms(lang)
+        numbers = dict.fromkeys(rules.get("numerals", "").split(), "Plur") | patterns.determiners(lang)
+        cues = {word: (number, self._lemmatizer.genders.get(word)) for word, number in numbers.items()}
+        fused = {word: cues[article] for word, (_, article) in patterns.contractions(lang).items()}
+        self.cues: dict[str, Cue] = cues | fused
+        self._counters = set(rules.get("counters", "").split())
+        self._plural = re.compile(rules.get("plural_ending", "(?!)"))
+        self._enclitics = lang.rules("tokenizer.toml").get("enclitics", "").split()
+        self.readings = lru_cache(1 << 17)(self._readings)
+
+    def _readings(
+        self, word: str, cue: Cue | None, tagged: str | None = None, given: str | None = None
+    ) -> tuple[Reading, ...]:
+        """The readings that agree with the word before, likeliest first. A `given` lemma is obeyed."""
+        number, gender = cue or (None, None)
+        number = number or tagged
+        word = next((word.removesuffix(end) for end in self._enclitics if word[1:].endswith(end)), word)
+        lemmas = (given,) if given else self._lemmatizer.agreeing(self._lemmas(word, number), gender)
+        return tuple((lemma, self._lemmatizer.noun_number(word, lemma, number)) for lemma in lemmas)
+
+    def _lemmas(self, word: str, number: str | None) -> tuple[str, ...]:
+        lemmas = self._lemmatizer.lemmas(word, "NOUN", number)
+        # With no sign of its number, a word is a plural only if its singular exists: not so tatuatore.
+        if number or word in lemmas or self._lexicon.readings(lemmas[0]) or self._plural.search(word):
+            return lemmas
+        return self._lemmatizer.lemmas(word, "NOUN", "Sing")
+
+    def settled(
+        self, first: tuple[Reading, ...], prep: str | None, last: tuple[Reading, ...], bare: bool
+    ) -> tuple[str, ...]:
+        """One reading of each noun, as the columns of `NOUNS`. `bare` says that N2 has no determiner."""
+        one, two = first[0], last[0]
+        if prep and len(last) > 1:
+            if bare and f"{one[0]}+{prep}" in self._counters:
+                last = tuple(reading for reading in last if reading[1] == "Plur") or last
+            two = last[likeliest([lemma for lemma, _ in last], "n2", prep, one[0], self._lang)]
+        if prep and len(first) > 1:
+            one = first[likeliest([lemma for lemma, _ in first], "n1", prep, two[0], self._lang)]
+        return one + two
+
+
+@cache
+def noun_reader(lang: Language) -> NounReader:
+    """The language's reader, made once in a process."""
+    return NounReader(lang)
+
+
+def read_nouns(
+    matches: pl.DataFrame, words: pl.Series, known: pl.DataFrame, lang: Language
+) -> list[pl.Series]:
+    """The columns of `NOUNS` for matches that `patterns.describe` has described.
+
+    `known` has the word `before` each match. It may have the `tagged` number of N1, and the lemmas that are
+    `given1` and `given2`.
+    """
+    reader, unknown = noun_reader(lang), [None] * len(matches)
+    before, tagged, given1, given2 = (
+        known[name].to_list() if name in known.columns else unknown
+        for name in ("before", "tagged", "given1", "given2")
+    )
+    first, last = (words.gather(matches[end]).to_list() for end in ("first", "last"))
+    readings1 = map(reader.readings, first, map(reader.cues.get, before), tagged, given1)
+    cues = map(reader.cues.get, _determiners(matches, words, lang))
+    readings2 = map(reader.readings, last, cues, unknown, given2)
+    bare = (matches["determiner"] == "none").to_list()
+    rows = list(map(reader.settled, readings1, matches["prep"].to_list(), readings2, bare))
+    return [pl.Series(name, [row[place] for row in rows], pl.String) for place, name in enumerate(NOUNS)]
+
+
+def _determiners(matches: pl.DataFrame, words: pl.Series, lang: Language) -> Iterator[str]:
+    """The word that tells N2's number. In "dei loro gas" it is not the nearest."""
+    numbers = patterns.determiners(lang)
+    places = matches["last"].to_numpy()
+    near, far = (words.gather((places - step).clip(0)).to_list() for step in (1, 2))
+    return (other if numbers.get(word, "") is None else word for word, other in zip(near, far, strict=True))
