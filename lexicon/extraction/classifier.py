@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.extraction.evidence import Evidence
+from lexicon.extraction.evidence import COUNTS, Evidence
 from lexicon.resources.languages import Language
 from lexicon.text.fast_tagger import Floats, on_grid
 
@@ -18,6 +18,8 @@ WEIGHTS = "extraction.npz"
 VERDICTS = (None, "fixed-phrase", "attachment", "proper-noun", "not-noun")
 # A count is kept as this many times the natural logarithm of one more than itself.
 COUNT_SCALE = 8
+# On that scale, a count that is within this of another is about three quarters of it.
+_MOSTLY = 2
 _ACTIVATION_GRID = 64
 _BATCH = 512
 
@@ -52,6 +54,11 @@ class Classifier:
             scores[batch] += self._layer("output", values)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
         return odds / odds.sum(axis=1, keepdims=True)
+
+    def opens_with_noun(self, evidence: Evidence) -> NDArray[np.bool_]:
+        """Whether the training corpus has each first word mostly as a noun, if it has it at all."""
+        seen, nouns = (evidence.counts[:, COUNTS.index((table, "n1.word"))] for table in ("word", "noun"))
+        return self._counts[nouns] + _MOSTLY >= self._counts[seen]
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
         return inputs @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]

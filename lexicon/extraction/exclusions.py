@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from lexicon.extraction.classifier import VERDICTS, classifier
 from lexicon.extraction.evidence import gather_evidence
 from lexicon.extraction.fixed_phrases import adjective_complements, fixed_phrases, overlaps
+from lexicon.extraction.fragments import fragments
+from lexicon.extraction.leanings import odds_against
 from lexicon.extraction.patterns import RULES
 from lexicon.extraction.surroundings import surroundings
 from lexicon.extraction.words import Mask, Rows, Words
@@ -32,13 +34,19 @@ def exclusions(matches: pl.DataFrame, words: Words, given: Mask, lang: Language)
     rest = matches[undecided]
     around = surroundings(rest, words)
     fixed = fixed_phrases(around, words, lang)
-    chances = classifier(lang).predict_proba(gather_evidence(rest, around, fixed, words, lang))
+    evidence = gather_evidence(rest, around, fixed, words, lang)
+    chances = classifier(lang).predict_proba(evidence)
+    # Headlines drop the article, so that the tagger takes a noun for a verb: CALCIO, RISSA ALLO STADIO.
+    mistagged = _in_headline(rest, words) & classifier(lang).opens_with_noun(evidence)
+    chances[mistagged, KEPT] += chances[mistagged, NOT_NOUN]
+    chances[mistagged, NOT_NOUN] = 0
     chances[given[undecided], PROPER:] = 0
     chances[_institutions(rest, words, lang), PROPER] = 0
     chances[rest["at_adjective"].is_not_null().to_numpy(), UNATTACHED] *= _ADJECTIVE_ODDS
+    chances[:, UNATTACHED] *= odds_against(around, fixed, words, lang)
     chances[adjective_complements(rest, words, lang), :UNATTACHED] = 0
     _obey_trees(chances, rest, words)
-    found[undecided] = verdicts(chances, overlaps(fixed))
+    found[undecided] = verdicts(chances, overlaps(fixed) | fragments(around, words, lang))
     return pl.Series(VERDICTS).gather(found)
 
 
@@ -54,6 +62,13 @@ def verdicts(chances: NDArray[np.float64], listed: Mask) -> Rows:
     fixed = listed | (chances[:, FIXED] > _FIXED * attached)
     fault = UNATTACHED + chances[:, UNATTACHED:].argmax(axis=1)
     return np.where(attached >= _ATTACHED * chances.sum(axis=1), np.where(fixed, FIXED, KEPT), fault)
+
+
+def _in_headline(matches: pl.DataFrame, words: Words) -> Mask:
+    """Which matches are in capitals, and have a dictionary's noun tagged as a verb before a sure noun."""
+    first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
+    capitals = words.each(pl.col("form").str.contains(r"^\p{Lu}{2,}$"))[first]
+    return capitals & words.tagged("VERB")[first] & words.tagged("NOUN")[last]
 
 
 def _institutions(matches: pl.DataFrame, words: Words, lang: Language) -> Mask:

@@ -17,11 +17,10 @@ _GAP = 2
 
 def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> pl.DataFrame:
     """For each candidate, a boolean column for each way in which it can meet a listed phrase."""
-    listed, spelling = _listed(lang), _spelling(lang)
+    listed, spelling = listed_phrases(lang), spellings(lang)
 
     def at(role: str, column: str = "word") -> pl.Expr:
-        rows = pl.Series(around[role])
-        return pl.lit(words.table[column].gather(rows.set(rows == ABSENT, None)))
+        return role_column(around[role], words, column)
 
     def among(kind: str, *parts: pl.Expr) -> pl.Expr:
         return pl.concat_str(parts, separator=" ", ignore_nulls=True).is_in(listed[kind])
@@ -45,6 +44,12 @@ def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> p
     ).fill_null(False)
 
 
+def role_column(rows: Rows, words: Words, column: str = "word") -> pl.Expr:
+    """A column of the words in these rows, and null where one is `ABSENT`."""
+    places = pl.Series(rows)
+    return pl.lit(words.table[column].gather(places.set(places == ABSENT, None)))
+
+
 def overlaps(fixed: pl.DataFrame) -> Mask:
     """Which rows of `fixed_phrases` are sure to be no nominal."""
     return fixed.select(pl.any_horizontal(pl.exclude("^valency.*$"))).to_series().to_numpy()
@@ -54,12 +59,12 @@ def adjective_complements(matches: pl.DataFrame, words: Words, lang: Language) -
     """Which matches have an adjective that is listed as taking their preposition."""
     adjective = pl.lit(words.table["lemma"].gather(matches["at_adjective"]))
     prep = patterns.preposition_lemma(pl.lit(words.table["word"].gather(matches["at_prep"])), lang)
-    taken = (adjective + " " + prep).is_in(_listed(lang)["adjectives"])
+    taken = (adjective + " " + prep).is_in(listed_phrases(lang)["adjectives"])
     return pl.select(taken.fill_null(False)).to_series().to_numpy()
 
 
 @cache
-def _spelling(lang: Language) -> dict[str, str]:
+def spellings(lang: Language) -> dict[str, str]:
     """One spelling for all the forms of an article, of a preposition, and of the two fused."""
     articles = lang.rules(patterns.RULES)["articles"].split()
     fused = {word: f"{parts[0]} {articles[0]}" for word, parts in patterns.contractions(lang).items()}
@@ -67,8 +72,9 @@ def _spelling(lang: Language) -> dict[str, str]:
 
 
 @cache
-def _listed(lang: Language) -> dict[str, list[str]]:
-    spelling, listed = _spelling(lang), {}
+def listed_phrases(lang: Language) -> dict[str, list[str]]:
+    """The phrases of each kind, in the words of `spellings`."""
+    spelling, listed = spellings(lang), {}
     for kind, text in lang.rules("fixed-phrases.toml").items():
         phrases = (phrase.replace("'", "' ").split() for phrase in re.split(r"[,\n]", text) if phrase.strip())
         listed[kind] = [

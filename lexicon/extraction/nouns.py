@@ -33,7 +33,7 @@ class NounReader:
         numbers = dict.fromkeys(rules.get("numerals", "").split(), "Plur") | patterns.determiners(lang)
         cues = {word: (number, self._lemmatizer.genders.get(word)) for word, number in numbers.items()}
         fused = {word: cues[article] for word, (_, article) in patterns.contractions(lang).items()}
-        self.cues: dict[str, Cue] = cues | fused
+        self.cues: dict[str | None, Cue] = dict([*cues.items(), *fused.items()])
         self._counters = set(rules.get("counters", "").split())
         self._plural = re.compile(rules.get("plural_ending", "(?!)"))
         self._enclitics = lang.rules("tokenizer.toml").get("enclitics", "").split()

@@ -17,7 +17,7 @@ from lexicon.text.analysis import analyser
 
 TABLE = "nominals.tsv"
 # How much more alike a rival's partner must be, as a cosine, and what a partner by another preposition loses.
-_MARGIN, _OTHER_PREPOSITION = 0.3, 0.2
+_MARGIN, _OTHER_PREPOSITION = 0.2, 0.2
 _OTHER = {"n1": "n2", "n2": "n1"}
 
 

@@ -72,8 +72,11 @@ def longest(lang: Language) -> int:
 
 def long_rows(matches: pl.DataFrame) -> pl.DataFrame:
     """The `match` and the `row` of each noun in the matches that are three nouns or more in a row."""
-    long = matches.with_row_index("match").filter(pl.col("pattern").str.starts_with("N+N+"))
-    return long.select("match", row=pl.int_ranges("first", pl.col("last") + 1)).explode("row").drop_nulls()
+    long = np.flatnonzero(matches["pattern"].str.starts_with("N+N+"))
+    first, last = (matches[end].to_numpy()[long] for end in ("first", "last"))
+    sizes = last - first + 1
+    rows = np.arange(sizes.sum()) + np.repeat(last + 1 - sizes.cumsum(), sizes)
+    return pl.DataFrame([pl.Series("match", np.repeat(long, sizes), pl.UInt32), pl.Series("row", rows)])
 
 
 def with_nouns(matches: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
@@ -111,18 +114,24 @@ def match(words: pl.DataFrame, slots: Slots, lang: Language, *, adjectives: bool
     """
     rules, sentence = lang.rules(RULES), words["sentence"].to_numpy()
     named = [*rules["patterns"].items(), *(rules.get("adjective_patterns", {}).items() if adjectives else ())]
-    found = []
+    found, names = [], []
     for name, shape in ((name, shape.split()) for name, shapes in named for shape in shapes):
         room = max(len(words) - len(shape) + 1, 0)
         fits = sentence[:room] == sentence[len(shape) - 1 :]
         for offset, symbol in enumerate(shape):
             fits &= slots[symbol][offset : offset + room]
-        first = np.flatnonzero(fits)
-        at = {symbol: first + offset for offset, symbol in enumerate(shape)}
-        places = [first, at["N"], at.get("A"), at.get("P", at.get("Pdet")), at.get("D")]
-        rows = pl.DataFrame(dict(zip(_PLACES, places, strict=True)), schema=dict.fromkeys(_PLACES, pl.Int64))
-        found.append(rows.with_columns(pattern=pl.lit(name)))
-    return pl.concat(found).sort("first", "last", maintain_order=True)
+        at = {symbol: offset for offset, symbol in enumerate(shape)}
+        offsets = np.array([0, at["N"], at.get("A", -1), at.get("P", at.get("Pdet", -1)), at.get("D", -1)])
+        first = np.flatnonzero(fits)[:, None]
+        found.append(np.where(offsets < 0, -1, first + offsets))
+        names.append(name)
+    rows, kinds = np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found)))
+    order = np.lexsort((rows[:, 1], rows[:, 0]))
+    places = (
+        pl.Series(name, column, pl.Int64).scatter(np.flatnonzero(column < 0), None)
+        for name, column in zip(_PLACES, rows[order].T, strict=True)
+    )
+    return pl.DataFrame([*places, pl.Series("pattern", names).gather(kinds[order])])
 
 
 def describe(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -152,11 +161,9 @@ def collapsed(text: pl.Expr) -> pl.Expr:
 
 def _form(matches: pl.DataFrame, words: pl.DataFrame) -> pl.Expr:
     """The words in lower case. A word in capitals is an acronym unless all of the phrase is in capitals."""
-    first, last = pl.col("first"), pl.col("last")
-    longest = matches.select((last - first).max()).item() or 0
-    rows = matches.select(
-        pl.when(first + n <= last).then(first + n).alias(str(n)) for n in range(longest + 1)
-    )
+    first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
+    steps = range((last - first).max(initial=0) + 1)
+    rows = [pl.Series(first + n).scatter(np.flatnonzero(first + n > last), None) for n in steps]
     forms = [pl.lit(words["form"].gather(row)) for row in rows]
     small = [pl.lit(words["word"].gather(row)) for row in rows]
     prose = pl.any_horizontal(form.str.contains(r"\p{Ll}") for form in forms)

@@ -1,5 +1,6 @@
 """Reads typed phrases. Each is taken to be a nominal: the closed classes give its shape, not a tagger."""
 
+import numpy as np
 import polars as pl
 
 from lexicon.extraction import patterns
@@ -8,7 +9,7 @@ from lexicon.extraction.patterns import NOMINAL, RULES, collapsed
 from lexicon.resources.languages import Language
 from lexicon.text.analysis import analyser
 from lexicon.text.spelling import APOSTROPHES
-from lexicon.text.tokenizer import tokenize
+from lexicon.text.tokenizer import cut_words
 
 # No pattern needs more characters, and a longer text is not worth tokenizing.
 _LONGEST = 200
@@ -34,18 +35,8 @@ def parse_phrases(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
     nominals = _with_lemmas(patterns.describe(_whole_matches(words, lang), words, lang), words, lang)
     rows = texts.with_row_index("sentence").cast({"sentence": pl.Int32})
     rows = rows.join(nominals, on="sentence", how="left", maintain_order="left")
-    faults = _faults(words.join(nominals, on="sentence", how="anti"), lang)
-    rows = rows.join(faults, on="sentence", how="left", maintain_order="left")
-    error = (
-        pl.when(pl.col("pattern").is_not_null())
-        .then(None)
-        .when(pl.col("phrase").str.len_chars() > _LONGEST)
-        .then(pl.lit("too many words"))
-        .otherwise(pl.col("error").fill_null("empty"))
-    )
-    return rows.select(*NOMINAL, error=error).hstack(
-        table.drop(*NOMINAL, "error", strict=False).get_columns()
-    )
+    found = rows.select(NOMINAL).hstack([_errors(rows, words, lang)])
+    return found.hstack(table.drop(*NOMINAL, "error", strict=False).get_columns())
 
 
 def typed_words(phrases: pl.Series, lang: Language) -> pl.DataFrame:
@@ -58,7 +49,7 @@ def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
     phrase, word, sentence = pl.col("phrase"), pl.col("word"), pl.col("sentence")
     bare = phrase.str.strip_chars(" .,;:!?…()[]").str.replace_all(f" ([{APOSTROPHES}]) ", "$1")
     typed = texts.select(pl.when(phrase.str.len_chars() <= _LONGEST).then(bare).fill_null("")).to_series()
-    words = _hyphenated(tokenize(typed.to_list(), lang).filter(~pl.col("form").is_in(list(_QUOTES))), lang)
+    words = _hyphenated(cut_words(typed.to_list(), lang).filter(~pl.col("form").is_in(list(_QUOTES))), lang)
     opens = sentence.ne_missing(sentence.shift())
     left = pl.lit(texts["left"].str.extract(r"(\S+)$").str.to_lowercase()).gather(sentence)
     words = words.with_columns(before=pl.when(opens).then(left).otherwise(word.shift()))
@@ -84,18 +75,20 @@ def _hyphenated(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The first pattern that covers all of each phrase."""
-    lettered = words["word"].str.contains(r"\p{L}") & ~words["word"].is_in(list(patterns.prepositions(lang)))
-    slots = patterns.preposition_slots(words, lang) | {
-        "N": (lettered & ~words["word"].is_in(patterns.never_nouns(lang))).to_numpy(),
-        "A": (lettered & ~words["word"].is_in(list(patterns.contractions(lang)))).to_numpy(),
-        "D": words["word"].is_in(list(patterns.determiners(lang))).to_numpy(),
-    }
-    matches, sentence = patterns.match(words, slots, lang, adjectives=True), words["sentence"]
-    opens, closes = sentence.is_first_distinct(), sentence.is_last_distinct()
-    whole = matches.filter(opens.gather(matches["first"]) & closes.gather(matches["last"]))
-    return whole.with_columns(sentence.gather(whole["first"])).unique(
-        "sentence", keep="first", maintain_order=True
+    word = pl.col("word")
+    lettered = word.str.contains(r"\p{L}") & ~word.is_in(list(patterns.prepositions(lang)))
+    open_slots = words.select(
+        N=lettered & ~word.is_in(patterns.never_nouns(lang)),
+        A=lettered & ~word.is_in(list(patterns.contractions(lang))),
+        D=word.is_in(list(patterns.determiners(lang))),
     )
+    slots = patterns.preposition_slots(words, lang) | {fits.name: fits.to_numpy() for fits in open_slots}
+    matches, sentence = patterns.match(words, slots, lang, adjectives=True), words["sentence"].to_numpy()
+    first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
+    bounds = np.diff(sentence, prepend=-1, append=-1) != 0
+    whole = np.flatnonzero(bounds[first] & bounds[last + 1])
+    numbers, earliest = np.unique(sentence[first[whole]], return_index=True)
+    return matches[whole[earliest]].hstack([pl.Series("sentence", numbers)])
 
 
 def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -108,6 +101,16 @@ def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> 
     readings = [reader.readings(noun, reader.cues.get(before))[0] for noun, before in inner]
     schema = {"lemma": pl.String, "number": pl.String}
     return patterns.with_nouns(found, long.hstack(pl.DataFrame(readings, schema=schema, orient="row")))
+
+
+def _errors(rows: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.Series:
+    """Why each row is no nominal, or null."""
+    errors, unread = pl.Series("error", [None] * len(rows), pl.String), rows["pattern"].is_null()
+    if not unread.any():
+        return errors
+    faults = _faults(words.filter(unread.gather(words["sentence"])), lang)
+    errors = errors.scatter(unread.arg_true(), "empty").scatter(faults["sentence"], faults["error"])
+    return errors.scatter((rows["phrase"].str.len_chars() > _LONGEST).arg_true(), "too many words")
 
 
 def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:

@@ -39,4 +39,4 @@ def factorize(table: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
     numbered = table.with_row_index("_row")
     first = numbered.select(pl.col("_row").first().over(table.columns)).to_series().to_numpy()
     is_first = first == np.arange(len(first))
-    return table.filter(is_first), (is_first.cumsum() - 1)[first]
+    return table[np.flatnonzero(is_first)], (is_first.cumsum() - 1)[first]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from string import digits
 
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
@@ -47,6 +48,7 @@ class Speller:
         self._apocopes = set(rules["apocopes"].split())
         self._accented_endings = tuple(rules["accented_endings"].split())
         self._enclitics = tuple(rules.get("enclitics", "").split())
+        self._after_numbers = set(rules.get("after_numbers", "").split())
         self._hyphens_bind: bool = rules.get("hyphens_bind", False)
         self._prefixes = set(lang.rules("morphology.toml")["prefixes"].split())
         self.words = lru_cache(1 << 18)(self._words)
@@ -58,6 +60,9 @@ class Speller:
 
     def _words(self, piece: str, quoted: bool) -> tuple[Span, ...]:
         """The words of a piece without spaces. `quoted` says that a single quote is open before it."""
+        if piece[:1].isdigit() and (word := piece.lstrip(digits)).lower() in self._after_numbers:
+            cut = len(piece) - len(word)
+            return (piece[:cut], 0, cut), (word, cut, len(piece))
         if piece.isascii() and piece.isalnum():
             return ((piece, 0, len(piece)),)
         form = plain(_BROKEN.sub("", piece))

@@ -104,7 +104,10 @@ def _in_agreement(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     genders = (lemmatizer.genders.get(form.lower()) for form in tokens["form"][places - 1])
     lemmas = (tuple(each.split("|")) for each in tokens["lemma"][places] + "|" + tokens["rivals"][places])
     left = list(map(lemmatizer.agreeing, lemmas, genders))
-    new = {"lemma": [each[0] for each in left], "rivals": ["|".join(each[1:]) or None for each in left]}
+    new: dict[str, list[str | None]] = {
+        "lemma": [each[0] for each in left],
+        "rivals": ["|".join(each[1:]) or None for each in left],
+    }
     return tokens.with_columns(
         tokens[name].clone().scatter(places, pl.Series(values, dtype=pl.String))
         for name, values in new.items()

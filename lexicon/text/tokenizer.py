@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 import polars as pl
 
 from lexicon.resources.languages import Language
@@ -22,14 +23,19 @@ def tokenize(texts: Sequence[str], lang: Language) -> pl.DataFrame:
     >>> tokenize(["L’unita' del paese."], language("it"))["form"].to_list()
     ["L'", 'unità', 'del', 'paese', '.']
     """
+    words = cut_words(texts, lang)
+    return words.select("passage", _sentences(words).alias("sentence"), "start", "end", "form")
+
+
+def cut_words(texts: Sequence[str], lang: Language) -> pl.DataFrame:
+    """The words of `tokenize` without their sentences. One that opens a paragraph is `fresh`."""
     spans = {"form": pl.String, "from": pl.Int32, "to": pl.Int32}
     words = expand(_pieces(texts, lang), ["piece", "quoted"], speller(lang).words, spans)
-    words = words.with_columns(
+    return words.with_columns(
         start=pl.col("start") + pl.col("from"),
         end=pl.col("start") + pl.col("to"),
         fresh=pl.col("fresh") & (pl.col("from") == 0),
     )
-    return words.select("passage", _sentences(words).alias("sentence"), "start", "end", "form")
 
 
 @cache
@@ -80,20 +86,17 @@ def _pieces(texts: Sequence[str], lang: Language) -> pl.DataFrame:
 
 def _quoted(pieces: pl.DataFrame) -> pl.Series:
     """Which pieces end in the first apostrophe, elisions apart, after an opening single quote."""
-    piece, passage = pl.col("piece"), pl.col("passage")
-    marks = (
-        pieces.with_columns(glued=(pl.col("end") == pl.col("start").shift(-1)).fill_null(False))
-        .with_row_index("row")
-        .filter(piece.str.slice(-1).is_in(list(APOSTROPHES)))
-    )
-    following = pieces["piece"].gather((marks["row"] + 1).clip(upper_bound=max(len(pieces) - 1, 0)))
-    alone = piece.str.len_chars() == 1
-    closing = (
-        marks.with_columns(leans=pl.col("glued") & following.str.contains(r"^\p{L}"))
-        .filter(alone | ~pl.col("leans"))
-        .filter((alone & pl.col("leans")).shift() & (passage == passage.shift()))
-    )
-    return pl.repeat(False, len(pieces), eager=True).scatter(closing["row"], True)
+    piece, quoted = pieces["piece"], np.zeros(len(pieces), np.bool_)
+    rows = np.flatnonzero(piece.str.slice(-1).is_in(list(APOSTROPHES)))
+    if len(rows) < 2:
+        return pl.Series(quoted)
+    passage, start, end = (pieces[name].to_numpy() for name in ("passage", "start", "end"))
+    following = (rows + 1).clip(max=len(pieces) - 1)
+    leans = (end[rows] == start[following]) & piece.gather(following).str.contains(r"^\p{L}").to_numpy()
+    alone = end[rows] - start[rows] == 1
+    rows, opens = rows[alone | ~leans], (alone & leans)[alone | ~leans]
+    quoted[rows[1:][opens[:-1] & (np.diff(passage[rows]) == 0)]] = True
+    return pl.Series(quoted)
 
 
 def _sentences(words: pl.DataFrame) -> pl.Series:

@@ -46,6 +46,17 @@ def test_the_three_patterns_come_in_text_order():
         ("Ha risposto la Corte dei Conti.", "Corte dei Conti", None),
         ("Il corso del fiume è lento.", "corso del fiume", None),
         ("Ho letto un libro sulla caccia.", "libro sulla caccia", None),
+        ("Versate in una teglia foderata di carta da forno.", "carta da forno", None),
+        ("Preparate gli spaghetti alle vongole.", "spaghetti alle vongole", None),
+        ("CALCIO, RISSA ALLO STADIO: FERITO UN AGENTE", "RISSA ALLO STADIO", None),
+        ("Ha perso 8milioni di euro.", "milioni di euro", None),
+        ("È stato un fulmine a ciel sereno.", "fulmine a ciel", "fixed-phrase"),
+        ("Serve una sorta di par condicio.", "sorta di par", "fixed-phrase"),
+        ("Ricorda l'incontro con suor Maria.", "incontro con suor", "fixed-phrase"),
+        ("Cresce la produzione del chewing gum.", "produzione del chewing", "fixed-phrase"),
+        ("Il regolamento ad personam anti-paparazzi", "regolamento ad personam", "fixed-phrase"),
+        ("Ha messo le chiavi nel cassetto.", "chiavi nel cassetto", "attachment"),
+        ("Aggiungete lo zucchero al latte.", "zucchero al latte", "attachment"),
         ("Piove molto nel corso dell'anno.", "corso dell'anno", "fixed-phrase"),
         ("Serve un intervento da parte del governo.", "parte del governo", "fixed-phrase"),
         ("Si rese subito conto del pericolo.", "conto del pericolo", "fixed-phrase"),
@@ -62,7 +73,11 @@ def test_each_candidate_has_its_verdict(text, phrase, reason):
 
 @pytest.mark.parametrize(
     ("text", "phrase"),
-    [("Vive giorno per giorno.", "giorno per giorno"), ("Non ha problemi in realtà.", "problemi in realtà")],
+    [
+        ("Vive giorno per giorno.", "giorno per giorno"),
+        ("Non ha problemi in realtà.", "problemi in realtà"),
+        ("Basta una volta al giorno.", "volta al giorno"),
+    ],
 )
 def test_an_adverbial_is_excluded(text, phrase):
     assert verdicts(text)[phrase] is not None

@@ -1,0 +1,63 @@
+"""What the dictionaries know of attachment, and the classifier cannot read."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexicon.extraction import patterns
+from lexicon.extraction.fixed_phrases import role_column, spellings
+from lexicon.extraction.partners import listed_nominals
+from lexicon.extraction.words import Rows, Words
+from lexicon.resources.languages import Language
+from lexicon.resources.wordnet import synsets, wordnet
+
+# What each sign does to the odds that the phrase belongs to another word than N1.
+_TERM, _KIND = 0.1, 0.15
+
+
+def odds_against(
+    around: Mapping[str, Rows], fixed: pl.DataFrame, words: Words, lang: Language
+) -> NDArray[np.float64]:
+    """For each candidate, the factor of its chance of being unattached."""
+    rules = lang.rules(patterns.RULES)["leanings"]
+
+    def at(role: str, column: str = "word") -> pl.Expr:
+        return role_column(around[role], words, column)
+
+    def is_kind(role: str, kinds: str) -> pl.Expr:
+        # The wordnet has some nouns in the plural only: spaghetti.
+        nouns = _nouns(lang, rules[kinds])
+        return at(role, "lemma").is_in(nouns) | at(role).is_in(nouns)
+
+    joint, plain = at("prep").replace(spellings(lang)), pl.lit(pl.Series(around["n2"] - around["n1"] == 2))
+    term = pl.concat_str(at("n1", "lemma"), joint, at("n2"), separator=" ").is_in(_terms(lang))
+    purpose = pl.all_horizontal(
+        joint == rules["purpose"],
+        is_kind("n1", "things"),
+        at("n2", "pos") == "NOUN",
+        at("n2", "number") == "Sing",
+        at("right1", "pos").ne_missing("ADJ") & at("right1", "pos").ne_missing("NUM"),
+        ~at("n2").is_in(rules["no_purposes"].split()),
+        ~at("verb", "lemma").is_in(rules["role_verbs"].split()).fill_null(False),
+    )
+    dish = (joint == rules["dish"]) & is_kind("n1", "foods") & is_kind("n2", "ingredients")
+    kind = (purpose | dish) & ~pl.col("valency")
+    factor = pl.when(plain & term).then(_TERM).when(plain & kind).then(_KIND).otherwise(1.0)
+    return fixed.select(factor).to_series().to_numpy()
+
+
+@cache
+def _terms(lang: Language) -> pl.Series:
+    joint = pl.col("joint").replace(spellings(lang))
+    return listed_nominals(lang).select(pl.concat_str("n1", joint, "n2", separator=" ")).to_series().implode()
+
+
+@cache
+def _nouns(lang: Language, supersenses: str) -> pl.Series:
+    """The nouns that have a sense of one of these kinds."""
+    senses = wordnet(lang).senses
+    fits = synsets()["supersense"].is_in(supersenses.split()).gather(senses["synset"])
+    return senses["lemma"].filter(fits).unique().implode()
