@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lexicon.generation import preposition
     from lexicon.lexicons import Lexicon, query
     from lexicon.networks import Networks
+    from lexicon.paraphrasing import paraphrase, relational_similarity
     from lexicon.pipeline import build
     from lexicon.rdf.sparql import stock_queries
     from lexicon.replication import celli_nissim
@@ -50,8 +51,10 @@ __all__ = [
     "kim_baldwin",
     "label_sheet",
     "neighbours",
+    "paraphrase",
     "preposition",
     "query",
+    "relational_similarity",
     "rules",
     "serve",
     "serving",
@@ -70,6 +73,7 @@ _MODULES = {
     "generation": ("preposition",),
     "lexicons": ("Lexicon", "query"),
     "networks": ("Networks",),
+    "paraphrasing": ("paraphrase", "relational_similarity"),
     "pipeline": ("build",),
     "rdf.sparql": ("stock_queries",),
     "replication": ("celli_nissim",),

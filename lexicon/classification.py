@@ -11,11 +11,13 @@ from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import as_pairs, with_heads
 from lexicon.errors import InputError
 from lexicon.extraction.phrases import parse_phrases
+from lexicon.frames.labelling import FRAMING, with_frames
 from lexicon.relations.interpreter import INTERPRETATION, Interpreter
 from lexicon.relations.labels import by_entry, read_labelled
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet as load_wordnet
 from lexicon.text.tables import LINE, read_terms
+from lexicon.translation import TRANSLATION, translated
 
 _ROWS_AT_ONCE = 50_000
 _TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx", ".xls", ".ods", ".gz")
@@ -27,12 +29,14 @@ def classify(
     lang: str = "it",
     model: str | Path | None = None,
     wordnet: str | Path | None = None,
+    inventory: str | None = None,
     encoding: str | None = None,
 ) -> pl.DataFrame:
     """Interpret one phrase, several, or the `phrase` column of a table, with `left` and `right` as context.
 
     A table is a DataFrame or a file. There is one row for each phrase, in order. One that is no nominal
     says why in `error`. `model` is a file from `train`, and `wordnet` a WN-LMF file for the synsets.
+    `inventory` names another shipped inventory to answer in, and adds `mapped_from` and `note`.
 
     >>> classify("statua di pietra").select("relation", "phrase_type").row(0)
     ('OP', 'material')
@@ -41,16 +45,20 @@ def classify(
     table = phrase_table(phrases, encoding)
     nouns = load_wordnet(settings, Path(wordnet)) if wordnet else None
     interpreter = Interpreter(settings, model=Path(model) if model else None, wordnet=nouns)
+    answers = [*INTERPRETATION, *FRAMING, *(TRANSLATION if inventory else ())]
     parts = []
     with progress.task("Classifying", len(table)) as advance:
         for part in list(table.iter_slices(_ROWS_AT_ONCE)) or [table]:
             rows = with_heads(parse_phrases(part, settings), Bracketer(settings)).with_row_index("row")
-            found = interpreter.interpret(as_pairs(rows.filter(pl.col("error").is_null()))).select(
-                "row", *INTERPRETATION
+            found = with_frames(
+                interpreter.interpret(as_pairs(rows.filter(pl.col("error").is_null()))), settings
             )
-            parts.append(rows.join(found, on="row", how="left", maintain_order="left"))
+            found = translated(found, interpreter, inventory.lower()) if inventory else found
+            parts.append(
+                rows.join(found.select("row", *answers), on="row", how="left", maintain_order="left")
+            )
             advance(len(part))
-    return pl.concat(parts).select("phrase", "n1", "prep", "n2", *INTERPRETATION, "error")
+    return pl.concat(parts).select("phrase", "n1", "prep", "n2", *answers, "error")
 
 
 @dataclass(frozen=True)

@@ -159,4 +159,4 @@ def _change(meant: list[Sense], row: Correction) -> None:
         sense.update(labels)
         # A new spelling or synset says nothing of whether the relation is right.
         if row.action == "confirm" or labels.keys() & set(READING):
-            sense.update(source="corrected", confidence=1.0)
+            sense.update(source="corrected", confidence=1.0, relation2=None)

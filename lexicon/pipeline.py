@@ -18,6 +18,7 @@ from lexicon.lexicons import Lexicon
 from lexicon.merging import Build, merge
 from lexicon.rdf.turtle import check_base_iri, write_turtle
 from lexicon.relations.interpreter import Interpreter
+from lexicon.resources.encoders import RELEASES
 from lexicon.resources.languages import language
 from lexicon.resources.ngrams import PACKAGES
 from lexicon.resources.packages import SPACY_VERSION
@@ -185,6 +186,7 @@ def _resources(draft: Build) -> dict[str, str]:
         {name: version(name) for name in ("nominal-lexicon", "spacy-lookups-data")}
         | {lang.spacy_model: SPACY_VERSION, "omw-en": "1.4", "framenet": "1.7"}
         | ({lang.ngrams: PACKAGES[lang.ngrams][0]} if lang.ngrams else {})
+        | ({lang.encoder: RELEASES[lang.encoder].revision} if lang.encoder else {})
         | wordnets
         | own
     )

@@ -10,7 +10,7 @@ import json
 import os
 import shutil
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -106,6 +106,22 @@ class Snapshot:
         """The store is only an index: it is loaded from the Turtle if missing, or of another format."""
         return self._derived(self._stores(), self._load if self.is_as_built else self._revise_store) / "store"
 
+    def store_with(self, others: Sequence[Snapshot]) -> Store:
+        """A store with the other lexicons' triples too. It is made once, and shares this store's files."""
+        from lexicon.rdf.store import join_stores, open_store
+
+        if not others:
+            return self.store
+        settings = [state.manifest.settings for state in (self, *others)]
+        if len({(setting.lang, setting.base_iri) for setting in settings}) < len(settings):
+            raise InputError("two lexicons of one language would share their IRIs: build one with --base-iri")
+        states = "".join(other.manifest.build + digest(other.corrections) for other in others)
+
+        def join(draft: Path) -> None:
+            join_stores([state.store_path() for state in (self, *others)], draft / "store")
+
+        return open_store(self._derived(f"joined-{self._stores()}", join, states.encode()) / "store")
+
     def inherit(self, old: Snapshot) -> None:
         """Take over the readings that the user confirmed in the build before."""
         with suppress(OSError):  # a damaged lexicon can still be built again
@@ -123,8 +139,8 @@ class Snapshot:
 
         return f"stores-{__version__.rpartition('.')[0]}"
 
-    def _derived(self, kind: str, make: Callable[[Path], object]) -> Path:
-        folder = self._path(kind, digest(self.corrections))
+    def _derived(self, kind: str, make: Callable[[Path], object], inputs: bytes = b"") -> Path:
+        folder = self._path(kind, digest(self.corrections + inputs))
         if not folder.is_dir() and not os.access(
             self._path(), os.W_OK
         ):  # another user's, or on a read-only disk

@@ -25,16 +25,20 @@ def rules(
     *,
     min_precision: float = 0.75,
     conditions: int = 3,
+    verbnet: bool = False,
     lang: str = "it",
     encoding: str | None = None,
 ) -> pl.DataFrame:
     """Rules such as "N2 is a substance, the preposition is di" → OP, from a labelled table or from ours.
 
-    They are learned from three quarters of the rows, and `precision` is measured on the rest.
+    They are learned from three quarters of the rows, and `precision` is measured on the rest. With `verbnet`,
+    a condition may name the VerbNet class of a verb that a noun is related to.
     """
     nominals = shuffled_rows(table, language(lang), encoding)
     train, test = _split(nominals, int(_HELD_OUT * len(nominals)))
-    return learn_rules(train, test, language(lang), min_precision=min_precision, conditions=conditions)
+    return learn_rules(
+        train, test, language(lang), min_precision=min_precision, conditions=conditions, verbnet=verbnet
+    )
 
 
 def kim_baldwin(

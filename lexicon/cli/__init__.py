@@ -14,7 +14,17 @@ from lexicon.cli.output import bars, note
 from lexicon.errors import LexiconError
 from lexicon.progress import reporting
 
-_GROUPS = ("lexicons", "corpus", "relations", "evaluation", "compounds", "similarity", "senses", "web")
+_GROUPS = (
+    "lexicons",
+    "corpus",
+    "relations",
+    "evaluation",
+    "compounds",
+    "paraphrases",
+    "similarity",
+    "senses",
+    "web",
+)
 
 app = typer.Typer(
     help="Find the complex nominals of a corpus, interpret them, and build an RDF lexicon.",

@@ -21,6 +21,14 @@ def classify(
     input: InputTable = None,
     model: Model = None,
     wordnet: WordnetFile = None,
+    inventory: Annotated[
+        str | None,
+        typer.Option(
+            help="Answer in celli-nissim, barker-szpakowicz, levi, warren, o-seaghdha, nastase-szpakowicz, "
+            "girju or lauer.",
+            show_default="the model's own",
+        ),
+    ] = None,
     lang: Lang = "it",
     encoding: Encoding = None,
     format: FormatOption = Format.table,
@@ -30,7 +38,14 @@ def classify(
 
     if bool(phrases) == bool(input):
         raise InputError('give either phrases, such as "statua di pietra", or --input TABLE')
-    found = classify(input or phrases or [], lang=lang, model=model, wordnet=wordnet, encoding=encoding)
+    found = classify(
+        input or phrases or [],
+        lang=lang,
+        model=model,
+        wordnet=wordnet,
+        inventory=inventory,
+        encoding=encoding,
+    )
     faults = [] if input else found.drop_nulls("error").select("phrase", "error").rows()
     if len(faults) < len(found) or input:
         print_frames(found, format)

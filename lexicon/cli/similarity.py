@@ -117,13 +117,21 @@ def rules(
     table: LabelledTable = None,
     min_precision: Annotated[float, Option(help="Learn no rule that is right less often.")] = 0.75,
     conditions: Annotated[int, Option(help="The most conditions in a rule.")] = 3,
+    verbnet: Annotated[
+        bool, Option("--verbnet", help="Let rules name the classes of related verbs.")
+    ] = False,
     lang: Lang = "it",
     encoding: Encoding = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Learn readable rules from a labelled table, and test each on rows that it has not seen."""
     found = lexicon.rules(
-        table, min_precision=min_precision, conditions=conditions, lang=lang, encoding=encoding
+        table,
+        min_precision=min_precision,
+        conditions=conditions,
+        verbnet=verbnet,
+        lang=lang,
+        encoding=encoding,
     )
     print_frames(found.drop("relation", "conditions") if format is Format.table else found, format)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -95,6 +95,16 @@ def revise_store(
         open_store(base_store_path).backup(new_store_path)
         store = Store(new_store_path)
         revise(store, removed, added, about)
+        store.flush()
+
+
+def join_stores(paths: Sequence[Path], new_store_path: Path) -> None:
+    """Make a new store with the triples of all. It shares the first one's files."""
+    with _new(new_store_path), progress.task("Joining the lexicons"):
+        open_store(paths[0]).backup(new_store_path)
+        store = Store(new_store_path)
+        for path in paths[1:]:
+            store.bulk_extend(open_store(path))
         store.flush()
 
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from lexicon.extraction.patterns import RULES
 from lexicon.resources.languages import Language
+from lexicon.resources.profiles import profiles
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses.arithmetic import Matrix, product
@@ -75,8 +76,8 @@ class Features:
             kinds=_commonest(described_nouns(lang)["kinds"].explode(), _TRAITS),
             traits=names,
             cues=_commonest(pl.concat(_cues(nominals).get_columns()), _CUES, least=_CUE_ROWS),
-            vector_axes=_axes(vectors(lang)(lemmas), _VECTOR_AXES),
-            trait_axes=_axes(_spread(traits, "trait", names, len(lemmas)), _TRAIT_AXES),
+            vector_axes=principal_axes(vectors(lang)(lemmas), _VECTOR_AXES),
+            trait_axes=principal_axes(_spread(traits, "trait", names, len(lemmas)), _TRAIT_AXES),
             centre=np.zeros(1, np.float32),
             reader=_reader(nominals, lang),
         )
@@ -119,6 +120,7 @@ class Features:
             product(traits, self.trait_axes),
             _EMPHASIS * np.sqrt(supersense_priors(senses, len(lemmas))),
             _EMPHASIS * kinds,
+            profiles(lemmas, self.lang),
         ]
         return np.hstack(parts)
 
@@ -133,7 +135,7 @@ def _words(nominals: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
     )
 
 
-def _axes(rows: Matrix, most: int) -> Matrix:
+def principal_axes(rows: Matrix, most: int) -> Matrix:
     """The principal axes of the rows, most of the way to whitened: the first few would drown the rest."""
     centred = (rows - rows.mean(axis=0)).astype(np.float64)
     variances, axes = np.linalg.eigh(centred.T @ centred / len(rows))
@@ -150,7 +152,7 @@ def _reader(nominals: pl.DataFrame, lang: Language) -> Weights:
         return {}
     weights = {name: found.weights[name] for name in CONTEXT_LAYERS}
     company = _contexts(nominals.gather_every(len(nominals) // _NOUNS_FITTED + 1), lang).read(weights, lang)
-    axes = _COMPANY_WEIGHT * _axes(company, _COMPANY_AXES)
+    axes = _COMPANY_WEIGHT * principal_axes(company, _COMPANY_AXES)
     bias = (weights["output.bias"] - company.mean(axis=0)) @ axes
     return weights | {"output.weight": axes.T @ weights["output.weight"], "output.bias": bias}
 

@@ -2,23 +2,27 @@
 
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
+from lexicon.extraction.patterns import is_compounding
 from lexicon.relations.layers import NOUN_LAYERS, READING
+from lexicon.relations.mappings import orders
 from lexicon.relations.model import WEIGHTS, load_model, shipped_model
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet
 from lexicon.resources.wordnet import wordnet as own_wordnet
+from lexicon.senses.arithmetic import Matrix
 from lexicon.senses.tagger import SenseTagger
 
 GIVEN = "given_relation"
 INTERPRETATION = pl.Schema(
-    {"relation": pl.String, "confidence": pl.Float64}
+    {"relation": pl.String, "confidence": pl.Float64, "relation2": pl.String}
     | dict.fromkeys(["source", "order", "head", "phrase_type", "supersense1", "supersense2"], pl.String)
-    | dict.fromkeys(["synset1", "synset2", "type1", "type2", "frame", "role"], pl.String)
+    | dict.fromkeys(["synset1", "synset2", "type1", "type2"], pl.String)
 )
 _ROWS_AT_ONCE = 50_000
 
@@ -39,6 +43,8 @@ class Interpreter:
                 f"this model is for {other.name}, not {lang.name}: add --lang {other.code}", model
             )
         self._tagger = SenseTagger(wordnet or own_wordnet(lang))
+        poles = orders(self.inventory, lang) if self.inventory else {}
+        self._orders = [pl.Series(list(column), dtype=pl.String) for column in (poles, poles.values())]
 
     @property
     def inventory(self) -> str | None:
@@ -54,6 +60,28 @@ class Interpreter:
         """The classifier's chance of each of `labels`, a column for each. No table is looked up."""
         return pl.DataFrame(self._model.probabilities(nominals), schema=self.labels, orient="row")
 
+    def readings(self, found: pl.DataFrame) -> tuple[pl.DataFrame, Matrix]:
+        """The readings that there are, and each one's chance for each of these interpretations.
+
+        A label that was looked up or corrected gets its confidence, and the classifier shares out the rest.
+        """
+        # A user's table in our inventory may lack the order and the phrase type, which ours then gives.
+        model = self._ours if self._ours and self._ours.inventory == self.inventory else self._model
+        model = max(self._model, model, key=lambda rival: len(rival.layers.paired))
+        readings, chances = model.layers.reading_table, model.chances(found)
+        relations = readings["relation"].to_numpy()
+        within = np.exp(model.layers.reading_scores(chances, found.select()).astype(np.float64))
+        within /= within @ (relations[:, None] == relations)
+        is_of = np.array(self.labels, object)[:, None] == relations
+        predicted = within * (self._model.probabilities(found) @ is_of)
+
+        exact = np.isfinite(model.layers.reading_scores(chances, found))
+        same_relation = found["relation"].to_numpy()[:, None] == relations
+        given = within * np.where(exact.any(axis=1)[:, None], exact, same_relation)
+        given /= np.maximum(given.sum(axis=1, keepdims=True), 1e-300)
+        trust = found.select(pl.col("confidence") * (pl.col("source") != "predicted")).to_numpy()
+        return readings, (trust * given + (1 - trust) * predicted).astype(np.float32)
+
     def interpret(self, nominals: pl.DataFrame) -> pl.DataFrame:
         """The nominals with the columns of `INTERPRETATION`.
 
@@ -66,16 +94,22 @@ class Interpreter:
 
     def _interpret(self, nominals: pl.DataFrame) -> pl.DataFrame:
         known = self._looked_up(nominals)
-        found = _filled(known, self._model.predict(nominals, known))
+        predicted = self._model.predict(nominals, known)
+        # A label that was looked up has the second relation that its table gives, or none.
+        second = pl.when(known["relation"].is_null()).then("relation2")
+        found = _filled(known, predicted.with_columns(relation2=second))
         if self._ours and self._ours is not self._model:
             # What a user's table does not teach comes from ours. Order and the like belong to an inventory.
             shared = (*NOUN_LAYERS, *(READING if self.inventory == self._ours.inventory else ()))
-            if untaught := [name for name in shared if found[name].has_nulls()]:
+            taught = [name for name in shared if name in self._ours.layers.classes]
+            if untaught := [name for name in taught if found[name].has_nulls()]:
                 found = _filled(found, self._ours.predict(nominals, found).select(untaught))
         found = self._tagger.tag_nominals(found.hstack(nominals.select("n1", "prep", "n2")))
         found = found.with_columns(
             pl.col("source").fill_null("predicted"),
             pl.col("confidence").round(3),
+            pl.col("order").fill_null(pl.col("relation").replace_strict(*self._orders, default=None)),
+            pl.col("head").fill_null(pl.lit("MH" if is_compounding(self.lang) else None, pl.String)),
         )
         return found.select(*INTERPRETATION)
 
@@ -92,6 +126,7 @@ class Interpreter:
         given = pl.lit(nominals[GIVEN].cast(pl.String))
         return known.with_columns(
             pl.when(given.is_null() | (given == pl.col("relation"))).then(pl.col(READING[1:])),
+            relation2=pl.when(given.is_null()).then("relation2"),
             relation=given.fill_null(pl.col("relation")),
             confidence=pl.when(given.is_null()).then("confidence").otherwise(1.0),
             source=pl.when(given.is_null()).then("source").otherwise(pl.lit("corrected")),

@@ -4,6 +4,7 @@ Order, head and phrase type mean little without the relation, so each is learned
 is a combination of the four that the table attests, and nothing else is ever predicted.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,8 @@ READING = ("relation", "order", "head", "phrase_type")
 NOUN_LAYERS = ("supersense1", "supersense2", "type1", "type2")
 # A combination that fewer than this share of its relation's rows have is more likely a slip than a reading.
 _RARE_READING = 0.002
+# The runner-up is kept as `relation2` if it has this share of the winner's chance (Kim & Baldwin 2013).
+_CLOSE = 0.5
 
 
 @dataclass(frozen=True)
@@ -81,25 +84,48 @@ class Layers:
         relations = chances[:, self.spans["relation"]]
         best = pl.Series(self.relations).gather(relations.argmax(axis=1))
         known = known.with_columns(pl.col("relation").fill_null(best))
-        readings = pl.DataFrame(self.readings, schema=dict.fromkeys(self.paired, pl.String), orient="row")
-        scores = np.zeros((len(chances), len(readings)), np.float32)
-        for name in self.paired:
-            places = _places(readings.select(_class(name)).to_series(), self.classes[name])
-            scores += np.log(chances[:, self.spans[name]] + 1e-9)[:, places] * (places >= 0)
-            rows, values = (
-                known[name].is_not_null().to_numpy(),
-                readings[name].drop_nulls().unique().to_list(),
-            )
-            clash = _places(known[name], values)[rows, None] != _places(readings[name], values)
-            scores[rows] = np.where(clash, -np.inf, scores[rows])
+        scores = self.reading_scores(chances, known)
         possible = pl.Series(scores.max(axis=1) > -np.inf)
-        found = readings[scores.argmax(axis=1)].select(pl.when(possible).then(pl.all()))
+        found = self.reading_table[scores.argmax(axis=1)].select(pl.when(possible).then(pl.all()))
         nouns = [
             pl.Series(name, self.classes[name]).gather(chances[:, self.spans[name]].argmax(axis=1))
             for name in NOUN_LAYERS
             if name in self.classes
         ]
-        return found.with_columns(*nouns, confidence=relations.max(axis=1).astype(np.float64))
+        return found.with_columns(*nouns, *two_best(relations, self.relations).drop("relation"))
+
+    @cached_property
+    def reading_table(self) -> pl.DataFrame:
+        """The readings, with a column for each of `paired`."""
+        return pl.DataFrame(self.readings, schema=dict.fromkeys(self.paired, pl.String), orient="row")
+
+    def reading_scores(self, chances: Matrix, known: pl.DataFrame) -> Matrix:
+        """Each reading's log-chance, summed over its layers. Minus infinity if it clashes with `known`."""
+        readings = self.reading_table
+        scores = np.zeros((len(chances), len(readings)), np.float32)
+        for name in self.paired:
+            places = _places(readings.select(_class(name)).to_series(), self.classes[name])
+            scores += np.log(chances[:, self.spans[name]] + 1e-9)[:, places] * (places >= 0)
+            if name in known.columns:
+                rows, values = known[name].is_not_null().to_numpy(), readings[name].drop_nulls().unique()
+                clash = _places(known[name], list(values))[rows, None] != _places(
+                    readings[name], list(values)
+                )
+                scores[rows] = np.where(clash, -np.inf, scores[rows])
+        return scores
+
+
+def two_best(chances: Matrix, names: Sequence[str]) -> pl.DataFrame:
+    """The likeliest `relation` with its `confidence`, and the next as `relation2` where it is close."""
+    rows, first, rest = np.arange(len(chances)), chances.argmax(axis=1), chances.copy()
+    rest[rows, first] = -1
+    codes, best = pl.Series(names), chances[rows, first]
+    close = pl.Series(rest.max(axis=1) >= _CLOSE * best)
+    return pl.select(
+        relation=codes.gather(first),
+        confidence=pl.Series(best, dtype=pl.Float64),
+        relation2=pl.when(close).then(codes.gather(rest.argmax(axis=1))),
+    )
 
 
 def _class(layer: str) -> pl.Expr:

@@ -7,6 +7,7 @@ from lexicon import progress
 from lexicon.errors import InputError
 from lexicon.relations.cn2 import Examples, induce
 from lexicon.resources.languages import Language
+from lexicon.resources.verbnet import verb_classes
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses.tagger import SenseTagger
 
@@ -27,7 +28,13 @@ _SCHEMA = {
 
 
 def learn_rules(
-    train: pl.DataFrame, test: pl.DataFrame, lang: Language, *, min_precision: float, conditions: int
+    train: pl.DataFrame,
+    test: pl.DataFrame,
+    lang: Language,
+    *,
+    min_precision: float,
+    conditions: int,
+    verbnet: bool = False,
 ) -> pl.DataFrame:
     """The rules of `train`, widest first.
 
@@ -40,7 +47,7 @@ def learn_rules(
     if not 1 <= conditions <= 6:
         raise InputError(f"a rule has from 1 to 6 conditions, and not {conditions}")
     table = SenseTagger(wordnet(lang)).tag_nominals(pl.concat([train, test]))
-    met = _conditions(table)
+    met = _conditions(table, verbnet)
     named = met.drop("row").unique("code").sort("rank", "code").with_row_index("condition")
     met = met.join(named.select("code", "condition"), on="code", maintain_order="left")
     examples = Examples.of(met["row"].to_numpy(), met["condition"].to_numpy(), (len(table), len(named)))
@@ -76,7 +83,7 @@ def _examples(nominals: pl.DataFrame) -> str:
     return "; ".join(varied["phrase"].head(_EXAMPLES))
 
 
-def _conditions(nominals: pl.DataFrame) -> pl.DataFrame:
+def _conditions(nominals: pl.DataFrame, verbnet: bool) -> pl.DataFrame:
     """Each `row` with the `code` and `text` of each condition that it meets.
 
     `place` orders the conditions of a rule. Between two that tell the same, the lower `rank` reads better.
@@ -110,4 +117,11 @@ def _conditions(nominals: pl.DataFrame) -> pl.DataFrame:
                 above, hypernym, f"N{noun} is a kind of " + pl.col("name"), noun, 100 - pl.col("depth")
             ),
         ]
+        if verbnet:
+            verb = f"verb{noun}"
+            derived = rows.join(verb_classes(), left_on=f"synset{noun}", right_on="id").rename(
+                {"verb_class": verb}
+            )
+            text = f"N{noun} goes with a verb of the class " + pl.col(verb)
+            parts.append(condition(derived.sort("row", verb), verb, text, noun, 102))
     return pl.concat(parts)

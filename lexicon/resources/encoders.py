@@ -1,6 +1,6 @@
 """Vectors for any word, from a small sentence encoder that is fetched from the model hub when first needed.
 
-The encoder manages about a thousand words a second, so each word's vector is kept in the cache once it is made.
+The encoder is slow beside the rest, so each word's vector is kept in the cache once it is made.
 """
 
 import hashlib
@@ -27,7 +27,7 @@ _TEXTS_AT_ONCE, _MOST_CHARACTERS = 128, 120
 
 @dataclass(frozen=True)
 class Release:
-    """A model on the hub: its revision, the size of its vectors, and the SHA-256 of each file that we take."""
+    """A model on the hub: its revision, the size of its vectors, and the SHA-256 of each file we take."""
 
     revision: str
     size: int

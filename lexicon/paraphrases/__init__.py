@@ -1,0 +1,1 @@
+"""Prepositions and verbs that spell a relation out."""

@@ -1,0 +1,90 @@
+"""The chance of each pattern before any corpus is read, by what was said of similar nominals."""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from lexicon.paraphrases.patterns import PREPOSITION, VERB, labelled, of_reading
+from lexicon.relations.interpreter import Interpreter
+from lexicon.relations.model import Model, load_model
+from lexicon.resources.languages import Language
+from lexicon.senses.arithmetic import Matrix
+
+WEIGHTS = "paraphrases.npz"
+KINDS = (PREPOSITION, VERB)
+# The layer of the verbs that people gave. They are more general than our table's, and weigh this much.
+PEOPLE, PEOPLE_WEIGHT = "people", 0.4
+# What a nominal's own labelled paraphrases weigh against the network's.
+_OWN_WEIGHT = 0.6
+# The chance of the first listed pattern of each kind. Each later one is this much less likely than the last.
+_FIRST, _DECAY = {VERB: 0.45, PREPOSITION: 0.3}, 0.55
+_LEAST = 0.002
+
+
+@cache
+def paraphrase_model(lang: Language) -> Model | None:
+    """The network that has learned the language's labelled paraphrases, if it has any."""
+    return load_model(lang.file(WEIGHTS)) if lang.file(WEIGHTS).exists() else None
+
+
+def suggestions(found: pl.DataFrame, interpreter: Interpreter) -> pl.DataFrame:
+    """Each `row` of the interpretations with a `kind`, a `pattern`, and its chance as `score`."""
+    lang, parts = interpreter.lang, []
+    rows = found.with_row_index("row")
+    # The network would overrule the relation that the user has corrected.
+    is_listed = (pl.col("source") == "corrected") | (paraphrase_model(lang) is None)
+    by_list, by_network = rows.filter(is_listed), rows.filter(~is_listed)
+    if len(by_list):
+        readings, chances = interpreter.readings(by_list)
+        parts += [_long(by_list, kind, *_listed(readings, chances, lang, kind)) for kind in KINDS]
+    if len(by_network):
+        parts += [_long(by_network, kind, *learned(by_network, lang, kind)) for kind in KINDS]
+    return pl.concat(parts).filter(pl.col("pattern") != "")
+
+
+def learned(nominals: pl.DataFrame, lang: Language, kind: str) -> tuple[list[str], Matrix]:
+    """The patterns of one kind, and their chances for each nominal, by the network and the labelled table."""
+    model = paraphrase_model(lang)
+    assert model
+    layers, chances = model.layers, model.chances(nominals)
+    own = (
+        nominals.select("n1", "n2")
+        .with_row_index("row")
+        .join(labelled(lang).filter(kind=kind), on=["n1", "n2"])
+    )
+    weights = {VERB: 1 - PEOPLE_WEIGHT, PEOPLE: PEOPLE_WEIGHT} if kind == VERB else {kind: 1.0}
+    patterns = sorted({*own["pattern"], *(name for layer in weights for name in layers.classes[layer])})
+    found = np.zeros((len(nominals), len(patterns)), np.float32)
+    for layer, weight in weights.items():
+        found[:, np.searchsorted(patterns, layers.classes[layer])] += weight * chances[:, layers.spans[layer]]
+    if len(own):
+        rows = own["row"].to_numpy()
+        found[np.unique(rows)] *= 1 - _OWN_WEIGHT
+        np.add.at(
+            found,
+            (rows, np.searchsorted(patterns, own["pattern"].to_list())),
+            _OWN_WEIGHT * own["share"].to_numpy(),
+        )
+    return patterns, found
+
+
+def _listed(readings: pl.DataFrame, chances: Matrix, lang: Language, kind: str) -> tuple[list[str], Matrix]:
+    lists = [of_reading(reading, lang, kind) for reading in readings.iter_rows(named=True)]
+    patterns = sorted({pattern for found in lists for pattern in found})
+    shares = np.zeros((len(lists), len(patterns)), np.float32)
+    for row, found in zip(shares, lists, strict=True):
+        row[[patterns.index(pattern) for pattern in found]] = _FIRST[kind] * _DECAY ** np.arange(len(found))
+    return patterns, chances @ shares
+
+
+def _long(rows: pl.DataFrame, kind: str, patterns: list[str], chances: Matrix) -> pl.DataFrame:
+    places, columns = np.nonzero(chances >= _LEAST)
+    return pl.DataFrame(
+        {
+            "row": rows["row"].gather(places),
+            "kind": pl.Series([kind] * len(places), dtype=pl.String),
+            "pattern": pl.Series(patterns, dtype=pl.String).gather(columns),
+            "score": chances[places, columns].astype(np.float64),
+        }
+    )

@@ -1,0 +1,117 @@
+"""Turns a pattern into a grammatical phrase, by the rules of the language's `paraphrases.toml`."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+from lexicon.extraction.labelled import TABLE
+from lexicon.extraction.patterns import is_compounding
+from lexicon.paraphrases.patterns import AGREEING, VERB, head_and_modifier, listed
+from lexicon.resources.languages import Language
+from lexicon.resources.ngrams import ngram_counts
+
+RULES = "paraphrases.toml"
+# A noun whose plural is rarer than this share of its singular is taken for a mass noun.
+_COUNTABLE = 0.12
+_LAST_WORDS = r"(?:^| )([^ ']+'?) ?([^ ']+)$"
+
+
+class Wording:
+    """The paraphrases of one interpreted nominal. In a long compound, `split` nouns make the modifier."""
+
+    def __init__(self, nominal: Mapping[str, Any], lang: Language) -> None:
+        self._lang, self._rules = lang, lang.rules(RULES)
+        head, modifier = head_and_modifier(lang)
+        words = nominal["form"].split()
+        self._number, self._preposition = nominal[f"number{modifier}"], nominal["prep"]
+        if is_compounding(lang):
+            split = nominal.get("split") or 1
+            self._head = " ".join(words[split:])
+            self._inflect(words[:split], nominal[f"supersense{modifier}"])
+        else:
+            self._head = " ".join(words[: 2 if nominal["adjective"] else 1])
+            self._modifier = words[-1].rstrip("'").rpartition("'")[2] + "'" * words[-1].endswith("'")
+            self._is_definite = nominal["determiner"] != "none"
+        self._gender = _gender(self._modifier, nominal[f"n{modifier}"], lang, nominal["form"])
+        self._agreement = _gender(self._head.split()[0], nominal[f"n{head}"], lang), nominal[f"number{head}"]
+
+    def _inflect(self, words: list[str], supersense: str | None) -> None:
+        """A compound's modifier has no article or number, and a phrase needs them: made from olives."""
+        if self._number != "Plur" and supersense in self._rules["countable"].split():
+            plural = _rewritten(words[-1], self._lang.rules("morphology.toml")["inflections"]["NOUN"][0])
+            plural = self._rules["plurals"].get(words[-1], plural)
+            one, many = ngram_counts(pl.Series([words[-1], plural]), self._lang)
+            if many > _COUNTABLE * one:
+                words, self._number = [*words[:-1], plural], "Plur"
+        self._modifier = " ".join(words)
+        self._is_definite = self._number != "Plur" and supersense in self._rules["definite"].split()
+
+    def __call__(self, kind: str, pattern: str) -> str:
+        """The head, the pattern in agreement with it, and the modifier with its article."""
+        template = _templates(self._lang).get(pattern, pattern)
+        if kind == VERB:
+            template = _rewritten(template, self._rules["clauses"])
+        link = AGREEING.sub(self._agreeing, template.removesuffix(" DET"))
+        # After its own preposition, a noun keeps its own determiner: che si trova in montagna.
+        if self._is_definite or (template.endswith(" DET") and link.split()[-1] != self._preposition):
+            forms = self._rules["articles"][f"{self._gender} {self._number or 'Sing'}"]
+            article = next(word for start, word in forms if re.match(start, self._modifier.lower()))
+            rest, _, last = link.rpartition(" ")
+            link = f"{rest} {_contractions(self._lang).get(f'{last} {article}', f'{last} {article}')}".strip()
+        return f"{self._head} {link}{' ' * (not link.endswith(chr(39)))}{self._modifier}"
+
+    def _agreeing(self, found: re.Match[str]) -> str:
+        """Two forms differ by number. Four are the masculine and the feminine, singular and then plural."""
+        forms, (gender, number) = found[0][1:-1].split("|"), self._agreement
+        is_plural = number == "Plur"
+        return forms[is_plural] if len(forms) == 2 else forms[2 * is_plural + (gender == "Fem")]
+
+
+def _rewritten(text: str, rules: Sequence[Sequence[str]]) -> str:
+    """The text under the first rule that fits it."""
+    return next((re.sub(old, new, text, count=1) for old, new in rules if re.search(old, text)), text)
+
+
+@cache
+def _templates(lang: Language) -> dict[str, str]:
+    return dict(listed(lang).select("pattern", "template").iter_rows())
+
+
+@cache
+def _contractions(lang: Language) -> dict[str, str]:
+    fusing, found = (
+        lang.rules(RULES).get("fusing", "").split(),
+        lang.rules("tokenizer.toml").get("contractions", {}),
+    )
+    return {words: fused for fused, words in reversed(found.items()) if words.split()[0] in fusing}
+
+
+def _gender(word: str, lemma: str, lang: Language, phrase: str = "") -> str:
+    """By the phrase's article, the exceptions, the articles in the labelled table, and last the ending."""
+    rules = lang.rules(RULES)
+    if "genders" not in rules:
+        return "Any"
+    last = re.search(_LAST_WORDS, phrase)
+    exceptions = {noun: gender for gender, nouns in rules["exceptions"].items() for noun in nouns.split()}
+    clues = [last and _marks(lang).get(last[1]), exceptions.get(word), _attested(lang).get(word)]
+    clues += [exceptions.get(lemma), _attested(lang).get(lemma)]
+    by_ending = (gender for ending, gender in rules["endings"] if re.search(ending, lemma))
+    return next(filter(None, [*clues, *by_ending]))
+
+
+@cache
+def _marks(lang: Language) -> dict[str, str]:
+    return {word: gender for gender, words in lang.rules(RULES)["genders"].items() for word in words.split()}
+
+
+@cache
+def _attested(lang: Language) -> dict[str, str]:
+    """The commoner gender of each noun that follows a telling article in the labelled table."""
+    pairs = lang.table(TABLE)["phrase"].str.to_lowercase().str.extract_groups(_LAST_WORDS).struct.unnest()
+    marks = _marks(lang)
+    counts = Counter((noun, marks[article]) for article, noun in pairs.iter_rows() if article in marks)
+    return {noun: gender for (noun, gender), _ in reversed(counts.most_common())}

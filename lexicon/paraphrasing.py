@@ -1,0 +1,195 @@
+"""Spell out the relation inside a nominal, and compare the relations of two."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexicon.bracketing.models import Bracketer
+from lexicon.bracketing.parts import as_pairs, with_heads, with_splits
+from lexicon.classification import phrase_table
+from lexicon.concordances import lines_at
+from lexicon.errors import InputError
+from lexicon.extraction.keys import entry_key
+from lexicon.extraction.phrases import parse_phrases
+from lexicon.lexicons import Lexicon
+from lexicon.paraphrases.joining import joinings, key_of
+from lexicon.paraphrases.patterns import LEVELS, PREPOSITION, head_and_modifier
+from lexicon.paraphrases.suggestions import KINDS, suggestions
+from lexicon.paraphrases.wording import Wording
+from lexicon.relations.interpreter import Interpreter
+from lexicon.resources.languages import Language, language
+from lexicon.snapshots import Snapshot
+
+Phrases = str | Path | Iterable[str] | pl.DataFrame
+Source = str | Path | Lexicon | None
+
+SCHEMA = pl.Schema(
+    {"phrase": pl.String, "paraphrase": pl.String, "score": pl.Float64, "kind": pl.String}
+    | {"pattern": pl.String, "occurrences": pl.Int64, "error": pl.String}
+)
+# What similar nominals suggest counts as this many of the corpus's joinings.
+_SUGGESTED = 6
+_ROWS_AT_ONCE = 5000
+
+Pattern = dict[str, Any]
+
+
+def paraphrase(
+    phrases: Phrases,
+    *,
+    lexicon: Source = None,
+    k: int = 8,
+    kind: str | None = None,
+    lang: str = "it",
+    encoding: str | None = None,
+) -> pl.DataFrame:
+    """The `k` best paraphrases of each phrase, best first. One that is no nominal has a row with `error`.
+
+    `score` is the chance of the `pattern` among those of its `kind`, `preposition` or `verb`. A `lexicon`
+    gives the language, its corrections, and each pattern's `occurrences` in its corpus.
+
+    >>> paraphrase("statua di pietra", kind="verb")["paraphrase"][0]
+    'statua fatta di pietra'
+    """
+    if k < 1:
+        raise InputError(f"k is 1 or more, and not {k}")
+    if kind not in (None, *KINDS):
+        raise InputError(f"a paraphrase has a {' or a '.join(KINDS)}, and no {kind!r}")
+    paraphraser, rows = _Paraphraser(lexicon, lang), []
+    for part in phrase_table(phrases, encoding).iter_slices(_ROWS_AT_ONCE):
+        for nominal, patterns in paraphraser.ranked(part):
+            # A nominal is no paraphrase of itself.
+            wanted = [found for found in patterns if kind in (None, found["kind"])]
+            wanted = [
+                found
+                for found in wanted
+                if (found["kind"], found["pattern"]) != (PREPOSITION, nominal["prep"])
+            ]
+            worded = paraphraser.worded(nominal, wanted[:k]) if wanted else [{}]
+            rows += [found | {"phrase": nominal["phrase"], "error": nominal["error"]} for found in worded]
+    return pl.DataFrame(rows, SCHEMA).with_columns(pl.col("score").round(3))
+
+
+def relational_similarity(
+    phrase: str, others: str | Iterable[str], *, lexicon: Source = None, lang: str = "it"
+) -> pl.DataFrame:
+    """How like the relation in `phrase` is the one in each other `phrase`: a `similarity` from 0 to 1.
+
+    It is the cosine of their pattern vectors (Turney 2006). `shared` has the patterns that add most to it.
+
+    >>> relational_similarity("statua di pietra", "tavolo di legno")["similarity"][0] > 0.9
+    True
+    """
+    phrases = [phrase, *([others] if isinstance(others, str) else others)]
+    if len(phrases) < 2:
+        raise InputError("give at least one nominal to compare with")
+    vectors = []
+    for nominal, patterns in _Paraphraser(lexicon, lang).ranked(phrase_table(phrases, None)):
+        if nominal["error"]:
+            raise InputError(f"{nominal['phrase'][:80]!r} is no nominal: {nominal['error']}")
+        total = sum(found["score"] for found in patterns)
+        # Roots, so that one common preposition does not drown the verbs.
+        vectors.append({found["pattern"]: (found["score"] / total) ** 0.5 for found in patterns})
+    rows = []
+    for text, vector in zip(phrases[1:], vectors[1:], strict=True):
+        terms = {name: weight * vector[name] for name, weight in vectors[0].items() if name in vector}
+        shared = sorted(terms, key=lambda name: -terms[name])[:3]
+        rows.append((text, round(float(sum(terms.values())), 3), "; ".join(shared)))
+    return pl.DataFrame(rows, ["phrase", "similarity", "shared"], orient="row")
+
+
+class _Paraphraser:
+    def __init__(self, lexicon: Source, lang: str) -> None:
+        self._snapshot: Snapshot | None = None
+        if lexicon is not None:
+            self._snapshot = (lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon)).snapshot()
+        self._lang: Language = language(self._snapshot.build.lang if self._snapshot else lang)
+        self._interpreter = Interpreter(self._lang)
+
+    def ranked(self, table: pl.DataFrame) -> list[tuple[dict[str, Any], list[Pattern]]]:
+        """Each row as an interpreted nominal, with all its patterns, best first."""
+        parsed = parse_phrases(table, self._lang).with_row_index("place")
+        ranked: list[tuple[dict[str, Any], list[Pattern]]] = [
+            (row, []) for row in parsed.iter_rows(named=True)
+        ]
+        if len(nominals := parsed.filter(pl.col("error").is_null())):
+            found, wholes = self._interpreted(nominals)
+            suggested = suggestions(found, self._interpreter).partition_by(
+                "row", as_dict=True, include_key=False
+            )
+            for row, nominal in enumerate(found.with_columns(wholes).iter_rows(named=True)):
+                patterns = (
+                    suggested[row,].with_columns(occurrences=0).to_dicts() if (row,) in suggested else []
+                )
+                patterns = self._with_corpus(nominal, patterns)
+                ranked[nominal["place"]] = (
+                    nominal,
+                    sorted(patterns, key=lambda it: (-it["score"], it["pattern"])),
+                )
+        return ranked
+
+    def _interpreted(self, nominals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The interpretations of the two heads, and each whole nominal's `form` and `split`."""
+        bracketer, wholes = Bracketer(self._lang), nominals.with_columns(entry_key(), split=1)
+        if len(long := nominals.drop_nulls("nouns")):
+            wholes = wholes.update(
+                with_splits(long, bracketer).select("place", "split"), on="place", maintain_order="left"
+            )
+        found = self._interpreter.interpret(as_pairs(with_heads(nominals, bracketer)))
+        if self._snapshot and self._snapshot.manifest.inventory == self._lang.inventory:
+            own = self._snapshot.revision.rows.filter(sense=1, source="corrected")
+            own = own.select("key", *LEVELS[0], "head", "source", "confidence")
+            found = found.with_columns(wholes["key"]).update(
+                own, on="key", include_nulls=True, maintain_order="left"
+            )
+        return found, wholes.select("form", "split")
+
+    def _with_corpus(self, nominal: dict[str, Any], patterns: list[Pattern]) -> list[Pattern]:
+        """The scores after the corpus's joinings. One that nothing suggested is a pattern of its own."""
+        if not self._snapshot or not self._snapshot.manifest.words:
+            return patterns
+        head, modifier = (nominal[f"n{slot}"] for slot in head_and_modifier(self._lang))
+        joined = joinings(self._snapshot.index, head, modifier, self._lang)
+        joined.pop((PREPOSITION, nominal["prep"]), None)
+        totals = {kind: sum(len(spans) for key, spans in joined.items() if key[0] == kind) for kind in KINDS}
+        for found in sorted(patterns, key=lambda found: -found["score"]):
+            found["occurrences"] = len(joined.pop(key_of(found["kind"], found["pattern"], self._lang), ()))
+        patterns = patterns + [
+            {
+                "kind": kind,
+                "pattern": words,
+                "score": 0,
+                "occurrences": len(spans),
+                "span": min(spans, key=np.ptp),
+            }
+            for (kind, words), spans in joined.items()
+        ]
+        for found in patterns:
+            found["score"] = (_SUGGESTED * found["score"] + found["occurrences"]) / (
+                _SUGGESTED + totals[found["kind"]]
+            )
+        return patterns
+
+    def worded(self, nominal: dict[str, Any], patterns: list[Pattern]) -> list[Pattern]:
+        """The patterns with their `paraphrase`. One that only the corpus has is quoted from it."""
+        wording = Wording(nominal, self._lang)
+        return [
+            found
+            | {
+                "paraphrase": self._quoted(found["span"])
+                if "span" in found
+                else wording(found["kind"], found["pattern"])
+            }
+            for found in patterns
+        ]
+
+    def _quoted(self, span: tuple[int, int]) -> str:
+        assert self._snapshot
+        lines = lines_at(self._snapshot, np.array(span))
+        head, modifier = lines["phrase"]
+        rest = re.match(rf".*?\b{re.escape(modifier)}\b", lines["right"][0])
+        return f"{head} {rest[0] if rest else '… ' + modifier}"

@@ -1,0 +1,127 @@
+"""From one inventory to another, by the SKOS mappings of `ontology/`.
+
+Barker & Szpakowicz's twenty are the hub: each relation of another inventory says which of them it covers.
+The five relations are too coarse for that, so `readings.ttl` cuts them finer, by order and phrase type.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+import polars as pl
+from pyoxigraph import parse
+
+from lexicon.errors import InputError
+from lexicon.extraction.patterns import is_compounding
+from lexicon.relations.inventories import inventory, inventory_files
+from lexicon.resources.cache import shipped
+from lexicon.resources.languages import Language
+from lexicon.senses.arithmetic import Matrix
+
+FIVE, HUB = "celli-nissim", "barker-szpakowicz"
+_COVERS = ("closeMatch", "narrowMatch")
+
+Reading = Mapping[str, str | None]
+
+
+@cache
+def _said() -> dict[str, dict[str, list[str]]]:
+    """The IRIs that each subject has for each predicate's local name."""
+    said: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for path in [*inventory_files().values(), shipped("ontology") / "readings.ttl"]:
+        for subject, predicate, value, _ in parse(path=path):
+            said[subject.value][_local(predicate.value)].append(value.value)
+    return said
+
+
+def _local(iri: str) -> str:
+    return iri.rpartition("#")[2]
+
+
+def _names(subject: str, predicate: str) -> list[str]:
+    return [_local(value) for value in _said()[subject].get(predicate, [])]
+
+
+def broader(name: str) -> dict[str, str]:
+    """The one of the five relations that each code of an inventory falls under, where one does.
+
+    >>> broader("barker-szpakowicz")["MATERIAL"]
+    'OP'
+    """
+    return {code: match for code, iri in inventory(name).iris.items() for match in _names(iri, "broadMatch")}
+
+
+def orders(name: str, lang: Language) -> dict[str, str]:
+    """`TL` or `LT` for each code of an inventory that says which pole its modifier is."""
+    iris = inventory(name).iris.items()
+    return {code: _order(pole, lang) for code, iri in iris for pole in _names(iri, "modifierPole")}
+
+
+def _order(pole: str, lang: Language) -> str:
+    """A compound's modifier is its first noun. After a preposition it is the second."""
+    return "TL" if (pole == "trajector") == is_compounding(lang) else "LT"
+
+
+def check_route(source: str | None, target: str) -> None:
+    """Refuse two inventories that no mapping joins."""
+    inventory(target)
+    if source is None:
+        raise InputError(f"the model's relations are your own, and nothing maps them to {target}")
+    if source not in (FIVE, HUB, target) and target != FIVE:
+        raise InputError(f"nothing maps {source} to {target}: choose {FIVE}, or leave the inventory out")
+
+
+def mapped(
+    readings: pl.DataFrame, chances: Matrix, nominals: pl.DataFrame, source: str, target: str, lang: Language
+) -> Matrix:
+    """Each nominal's chance of each code of `target`, from its `chances` of the `readings` in `source`.
+
+    A row adds up to less than 1 by the chance that no mapping holds. The nominals give their supersenses.
+    """
+    codes, relations = inventory(target).codes, readings["relation"].to_list()
+    if target in (source, FIVE):
+        names = relations if target == source else [broader(source).get(code) for code in relations]
+        return chances @ _matrix([[name] for name in names], codes)
+    hub = inventory(HUB).codes
+    if source == FIVE:
+        relations = [_of_reading(reading, lang) for reading in readings.iter_rows(named=True)]
+    chances = chances @ _matrix([[name] for name in relations], hub)
+    if target == HUB:
+        return chances
+    iris = inventory(target).iris.values()
+    found = np.zeros((len(chances), len(codes)), np.float32)
+    for place, iri in enumerate(iris):
+        # A partial match takes its share first, from the nominals that have what it needs.
+        if partial := [hub.index(name) for name in _names(iri, "relatedMatch")]:
+            taken = np.ix_(_meets(nominals, iri, lang), partial)
+            found[taken[0].ravel(), place] = chances[taken].sum(axis=1)
+            chances[taken] = 0
+    covered = [[name for link in _COVERS for name in _names(iri, link)] for iri in iris]
+    return found + chances @ _matrix(covered, hub).T
+
+
+def _matrix(members: list[list[str | None]] | list[list[str]], codes: tuple[str, ...]) -> Matrix:
+    return np.array([[code in names for code in codes] for names in members], np.float32)
+
+
+def _of_reading(reading: Reading, lang: Language) -> str | None:
+    """The hub's match for a relation, an order and a phrase type."""
+    fitting = [
+        subject
+        for subject in list(_said())
+        if _names(subject, "type") == ["Reading"]
+        and _names(subject, "broadMatch") == [reading["relation"]]
+        and _order(_names(subject, "modifierPole")[0], lang) == reading.get("order")
+    ]
+    typed = [subject for subject in fitting if reading.get("phrase_type") in _names(subject, "phraseType")]
+    general = [subject for subject in fitting if not _names(subject, "phraseType")]
+    return next((name for subject in (typed or general) for name in _names(subject, "closeMatch")), None)
+
+
+def _meets(nominals: pl.DataFrame, concept: str, lang: Language) -> np.ndarray:
+    """Whether each nominal has a noun of a supersense that the concept needs."""
+    modifier, head = ("supersense1", "supersense2")[:: 1 if is_compounding(lang) else -1]
+    needs = {"needsModifier": [modifier], "needsHead": [head], "needsNoun": [modifier, head]}
+    met = (pl.col(columns).is_in(_names(concept, need)) for need, columns in needs.items())
+    return nominals.select(pl.any_horizontal(met).fill_null(False)).to_series().to_numpy()

@@ -1,0 +1,46 @@
+"""Interpretations, said again in another inventory."""
+
+import numpy as np
+import polars as pl
+
+from lexicon.paraphrases.patterns import PREPOSITION
+from lexicon.paraphrases.suggestions import learned, paraphrase_model
+from lexicon.relations.interpreter import Interpreter
+from lexicon.relations.inventories import inventory
+from lexicon.relations.layers import two_best
+from lexicon.relations.mappings import check_route, mapped
+from lexicon.senses.arithmetic import Matrix
+
+TRANSLATION = ("mapped_from", "note")
+# Its relations are prepositions, of which the paraphrases know more than any mapping does.
+_PREPOSITIONS = "lauer"
+_NONE = ""
+
+
+def translated(found: pl.DataFrame, interpreter: Interpreter, target: str) -> pl.DataFrame:
+    """The interpretations with the `relation`, `confidence` and `relation2` of `target`.
+
+    `mapped_from` keeps the relation that they had. Where it is likeliest that no relation of `target` holds,
+    `relation` is null, and `note` says so.
+    """
+    source = interpreter.inventory
+    check_route(source, target)
+    found = found.with_columns(mapped_from="relation", note=pl.lit(None, pl.String))
+    if source == target or found.is_empty():
+        return found
+    chances = _chances(found, interpreter, str(source), target)
+    best = two_best(np.column_stack([chances, 1 - chances.sum(axis=1)]), [*inventory(target).codes, _NONE])
+    found = found.with_columns(best).with_columns(pl.col("relation", "relation2").replace(_NONE, None))
+    lacking = pl.col("relation").is_null()
+    return found.with_columns(
+        confidence=pl.when(~lacking).then(pl.col("confidence").round(3)),
+        note=pl.when(lacking).then(pl.lit(f"no relation of {target} holds")),
+    )
+
+
+def _chances(found: pl.DataFrame, interpreter: Interpreter, source: str, target: str) -> Matrix:
+    lang = interpreter.lang
+    if target != _PREPOSITIONS or paraphrase_model(lang) is None:
+        return mapped(*interpreter.readings(found), found, source, target, lang)
+    patterns, chances = learned(found, lang, PREPOSITION)
+    return chances[:, [patterns.index(code) for code in inventory(target).codes]]

@@ -1,0 +1,153 @@
+import shutil
+
+import httpx
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lexicon
+from lexicon.errors import InputError
+from lexicon.paraphrases.patterns import PATTERNS, VERB, of_reading
+from lexicon.relations.model import shipped_model
+from lexicon.resources.languages import language
+
+TEXT = """
+The olive oil was sold at the market. They buy oil pressed from olives.
+Our oil is pressed from ripe olives. This oil was pressed from the olives of Crete.
+Oil made from olives is dear. The oil is not extracted from olives.
+She ate with a plastic fork. We burn oil from olive trees.
+"""
+
+
+def said(phrase, **options):
+    return lexicon.paraphrase(phrase, **options)["paraphrase"].to_list()
+
+
+@pytest.fixture(scope="module")
+def english(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("english")
+    (folder / "text.txt").write_text(TEXT, encoding="utf-8")
+    return lexicon.build(folder / "text.txt", folder / "lexicon", lang="en", jobs=1)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "paraphrase"),
+    [
+        ("olive oil", "oil made from olives"),
+        ("olive oil", "oil from olives"),
+        ("plastic forks", "forks made of plastic"),
+        ("shoe factory", "factory that produces shoes"),
+        ("shoe factories", "factories that produce shoes"),
+        ("kitchen floor", "floor of the kitchen"),
+        ("olive oil bottle", "bottle for olive oil"),
+    ],
+)
+def test_an_english_paraphrase_has_agreement_number_and_article(phrase, paraphrase):
+    assert paraphrase in said(phrase, lang="en", k=10)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "paraphrase"),
+    [
+        ("statua di pietra", "statua fatta di pietra"),
+        ("tavoli di legno", "tavoli fatti di legno"),
+        ("chiave di ferro", "chiave fatta di ferro"),
+        ("cane da caccia", "cane destinato alla caccia"),
+        ("case in montagna", "case che si trovano in montagna"),
+        ("casa dello zio", "casa che appartiene allo zio"),
+        ("colore dell'acqua", "colore che caratterizza l'acqua"),
+        ("aiuti agli anziani", "aiuti rivolti agli anziani"),
+        ("decisione del governo", "decisione dovuta al governo"),
+    ],
+)
+def test_an_italian_paraphrase_has_agreement_and_articles(phrase, paraphrase):
+    assert paraphrase in said(phrase)
+
+
+def test_a_nominal_is_no_paraphrase_of_itself():
+    assert "statua di pietra" not in said("statua di pietra", k=50)
+
+
+@pytest.mark.parametrize("code", ["it", "en"])
+def test_each_reading_of_the_model_has_a_listed_verb(code):
+    lang = language(code)
+    readings = shipped_model(lang).layers.reading_table
+    assert all(of_reading(reading, lang, VERB) for reading in readings.iter_rows(named=True))
+    assert set(lang.table(PATTERNS)["relation"]) == set(readings["relation"])
+
+
+@settings(derandomize=True, max_examples=12, deadline=None, database=None)
+@given(
+    st.lists(st.sampled_from(["steel", "winter", "tax", "dog", "report", "bridges"]), min_size=2, max_size=3)
+)
+def test_paraphrases_are_ranked_and_each_kind_holds_at_most_all_the_chance(nouns):
+    found = lexicon.paraphrase(" ".join(nouns), lang="en", k=500)
+    if found["error"][0] is None:
+        assert found["score"].is_sorted(descending=True)
+        assert found.group_by("kind").agg(pl.sum("score"))["score"].max() <= 1.03
+        assert found["paraphrase"].str.contains(nouns[-1]).all()
+
+
+def test_the_corpus_counts_its_joining_words_and_is_quoted_for_new_ones(english):
+    found = english.paraphrase("olive oil", k=40)
+    counts = dict(found.filter(pl.col("occurrences") > 0).select("pattern", "occurrences").iter_rows())
+    pressed = next(pattern for pattern in counts if "press" in pattern)
+    assert counts == {pressed: 3, "be made from": 1}
+    assert "oil pressed from olives" in found.filter(kind=VERB)["paraphrase"].head(2)
+
+
+def test_a_correction_changes_the_paraphrase_and_the_poles(english, tmp_path):
+    own = lexicon.Lexicon(shutil.copytree(english.path, tmp_path / "own"))
+    own.correct("plastic fork", relation="PURPOSE")
+    assert own.paraphrase("plastic fork", kind=VERB)["paraphrase"][0] == "fork used for plastic"
+    assert list(own.query("nominals-of-paraphrase", paraphrase="be made of").rows) == []
+    own.correct("plastic fork", relation="CAUSE")
+    assert own.lookup("plastic fork").select("order", "relation2").row(0) == ("TL", None)
+
+
+def test_a_sense_links_to_its_pattern_in_the_rdf(english):
+    assert [row[0] for row in english.query("nominals-of-paraphrase", paraphrase="be made of").rows] == [
+        "plastic fork"
+    ]
+
+
+def test_like_relations_have_like_patterns():
+    found = lexicon.relational_similarity(
+        "stone wall", ["stone wall", "glass door", "wall repair"], lang="en"
+    )
+    same, like, unlike = found["similarity"]
+    assert same == pytest.approx(1) and like > unlike + 0.2
+    assert "be made of" in found["shared"][1]
+
+
+def test_a_table_keeps_the_row_that_is_no_nominal():
+    found = lexicon.paraphrase(["mangiare", "tavolo di legno"], k=2)
+    assert found["error"].is_not_null().to_list() == [True, False, False]
+    assert lexicon.paraphrase([]).is_empty()
+
+
+@pytest.mark.parametrize("options", [{"k": 0}, {"kind": "noun"}])
+def test_a_bad_option_is_refused(options):
+    with pytest.raises(InputError):
+        lexicon.paraphrase("tavolo di legno", **options)
+
+
+def test_the_commands_print_paraphrases(command, english):
+    assert (
+        command("paraphrase", "tavolo di legno", "--format", "tsv").rows()[0]["paraphrase"]
+        == "tavolo fatto di legno"
+    )
+    assert "no nominal" in command("analogy", "tavolo di legno", "mangiare").stderr
+    assert "fork made of plastic" in command("show", english.path, "plastic fork").stdout
+
+
+def test_the_explorer_shows_paraphrases(english):
+    with lexicon.serving(english.path, port=0) as url:
+        assert (
+            "/paraphrases?phrase=plastic"
+            in httpx.get(f"{url.rstrip('/')}/entry/plastic-fork", headers={"accept": "text/html"}).text
+        )
+        page = f"{url.rstrip('/')}/paraphrases"
+        assert "fork made of plastic" in httpx.get(page, params={"phrase": "plastic fork"}, timeout=60).text
+        assert httpx.get(page, params={"phrase": "<b>"}, timeout=60).status_code == 400
