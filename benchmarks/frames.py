@@ -9,18 +9,26 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 import lexicon
-from benchmarks.timing import seconds
 from lexicon.frames.features import pairs
+from lexicon.frames.inventory import inventory
 from lexicon.frames.labelling import FRAMING, TABLE, with_frames
 from lexicon.frames.model import shipped_model
+from lexicon.frames.network import Network
+from lexicon.paraphrases.suggestions import suggestions
 from lexicon.rdf.store import load_store
 from lexicon.rdf.turtle import write_turtle
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language, language
+from lexicon.senses.arithmetic import Matrix, softmax
 from training.frames_data import ENGLISH, annotations, compounds, read_pairs, scored_sample
+
+# The best power for the paraphrases' chances on held-out training rows, of those above 0.
+_PARAPHRASE_WEIGHT = 0.25
 
 
 def forced(shared: Path) -> pl.DataFrame:
@@ -51,8 +59,49 @@ def forced(shared: Path) -> pl.DataFrame:
     )
 
 
+def paraphrased(shared: Path) -> pl.DataFrame:
+    """Role accuracy in the right frame on the same rows: by the paper's method, by ours, and by both."""
+    table = compounds(shared).filter("scored")
+    nominals = Interpreter(ENGLISH).interpret(read_pairs(table["phrase"], ENGLISH))
+    network, frames = shipped_model(ENGLISH).network, inventory().numbers(table["frame"])
+    own, spelt = role_chances(nominals, frames, network)
+    systems = {"paraphrases": spelt, "compound": own, "both": own * spelt**_PARAPHRASE_WEIGHT}
+    options = {
+        name: inventory().starts[frames] + 1 + found[:, 1:].argmax(axis=1) for name, found in systems.items()
+    }
+    return pl.DataFrame(
+        {name: inventory().roles["role"].gather(at) == table["role"] for name, at in options.items()}
+    ).mean()
+
+
+def role_chances(
+    nominals: pl.DataFrame, frames: NDArray[np.integer], network: Network
+) -> tuple[Matrix, Matrix]:
+    """The chance of each role of each frame: from the compound, and from its paraphrases, each by its score.
+
+    The network has learned FrameNet's prepositional phrases and objects too, so it can label *jacket made of
+    leather* by the way in which the paraphrase joins the modifier.
+    """
+    rows = pairs(nominals, ENGLISH)
+    found = suggestions(nominals, Interpreter(ENGLISH)).filter(pl.col("score") > 0.02)
+    last = pl.col("pattern").str.extract(r"(\S+)$")
+    link = (
+        pl.when((pl.col("kind") == "verb") & (last == pl.col("pattern")))
+        .then(pl.lit("V.NP.Obj"))
+        .otherwise(last)
+    )
+    found = found.group_by("row", cue_link="link=" + link).agg(pl.sum("score")).sort(pl.all())
+    places = found["row"].to_numpy()
+    phrases = rows.select("evoker", "filler")[places].hstack(found.select("cue_link"))
+    labelled = softmax(network.role_scores(network.questions(phrases), frames[places]))
+    own = softmax(network.role_scores(network.questions(rows), frames))
+    spelt = np.full_like(own, 1e-6)
+    np.add.at(spelt, places, labelled * found["score"].to_numpy()[:, None])
+    return own, spelt
+
+
 def written(lang: Language) -> pl.DataFrame:
-    """How many of the frames and roles that `classify` writes are right, and how many of the true ones get one.
+    """The share of what `classify` writes that is right, and of those that have one for which it writes.
 
     A role is right only in the right frame. The phrases are typed, with no context.
     """
@@ -79,7 +128,9 @@ def cost(corpus: Path, scratch: Path) -> None:
     """The CPU time of a build, and how much of it goes to choosing frames, writing them and loading them."""
 
     def cpu(work: Callable[[], object]) -> float:
-        return seconds(work, clock=time.process_time)
+        start = time.process_time()
+        work()
+        return time.process_time() - start
 
     whole = cpu(lambda: lexicon.build(corpus, scratch / "out", jobs=1, store=False))
     snapshot = lexicon.Lexicon(scratch / "out").snapshot()
@@ -104,6 +155,7 @@ def cost(corpus: Path, scratch: Path) -> None:
 def main(shared: Path, corpus: Path | None = None) -> None:
     with pl.Config(float_precision=3, tbl_cols=-1, tbl_width_chars=140, tbl_hide_column_data_types=True):
         print(forced(shared))
+        print(paraphrased(shared))
         print(pl.concat(written(language(code)) for code in ("it", "en")))
     if corpus:
         with TemporaryDirectory() as scratch:

@@ -112,13 +112,9 @@ def calibrated(folds: list[Fold]) -> Calibration:
     calibration = Calibration(weights.round(3).tolist(), round(float(scale), 3), round(float(none), 3), 0, 0)
     judged = pl.concat(held_out(folds, calibration))
     least_frame = _threshold(judged, "frame", FRAME_PRECISION)
-    return replace(
-        calibration,
-        least_frame=least_frame,
-        least_role=_threshold(
-            judged.filter(pl.col("frame_confidence") >= least_frame), "role", ROLE_PRECISION
-        ),
-    )
+    judged = judged.with_columns(pl.col("role_confidence") * (pl.col("frame_confidence") >= least_frame))
+    least_role = _threshold(judged, "role", ROLE_PRECISION)
+    return replace(calibration, least_frame=least_frame, least_role=least_role)
 
 
 def _loss(scores: np.ndarray, right: list[np.ndarray]) -> float:
@@ -143,7 +139,8 @@ def _threshold(judged: pl.DataFrame, layer: str, precision: float) -> float:
     """The lowest confidence above which this share is right."""
     chance = f"{layer}_confidence"
     ranked = judged.sort(chance, descending=True, maintain_order=True)
-    safe = ranked.filter(pl.col(f"{layer}_right").cum_sum() >= precision * pl.int_range(1, pl.len() + 1))
+    is_safe = pl.col(f"{layer}_right").cum_sum() >= precision * pl.int_range(1, pl.len() + 1)
+    safe = ranked.head(ranked.select(is_safe.arg_true().max()).item() + 1)
     return float(safe[chance][-1])
 
 

@@ -51,7 +51,9 @@ class Network:
         found = np.empty((len(pairs), len(weights["output_bias"])), np.float32)
         for start in range(0, len(found), _ROWS_AT_ONCE):
             batch = slice(start, start + _ROWS_AT_ONCE)
-            total = np.add.reduce([part[places[batch]] for part, places in parts])
+            total, *others = (part.take(places[batch], axis=0) for part, places in parts)
+            for other in others:
+                total += other
             hidden = np.maximum(total[:, :size] + weights["hidden_bias"], 0)
             found[batch] = product(hidden, weights["output"][:size]) + total[:, size:]
         return found + weights["output_bias"]
