@@ -17,6 +17,7 @@ OWNERS = {
     "lexinfo": "lexinfo",
     "lime": "lime",
     "ontolex": "ontolex",
+    "pmofn": "premon-fn",
     "wn": "wn-lemon-1.4",
 }
 IN_RDFLIB = {

@@ -18,6 +18,7 @@ from lexicon.bracketing.parts import as_pairs
 from lexicon.extraction.entries import Marginals, make_entries, voters
 from lexicon.extraction.keys import PARTS
 from lexicon.extraction.patterns import NOMINAL
+from lexicon.frames.labelling import with_frames
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import Wordnet, wordnet
@@ -77,7 +78,8 @@ class Build:
     def entries_of(self, occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
         """Interpret and merge occurrences, which must be all those of their entries."""
         votes = self.interpreter.interpret(as_pairs(voters(occurrences)))
-        return make_entries(occurrences, votes, marginals, self.wordnet).sort("n1", "key", "sense")
+        entries = make_entries(occurrences, votes, marginals, self.wordnet)
+        return with_frames(entries, language(self.lang)).sort("n1", "key", "sense")
 
 
 @cache

@@ -13,8 +13,9 @@ from starlette.exceptions import HTTPException
 from lexicon.catalogue import Catalogue, Listing
 from lexicon.corrections import ACTIONS, COLUMNS
 from lexicon.errors import LexiconError
+from lexicon.frames.labelling import FRAMING
 from lexicon.relations.interpreter import INTERPRETATION
-from lexicon.sketches import Sketch, sketch
+from lexicon.sketches import FrameSketch, Sketch, frame_sketch, sketch
 from lexicon.web.site import site_of
 
 Text = Annotated[str, Field(max_length=1000)]
@@ -44,7 +45,7 @@ Interpretation = _row(
     "Interpretation",
     "A nominal, its relation and its nouns' senses. A phrase that is no nominal has an `error` instead.",
     _Row,
-    dict.fromkeys(["phrase", "n1", "prep", "n2"], str) | INTERPRETATION.to_python(),
+    dict.fromkeys(["phrase", "n1", "prep", "n2"], str) | INTERPRETATION.to_python() | FRAMING.to_python(),
 )
 Sense = _row(
     "Sense",
@@ -152,6 +153,12 @@ async def entry(request: Request, key: str) -> Any:
 async def noun(request: Request, lemma: str, limit: Limit = 10) -> Sketch:
     """A noun's sketch: its synsets, and its strongest nominals for each relation and role."""
     return await site_of(request).read(lambda catalogue: sketch(catalogue, lemma, limit), slow=True)
+
+
+@api.get("/frames/{name}")
+async def frame(request: Request, name: Text, limit: Limit = 10) -> FrameSketch:
+    """A FrameNet frame, and its strongest nominals for each role."""
+    return await site_of(request).read(lambda catalogue: frame_sketch(catalogue, name, limit), slow=True)
 
 
 @api.get("/counts")

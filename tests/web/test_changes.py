@@ -43,7 +43,7 @@ def test_forms_reject_bring_back_and_add_without_scripts(editable, start):
 def test_an_entry_shows_its_frame_and_role(editable, start):
     editable.correct("fumo degli incendi", frame="Fire_burning", role="Fire")
     text = start(editable).get("/entry/fumo-di-def-incendio-pl").text
-    assert ">Fire_burning</a>" in text and "<dd>Fire</dd>" in text
+    assert ">Fire_burning</a>" in text and ">Fire</a>" in text
 
 
 def test_a_slip_in_the_corrections_file_is_named_until_it_is_mended(editable, start):
