@@ -51,7 +51,6 @@ def test_the_three_patterns_come_in_text_order():
         ("CALCIO, RISSA ALLO STADIO: FERITO UN AGENTE", "RISSA ALLO STADIO", None),
         ("Ha perso 8milioni di euro.", "milioni di euro", None),
         ("È stato un fulmine a ciel sereno.", "fulmine a ciel", "fixed-phrase"),
-        ("Serve una sorta di par condicio.", "sorta di par", "fixed-phrase"),
         ("Ricorda l'incontro con suor Maria.", "incontro con suor", "fixed-phrase"),
         ("Cresce la produzione del chewing gum.", "produzione del chewing", "fixed-phrase"),
         ("Il regolamento ad personam anti-paparazzi", "regolamento ad personam", "fixed-phrase"),
@@ -77,9 +76,10 @@ def test_each_candidate_has_its_verdict(text, phrase, reason):
         ("Vive giorno per giorno.", "giorno per giorno"),
         ("Non ha problemi in realtà.", "problemi in realtà"),
         ("Basta una volta al giorno.", "volta al giorno"),
+        ("Serve una sorta di par condicio.", "sorta di par"),
     ],
 )
-def test_an_adverbial_is_excluded(text, phrase):
+def test_an_adverbial_or_half_a_loan_is_excluded(text, phrase):
     assert verdicts(text)[phrase] is not None
 
 
