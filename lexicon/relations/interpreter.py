@@ -11,12 +11,12 @@ from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.patterns import is_compounding
 from lexicon.relations.layers import NOUN_LAYERS, READING
 from lexicon.relations.mappings import orders
-from lexicon.relations.model import WEIGHTS, load_model, shipped_model
+from lexicon.relations.model import WEIGHTS, Model, load_model, shipped_model
 from lexicon.resources.languages import Language
-from lexicon.resources.wordnet import Wordnet
+from lexicon.resources.wordnet import SUPERSENSES, Wordnet
 from lexicon.resources.wordnet import wordnet as own_wordnet
 from lexicon.senses.arithmetic import Matrix
-from lexicon.senses.tagger import SenseTagger
+from lexicon.senses.tagger import SenseTagger, labelled_uses
 
 GIVEN = "given_relation"
 INTERPRETATION = pl.Schema(
@@ -24,6 +24,8 @@ INTERPRETATION = pl.Schema(
     | dict.fromkeys(["source", "order", "head", "phrase_type", "supersense1", "supersense2"], pl.String)
     | dict.fromkeys(["synset1", "synset2", "type1", "type2"], pl.String)
 )
+# The table's say in the supersense of a noun that it has often. Chosen on held-out rows.
+_TABLE_SHARE = 0.5
 _ROWS_AT_ONCE = 50_000
 
 
@@ -77,7 +79,7 @@ class Interpreter:
 
         exact = np.isfinite(model.layers.reading_scores(chances, found))
         same_relation = found["relation"].to_numpy()[:, None] == relations
-        given = within * np.where(exact.any(axis=1)[:, None], exact, same_relation)
+        given = within * np.where(exact.any(axis=1, keepdims=True), exact, same_relation)
         given /= np.maximum(given.sum(axis=1, keepdims=True), 1e-300)
         trust = found.select(pl.col("confidence") * (pl.col("source") != "predicted")).to_numpy()
         return readings, (trust * given + (1 - trust) * predicted).astype(np.float32)
@@ -94,7 +96,7 @@ class Interpreter:
 
     def _interpret(self, nominals: pl.DataFrame) -> pl.DataFrame:
         known = self._looked_up(nominals)
-        predicted = self._model.predict(nominals, known)
+        predicted = self._predicted(self._model, nominals, known)
         # A label that was looked up has the second relation that its table gives, or none.
         second = pl.when(known["relation"].is_null()).then("relation2")
         found = _filled(known, predicted.with_columns(relation2=second))
@@ -103,7 +105,7 @@ class Interpreter:
             shared = (*NOUN_LAYERS, *(READING if self.inventory == self._ours.inventory else ()))
             taught = [name for name in shared if name in self._ours.layers.classes]
             if untaught := [name for name in taught if found[name].has_nulls()]:
-                found = _filled(found, self._ours.predict(nominals, found).select(untaught))
+                found = _filled(found, self._predicted(self._ours, nominals, found).select(untaught))
         found = self._tagger.tag_nominals(found.hstack(nominals.select("n1", "prep", "n2")))
         found = found.with_columns(
             pl.col("source").fill_null("predicted"),
@@ -112,6 +114,18 @@ class Interpreter:
             pl.col("head").fill_null(pl.lit("MH" if is_compounding(self.lang) else None, pl.String)),
         )
         return found.select(*INTERPRETATION)
+
+    def _predicted(self, model: Model, nominals: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+        """Our network knows a noun by what it is like. Our table knows how that very noun was labelled."""
+        chances, layers = model.chances(nominals), model.layers
+        for slot in (1, 2):
+            if model is self._ours and (name := f"supersense{slot}") in layers.classes:
+                uses = labelled_uses(nominals[f"n{slot}"].cast(pl.String), self.lang)
+                uses = uses[:, [SUPERSENSES.index(supersense) for supersense in layers.classes[name]]]
+                shares = _TABLE_SHARE * uses / (uses.sum(axis=1, keepdims=True) + 1)
+                chances[:, layers.spans[name]] *= 1 - shares.sum(axis=1, keepdims=True)
+                chances[:, layers.spans[name]] += shares
+        return layers.decode(chances, known)
 
     def _looked_up(self, nominals: pl.DataFrame) -> pl.DataFrame:
         """What the table and the corrections say of each nominal; null where they say nothing."""

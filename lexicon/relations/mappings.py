@@ -94,7 +94,7 @@ def mapped(
     for place, iri in enumerate(iris):
         # A partial match takes its share first, from the nominals that have what it needs.
         if partial := [hub.index(name) for name in _names(iri, "relatedMatch")]:
-            taken = np.ix_(_meets(nominals, iri, lang), partial)
+            taken = np.ix_(_meets(nominals, iri, lang), np.array(partial))
             found[taken[0].ravel(), place] = chances[taken].sum(axis=1)
             chances[taken] = 0
     covered = [[name for link in _COVERS for name in _names(iri, link)] for iri in iris]

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyoxigraph import Store
 
 import lexicon
 from lexicon.errors import InputError
@@ -104,6 +105,9 @@ def test_a_correction_changes_the_paraphrase_and_the_poles(english, tmp_path):
     assert list(own.query("nominals-of-paraphrase", paraphrase="be made of").rows) == []
     own.correct("plastic fork", relation="CAUSE")
     assert own.lookup("plastic fork").select("order", "relation2").row(0) == ("TL", None)
+    own.export(turtle := tmp_path / "corrected.ttl")
+    (whole := Store()).load(path=turtle)
+    assert set(own.snapshot().store) == set(whole)
 
 
 def test_a_sense_links_to_its_pattern_in_the_rdf(english):
@@ -151,3 +155,10 @@ def test_the_explorer_shows_paraphrases(english):
         page = f"{url.rstrip('/')}/paraphrases"
         assert "fork made of plastic" in httpx.get(page, params={"phrase": "plastic fork"}, timeout=60).text
         assert httpx.get(page, params={"phrase": "<b>"}, timeout=60).status_code == 400
+
+
+def test_an_italian_corpus_counts_too(write, tmp_path):
+    text = "Vidi una statua di pietra. La statua è fatta di pietra. Ammirò una statua scolpita nella pietra."
+    built = lexicon.build(write("testo.txt", text), tmp_path / "lexicon", jobs=1)
+    found = built.paraphrase("statua di pietra").filter(pl.col("occurrences") > 0)
+    assert found["paraphrase"].to_list() == ["statua fatta di pietra", "statua scolpita nella pietra"]
