@@ -1,7 +1,8 @@
-"""The words on which sense induction is tuned and measured: python -m benchmarks.pseudo_words LEXICON
+"""The words that tune and measure sense induction: python -m benchmarks.pseudo_words LEXICON [NOUN...]
 
-That draws them by seed, and prints the table that `data/induction-words.tsv` keeps. It is kept because a
+That draws them by seed, and prints the table that `data/induction-words-LANG.tsv` keeps. It is kept because a
 change in the tagger would change the draw, and the shipped network was kept from these very occurrences.
+The NOUNs are examples with several real senses, which the benchmark prints.
 """
 
 import sys
@@ -17,9 +18,9 @@ from lexicon import Lexicon
 from lexicon.resources.wordnet import Wordnet
 from lexicon.senses.induction.index import Index, Numbers
 from lexicon.senses.priors import sense_priors
+from lexicon.snapshots import Snapshot
 
-DRAWN = Path(__file__).with_name("data") / "induction-words.tsv"
-PAPERS_WORDS = ("calcio", "risoluzione")
+DATA = Path(__file__).with_name("data")
 FEWEST, MOST = 100, 1000
 # The commoner noun of a pair is at most this many times as frequent as the other.
 LIKE = 1.25
@@ -30,7 +31,7 @@ Draw = tuple[str | None, str]
 class Case(NamedTuple):
     """Some nouns as one word. `truth` says which of them stands at each position.
 
-    `use` is `tuning`, `development` (more words to tune on), `apart` (only to report on) or `paper`.
+    `use` is `tuning`, `development` (more words to tune on), `apart` (only to report on) or `example`.
     """
 
     use: str
@@ -39,10 +40,11 @@ class Case(NamedTuple):
     truth: Numbers
 
 
-def drawn_cases(index: Index) -> list[Case]:
-    """The words of the table, as they stand in this index."""
-    cases = []
-    for use, subcorpus, lemmas in pl.read_csv(DRAWN, separator="\t").iter_rows():
+def drawn_cases(snapshot: Snapshot) -> list[Case]:
+    """The words of the language's table, as they stand in this lexicon."""
+    index, cases = snapshot.index, []
+    table = pl.read_csv(DATA / f"induction-words-{snapshot.build.lang}.tsv", separator="\t")
+    for use, subcorpus, lemmas in table.iter_rows():
         words = [index.rows_of(lemma).filter(pos="NOUN")["word"].item() for lemma in lemmas.split()]
         positions = index.positions(words)
         if subcorpus:
@@ -60,7 +62,7 @@ def nouns(index: Index, wordnet: Wordnet) -> pl.DataFrame:
     senses = (
         sense_priors(wordnet, found["lemma"]).group_by("noun").agg(pl.first("supersense"), synsets="synset")
     )
-    return found.join(senses, on="noun").filter(~pl.col("lemma").is_in(PAPERS_WORDS)).sort("lemma")
+    return found.join(senses, on="noun").sort("lemma")
 
 
 def pseudo_words(index: Index, table: pl.DataFrame, count: int, seed: int) -> list[Draw]:
@@ -110,7 +112,8 @@ def _without(table: pl.DataFrame, draws: list[Draw]) -> pl.DataFrame:
 def main() -> None:
     snapshot = Lexicon(sys.argv[1]).snapshot()
     index, wordnet = snapshot.index, snapshot.build.wordnet
-    table = nouns(index, wordnet)
+    examples: list[Draw] = [(None, lemma) for lemma in sys.argv[2:]]
+    table = _without(nouns(index, wordnet), examples)
     pairs = pseudo_words(index, table, 60, seed=0)
     singles = monosemous(_without(table, pairs), wordnet, 60, seed=0)
     table = _without(table, pairs[30:] + singles[30:])
@@ -121,7 +124,7 @@ def main() -> None:
         ("tuning", singles[:30]),
         ("apart", singles[30:]),
         ("development", monosemous(_without(table, singles), wordnet, 40, seed=1)),
-        ("paper", [(None, lemma) for lemma in PAPERS_WORDS]),
+        ("example", examples),
     ]
     print("use\tsubcorpus\tlemmas")
     for use, draws in uses:

@@ -1,6 +1,7 @@
 """Measures sense induction: python -m benchmarks.senses LEXICON [tuning|apart] [--supersenses]
 
-LEXICON is built from the six Italian corpora. Each figure stands beside the plain procedure's.
+LEXICON is built from the text that its language's `induction.credits.md` names.
+Each figure stands beside the plain procedure's.
 """
 
 import argparse
@@ -12,14 +13,12 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.pseudo_words import PAPERS_WORDS, Case, drawn_cases
+from benchmarks.pseudo_words import Case, drawn_cases
 from lexicon import Lexicon
 from lexicon.extraction.labelled import TABLE
 from lexicon.resources.wordnet import SUPERSENSES, Wordnet
-from lexicon.senses.induction.clustering import SAMPLE, assigned, cluster
-from lexicon.senses.induction.contexts import ContextReader
-from lexicon.senses.induction.index import Index, Numbers, sample
-from lexicon.senses.induction.inducer import induce
+from lexicon.senses.induction.index import Numbers, sample
+from lexicon.senses.induction.inducer import METHODS, induce
 from lexicon.senses.priors import sense_priors
 from lexicon.senses.tagger import SenseTagger
 
@@ -36,17 +35,7 @@ def methods(lexicon: Lexicon) -> dict[str, Method]:
             induce(index, positions, nouns, None, method=method).occurrences["sense"].to_numpy()
         )
 
-    return {
-        "contexts": induced("contexts"),
-        "contexts, no network": lambda positions: without_network(index, positions),
-        "plain": induced("plain"),
-    }
-
-
-def without_network(index: Index, positions: Numbers) -> Numbers:
-    """What a language with no network of substitutes gets."""
-    reader = ContextReader(index, positions[sample(len(positions), SAMPLE, 0)], None)
-    return assigned(reader, cluster(reader).clusters, reader.smoothed(positions)).argmax(axis=1)
+    return {method: induced(method) for method in METHODS}
 
 
 def clustering(lexicon: Lexicon, cases: list[Case]) -> None:
@@ -59,7 +48,7 @@ def clustering(lexicon: Lexicon, cases: list[Case]) -> None:
         whole = [np.bincount(senses).max() >= 0.9 * len(senses) for truth, senses in found if not truth.any()]
         error = np.std(rand, ddof=1) / len(rand) ** 0.5
         print(
-            f"{name:21} adjusted Rand index {np.mean(rand):.3f} ± {error:.3f} on {len(rand)} pseudo-words; "
+            f"{name:8} adjusted Rand index {np.mean(rand):.3f} ± {error:.3f} on {len(rand)} pseudo-words; "
             f"{sum(whole)} of {len(whole)} nouns whole; {seconds:.2f} s of CPU a word"
         )
 
@@ -121,9 +110,10 @@ def main() -> None:
     if arguments.supersenses:
         supersenses(lexicon)
         return
-    clustering(lexicon, [case for case in drawn_cases(lexicon.snapshot().index) if case.use == arguments.use])
-    for word in PAPERS_WORDS if arguments.use == "apart" else ():
-        for method in ("contexts", "plain"):
+    cases = drawn_cases(lexicon.snapshot())
+    clustering(lexicon, [case for case in cases if case.use == arguments.use])
+    for word in (case.lemmas[0] for case in cases if case.use == "example" and arguments.use == "apart"):
+        for method in METHODS:
             print(f"\n{word}, {method}")
             for sense in lexicon.senses(word, method=method).table.iter_rows(named=True):
                 print(f"  {sense['occurrences']:4} {sense['label']}: {', '.join(sense['collocates'][:6])}")

@@ -2,6 +2,7 @@
 
 LEXICON is the folder of a lexicon of raw text. The network learns to tell each word from the others in its
 batch by its company. It is never asked for an occurrence on which induction is measured.
+`induction.credits.md`, beside each language's weights, says which text they were learned from.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from lexicon.resources.languages import Language, language
 from lexicon.resources.vectors import vectors
 from lexicon.senses.induction.company import SLOTS, Company
 from lexicon.senses.induction.index import Index, Numbers
-from lexicon.senses.induction.substitutes import NEARNESS, WEIGHTS, bag_weights
+from lexicon.senses.induction.substitutes import NEARNESS, WEIGHTS, bag_weights, word_vectors
 from training.network import fit, half_weights
 
 CODE, HIDDEN, MEANING = 96, 512, 96
@@ -31,6 +32,10 @@ BATCH = 1024
 OWN_CODES = 8000
 # How often each part of speech is asked for.
 ASKED = {"NOUN": 0.76, "ADJ": 0.1, "VERB": 0.14}
+# A word is asked for if it stands this often.
+FEWEST = 5
+# A stored vector has so many coordinates, each a whole number up to this size.
+STORED, STORED_STEPS = 128, 15
 # Unit vectors have small coordinates, which learn slowly.
 SCALE = 8
 SHARPNESS = 13
@@ -86,7 +91,7 @@ def questions(index: Index, measured: Numbers, steps: int) -> Iterator[Numbers]:
     """Batches of positions. Each has one subcorpus and part of speech, so that neither gives a hint."""
     random = np.random.default_rng(0)
     words = index.vocabulary.with_row_index("word")
-    asked = words.filter(pl.col("pos").is_in(list(ASKED)), pl.col("count") >= 5)
+    asked = words.filter(pl.col("pos").is_in(list(ASKED)), pl.col("count") >= FEWEST)
     is_asked = np.isin(index.words, asked["word"].to_numpy())
     is_asked[measured] = False
     places = np.flatnonzero(is_asked)
@@ -104,15 +109,33 @@ def questions(index: Index, measured: Numbers, steps: int) -> Iterator[Numbers]:
         yield positions[np.searchsorted(chances, random.random(BATCH) * chances[-1])]
 
 
+def lines(lemmas: pl.Series) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(lemmas).encode(), np.uint8)
+
+
+def stored_vectors(index: Index, lang: Language) -> dict[str, NDArray[np.generic]]:
+    """An encoder is too slow for the thousands of words around a noun, so its vectors ship with the network.
+
+    They are cut to their principal components. A word that is rare in this text has none.
+    """
+    totals = index.vocabulary.group_by("lemma").agg(pl.sum("count"))
+    words = totals.filter(pl.col("count") >= FEWEST)["lemma"].sort()
+    centred = vectors(lang)(words)
+    centred -= centred.mean(axis=0)
+    reduced = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -STORED:]
+    steps = np.rint(STORED_STEPS * reduced / np.abs(reduced).max(axis=1, keepdims=True))
+    return {"words": lines(words), "vectors": steps.astype(np.int8)}
+
+
 def train(index: Index, lang: Language, measured: Numbers, *, steps: int) -> dict[str, NDArray[np.generic]]:
     """The network's weights."""
     totals = index.vocabulary.filter(pl.col("pos") != "PROPN").group_by("lemma").agg(pl.sum("count"))
     lemmas = totals.sort("count", "lemma", descending=True).head(OWN_CODES)["lemma"].sort()
     own = index.vocabulary["lemma"].replace_strict(lemmas, range(len(lemmas)), default=len(lemmas))
     owns = np.append(len(lemmas), own.to_numpy())
-    table = vectors(lang)
-    rows = np.append(table.unknown, table.rows(index.vocabulary["lemma"]))
-    matrix = torch.from_numpy(table.matrix * SCALE).bfloat16()
+    stored = stored_vectors(index, lang) if lang.encoder else {}
+    embedded = np.pad(word_vectors(lang, stored)(index.vocabulary["lemma"]), ((1, 0), (0, 0)))
+    matrix = torch.from_numpy(embedded * SCALE).bfloat16()
     random = np.random.default_rng(0)
 
     def dropped(words: Numbers, each: float, whole: float) -> Numbers:
@@ -129,13 +152,13 @@ def train(index: Index, lang: Language, measured: Numbers, *, steps: int) -> dic
         bags = np.hstack([sentence, beyond])[weights.reshape(BATCH, -1) > 0]
         sizes = (weights > 0).sum(axis=1)
         candidates, answers = np.unique(index.words[positions], return_inverse=True)
-        is_read = np.zeros(len(rows), bool)
+        is_read = np.zeros(len(matrix), bool)
         is_read[np.concatenate([[-1], slots.ravel(), bags, candidates]) + 1] = True
         words, places = np.flatnonzero(is_read), is_read.cumsum() - 1
         own = np.where(random.random(len(words)) > 0.25, owns[words], len(lemmas))
         tensor = torch.from_numpy
         return Batch(
-            matrix[tensor(rows[words])],
+            matrix[tensor(words)],
             tensor(own),
             tensor(places[slots + 1]),
             (tensor(places[bags + 1]), tensor(sizes.cumsum() - sizes), tensor(weights[weights > 0])),
@@ -152,7 +175,7 @@ def train(index: Index, lang: Language, measured: Numbers, *, steps: int) -> dic
         rate=4e-3,
         decay=0.15,
     )
-    return {**network.arrays(), "lemmas": np.frombuffer("\n".join(lemmas).encode(), np.uint8)}
+    return {**network.arrays(), **stored, "lemmas": lines(lemmas)}
 
 
 def main() -> None:
@@ -162,7 +185,7 @@ def main() -> None:
     arguments = parser.parse_args()
     snapshot = Lexicon(arguments.lexicon).snapshot()
     lang = language(snapshot.build.lang)
-    measured = np.concatenate([case.positions for case in drawn_cases(snapshot.index)])
+    measured = np.concatenate([case.positions for case in drawn_cases(snapshot)])
     torch.manual_seed(0)
     np.savez_compressed(lang.file(WEIGHTS), **train(snapshot.index, lang, measured, steps=arguments.steps))
 

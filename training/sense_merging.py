@@ -40,11 +40,9 @@ def skewed(index: Index, singles: list[Case], count: int) -> Iterator[Case]:
         yield Case("development", [case.lemmas[0] for case in chosen], positions, truth)
 
 
-def pairs(
-    reader: ContextReader, case: Case, judge: clustering.Judge
-) -> Iterator[tuple[Floats, Floats, Floats]]:
+def pairs(reader: ContextReader, case: Case) -> Iterator[tuple[Floats, Floats, Floats]]:
     """At each stage, each two clusters' evidence, the chance that they are one word, and their weight."""
-    for stage in clustering.stages(reader, judge):
+    for stage in clustering.stages(reader, clustering.JUDGE):
         counts = np.zeros((len(stage.sameness), 3))
         np.add.at(counts, (stage.clusters, case.truth), 1)
         sizes, upper = counts.sum(axis=1), np.triu_indices(len(counts), 1)
@@ -86,18 +84,15 @@ def fitted(signs: Floats, chances: Floats, weights: Floats) -> tuple[float, ...]
 def main() -> None:
     snapshot = Lexicon(sys.argv[1]).snapshot()
     index, nouns = snapshot.index, snapshot.build.wordnet
-    cases = [case for case in drawn_cases(index) if case.use in ("tuning", "development")]
-    signs, is_own, weights = named(index, nouns, cases)
-    print("naming.WITH_NETWORK", fitted(signs, is_own, weights))
-    print("naming.WITHOUT_NETWORK", fitted(signs * [0, 0, 1, 1], is_own, weights))
+    cases = [case for case in drawn_cases(snapshot) if case.use in ("tuning", "development")]
+    print("naming.WEIGHTS", fitted(*named(index, nouns, cases)))
     cases += skewed(index, [case for case in cases if len(case.lemmas) == 1], 50)
-    for name, lang in (("WITH_NETWORK", nouns.lang), ("WITHOUT_NETWORK", None)):
-        found = []
-        for case in cases:
-            kept = sample(len(case.positions), clustering.SAMPLE, 0)
-            case = case._replace(positions=case.positions[kept], truth=case.truth[kept])
-            found += pairs(ContextReader(index, case.positions, lang), case, getattr(clustering, name))
-        print(f"clustering.{name}", fitted(*map(np.concatenate, zip(*found, strict=True))))
+    found: list[tuple[Floats, Floats, Floats]] = []
+    for case in cases:
+        kept = sample(len(case.positions), clustering.SAMPLE, 0)
+        case = case._replace(positions=case.positions[kept], truth=case.truth[kept])
+        found += pairs(ContextReader(index, case.positions, nouns.lang), case)
+    print("clustering.JUDGE", fitted(*map(np.concatenate, zip(*found, strict=True))))
 
 
 if __name__ == "__main__":

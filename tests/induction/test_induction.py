@@ -11,8 +11,10 @@ from pyshacl import validate
 import lexicon
 from lexicon import InputError
 from lexicon.resources.cache import shipped
+from lexicon.resources.encoders import Encoder
 from lexicon.senses.induction import inducer
 from lexicon.senses.induction.fixed import fixed_string
+from lexicon.senses.induction.substitutes import substitutes
 
 SOCCER, CALCIUM = "00478262-n", "14632648-n"
 BANKS = {
@@ -115,6 +117,17 @@ def test_english_senses_come_apart_by_either_method(write, sample, tmp_path, met
     graph = found.graph()
     assert graph.edges
     assert all(graph.nodes[one]["sense"] == graph.nodes[other]["sense"] for one, other in graph.edges)
+
+
+def test_english_senses_need_no_encoder_even_among_unknown_words(write, tmp_path, monkeypatch):
+    texts = [text.format(f"{verb} zorblax") for text in BANKS.values() for verb in VERBS]
+    texts.append("A kitchen table stood by the garden wall.")
+    built = lexicon.build(write("banks.txt", "\n\n".join(texts)), tmp_path / "en", lang="en", store=False)
+    monkeypatch.delattr(Encoder, "_recalled")
+    substitutes.cache_clear()
+    table = built.senses("bank").table
+    assert table["occurrences"].to_list() == [len(VERBS)] * 2
+    assert table["substitutes"].list.len().to_list() == [5, 5]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")

@@ -32,8 +32,7 @@ class Judge(NamedTuple):
 
 
 # `training/sense_merging.py` fits the weights on pseudo-words.
-WITH_NETWORK = Judge((1.46, 3.16, 5.61, 0.39, 9.08, 0.31, -5.03), bar=0.2, last_bar=0.8)
-WITHOUT_NETWORK = Judge((0.3, 0.0, 0.0, 0.49, 7.39, 0.3, 0.79), bar=0.0, last_bar=0.3)
+JUDGE = Judge((1.46, 3.16, 5.61, 0.39, 9.08, 0.31, -5.03), bar=0.2, last_bar=0.8)
 
 
 class Stage(NamedTuple):
@@ -46,8 +45,7 @@ class Stage(NamedTuple):
 
 def cluster(reader: ContextReader, detail: float = 0) -> Stage:
     """The first stage in which no two clusters are one sense. `detail` raises the judge's bars."""
-    judge = WITH_NETWORK if reader.network else WITHOUT_NETWORK
-    judge = judge._replace(bar=judge.bar + detail, last_bar=judge.last_bar + detail)
+    judge = JUDGE._replace(bar=JUDGE.bar + detail, last_bar=JUDGE.last_bar + detail)
     return next(stage for stage in stages(reader, judge) if _is_final(stage, judge))
 
 

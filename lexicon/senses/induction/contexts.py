@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from lexicon.resources.languages import Language
 from lexicon.senses.arithmetic import Matrix
 from lexicon.senses.induction.company import Company
-from lexicon.senses.induction.index import CONTENT_WORDS, Index, Numbers
+from lexicon.senses.induction.index import Index, Numbers
 from lexicon.senses.induction.substitutes import NEARNESS, substitutes, unit
 
 NEIGHBOURS = 10
@@ -18,9 +17,6 @@ _SENTENCE, _BEYOND, _NEAR = 1.0, 0.6, 0.4
 _DISCOURSE_TOKENS = 200
 # A word that is commoner than one token in this many says nothing of a sense.
 _TOO_COMMON = 20
-# Without a network: how many of the company's words get a profile, from how many places, in how many buckets.
-_PROFILED, _PLACES, _BUCKETS = 1500, 60, 509
-_PROFILE_OFFSETS = np.r_[-6:0, 1:7]
 # All the senses of a word that the network knows point to that word. This much of that is taken out.
 _OWN_DROPPED = 0.5
 _ROWS_AT_ONCE = 2000
@@ -38,14 +34,12 @@ class Contexts:
 class ContextReader:
     """Reads the `sample` of a word's occurrences, and then any others in its light."""
 
-    def __init__(self, index: Index, positions: Numbers, lang: Language | None) -> None:
-        """With no `lang`, or one that has no network, the vectors come from the corpus alone."""
+    def __init__(self, index: Index, positions: Numbers, lang: Language) -> None:
         self._index, self._positions = index, positions
         self.hidden = np.unique(index.words[positions]).astype(np.int64)
-        self.network = substitutes(lang) if lang else None
+        self.network = substitutes(lang)
         self._lemmas = index.vocabulary["lemma"].gather(self.hidden)
         company = Company.of(index, positions, self.hidden)
-        self._profiles = None if self.network else self._profiled(company)
         vectors = self._vectors(company)
         self._centre = vectors.mean(axis=0)
         self._centred = unit(vectors - self._centre)
@@ -72,8 +66,8 @@ class ContextReader:
         return np.concatenate(parts)
 
     def chances(self, centres: Matrix) -> Matrix:
-        """For each vector, the chance of each other noun as a substitute. Zeros if there is no network."""
-        return self.network.chances(centres, self._lemmas) if self.network else np.zeros_like(centres)
+        """For each vector, the chance of each other noun as a substitute."""
+        return self.network.chances(centres, self._lemmas)
 
     def _smoothed(self, vectors: Matrix, neighbours: Numbers) -> Matrix:
         """One context is a noisy witness, so its neighbours and theirs are heard too."""
@@ -101,33 +95,9 @@ class ContextReader:
         return np.argpartition(-likeness, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
 
     def _vectors(self, company: Company) -> Matrix:
-        if self.network:
-            vectors = self.network.of_contexts(company, self._index)
-            own = unit(self.network.of_words(self._lemmas).sum(axis=0))
-            return unit(vectors - (_OWN_DROPPED * np.outer(vectors @ own, own)).astype(np.float32))
-        assert self._profiles is not None
-        words, profiles = self._profiles
-        terms, weights = self._terms(company)
-        bags = np.zeros((len(terms), len(words) + 1), np.float32)
-        np.add.at(
-            bags, (np.arange(len(terms))[:, None], _places(words, terms // 2)), weights * (1 - terms % 2 / 2)
-        )
-        return unit(bags[:, :-1] @ profiles)
-
-    def _profiled(self, company: Company) -> tuple[Numbers, Matrix]:
-        """The company's chief words, each as the words that stand near it elsewhere (Schütze, 1998)."""
-        index = self._index
-        terms, weights = self._terms(company)
-        totals = pl.DataFrame({"word": (terms // 2)[weights > 0], "weight": weights[weights > 0]})
-        chief = totals.group_by("word").sum().sort("weight", "word", descending=True).head(_PROFILED)
-        words = chief["word"].sort().to_numpy()
-        near = index.window(index.spread(words, _PLACES).ravel(), _PROFILE_OFFSETS).reshape(len(words), -1)
-        counts = np.zeros((len(words), _BUCKETS), np.float32)
-        rarity = self._rarity(near) * (index.has_pos(near, CONTENT_WORDS) & ~np.isin(near, self.hidden))
-        # Words share buckets. With a sign for each word, those that share one cancel on average.
-        signs = np.where(near // _BUCKETS % 2, 1, -1).astype(np.float32)
-        np.add.at(counts, (np.arange(len(words))[:, None], near % _BUCKETS), rarity * signs)
-        return words, unit(np.sign(counts) * np.sqrt(np.abs(counts)))
+        vectors = self.network.of_contexts(company, self._index)
+        own = unit(self.network.of_words(self._lemmas).sum(axis=0))
+        return unit(vectors - (_OWN_DROPPED * np.outer(vectors @ own, own)).astype(np.float32))
 
 
 def _places(known: Numbers, wanted: Numbers) -> Numbers:

@@ -74,13 +74,6 @@ class Index:
             found.append(self._scanned(word, nth) if start is None else self._postings[start + nth])
         return np.sort(np.concatenate(found).astype(np.int64))
 
-    def spread(self, words: Numbers, places: int) -> Numbers:
-        """For each content word, so many positions evenly spread through its own. A rare word's repeat."""
-        starts = self.vocabulary["start"].gather(words).to_numpy()
-        return self._postings[
-            starts[:, None] + np.arange(places) * self.counts[words, None] // places
-        ].astype(np.int64)
-
     def _scanned(self, word: int, nth: Numbers) -> Numbers:
         found, seen = [], 0
         for start in range(0, len(self.words), TOKENS_AT_ONCE):

@@ -162,7 +162,7 @@ def _row(
         "in_wordnet": group.in_wordnet if noun else None,
         "substitutes": [],
     }
-    if noun and reader.network:
+    if noun:
         chances = reader.chances(found.centre[None])[0]
         likeliest = np.argsort(-chances, kind="stable")[: 4 * _SUBSTITUTES]
         lemmas = reader.network.nouns.gather(likeliest)

@@ -10,15 +10,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.resources.languages import language
-from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import ENGLISH, Wordnet, synsets, wordnet
 from lexicon.senses.arithmetic import Matrix
 from lexicon.senses.induction.substitutes import substitutes, unit
 from lexicon.senses.priors import sense_priors
 
 # The log of how much likelier the right synset makes each of `signs`. `training/sense_merging.py` fits them.
-WITH_NETWORK = (1.2, 4.18, 1.84, -3.27)
-WITHOUT_NETWORK = (0.0, 0.0, 9.45, -0.78)
+WEIGHTS = (1.2, 4.18, 1.84, -3.27)
 # The prior of a sense that no synset has, and of a synset that only the word's English translations have.
 _UNKNOWN, _BORROWED = 0.02, 0.004
 # A rare sense is as much a cluster as a common one, so priors count for less than with one occurrence.
@@ -52,8 +50,7 @@ def candidates(nouns: Wordnet, lemma: str) -> pl.DataFrame:
 
 def suitability(nouns: Wordnet, lemma: str, senses: pl.DataFrame, uses: list[Use]) -> NDArray[np.float64]:
     """For each use and each of the `candidates`, the log odds of that synset against there being none."""
-    weights = WITH_NETWORK if substitutes(nouns.lang) else WITHOUT_NETWORK
-    fit = signs(nouns, lemma, senses["synset"], uses) @ weights
+    fit = signs(nouns, lemma, senses["synset"], uses) @ WEIGHTS
     return fit + _DAMPING * np.log(senses["prior"].to_numpy() / _UNKNOWN)
 
 
@@ -72,21 +69,17 @@ def signs(nouns: Wordnet, lemma: str, rows: pl.Series, uses: list[Use]) -> NDArr
             shared["row"], (shared["weight"].sqrt() * shared["strength"]).to_numpy(), len(rows)
         )
         found[place, :, 2] = np.log1p(totals)
-    if network := substitutes(nouns.lang):
-        centres = np.stack([use.centre for use in uses])
-        found[..., 0] = network.standing(centres, _summed(kin, network.of_words(kin["lemma"]), len(rows)))
-        table = vectors(nouns.lang)
-        # All nouns lean one way, which says nothing of a topic.
-        lean = table(network.nouns).mean(axis=0)
+    network, centres = substitutes(nouns.lang), np.stack([use.centre for use in uses])
+    found[..., 0] = network.standing(centres, _summed(kin, network.of_words(kin["lemma"]), len(rows)))
+    # All nouns lean one way, which says nothing of a topic.
+    lean = network.vectors(network.nouns).mean(axis=0)
 
-        def topical(lemmas: pl.Series) -> Matrix:
-            found = table(lemmas)
-            return found - lean * found.any(axis=1, keepdims=True)
+    def topical(lemmas: pl.Series) -> Matrix:
+        found = network.vectors(lemmas)
+        return found - lean * found.any(axis=1, keepdims=True)
 
-        spoken_of = [
-            ranked["strength"].to_numpy() @ topical(ranked["lemma"]) for ranked in map(_ranked, uses)
-        ]
-        found[..., 1] = unit(np.stack(spoken_of)) @ _summed(topic, topical(topic["lemma"]), len(rows)).T
+    spoken_of = [ranked["strength"].to_numpy() @ topical(ranked["lemma"]) for ranked in map(_ranked, uses)]
+    found[..., 1] = unit(np.stack(spoken_of)) @ _summed(topic, topical(topic["lemma"]), len(rows)).T
     return found
 
 

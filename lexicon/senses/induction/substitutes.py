@@ -4,6 +4,7 @@ Two occurrences have one sense if the same words could replace them (Başkaya an
 gives each context a vector that points to those of its substitutes.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
+from lexicon.resources.wordnet import wordnet
 from lexicon.senses.arithmetic import Matrix, softmax
 from lexicon.senses.induction.company import OFFSETS, Company
 from lexicon.senses.induction.index import Index, Numbers
@@ -34,15 +36,43 @@ def unit(rows: Matrix) -> Matrix:
     return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)
 
 
+class WordTable:
+    """A row of numbers for each of some sorted `lemmas`, which are stored as lines of UTF-8."""
+
+    def __init__(self, lines: NDArray[np.generic], rows: NDArray[np.generic]) -> None:
+        self.lemmas, self._rows = pl.Series(lines.tobytes().decode().split("\n")), rows
+
+    def __call__(self, lemmas: pl.Series) -> Matrix:
+        """Each lemma's row; zeros for one that has none."""
+        places = self.lemmas.search_sorted(lemmas).clip(upper_bound=len(self.lemmas) - 1)
+        known = (self.lemmas.gather(places) == lemmas).to_numpy()
+        return self._rows[places.to_numpy()].astype(np.float32) * known[:, None]
+
+
+def word_vectors(lang: Language, arrays: dict[str, NDArray[np.generic]]) -> Callable[[pl.Series], Matrix]:
+    """The vectors that a network reads: those stored with it, or else the language's."""
+    if "vectors" not in arrays:
+        return vectors(lang)
+    table = WordTable(arrays["words"], arrays["vectors"])
+    return lambda lemmas: unit(table(lemmas))
+
+
+def _common_nouns(lang: Language) -> pl.Series:
+    """Those that the language describes, or else those that its wordnet has counted in use."""
+    if len(described := described_nouns(lang)["lemma"]):
+        return described
+    return wordnet(lang).senses.filter(pl.col("count") > 1)["written"]
+
+
 class Substitutes:
     """The weights that `training/induction.py` writes."""
 
     def __init__(self, lang: Language, arrays: dict[str, NDArray[np.generic]]) -> None:
-        self._vectors = vectors(lang)
-        self._lemmas = pl.Series(arrays.pop("lemmas").tobytes().decode().split("\n"))
-        self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
+        self.vectors = word_vectors(lang, arrays)
+        self._own = WordTable(arrays["lemmas"], arrays["own"])
+        self._weights = {name: array.astype(np.float32) for name, array in arrays.items() if "." in name}
         # The common nouns among which substitutes are sought.
-        self.nouns = self._lemmas.filter(self._lemmas.is_in(described_nouns(lang)["lemma"].implode()))
+        self.nouns = self._own.lemmas.filter(self._own.lemmas.is_in(_common_nouns(lang).implode()))
         self._substitutes = self.of_words(self.nouns)
 
     def of_contexts(self, company: Company, index: Index) -> Matrix:
@@ -80,20 +110,14 @@ class Substitutes:
         return (contexts @ words.T - usual.mean(axis=1, keepdims=True)) / spread * words.any(axis=1)
 
     def _codes(self, lemmas: pl.Series) -> Matrix:
-        codes = self._layer("code", self._vectors(lemmas))
-        places = self._lemmas.search_sorted(lemmas).clip(upper_bound=len(self._lemmas) - 1)
-        known = (self._lemmas.gather(places) == lemmas).to_numpy()
-        codes[known] += self._weights["own"][places.to_numpy()[known]]
-        return codes
+        return self._layer("code", self.vectors(lemmas)) + self._own(lemmas)
 
     def _layer(self, name: str, values: Matrix) -> Matrix:
         return values @ self._weights[f"{name}.weight"].T + self._weights.get(f"{name}.bias", 0)
 
 
 @cache
-def substitutes(lang: Language) -> Substitutes | None:
-    """The language's network, if it has one."""
-    if not lang.file(WEIGHTS).exists():
-        return None
+def substitutes(lang: Language) -> Substitutes:
+    """The language's network."""
     with np.load(lang.file(WEIGHTS)) as arrays:
         return Substitutes(lang, dict(arrays))
