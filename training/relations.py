@@ -27,8 +27,10 @@ from lexicon.relations.model import WEIGHTS, Model
 from lexicon.resources.languages import Language, language
 from lexicon.text.tables import LINE
 
-# Two blind passes of the labelling model over 970 nominals agreed this often: a looked-up label's confidence.
-AGREEMENT = 0.967
+# A second, blind reading of 700 rows by the labelling model agreed this often: a table label's confidence.
+AGREEMENT = 0.93
+# Typical nominals of the heads that the corpus seldom has. A model wrote and labelled them. They only teach.
+WRITTEN = Path(__file__).with_name("written-it.tsv")
 CONTEXT_CHARACTERS = 70
 MEMBERS, STUDENT_EPOCHS, STUDENT_HELD_OUT = 4, 8, 2000
 
@@ -74,18 +76,20 @@ def corpus_nominals(lang: Language, data: Path, labelled: pl.DataFrame) -> pl.Da
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
-    parser.add_argument("--lang", default="it")
     parser.add_argument(
         "--rows", type=int, help="learn from a random sample of this size of train.tsv's rows, and no corpus"
     )
     parser.add_argument("--output", type=Path, help="write the model here, and not into the package")
     arguments = parser.parse_args()
-    lang = language(arguments.lang)
+    lang = language("it")
     table = with_contexts(lang, arguments.data)
     if arguments.rows:
         table = table.filter(pl.col("line").is_null(), pl.col("relation") != "X").sample(
             arguments.rows, seed=0
         )
+    else:
+        written = pl.read_csv(WRITTEN, separator="\t", quote_char=None).with_columns(source=pl.lit("written"))
+        table = pl.concat([table, written], how="diagonal")
     rows = read_labelled(table, lang).filter(pl.col("error").is_null())
     sources = table["source"].gather(rows[LINE] - 1)
     model = RelationClassifier(lang.code, members=MEMBERS).fit(rows, rows["relation"], sources).model_

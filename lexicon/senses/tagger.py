@@ -111,7 +111,8 @@ class SenseTagger:
         known = supersense_priors(senses, len(lemmas))
         totals = known.sum(axis=1, keepdims=True)
         chances = np.where(totals > 0, known / np.maximum(totals, 1e-30), guesses)
-        chances = _PRIOR_USES * chances + _uses(lemmas, lang)
+        uses = labelled_uses(lemmas, lang)
+        chances = _PRIOR_USES * chances + uses / np.sqrt(np.maximum(uses.sum(axis=1, keepdims=True), 1))
         within = priors / np.maximum(known[nouns, classes], 1e-30)
         senses = senses.with_columns(prior=(within * chances[nouns, classes]).astype(np.float32))
         unknown, bare = np.nonzero((totals == 0) & (chances >= 0.02 * chances.max(axis=1, keepdims=True)))
@@ -138,11 +139,10 @@ def _winners(
     return top[np.diff(owners[top], prepend=-1) > 0]
 
 
-def _uses(lemmas: pl.Series, lang: Language) -> Matrix:
-    """Each lemma's uses in each supersense in the labelled table. They add up to the root of their number."""
+def labelled_uses(lemmas: pl.Series, lang: Language) -> Matrix:
+    """How often the labelled table has each lemma in each of `SUPERSENSES`."""
     found = lemmas.to_frame("lemma").with_row_index("noun").join(_labelled_uses(lang), on="lemma")
-    uses = supersense_priors(found, len(lemmas))
-    return uses / np.sqrt(np.maximum(uses.sum(axis=1, keepdims=True), 1))
+    return supersense_priors(found, len(lemmas))
 
 
 @cache
