@@ -2,20 +2,18 @@
 
     python benchmarks/neighbours.py SHARED [LEXICON]
 
-SHARED holds italian/dev.tsv. LEXICON is a large lexicon's folder. Times are CPU time, but for the command's.
+SHARED holds italian/dev.tsv. LEXICON is a large lexicon's folder.
 """
 
-import subprocess
 import sys
-import time
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
 import nltk
 import polars as pl
 from nltk.corpus.reader import WordNetCorpusReader
+from timing import command, seconds
 
 import lexicon
 from lexicon.extraction.labelled import labelled_nominals
@@ -35,12 +33,6 @@ PHRASES = (
     "cane da caccia",
     "gita in canoa",
 )
-
-
-def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
-    start = clock()
-    work()
-    return clock() - start
 
 
 def accuracy(dev: pl.DataFrame) -> None:
@@ -84,17 +76,8 @@ def lookup(folder: str | None) -> None:
         seconds(lambda phrase=phrase: lexicon.neighbours(phrase, lexicon=opened)) for phrase in PHRASES * 6
     ]
     times = times[len(PHRASES) :]
-    command = [
-        sys.executable,
-        "-m",
-        "lexicon",
-        "neighbours",
-        PHRASES[0],
-        *(["--lexicon", folder] if folder else []),
-    ]
-    whole = min(
-        seconds(lambda: subprocess.run(command, check=True, capture_output=True), time.perf_counter)
-        for _ in range(3)
+    whole = seconds(
+        lambda: command("neighbours", PHRASES[0], *(["--lexicon", folder] if folder else [])), tries=3
     )
     loaded = f"median {median(times) * 1000:.1f} ms, slowest {max(times) * 1000:.1f} ms"
     print(f"Lookup among {size:<9,} {loaded}; the command {whole:.2f} s")
