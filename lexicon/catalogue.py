@@ -16,7 +16,17 @@ from lexicon.errors import InputError
 from lexicon.selection import lemma_of, nominal_of, ranked
 from lexicon.snapshots import Snapshot
 
-FACETS = ("relation", "prep", "phrase_type", "supersense1", "supersense2", "source", "set_term", "frame", "role")
+FACETS = (
+    "relation",
+    "prep",
+    "phrase_type",
+    "supersense1",
+    "supersense2",
+    "source",
+    "set_term",
+    "frame",
+    "role",
+)
 PLACES = ("trajector", "landmark", "first", "last")
 # A wrong entry does more harm the more it is met, but one common entry must not outweigh all doubt.
 _DOUBT = (1 - pl.col("confidence")) * (pl.col("frequency") + 2).log(2)

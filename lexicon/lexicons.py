@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from lexicon.concordances import Concordance
     from lexicon.rdf.sparql import Result
     from lexicon.similarity.neighbourhood import Neighbours
-    from lexicon.sketches import Sketch
+    from lexicon.sketches import FrameSketch, Sketch
+    from lexicon.word_senses import Senses
 
 
 class Lexicon:
@@ -94,6 +95,27 @@ class Lexicon:
 
         return concordance(self.snapshot(), text, pos=pos, sort=sort, limit=limit, seed=seed)
 
+    def senses(
+        self,
+        word: str,
+        *,
+        pos: str | None = None,
+        method: str = "contexts",
+        detail: float = 0,
+        limit: int | None = 5000,
+        seed: int = 0,
+    ) -> Senses:
+        """A word's senses, induced from the text. Of more than `limit` occurrences, the seed draws that many.
+
+        `pos` is by default the word's commonest. The `plain` method is the paper's. A `detail` of 1 or 2
+        gives finer senses, and -1 coarser.
+
+        >>> lexicon.senses("calcio").table.select("label", "occurrences")  # doctest: +SKIP
+        """
+        from lexicon.word_senses import Senses
+
+        return Senses(self.snapshot(), word, pos=pos, method=method, detail=detail, limit=limit, seed=seed)
+
     def catalogue(self) -> Catalogue:
         """The entries in memory, for many look-ups. A correction does not make it read the build again."""
         from lexicon.catalogue import Catalogue
@@ -112,6 +134,12 @@ class Lexicon:
         from lexicon.sketches import sketch
 
         return sketch(self.catalogue(), noun, limit)
+
+    def frame(self, name: str, *, limit: int = 10) -> FrameSketch:
+        """A FrameNet frame, and its strongest nominals for each role."""
+        from lexicon.sketches import frame_sketch
+
+        return frame_sketch(self.catalogue(), name, limit)
 
     def counts(self, *columns: str) -> pl.DataFrame:
         """How many `senses` have each combination of values, as in `counts("prep", "relation")`."""
@@ -134,15 +162,25 @@ class Lexicon:
 
         return neighbours(phrase, lexicon=self, **setting)
 
-    def query(self, query: str | Path, /, **bindings: str) -> Result:
-        """Run SPARQL: a stock query's name, a file, or the text. `bindings` fill its variables."""
+    def paraphrase(self, phrases: str | Iterable[str], **options: Any) -> pl.DataFrame:
+        """`lexicon.paraphrase`, with this lexicon's corpus and corrections."""
+        from lexicon.paraphrasing import paraphrase
+
+        return paraphrase(phrases, lexicon=self, **options)
+
+    def query(self, query: str | Path, /, *others: Lexicon, **bindings: str) -> Result:
+        """Run SPARQL: a stock query's name, a file, or the text. `bindings` fill its variables.
+
+        The query also sees the triples of any `others`, such as a lexicon of another language.
+        """
         from lexicon.functions import sparql_functions
         from lexicon.rdf.sparql import query_text, run_query
 
         text = query_text(query)  # a slip in the name should not wait for a store to load
         snapshot = self.snapshot()
         functions = sparql_functions(lambda: snapshot)
-        return run_query(snapshot.store, text, bindings=bindings, functions=functions)
+        store = snapshot.store_with([other.snapshot() for other in others])
+        return run_query(store, text, bindings=bindings, functions=functions)
 
     def graph(self) -> rdflib.Graph:
         """The lexicon as a read-only rdflib graph."""
@@ -220,10 +258,18 @@ def query(
     bindings: Mapping[str, str] | None = None,
     *,
     graph: str | None = None,
+    others: Iterable[str | Path] = (),
 ) -> Result:
-    """Run SPARQL on a lexicon's folder, or on an endpoint's URL. There, `graph` names the lexicon's graph."""
+    """Run SPARQL on a lexicon's folder, or on an endpoint's URL. There, `graph` names the lexicon's graph.
+
+    A folder's query also sees the lexicons in the folders `others`.
+    """
     from lexicon.rdf.sparql import is_url, run_query
 
     if is_url(source):
+        if others:
+            raise InputError(
+                "an endpoint cannot see a folder: publish both lexicons, and name both with FROM"
+            )
         return run_query(source, query, bindings=bindings, graph=graph)
-    return Lexicon(source).query(query, **(bindings or {}))
+    return Lexicon(source).query(query, *map(Lexicon, others), **(bindings or {}))

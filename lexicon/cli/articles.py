@@ -1,6 +1,6 @@
 """How `show` lays entries out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -15,10 +15,11 @@ _FOR_EACH_RELATION = 25
 _TERMS = {"wordnet": "a set term: the wordnet lists it", "counts": "a set term, by its counts"}
 
 
-def print_articles(articles: list[Article]) -> None:
-    """A few entries in full, or many as a list under each relation."""
+def print_articles(articles: list[Article], paraphrases: Callable[[str], Iterable[str | None]]) -> None:
+    """A few entries in full, with their `paraphrases`, or many as a list under each relation."""
     console = Console(highlight=False)
-    parts = _overview(articles) if len(articles) > _IN_FULL else (p for a in articles for p in _article(a))
+    in_full = (part for article in articles for part in _article(article, paraphrases(article.row["phrase"])))
+    parts = _overview(articles) if len(articles) > _IN_FULL else in_full
     for part in parts:
         console.print(part)
 
@@ -38,7 +39,7 @@ def _counts(row: Row) -> str | None:
     return f"{found}, logDice {row['log_dice']:.1f}"
 
 
-def _article(article: Article) -> Iterator[RenderableType]:
+def _article(article: Article, paraphrases: Iterable[str | None]) -> Iterator[RenderableType]:
     row = article.row
     yield _text(
         (row["phrase"], "bold"),
@@ -48,6 +49,8 @@ def _article(article: Article) -> Iterator[RenderableType]:
     )
     if article.tree:
         yield Padding(_text((str(article.tree), "cyan")), (0, 0, 0, 2), expand=False)
+    if said := "; ".join(filter(None, paraphrases)):
+        yield Padding(_text(("that is:", "dim"), (said, "italic")), (0, 0, 0, 2), expand=False)
     for sense in article.senses:
         yield ""
         yield Padding(_relation(sense), (0, 0, 0, 2), expand=False)
@@ -62,9 +65,14 @@ def _relation(sense: Sense) -> Text:
     return _text(
         (f"{row['sense']}.", ""),
         (name, "bold cyan"),
+        (row["relation2"] and f"or {row['relation2']}", "cyan"),
         (row["phrase_type"], ""),
         (f"{row['source']}, confidence {row['confidence']:.2f}", "dim"),
     )
+
+
+def _layer(row: Row, name: str) -> Text:
+    return _text((row[name], "magenta"), (f"confidence {row[f'{name}_confidence']:.2f}", "dim"))
 
 
 def _details(sense: Sense) -> Iterator[RenderableType]:
@@ -72,7 +80,9 @@ def _details(sense: Sense) -> Iterator[RenderableType]:
     for noun in sense.nouns:
         nouns.add_row(_text((noun.lemma, "bold")), _noun(noun))
     if row["frame"]:
-        nouns.add_row("frame", _text((row["frame"], "magenta"), (row["role"] and f"role {row['role']}", "")))
+        nouns.add_row("frame", _layer(row, "frame"))
+    if row["role"]:
+        nouns.add_row("role", _layer(row, "role"))
     yield nouns
     for quoted in row["attestations"]:
         text = _text(

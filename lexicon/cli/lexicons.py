@@ -115,7 +115,7 @@ def show(
     if (found := opened.lookup(typed)).is_empty():
         raise InputError(f"{folder} has no entry for {typed!r}. `lexicon classify` interprets any nominal")
     if format is Format.table:
-        print_articles(opened.articles(found))
+        print_articles(opened.articles(found), lambda phrase: opened.paraphrase([phrase], k=3)["paraphrase"])
     else:
         print_frames(found if format is Format.json else found.drop("attestations", "continues"), format)
 
@@ -131,6 +131,10 @@ def query(
     ] = None,
     graph: Annotated[
         str | None, Option(help="On an endpoint, the named graph that holds the lexicon.")
+    ] = None,
+    others: Annotated[
+        list[Path] | None,
+        Option("--with", metavar="DIR", help="Ask this lexicon too."),
     ] = None,
     describe: Annotated[bool, Option("--list", help="Describe the stock queries.")] = False,
     format: FormatOption = Format.table,
@@ -150,7 +154,7 @@ def query(
     if faulty := [pair for pair in bind or () if "=" not in pair]:
         raise InputError(f"--bind takes NAME=VALUE, as in noun=casa, not {faulty[0]!r}")
     bindings = dict(pair.split("=", 1) for pair in bind or ())
-    result = lexicon.query(source, text, bindings, graph=graph)
+    result = lexicon.query(source, text, bindings, graph=graph, others=others or ())
     first = list(islice(result.rows, 1))
     print_rows(result.columns, chain(first, result.rows), format)
     stock = [

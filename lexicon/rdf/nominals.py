@@ -3,20 +3,24 @@
 import polars as pl
 
 from lexicon.extraction.keys import PARTS
+from lexicon.paraphrases.patterns import with_best_verb
 from lexicon.rdf import names
 from lexicon.rdf.about import About
+from lexicon.rdf.frames import frame_statements
+from lexicon.rdf.paraphrases import pattern_name
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
 
 _TEXTS = (
     *("key", "phrase", "n1", "adjective", "prep", "determiner", "n2", "number1", "number2"),
+    "relation2",
     *("relation", "source", "order", "head", "phrase_type", "set_term", "term_synset", "part1", "part2"),
-    *("supersense1", "synset1", "type1", "supersense2", "synset2", "type2"),
+    *("supersense1", "synset1", "type1", "supersense2", "synset2", "type2", "frame", "role", "frame_source"),
 )
 _COLUMNS = pl.Schema(
     {
         **dict.fromkeys(_TEXTS, pl.String()),
         **dict.fromkeys(("sense", "frequency", "documents"), pl.Int64()),
-        **dict.fromkeys(("confidence", "log_dice"), pl.Float64()),
+        **dict.fromkeys(("confidence", "log_dice", "frame_confidence", "role_confidence"), pl.Float64()),
         "continues": pl.List(pl.String),
         "attestations": pl.List(pl.Struct({"text": pl.String, "document": pl.String, "line": pl.Int64})),
     }
@@ -43,6 +47,7 @@ def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
     articles = about.wordnet.lang.rules("components.toml")["determiners"]
     return (
         rows.select(pl.col(column).cast(dtype) for column, dtype in _COLUMNS.items())
+        .pipe(with_best_verb, about.wordnet.lang, about.inventory)
         .with_row_index("row")
         .sort(pl.col("row").min().over("key"), "sense", maintain_order=True)
         .with_columns(first=pl.col("key").is_first_distinct())
@@ -124,6 +129,8 @@ def _sense(about: About) -> pl.Expr:
         "nl:rank": pl.when(pl.col("sense") > 1).then("sense"),
         "nl:relation": names.concept(pl.col("relation"), "relation", about),
         "nl:confidence": decimal(pl.col("confidence"), 3),
+        "nl:secondRelation": names.concept(pl.col("relation2"), "relation", about),
+        "nl:paraphrase": pattern_name(),
         "prov:wasAttributedTo": joined("source:", name(pl.col("source"))),
         "nl:trajector": _noun("order", first="TL", second="LT"),
         "nl:landmark": _noun("order", first="LT", second="TL"),
@@ -134,6 +141,7 @@ def _sense(about: About) -> pl.Expr:
         lemma, supersense, synset = (pl.col(column + noun) for column in ("n", "supersense", "synset"))
         statements[f"nl:n{noun}Sense"] = names.word_sense(lemma, supersense, synset)
         statements[f"nl:n{noun}Type"] = names.concept(pl.col(f"type{noun}"), "type", about)
+    statements |= frame_statements(about)
     statements["frac:attestation"] = pl.col("attestation_names")
     return block(pl.col("sense_name"), "ontolex:LexicalSense", statements)
 

@@ -8,7 +8,9 @@ from pyoxigraph import Literal
 from lexicon.extraction.keys import PARTS
 from lexicon.rdf import names
 from lexicon.rdf.about import About
+from lexicon.rdf.frames import construction_counts, constructions, frames_and_roles
 from lexicon.rdf.nominals import SLOTS, attestations, prepared, slot_columns
+from lexicon.rdf.paraphrases import patterns
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
 from lexicon.rdf.vocabulary import SCHEMES, concepts
 from lexicon.resources.wordnet import synsets
@@ -25,7 +27,10 @@ class Shared:
         self.nominals = 0
         empty = prepared(pl.DataFrame(), about)
         self.tables = _mentioned(empty)
+        nothing = self.tables["senses"].select("lemma", "synset")
+        self._induced = nothing if about.induced is None else about.induced.select(nothing.columns)
         self.counts = empty.group_by(_TALLIED).len("senses")
+        self.constructions = construction_counts(empty, about)
 
     def add(self, rows: pl.DataFrame) -> None:
         """Take note of a batch of prepared rows."""
@@ -34,6 +39,7 @@ class Shared:
             self.tables[kind] = pl.concat([self.tables[kind], found]).unique()
         counts = pl.concat([self.counts, rows.group_by(_TALLIED).len("senses")])
         self.counts = counts.group_by(_TALLIED).agg(pl.sum("senses"))
+        self.constructions = construction_counts(rows, self.about, self.constructions)
 
     @property
     def entries(self) -> int:
@@ -42,7 +48,8 @@ class Shared:
 
     def words(self) -> pl.DataFrame:
         """The `lemma` and `pos` of each word: the components, and the heads of those that are compounds."""
-        heads = self.tables["senses"].select("lemma", pos=pl.lit("noun"))
+        nouns = pl.concat([self.tables["senses"].select("lemma"), self._induced.select("lemma")])
+        heads = nouns.with_columns(pos=pl.lit("noun"))
         return pl.concat([self.tables["components"].select("lemma", "pos").drop_nulls(), heads]).unique()
 
     def sorted(self, kind: str) -> pl.DataFrame:
@@ -52,6 +59,7 @@ class Shared:
     def synsets(self) -> pl.DataFrame:
         """The rows of `wordnet.synsets()` that the entries mention, and all above. Hypernyms are ids."""
         mentioned = pl.concat([self.tables["senses"]["synset"], self.tables["terms"]["term_synset"]])
+        mentioned = pl.concat([mentioned, self._induced["synset"]])
         table = synsets()
         above = table.filter(pl.col("id").is_in(mentioned.implode()))["ancestors"].explode().drop_nulls()
         found = table[above.unique().sort()]
@@ -64,13 +72,15 @@ class Shared:
         yield _components(self.sorted("components"))
         yield _words(self.words(), self.sorted("senses"), about)
         yield _synsets(self.synsets(), about)
+        yield frames_and_roles(self.tables["frames"])
+        yield patterns(self.sorted("patterns"), about)
         yield _frequencies(self.sorted("frequencies"), about)
         yield _documents(self.sorted("documents"))
         for kind in names.LABELS:
             yield _own_concepts(self.sorted("labels").filter(kind=kind), kind, about)
 
     def tallies(self) -> bytes:
-        """The counts that answer the paper's Table 5 without a pass over the entries."""
+        """The counts that answer the paper's Table 5 without a pass over the entries, and the constructions."""
         statements = {
             "nl:preposition": names.word(pl.col("prep"), "preposition"),
             "nl:relation": names.concept(pl.col("relation"), "relation", self.about),
@@ -79,7 +89,8 @@ class Shared:
         }
         parts = [name(pl.col(column)).fill_null("") for column in _TALLIED]
         subject = joined("tally", *parts, separator=":")
-        return rendered(self.counts.sort(_TALLIED), block(subject, "nl:Tally", statements, one_line=True))
+        tallies = rendered(self.counts.sort(_TALLIED), block(subject, "nl:Tally", statements, one_line=True))
+        return tallies + constructions(self.constructions, self.about)
 
 
 def _mentioned(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -96,7 +107,7 @@ def _mentioned(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
         empty = dict.fromkeys(["number", "kind", "pos"], pl.lit(None, pl.String))
         components.append(found.with_columns(**empty, slot=pl.lit(part)))
     senses = [rows.select(lemma=f"n{n}", supersense=f"supersense{n}", synset=f"synset{n}") for n in "12"]
-    labelled = ("relation", "phrase_type", "type1", "type2", "supersense1", "supersense2")
+    labelled = ("relation", "relation2", "phrase_type", "type1", "type2", "supersense1", "supersense2")
     labels = [
         rows.select(label=pl.col(at).unique()).with_columns(kind=pl.lit(at.rstrip("12"))) for at in labelled
     ]
@@ -104,6 +115,8 @@ def _mentioned(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
         "components": pl.concat(components),
         "senses": pl.concat(senses),
         "terms": rows.select("term_synset").drop_nulls(),
+        "frames": rows.select("frame", "role").drop_nulls("frame"),
+        "patterns": rows.select("paraphrase").drop_nulls(),
         "frequencies": rows.select("frequency", "documents"),
         "documents": attestations(rows).select("document").drop_nulls(),
         "labels": pl.concat(labels).drop_nulls(),

@@ -6,7 +6,9 @@ from typing import BinaryIO
 import polars as pl
 
 from lexicon.rdf.about import About, description, header
+from lexicon.rdf.induced import induced_senses
 from lexicon.rdf.nominals import nominals, prepared
+from lexicon.rdf.paraphrases import relation_mappings
 from lexicon.rdf.shared import Shared, shipped_concepts
 from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, check_base_iri
 
@@ -35,6 +37,8 @@ def paragraphs(batches: Iterable[pl.DataFrame], about: About) -> Iterator[bytes]
         for part in rows.with_columns(part=pl.col("first").cum_sum() // _ROWS).partition_by("part"):
             yield nominals(part, about)
     yield from shared.turtle()
+    yield induced_senses(about)
     yield shared.tallies()
     yield shipped_concepts(about)
+    yield relation_mappings(about)
     yield description(about, shared.entries)

@@ -31,19 +31,21 @@ OUTSIDE = {
     "ontolex": (
         "http://www.w3.org/ns/lemon/ontolex#",
         "Form LexicalConcept LexicalSense MultiWordExpression Word canonicalForm evokes isLexicalizedSenseOf "
-        "sense writtenRep",
+        "isSenseOf sense writtenRep",
     ),
     "owl": ("http://www.w3.org/2002/07/owl#", "Class DatatypeProperty ObjectProperty Ontology versionInfo"),
+    "pmofn": ("http://premon.fbk.eu/ontology/fn#", "Frame FrameElement inheritsFrom"),
     "prov": ("http://www.w3.org/ns/prov#", "Agent Entity wasAttributedTo wasDerivedFrom"),
     "rdf": ("http://www.w3.org/1999/02/22-rdf-syntax-ns#", "_1 _2 _3 _4 _5 type value"),
     "rdfs": ("http://www.w3.org/2000/01/rdf-schema#", "Literal comment domain label range subClassOf"),
     "skos": (
         "http://www.w3.org/2004/02/skos/core#",
-        "Concept ConceptScheme definition example inScheme notation prefLabel",
+        "Concept ConceptScheme broadMatch closeMatch definition example inScheme narrowMatch notation "
+        "prefLabel relatedMatch",
     ),
     "void": ("http://rdfs.org/ns/void#", "Dataset uriSpace vocabulary"),
     "wn": ("https://globalwordnet.github.io/schemas/wn#", "hypernym ili"),
-    "xsd": ("http://www.w3.org/2001/XMLSchema#", "decimal integer string"),
+    "xsd": ("http://www.w3.org/2001/XMLSchema#", "boolean decimal integer string"),
 }
 # The prefix of each of our concept schemes, with its file in ontology/schemes.
 SCHEMES = {
@@ -57,14 +59,15 @@ PREFIXES = {
     **{prefix: namespace for prefix, (namespace, _) in OUTSIDE.items()},
     "ili": "http://globalwordnet.org/ili/",
     "nl": f"{OURS}ontology#",
+    "premon": "http://premon.fbk.eu/resource/",
     **{prefix: f"{OURS}{name}#" for prefix, name in SCHEMES.items()},
 }
 # Where a lexicon keeps each kind of thing, under its base IRI. Two languages may spell a word alike.
 FOLDERS = {
     "": "",
     **{kind: f"{kind}/" for kind in ("entry", "form", "sense", "attestation", "document", "frequency")},
-    **{kind: f"{kind}/{{lang}}/" for kind in ("component", "word", "wordform", "wordsense")},
-    **{kind: f"{kind}/" for kind in ("synset", "concept", "tally", "resource")},
+    **{kind: f"{kind}/{{lang}}/" for kind in ("component", "pattern", "word", "wordform", "wordsense")},
+    **{kind: f"{kind}/" for kind in ("synset", "concept", "tally", "construction", "resource")},
 }
 # Matches a character that an IRI or a prefixed name might not take, and that is percent-encoded.
 UNSAFE = "[^A-Za-z0-9_.\\-\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02ff\u0370-\u037d\u037f-\u167f\u1e00-\u1fff]"

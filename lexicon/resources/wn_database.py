@@ -1,4 +1,4 @@
-"""Our own wn database: the nouns of WordNet 3.0, MultiWordNet and ItalWordNet, converted from NLTK's files."""
+"""Our own wn database: the nouns of WordNet 3.0, MultiWordNet and ItalWordNet, from NLTK's files."""
 
 from collections import defaultdict
 from collections.abc import Iterator

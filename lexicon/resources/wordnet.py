@@ -45,9 +45,9 @@ def _senses(name: str) -> pl.DataFrame:
 def synsets() -> pl.DataFrame:
     """All 82,115 noun synsets, by row.
 
-    Columns: `synset` (the row), `id`, `ili`, `supersense`, `lemmas` and `gloss` (English), `hypernyms` (rows),
-    `ancestors` (rows, nearest first, itself included) with their `distances`, `depth` (the longest path to
-    the root), and `count` (occurrences in SemCor).
+    Columns: `synset` (the row), `id`, `ili`, `supersense`, `lemmas` and `gloss` (English), `hypernyms`
+    (rows), `ancestors` (rows, nearest first, itself included) with their `distances`, `depth` (the longest
+    path to the root), and `count` (occurrences in SemCor).
     """
     return _table("synsets", lambda tables: tables.synsets(_senses(ENGLISH)))
 

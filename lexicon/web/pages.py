@@ -2,10 +2,10 @@
 
 import polars as pl
 from starlette.exceptions import HTTPException
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from lexicon.catalogue import FACETS, PLACES
-from lexicon.sketches import sketch
+from lexicon.sketches import frame_sketch, sketch
 from lexicon.web import figures
 from lexicon.web.rendering import Visit, link, page
 
@@ -58,6 +58,14 @@ def noun(visit: Visit) -> Response:
     return visit.show("noun.html", sketch=found)
 
 
+def frames(visit: Visit) -> Response:
+    return visit.show("frames.html", counts=visit.catalogue.counts("frame").drop_nulls())
+
+
+def frame(visit: Visit) -> Response:
+    return visit.show("frame.html", sketch=frame_sketch(visit.catalogue, _typed(visit, "name")))
+
+
 def senses(visit: Visit) -> pl.DataFrame:
     """The rows of the entry that the path names."""
     if (rows := visit.catalogue.entry(visit.field("key"))).is_empty():
@@ -95,6 +103,17 @@ def neighbours(visit: Visit) -> Response:
     return visit.show("neighbours.html", phrase=phrase, found=visit.site.lexicon.neighbours(phrase, k=8))
 
 
+def paraphrases(visit: Visit) -> Response:
+    phrase = _typed(visit, "phrase")
+    found = visit.site.lexicon.paraphrase([phrase], k=5)
+    if error := found["error"][0]:
+        raise HTTPException(400, f"{phrase!r} is no nominal: {error}")
+    rows = found.drop_nulls("paraphrase").drop("error").to_dicts()
+    if visit.field("format") == "json":
+        return JSONResponse(rows)
+    return visit.show("paraphrases.html", phrase=phrase, rows=rows)
+
+
 def interpret(visit: Visit) -> Response:
     if not (phrase := _typed(visit, "phrase")):
         return visit.show("interpret.html", phrase="", error=None, sense=None, known=None)
@@ -111,8 +130,11 @@ ROUTES = [
     page("/suggestions", suggestions, slow=True),
     page("/browse", browse, slow=True),
     page("/noun/{lemma:path}", noun, slow=True),
+    page("/frames", frames, slow=True),
+    page("/frame/{name}", frame, slow=True),
     page("/interpret", interpret, slow=True),
     page("/neighbours", neighbours, slow=True),
+    page("/paraphrases", paraphrases, slow=True),
     page("/graph/{key:path}", graph),
     page("/occurrences/{key:path}", occurrences, slow=True),
 ]

@@ -1,5 +1,5 @@
 import pytest
-from rdf.rdf_samples import entries, turtle
+from rdf.rdf_samples import entries, induced, turtle
 
 from lexicon.rdf.store import load_store, open_store
 
@@ -7,7 +7,7 @@ from lexicon.rdf.store import load_store, open_store
 @pytest.fixture(scope="session")
 def sample_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample")
-    (folder / "lexicon.ttl").write_bytes(turtle(entries()))
+    (folder / "lexicon.ttl").write_bytes(turtle(entries(), induced=induced()))
     load_store(folder / "lexicon.ttl", folder / "store")
     return folder
 

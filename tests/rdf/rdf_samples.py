@@ -33,6 +33,16 @@ ritorno a casa|ritorno|a|none|casa|Sing|LL|TL|place|act||artifact|03544360-n
 punto di vista|punto|di|none|vista|Sing|OP|TL|specification|cognition||cognition|
 casa editrice di provincia|casa|di|none|provincia|Sing|LL|TL|place|group||location|"""
 
+_FRAMES = {
+    "casa in montagna": ("Buildings", "Place"),
+    "casa di montagna": ("Buildings", "Place"),
+    "abitazione in montagna": ("Buildings", "Place"),
+    "tetto della casa": ("Architectural_part", "Whole"),
+    "statua di pietra": ("Physical_artworks", "Material"),
+    "migliaia di uomini": ("Quantified_mass", "Individuals"),
+    "punto di vista": ("Opinion", None),
+}
+
 
 def entries() -> pl.DataFrame:
     cells = [[cell or None for cell in line.split("|")] for line in _ROWS.splitlines()]
@@ -40,6 +50,7 @@ def entries() -> pl.DataFrame:
     attestation = pl.struct(
         text="Ecco: «" + phrase + "».", document=pl.lit("note/diario.txt"), line=place + 1
     )
+    frames, roles = map(list, zip(*_FRAMES.values(), strict=True))
     counted = phrase == "migliaia di uomini"
     return (
         pl.DataFrame(cells, schema=_HEADER.split(), orient="row")
@@ -60,7 +71,32 @@ def entries() -> pl.DataFrame:
             term_synset=pl.when(phrase == "punto di vista").then(pl.lit("06210363-n")),
             continues=pl.when(phrase == "tetto della casa").then(pl.lit(["casa-in-montagna"])),
             attestations=pl.concat_list(attestation),
+            frame=phrase.replace_strict(list(_FRAMES), frames, default=None),
+            role=phrase.replace_strict(list(_FRAMES), roles, default=None),
         )
+        .with_columns(
+            frame_confidence=pl.when(pl.col("frame").is_not_null()).then(0.9),
+            role_confidence=pl.when(pl.col("role").is_not_null()).then(0.8),
+        )
+    )
+
+
+def induced() -> pl.DataFrame:
+    return pl.DataFrame(
+        {
+            "lemma": ["casa", "casa", "pesca"],
+            "sense": [1, 2, 1],
+            "label": ["house", "with editore, libro", "peach"],
+            "occurrences": [30, 10, 40],
+            "share": [0.75, 0.25, 1.0],
+            "synset": ["03544360-n", None, "07751004-n"],
+            "supersense": ["artifact", "group", "food"],
+            "in_wordnet": [True, False, True],
+            "fixed": [None, "la casa editrice", None],
+            "collocates": [["tetto", "porta"], ["editore", "libro"], []],
+            "ratios": [[40.5, 12.0], [33.1, 11.2], []],
+            "keys": [["tetto-di-def-casa"], None, None],
+        }
     )
 
 

@@ -72,7 +72,7 @@ def test_each_of_our_terms_is_defined_and_commented(sample_store):
 
 def test_each_outside_term_is_on_our_list(sample_store):
     listed = {namespace + name for namespace, names in OUTSIDE.values() for name in ["", *names.split()]}
-    others = (OURS, DEFAULT_BASE_IRI, PREFIXES["ili"], "http://www.w3.org/ns/shacl#")
+    others = (OURS, DEFAULT_BASE_IRI, PREFIXES["ili"], PREFIXES["premon"], "http://www.w3.org/ns/shacl#")
     unlisted = {iri for iri in used(sample_store) - listed if not iri.startswith(others)}
     assert {iri for iri in unlisted if "license" not in iri} == {
         PREFIXES["rdf"] + name for name in ("first", "rest", "nil", "langString")

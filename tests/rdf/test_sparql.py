@@ -87,7 +87,7 @@ def test_terms_that_no_text_attests_are_listed_too():
     terms = entries().drop("log_dice", "attestations").with_columns(frequency=0, documents=0)
     store = in_memory(turtle(terms, words=0))
     empty = [stock.name for stock in PORTABLE if not list(run_query(store, stock.name).rows)]
-    assert empty == ["strongest-nominals"]
+    assert empty == ["induced-senses", "strongest-nominals"]
 
 
 @pytest.mark.parametrize(
