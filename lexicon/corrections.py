@@ -1,8 +1,10 @@
 """`corrections.tsv`: what the user has confirmed, rejected, added or changed. Later rows win."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unicodedata import normalize
 
 import polars as pl
 
@@ -23,13 +25,17 @@ _EMPTY = pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String))
 
 @dataclass(frozen=True)
 class Correction:
-    """One row. `phrase` is an entry's phrase or key; `sense` is the relation of the one sense meant."""
+    """One row. `phrase` is an entry's phrase or key; `sense` is the relation of the one sense meant.
+
+    `outdated` is a relation that the row names, of an inventory that the lexicon no longer has.
+    """
 
     phrase: str
     action: str
     values: dict[str, str] = field(default_factory=dict)
     sense: str | None = None
     line: int | None = None
+    outdated: str | None = None
 
 
 def start_file(file: Path) -> None:
@@ -46,16 +52,19 @@ def _rows(file: Path) -> pl.DataFrame:
     return read_table(file, required=["phrase"])
 
 
-def read_corrections(file: Path, relations: Sequence[str]) -> list[Correction]:
-    """The file's rows, checked against the inventory's `relations` and the wordnet."""
+def read_corrections(file: Path, relations: Sequence[str], former: Sequence[str] = ()) -> list[Correction]:
+    """The file's rows, checked against the wordnet and the lexicon's `relations`, or its `former` ones."""
     corrections = []
+    gone = {name.lower() for name in former} - {name.lower() for name in relations}
     for row in _rows(file).iter_rows(named=True):
         if not any(map(row.get, ("action", *FIELDS))):  # a note, or a phrase to decide later
             continue
+        outdated = [name for name in map(row.get, ("relation", "sense")) if name and name.lower() in gone]
         try:
-            corrections.append(checked(row, relations))
+            correction = checked(row, [*relations, *outdated])
         except InputError as error:
             raise InputError(str(error), file, row[LINE]) from None
+        corrections.append(replace(correction, outdated=outdated[0]) if outdated else correction)
     return corrections
 
 
@@ -99,11 +108,28 @@ def _synset(typed: str) -> str:
     return key
 
 
-def append_correction(file: Path, row: Mapping[str, str | None]) -> None:
+def append_correction(file: Path, row: Mapping[str, str]) -> None:
     """Add a row, keeping the user's own rows and columns. It is on disk when this returns."""
+    table = pl.concat([_EMPTY, _rows(file), pl.DataFrame([row])], how="diagonal_relaxed")
+    if not _reads_back(table, row):
+        raise InputError(f"a value is too long for {file.name}, or has a character that is no text")
     if file.exists() and not file.read_bytes().startswith("\t".join(COLUMNS).encode()):
         # The table is saved in our own form, which has no title and the like.
         with replacing(file.with_suffix(".before.tsv")) as draft:
             draft.write_bytes(file.read_bytes())
-    added = pl.DataFrame([{name: value for name, value in row.items() if value}])
-    write_table(pl.concat([_EMPTY, _rows(file), added], how="diagonal_relaxed"), file)
+    write_table(table, file)
+
+
+def as_cells(row: Mapping[str, str | None]) -> dict[str, str]:
+    """The values as the file will hold them: trimmed, composed and on one line. Empty ones are left out."""
+    cells = {name: " ".join(normalize("NFC", value or "").split()) for name, value in row.items()}
+    return {name: cell for name, cell in cells.items() if cell}
+
+
+def _reads_back(table: pl.DataFrame, last: Mapping[str, str]) -> bool:
+    with TemporaryDirectory() as scratch:
+        write_table(table, trial := Path(scratch, "trial.tsv"))
+        try:
+            return last.items() <= _rows(trial).row(-1, named=True).items()
+        except InputError:
+            return False

@@ -117,6 +117,9 @@ def edited(
         relation = row.values.get("relation")
         if row.sense:
             meant = [sense for sense in senses if sense["relation"] == row.sense]
+            if not meant and row.action == "confirm" and relation == row.sense:
+                meant = [_unattested(senses[0])]  # a later model has lost it
+                senses += meant
         elif row.action == "add" and relation and live and not is_new:
             senses.append(_unattested(live[0]))
             meant = senses[-1:]

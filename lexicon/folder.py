@@ -74,6 +74,8 @@ class Manifest:
     inventory: str | None
     relations: list[str]
     resources: dict[str, str] = field(default_factory=dict)
+    # Those of the inventories that it had earlier, which its corrections may still name.
+    former_relations: list[str] = field(default_factory=list)
     format: int = FORMAT
 
 

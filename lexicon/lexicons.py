@@ -230,25 +230,29 @@ class Lexicon:
 
         >>> lexicon.correct("fumo di sigaretta", relation="CE", order="LT")  # doctest: +SKIP
         """
-        from lexicon.corrections import COLUMNS, append_correction, checked
+        from lexicon.corrections import COLUMNS, append_correction, as_cells, checked
         from lexicon.selection import nominal_of, senses_of
 
         if unknown := values.keys() - set(COLUMNS):
             raise InputError(f"a correction has no {min(unknown)!r}: choose from {', '.join(COLUMNS[2:])}")
-        row = {"phrase": phrase, "action": action, **values}
-        correction = checked(row, self.manifest.relations)
+        row, snapshot = as_cells({"phrase": phrase, "action": action, **values}), self.snapshot()
+        correction = checked(row, snapshot.manifest.relations)
+        known = senses_of(snapshot, phrase, rejected=True)  # this also refuses a file that has a slip
         if correction.action == "add":
-            nominal_of(phrase, self.manifest.settings.lang)
-        elif senses_of(self.snapshot(), phrase, rejected=True).is_empty():
+            nominal_of(phrase, snapshot.manifest.settings.lang)
+        elif known.is_empty():
             raise InputError(f"{self.path} has no entry for {phrase!r}: the action `add` makes one")
-        elif correction.sense and correction.sense not in self.lookup(phrase)["relation"]:
-            cure = "if you rejected it, delete that row of corrections.tsv"
-            raise InputError(f"{phrase!r} has no sense {correction.sense}: {cure}")
+        elif (
+            correction.sense
+            and correction.sense not in senses_of(snapshot, phrase)["relation"]
+            and not snapshot.would_apply(correction)  # it does if the sense was only rejected
+        ):
+            raise InputError(f"{phrase!r} has no sense {correction.sense}")
         with self._folder.correcting():
             append_correction(self._folder.corrections, row)
 
     def unmatched_corrections(self) -> list[tuple[int, str]]:
-        """The line and phrase of each correction that names no entry of this build."""
+        """The line and phrase of each correction that names no entry, sense or relation of this build."""
         return [(line, phrase) for line, phrase in self.snapshot().revision.unmatched]
 
 

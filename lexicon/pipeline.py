@@ -81,7 +81,8 @@ def build(
         settings = _settings(kept, options)
         draft = Build(folder.build(os.urandom(6).hex()), settings.lang)
         _take_files(draft, kept and Build(folder.build(kept.build), settings.lang), model, wordnet)
-        read_corrections(folder.corrections, draft.interpreter.labels)  # a slip there should cost no tagging
+        # A slip in the corrections should cost no tagging.
+        read_corrections(folder.corrections, draft.interpreter.labels, _former_relations(old, draft))
 
         inputs = Inputs(folder, kept, settings)
         inputs.take(sources, terms=terms, earlier=earlier)
@@ -163,6 +164,7 @@ def _assemble(
         inventory=draft.interpreter.inventory,
         relations=list(draft.interpreter.labels),
         resources=_resources(draft),
+        former_relations=_former_relations(old, draft),
     )
     snapshot = Snapshot(folder, manifest, corrections)
     if old:
@@ -172,6 +174,10 @@ def _assemble(
     with progress.task("Writing Turtle"), (draft.folder / TURTLE).open("wb") as file:
         write_turtle(file, snapshot.batches(), snapshot.about)
     return snapshot
+
+
+def _former_relations(old: Manifest | None, draft: Build) -> list[str]:
+    return sorted({*old.relations, *old.former_relations} - set(draft.interpreter.labels)) if old else []
 
 
 def _resources(draft: Build) -> dict[str, str]:

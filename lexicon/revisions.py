@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -29,7 +29,8 @@ class Revision:
     """The build's entries whose keys are in `replaced` give way to `rows`.
 
     `moved` maps the key of an entry whose lemma was changed to its new key. `unmatched` has the line and
-    phrase of each correction that names no entry.
+    phrase of each correction that does not apply. `outdated` has the line and relation of those among them
+    that speak of a former inventory.
     """
 
     rows: pl.DataFrame
@@ -37,6 +38,7 @@ class Revision:
     moved: dict[str, str]
     unmatched: list[tuple[int, str]]
     confirmed: Confirmed
+    outdated: list[tuple[int, str]] = field(default_factory=list)
 
     def save(self, folder: Path) -> None:
         self.rows.write_parquet(folder / "rows.parquet")
@@ -81,10 +83,12 @@ def _linked_within(entries: pl.DataFrame, hashes: pl.Series) -> pl.DataFrame:
 def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed) -> Revision:
     """Apply the corrections in order, reading only the entries that they name."""
     built = build.scan("entries")
-    if not corrections:
-        return Revision(built.clear().collect(), [], {}, [], {})
-    groups, entries = _gathered(build, corrections)
-    moved, unmatched, frozen = groups.moved, groups.unmatched, {}
+    unmatched = [row for row in corrections if row.outdated]
+    outdated = [(row.line or 0, row.outdated) for row in corrections if row.outdated]
+    if len(unmatched) == len(corrections):
+        return Revision(built.clear().collect(), [], {}, _reported(unmatched), {}, outdated)
+    groups, entries = _gathered(build, [row for row in corrections if not row.outdated])
+    moved, unmatched, frozen = groups.moved, unmatched + groups.unmatched, {}
     for key, group in groups.by_key.items():
         asked = group.rows
         if key not in entries:  # all that was moved here has been rejected
@@ -95,7 +99,9 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
             if all(reading["relation"] in build.interpreter.labels for reading in frozen[key]):
                 entries[key] = as_confirmed(entries[key], frozen[key])
             else:  # the user confirmed a label of another inventory
-                unmatched += filter(is_bare_confirmation, asked)
+                bare = list(filter(is_bare_confirmation, asked))
+                unmatched += bare
+                outdated += [(row.line or 0, str(frozen[key][0]["relation"])) for row in bare]
                 asked = [row for row in asked if not is_bare_confirmation(row)]
         entries[key], missed = edited(entries[key], asked, is_new=key in groups.added)
         unmatched += missed
@@ -119,8 +125,12 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
     rows = pl.concat([rows, leading]).with_columns(
         links.list.unique().list.sort(), pl.col(PARTS).replace(moved)
     )
-    reported = sorted((row.line or 0, row.phrase) for row in unmatched)
-    return Revision(rows, sorted({*entries, *moved, *leading["key"]}), moved, reported, frozen)
+    replaced = sorted({*entries, *moved, *leading["key"]})
+    return Revision(rows, replaced, moved, _reported(unmatched), frozen, outdated)
+
+
+def _reported(rows: Sequence[Correction]) -> list[tuple[int, str]]:
+    return sorted((row.line or 0, row.phrase) for row in rows)
 
 
 def _keys(built: pl.LazyFrame, typed: pl.Series, nominals: pl.DataFrame) -> list[str]:

@@ -9,10 +9,11 @@ from __future__ import annotations
 import json
 import os
 import shutil
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     import polars as pl
     from pyoxigraph import Store
 
+    from lexicon.corrections import Correction
     from lexicon.merging import Build
     from lexicon.rdf.turtle import About
     from lexicon.revisions import Revision
@@ -176,22 +178,35 @@ class Snapshot:
 
         write_index(map(self.folder.shard, self.manifest.shards), self.manifest.settings.lang, draft)
 
-    def _revise(self, draft: Path) -> None:
+    def would_apply(self, correction: Correction) -> bool:
+        """Whether a row would find its entry and its sense, after the rows that there are."""
+        copy = self._derived("revisions", self._revise) / CORRECTIONS
+        return sys.maxsize not in dict(self._revised(copy, replace(correction, line=sys.maxsize)).unmatched)
+
+    def _revised(self, copy: Path, *more: Correction) -> Revision:
         from lexicon.corrections import read_corrections
         from lexicon.revisions import revise
 
-        # The user's file may change again meanwhile, so our copy is read.
-        (copy := draft / CORRECTIONS).write_bytes(self.corrections)
         try:
-            corrections = read_corrections(copy, self.manifest.relations)
+            rows = read_corrections(copy, self.manifest.relations, self.manifest.former_relations)
         except InputError as error:
             raise InputError(str(error).replace(str(copy), str(self.folder.corrections))) from None
         file = self._path(_CONFIRMED)
-        revision = revise(self.build, corrections, json.loads(file.read_bytes()) if file.exists() else {})
+        return revise(self.build, [*rows, *more], json.loads(file.read_bytes()) if file.exists() else {})
+
+    def _revise(self, draft: Path) -> None:
+        # The user's file may change again meanwhile, so our copy is read.
+        (copy := draft / CORRECTIONS).write_bytes(self.corrections)
+        revision = self._revised(copy)
         revision.save(draft)
+        outdated = dict(revision.outdated)
         for line, phrase in revision.unmatched:
-            place = f"{self.folder.corrections}, line {line}"
-            warnings.warn(f"{place}: no entry matches {phrase!r}. The row is kept", stacklevel=2)
+            reason = f"no entry matches {phrase!r}"
+            if line in outdated:
+                reason = (
+                    f"{outdated[line]}, said of {phrase!r}, is of an inventory that the lexicon had earlier"
+                )
+            warnings.warn(f"{self.folder.corrections}, line {line}: {reason}. The row is kept", stacklevel=2)
 
     def _load(self, draft: Path) -> None:
         from lexicon.rdf.store import load_store

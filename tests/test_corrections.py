@@ -176,3 +176,50 @@ def test_a_correction_that_cannot_apply_is_not_written(own, phrase, action, mess
     with pytest.raises(InputError, match=message):
         own.correct(phrase, action)
     assert (own.path / "corrections.tsv").read_bytes() == before
+
+
+@pytest.mark.parametrize("values", [{"canonical": " "}, {"n1": "\u00a0\t"}, {"canonical": "cane\0da caccia"}])
+def test_no_row_is_written_that_would_not_read_back(own, values):
+    with pytest.raises(InputError):
+        own.correct("cane da caccia", **values)
+    own.correct(" cane da caccia", relation=" rr ", note="da\r\nrivedere")
+    assert reading(own, "cane da caccia", "phrase", "relation") == [("cane da caccia", "RR")]
+
+
+def test_no_row_is_added_to_a_file_with_a_slip(own):
+    corrections(own, ("cane da caccia", {"relation": "OPP"}))
+    with pytest.raises(InputError, match="line 2: 'OPP' is no relation"):
+        own.correct("giacca di lana", "add")
+    assert "giacca" not in (own.path / "corrections.tsv").read_text(encoding="utf-8")
+
+
+def test_a_rejected_sense_can_be_taken_back_but_not_one_that_was_changed(own):
+    own.correct("cane da caccia", "add", relation="RR")
+    for sense in "OP", "RR":
+        own.correct("cane da caccia", "reject", sense=sense)
+        own.correct("cane da caccia", "confirm", sense=sense)
+        assert reading(own, "cane da caccia", "relation") == [("OP",), ("RR",)]
+    own.correct("cane da caccia", sense="OP", relation="LL")
+    with pytest.raises(InputError, match="has no sense OP"):
+        own.correct("cane da caccia", "reject", sense="OP")
+
+
+def test_a_confirmed_sense_stays_though_the_build_lacks_it(own):
+    corrections(own, ("cane da caccia", {"action": "confirm", "sense": "RR", "relation": "RR"}))
+    assert reading(own, "cane da caccia", "relation") == [("OP",), ("RR",)]
+
+
+def test_rows_of_a_former_inventory_are_kept_and_reported_at_each_build(own, write, tmp_path):
+    own.correct("fumo degli incendi", relation="CE")
+    own.correct("cane da caccia", "confirm")
+    table = write("labels.tsv", "phrase\trelation\ntazza da tè\tscopo\nstatua di pietra\tmateria\n")
+    model = lexicon.train(table, tmp_path / "mine.model").model
+    for noun in "lana", "seta":
+        with pytest.warns(UserWarning, match="an inventory that the lexicon had earlier") as warned:
+            text = write(f"{noun}.txt", f"Ha una giacca di {noun}.")
+            lexicon.build(text, own.path, add=True, model=model, store=False)
+        assert not any("no entry" in str(warning.message) for warning in warned)
+        assert own.unmatched_corrections() == [(2, "fumo degli incendi"), (3, "cane da caccia")]
+    corrections(own, ("cane da caccia", {"relation": "scpo"}))
+    with pytest.raises(InputError, match="'scpo' is no relation"):
+        own.entries()
