@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
 import polars as pl
-from fastapi import Body, FastAPI, Query, Request
+from fastapi import BackgroundTasks, Body, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -178,7 +178,8 @@ async def review_queue(request: Request, limit: Limit = 20, offset: Offset = 0) 
 
 
 @api.post("/corrections", status_code=204)
-async def correct(request: Request, correction: Correction) -> None:  # type: ignore[valid-type]
+async def correct(request: Request, correction: Correction, later: BackgroundTasks) -> None:  # type: ignore[valid-type]
     """Confirm, change, reject or add an entry. It is on disk when the answer comes. Needs `--edit`."""
     values = {name: value for name, value in vars(correction).items() if value is not None}
     await site_of(request).correct(values.pop("phrase"), values.pop("action"), values)
+    later.add_task(site_of(request).warm)

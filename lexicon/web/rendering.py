@@ -15,6 +15,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from lexicon.catalogue import FACETS, Catalogue
+from lexicon.corrections import READING
 from lexicon.rdf.about import About
 from lexicon.rdf.vocabulary import concepts, local_name, prefixes
 from lexicon.relations.inventories import inventory
@@ -89,7 +90,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     undefined=StrictUndefined,
 )
-_TEMPLATES.globals.update(link=link, marked=marked, shortened=shortened)
+_TEMPLATES.globals.update(link=link, marked=marked, shortened=shortened, READING=READING)
 _TEMPLATES.filters.update(
     counted=counted, phrase_type=_phrase_type, number="{:,}".format, percent="{:.0%}".format
 )

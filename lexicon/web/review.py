@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from lexicon.corrections import COLUMNS
+from lexicon.corrections import COLUMNS, READING
 from lexicon.web.negotiation import form
 from lexicon.web.rendering import Visit, link, page
 from lexicon.web.site import site_of
@@ -20,8 +20,12 @@ def queue(visit: Visit) -> Response:
     catalogue, offset = visit.catalogue, visit.number("offset")
     facets = visit.facets()
     found = catalogue.review_queue(_CARDS, offset, **facets)
-    cards = [sense for article in catalogue.articles(found.rows) for sense in article.senses]
-    several = {key for key in found.rows["key"] if len(catalogue.entry(key)) > 1}
+    if key := visit.field("key"):  # one card, to draw again after a change
+        rows = catalogue.entry(key).filter(relation=visit.field("sense"))
+    else:  # a change can merge an entry's senses, so the page ends before a second card of one entry
+        rows = found.rows.filter(found.rows["key"].is_first_distinct().cum_min())
+    cards = [sense for article in catalogue.articles(rows) for sense in article.senses]
+    several = {key for key in rows["key"] if len(catalogue.entry(key)) > 1}
     reviewed = catalogue.listing(0, source="corrected").total
     values = {"total": found.total, "reviewed": reviewed, "offset": offset, "facets": facets}
     return visit.show("review.html", cards=cards, several=several, **values)
@@ -31,13 +35,19 @@ async def correct(request: Request) -> Response:
     """Write the form's correction, and go back to the page that it was on."""
     site, fields = site_of(request), form(await request.body())
     key, action, back = fields.get("phrase", ""), fields.get("action", "change"), fields.get("back")
-    await site.correct(key, action, {name: fields[name] for name in COLUMNS[2:] if name in fields})
+    values = {name: fields[name] for name in COLUMNS[2:] if name in fields}
+    if action != "reject" and "relation" not in values:
+        # The user vouches for what the page shows, whatever a build has made of the entry since.
+        values = {name: fields.get(f"shown_{name}", "") for name in READING} | values
+    await site.correct(key, action, values)
+    warming = BackgroundTask(site.warm)
     if "bare" in request.query_params:
-        # The next correction needs this one applied: do that while the user reads.
-        return Response(status_code=204, background=BackgroundTask(site.read, lambda catalogue: None))
+        return Response(status_code=204, background=warming)
     if action == "add":
         key = await site.read(lambda catalogue: catalogue.entry_of(key)["key"][0], slow=True)
-    return RedirectResponse(link("/entry", key) if back is None else f"/review?{back}", 303)
+    return RedirectResponse(
+        link("/entry", key) if back is None else f"/review?{back}", 303, background=warming
+    )
 
 
 ROUTES = [page("/review", queue, slow=True), Route("/corrections", correct, methods=["POST"])]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from starlette.exceptions import HTTPException
@@ -29,6 +30,7 @@ class Site:
         self.pages: dict[object, Response] = {}
         self._store: tuple[Snapshot | None, str] = None, ""
         self._indexing, self._storing = asyncio.Lock(), asyncio.Lock()
+        self._is_warming = False
         # More threads would only take turns from the quick pages.
         self._slow_turns = asyncio.Semaphore(2)
 
@@ -77,6 +79,18 @@ class Site:
         if not self.edit:
             raise HTTPException(403, "this lexicon is served read-only: start `lexicon serve` with --edit")
         await self._steadily(lambda _: asyncio.to_thread(self.lexicon.correct, phrase, action, **values))
+
+    async def warm(self) -> None:
+        """Apply a correction while the user reads, so that the next page or query need not wait."""
+        with suppress(HTTPException, InputError):  # the next request will report it
+            await self.read(lambda catalogue: None)
+            if not self._is_warming:  # in a run of corrections, only the latest state needs a store
+                self._is_warming = True
+                try:
+                    while self._store[0] is not self.lexicon.snapshot():
+                        await self._steadily(self._store_of)
+                finally:
+                    self._is_warming = False
 
     async def _steadily(self, attempt: Callable[[Snapshot], Awaitable[T]]) -> T:
         """A build deletes the one before. Work that fails while the lexicon changes is done again."""

@@ -135,6 +135,35 @@ def test_a_correction_that_is_not_saved_says_so(page, editable, start):
     page.keyboard.press("c")
     expect(page.locator("output.failed")).to_contain_text("Not saved")
     expect(page.locator("output.saved")).to_have_count(0)
+    (editable.path / "corrections.tsv").unlink()
+    page.get_by_role("link", name="Next").click()
+    expect(page).to_have_url(re.compile("offset=20"))
+
+
+def test_a_changed_card_is_drawn_again_and_confirmed_as_it_shows(page, editable, start):
+    key, was = editable.review_queue(limit=1).select("key", "relation").row(0)
+    page.goto(f"{start(editable, edit=True).url}/review")
+    card, relations = page.locator(".queue > li").first, editable.manifest.relations
+    place = 1 if was == relations[0] else 0
+    for pressed in str(place + 1), "k", "c", "k":
+        page.keyboard.press(pressed)
+    expect(card.locator("output")).to_have_text("✓ Confirmed")
+    expect(card.locator("h2 .tag")).to_have_text(relations[place])
+    assert editable.lookup(key)["relation"].to_list() == [relations[place]]
+
+
+def test_a_decision_on_the_last_card_can_be_taken_back(page, editable, start):
+    key = editable.review_queue()["key"][-1]
+    page.goto(f"{start(editable, edit=True).url}/review")
+    for pressed in "j" * 19 + "x":
+        page.keyboard.press(pressed)
+    expect(page.locator("output.saved")).to_have_text("✓ Rejected")
+    for pressed in "kc":
+        page.keyboard.press(pressed)
+    expect(page.locator("output.saved")).to_have_text("✓ Confirmed")
+    assert editable.entries(reviewed=True)["key"].to_list() == [key]
+    page.keyboard.press("j")
+    expect(page).to_have_url(re.compile("offset=19"))
 
 
 def test_a_page_of_another_origin_can_neither_read_nor_write(browser, editable, start, tmp_path):

@@ -1,9 +1,13 @@
 """The lexicon changes while it is served."""
 
+import re
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import lexicon
+from lexicon.catalogue import Catalogue, Listing
+from lexicon.folder import digest
 
 RELATION = "SELECT ?code { entry:statua-di-pietra ontolex:sense/nl:relation/skos:notation ?code }"
 
@@ -88,3 +92,31 @@ def test_clients_get_no_error_during_builds(editable, start, write):
         finally:
             done.set()
         assert [set(statuses) for statuses in visits] == [{200}] * len(paths)
+
+
+def test_confirming_stores_the_reading_that_the_page_showed(editable, start):
+    client = start(editable, edit=True)
+    assert 'name="shown_relation" value="OP"' in client.get("/entry/statua-di-pietra").text
+    editable.correct("statua di pietra", relation="CE")
+    client.post(
+        "/corrections", data={"phrase": "statua-di-pietra", "action": "confirm", "shown_relation": "OP"}
+    )
+    assert relation(client) == "OP"
+
+
+def test_a_page_of_the_queue_has_one_card_for_an_entry(editable, start, monkeypatch):
+    client, first = start(editable, edit=True), editable.review_queue(limit=3)
+    twice = Listing(first[[0, 1, 0, 2]], 4)
+    monkeypatch.setattr(Catalogue, "review_queue", lambda *_: twice)
+    text = client.get("/review").text
+    assert re.findall('name="phrase" value="(.*?)"', text) == first["key"].to_list()[:2]
+    assert "offset=2" in text
+
+
+def test_a_correction_readies_the_store_for_the_next_query(editable, start):
+    client = start(editable, edit=True)
+    client.post("/api/corrections", json={"phrase": "statua di pietra", "relation": "CE"})
+    state, deadline = digest(editable.snapshot().corrections), time.monotonic() + 60
+    while not any(editable.path.glob(f"builds/*/stores-*/{state}")):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
