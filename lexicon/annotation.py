@@ -53,25 +53,19 @@ def label_sheet(
         raise InputError(f"the text has no {language(lang).name} nominal that is still to be labelled")
     sheet = sheet.sort("confidence", "frequency", "key", descending=[False, True, False])
     sheet = sheet.select(SHEET).slice(0, rows)
-    _check_sheet(output)  # again: a large corpus leaves time to label and save the old sheet
+    _check_sheet(output)  # again: a large corpus leaves time to save a file of that name
     write_table(sheet, output, choices={"relation": [*labels, EXCLUDED]})
     return sheet
 
 
 def _check_sheet(path: Path) -> None:
-    """Only a sheet that nobody has written in may be replaced."""
+    """No file is replaced: labels may stand in any cell of any tab."""
     if path.suffix.lower() not in (".tsv", ".csv", ".xlsx"):
         raise InputError("a sheet's name must end in .tsv, .csv or .xlsx", path)
     if not path.parent.is_dir():
         raise InputError("no such folder", path.parent)
-    if not path.exists() or not path.stat().st_size:
-        return
-    try:
-        old = read_table(path, required=["phrase", "relation"]).drop(LINE)
-    except InputError as error:
-        raise InputError("this is no sheet of ours, and would be lost: choose another name", path) from error
-    if any(column.count() for column in old if column.name == "relation" or column.name not in SHEET):
-        raise InputError("this sheet holds labels or notes, which would be lost: choose another name", path)
+    if path.exists():
+        raise InputError("this file exists, and any labels in it would be lost: choose another name", path)
 
 
 def _one_context_each(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:

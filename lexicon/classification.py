@@ -14,6 +14,7 @@ from lexicon.extraction.phrases import parse_phrases
 from lexicon.frames.labelling import FRAMING, with_frames
 from lexicon.relations.interpreter import INTERPRETATION, Interpreter
 from lexicon.relations.labels import by_entry, read_labelled
+from lexicon.relations.model import is_model
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet as load_wordnet
 from lexicon.text.tables import LINE, read_terms
@@ -84,7 +85,7 @@ def train(
     """
     settings, output = language(lang), Path(output)
     file = None if isinstance(table, pl.DataFrame) else Path(table)
-    _check_output(output, file)
+    _check_output(output)
     rows = read_labelled(table, settings, encoding=encoding)
     skipped = rows.drop_nulls("error").select(LINE, "error").rows()
     rows = rows.filter(pl.col("error").is_null())
@@ -104,14 +105,14 @@ def train(
     )
 
 
-def _check_output(output: Path, table: Path | None) -> None:
+def _check_output(output: Path) -> None:
     """Refuse now what would fail, or do harm, once the training is over."""
     if output.is_dir():
         raise InputError("this is a folder, and a model is a file: choose another name", output)
     if not output.parent.is_dir():
         raise InputError("no such folder", output.parent)
-    if table and table.exists() and output.exists() and output.samefile(table):
-        raise InputError("the model would replace its own table: choose another name", output)
+    if output.is_file() and output.stat().st_size and not is_model(output):
+        raise InputError("this file is no model, and would be lost: choose another name", output)
 
 
 def phrase_table(phrases: str | Path | Iterable[str] | pl.DataFrame, encoding: str | None) -> pl.DataFrame:

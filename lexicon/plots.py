@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexicon.drafts import replacing
+from lexicon.errors import InputError
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -55,6 +56,8 @@ def write_page(
         for place, figure in enumerate(figures)
     ]
     page = _PAGE.format(title=escape(title), note=escape(note), plots="\n".join(plots), markup=markup)
+    if Path(path).is_file() and Path(path).suffix.lower() not in (".html", ".htm"):
+        raise InputError("this file is no page, and would be lost: choose a name that ends in .html", path)
     with replacing(Path(path)) as draft:
         draft.write_text(page, encoding="utf-8")
 

@@ -59,6 +59,7 @@ def test_a_labelled_sheet_trains_a_model_that_asks_for_the_rest(sheet, sample, t
     [
         "phrase\trelation\ncasa di pietra\tOP\n",
         "phrase;relation;notes\ncasa di pietra;;ask Anna\n",
+        "phrase\trelation\tguess\ncasa di pietra\t\tLL\n",
         "name\tprice\nsedia\t3\n",
     ],
 )
@@ -69,8 +70,8 @@ def test_nobodys_work_is_overwritten(sample, write, text):
     assert path.read_text(encoding="utf-8") == text
 
 
-def test_the_command_replaces_a_blank_sheet_and_keeps_text_as_text(command, write, tmp_path):
-    path = write("sheet.tsv", "phrase\trelation\tguess\ncasa di pietra\t\tOP\n")
+def test_the_command_keeps_text_as_text(command, tmp_path):
+    path = tmp_path / "sheet.tsv"
     done = command(
         "extract", "-", "--sheet", path, "--rows", 1, stdin="=SOMMA(1) La torre del castello è alta."
     )

@@ -116,10 +116,13 @@ def test_a_table_that_cannot_teach_says_why(write, tmp_path, text, message):
     assert not (tmp_path / "model").exists()
 
 
-def test_a_model_never_replaces_its_table(write):
+def test_a_model_replaces_only_a_model(write, trained, tmp_path):
     table = write("labels.tsv", "phrase\trelation\ntazza da tè\tOP\nlitro di vino\tIS\n")
-    with pytest.raises(InputError, match="replace its own table"):
-        lexicon.train(table, table)
+    for output in table, write("more.tsv", "phrase\trelation\ncane da caccia\tOP\n"):
+        with pytest.raises(InputError, match="is no model, and would be lost"):
+            lexicon.train(table, output)
+    (old := tmp_path / "old.model").write_bytes(trained.model.read_bytes())
+    assert lexicon.train(table, old).model.read_bytes() != trained.model.read_bytes()
 
 
 def test_a_model_is_for_its_own_language(trained):

@@ -89,6 +89,15 @@ class Model:
             np.savez_compressed(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
 
 
+def is_model(path: Path) -> bool:
+    """Whether `Model.save` wrote the file, in this release or another."""
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            return bool(json.loads(arrays["header"].tobytes())["kind"] == _KIND)
+    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, AttributeError):
+        return False
+
+
 def load_model(path: Path) -> Model:
     """Read what `Model.save` wrote."""
     try:
