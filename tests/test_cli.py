@@ -90,3 +90,9 @@ def test_every_command_and_option_is_documented():
                 option for option in parameter.opts + parameter.secondary_opts if option.startswith("--")
             ]
             assert not names or (parameter.help and any(option in manual for option in names)), (name, names)
+
+
+def test_csv_keeps_a_formula_as_text_and_tsv_is_exact(command, built):
+    query = 'SELECT ?text ?number { VALUES (?text ?number) { ("=SOMMA(1)" -1) } }'
+    printed = [command("query", built.path, query, "--format", format).stdout for format in ("csv", "tsv")]
+    assert [text.splitlines()[1] for text in printed] == ["'=SOMMA(1),-1", "=SOMMA(1)\t-1"]

@@ -26,7 +26,7 @@ _PRINTABLE = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 def print_frames(frames: pl.DataFrame | Iterable[pl.DataFrame], format: Format) -> None:
     """Print a table, or the batches of one as they come."""
-    batches: Iterator[pl.DataFrame] = iter([frames] if hasattr(frames, "columns") else frames)  # type: ignore[list-item, arg-type]
+    batches: Iterator[pl.DataFrame] = iter([frames] if hasattr(frames, "columns") else frames)  # type: ignore[list-item]
     if (first := next(batches, None)) is not None:
         print_rows(first.columns, (row for batch in chain([first], batches) for row in batch.rows()), format)
 
@@ -42,9 +42,13 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], format: Fo
         sys.stdout.write("\n]\n")
     elif format is Format.table:
         _print_aligned(columns, list(rows))
+    elif format is Format.tsv:
+        csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows(chain([columns], rows))
     else:
-        writer = csv.writer(sys.stdout, delimiter="\t" if format is Format.tsv else ",", lineterminator="\n")
-        writer.writerows(chain([columns], rows))
+        from lexicon.text.rows import guarded
+
+        cells = (map(guarded, row) for row in chain([columns], rows))
+        csv.writer(sys.stdout, lineterminator="\n").writerows(cells)
 
 
 def _print_aligned(columns: Sequence[str], rows: list[Sequence[Any]]) -> None:

@@ -18,6 +18,7 @@ UNNAMED = "unnamed column "
 # What a spreadsheet would run. We write such a cell after an apostrophe, and drop that when we read.
 FORMULA = r"['\s]*[=+\-@]"
 
+_LIVE = re.compile(FORMULA)
 _GUARDED = re.compile("'" + FORMULA)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEADER_WITHIN = 50
@@ -34,6 +35,11 @@ class Table(NamedTuple):
 
     columns: list[str]
     rows: Iterator[Row]
+
+
+def guarded(cell: object) -> object:
+    """A cell that no spreadsheet will run."""
+    return f"'{cell}" if isinstance(cell, str) and _LIVE.match(cell) else cell
 
 
 def parse_table(

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +11,7 @@ import polars as pl
 from lexicon.drafts import replacing
 from lexicon.errors import InputError
 from lexicon.text.decoding import open_bytes
-from lexicon.text.rows import FORMULA, UNNAMED, Table, parse_table
+from lexicon.text.rows import UNNAMED, Table, guarded, parse_table
 from lexicon.text.spreadsheets import check_limits, write_sheet
 
 LINE = "_line"
@@ -84,11 +85,8 @@ def _flat(column: pl.Series) -> pl.Series:
 
 
 def _write_text(frame: pl.DataFrame, path: Path, kind: str) -> None:
-    guard = f"^({FORMULA})", "'${1}"
-    header = pl.Series(frame.columns, dtype=pl.String).str.replace(*guard)
-    frame = frame.with_columns(pl.col(pl.String).str.replace_all(r"\r\n?", "\n").str.replace(*guard))
+    frame = frame.with_columns(pl.col(pl.String).str.replace_all(r"\r\n?", "\n"))
     # Excel reads a CSV file as UTF-8 only if it has the mark.
     with path.open("w", encoding="utf-8-sig" if kind == ".csv" else "utf-8", newline="") as file:
         writer = csv.writer(file, delimiter="," if kind == ".csv" else "\t", lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(frame.iter_rows())
+        writer.writerows(map(guarded, row) for row in chain([frame.columns], frame.iter_rows()))
