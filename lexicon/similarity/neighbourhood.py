@@ -170,10 +170,10 @@ def _shared_hypernyms(nouns: Nouns, noun: int, others: Nouns, places: Places) ->
         return list(zip(*(part[:_SENSES].tolist() for part in table.senses.row(place)), strict=True))
 
     @cache
-    def shared(place: int) -> int:
+    def shared(place: int) -> int | None:
         pairs = product(senses(nouns, noun), senses(others, place))
         found = [(tree.lowest_shared(mine, theirs), one * other) for (mine, one), (theirs, other) in pairs]
-        return max(found, key=lambda pair: tree.information[pair[0]] * pair[1] ** 0.25)[0]
+        return max(found, key=lambda pair: tree.information[pair[0]] * pair[1] ** 0.25)[0] if found else None
 
-    rows = np.array([shared(place) for place in places.tolist()], np.intp)
+    rows = pl.Series([shared(place) for place in places.tolist()], dtype=pl.Int64)
     return synsets()["lemmas"].gather(rows).list.first()

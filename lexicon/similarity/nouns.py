@@ -27,7 +27,8 @@ _WORTH_KEEPING = 600
 class Nouns:
     """Each noun has a row of `senses` (synsets and their priors, likeliest first) and one of `kinds`.
 
-    `read_as` is the noun whose senses it has: itself, unless the wordnet lacks it.
+    `read_as` is the noun whose senses it has: itself, unless the wordnet lacks it. A noun that is like
+    no other, in vector or ending, has no senses and no kinds.
     """
 
     lang: Language
@@ -46,11 +47,13 @@ class Nouns:
             return Nouns(lang, lemmas, lemmas, models.senses.take(places), models.kinds[places])
 
         places[strange] = _stand_ins(lemmas.gather(strange), lang)
-        if not wordnet(lang).senses["lemma"].is_in(lemmas.gather(strange).implode()).any():
+        is_alone, places = places < 0, places.clip(0)
+        is_listed = wordnet(lang).senses["lemma"].is_in(lemmas.gather(strange).implode())
+        if not is_listed.any() and not is_alone.any():
             return replace(models.take(places), lemmas=lemmas)
 
         own = _senses(lemmas.gather(strange), lang)
-        has_own = np.diff(own.starts) > 0
+        has_own = (np.diff(own.starts) > 0) | is_alone[strange]
         borrowed = models.senses.take(places)
         joined = Sparse(
             np.concatenate([borrowed.starts, own.starts[1:] + borrowed.starts[-1]]),
@@ -61,7 +64,7 @@ class Nouns:
         rows[strange[has_own]] = len(lemmas) + np.flatnonzero(has_own)
         lacking = strange[~has_own]
         read_as = lemmas.clone().scatter(lacking, models.lemmas.gather(places[lacking]))
-        return Nouns(lang, lemmas, read_as, joined.take(rows), models.kinds[places])
+        return Nouns(lang, lemmas, read_as, joined.take(rows), models.kinds[places] * ~is_alone[:, None])
 
     def __len__(self) -> int:
         return len(self.lemmas)
@@ -116,7 +119,7 @@ def _traits(lemmas: pl.Series, lang: Language) -> tuple[Matrix, list[NDArray]]:
 
 
 def _stand_ins(lemmas: pl.Series, lang: Language) -> Places:
-    """The place among the models of the one that is most like each noun, in its use and in its ending."""
+    """The place among the models of the one that is most like each noun, in use and ending; -1 if none is."""
     if len(lemmas) < _WORTH_KEEPING:
         return _likest(lemmas, lang)
 
@@ -125,7 +128,7 @@ def _stand_ins(lemmas: pl.Series, lang: Language) -> Places:
 
     words = pl.concat([lemmas, _models(lang).lemmas]).str.join("\n").item()
     digest = hashlib.sha256(words.encode()).hexdigest()[:12]
-    return np.load(cached(f"stand-ins-{lang.code}-{digest}-v1", make) / "places.npy")
+    return np.load(cached(f"stand-ins-{lang.code}-{digest}-v2", make) / "places.npy")
 
 
 def _likest(lemmas: pl.Series, lang: Language) -> Places:
@@ -135,5 +138,7 @@ def _likest(lemmas: pl.Series, lang: Language) -> Places:
         likeness = embedded @ models.T
         for mine, others in zip(theirs, endings, strict=True):
             likeness += (mine[:, None] == others) * np.float32(_ENDING_WEIGHT)
-        found.append(likeness.argmax(axis=1))
+        # Some nouns share a vector. The first wins, however BLAS rounds in a batch of this size.
+        most = likeness.max(axis=1)
+        found.append(np.where(most > 0, (likeness >= most[:, None] - 1e-5).argmax(axis=1), -1))
     return np.concatenate(found)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -20,29 +21,42 @@ MEASURES = ("blend", *synsets.MEASURES, "vectors", "random")
 _VECTOR, _KINDS, _SUPERSENSES, _HYPERNYMS = 0.32, 0.29, 0.19, 0.20
 # A sense that is rarer adds next to nothing to a noun's hypernyms.
 _RARE_SENSE = 0.03
+# What a word scores with itself, where that is not 1.
+_SAME = {"jcn": np.inf, "lch": np.log(2 * synsets.DEPTH)}
 
 Comparison = Callable[[Nouns], Matrix]
 
 
 def comparison(measure: str, vocabulary: Nouns) -> Comparison:
     """A function that gives a row for each of some nouns, with its similarity to each of the vocabulary."""
-    if measure in synsets.MEASURES:
-        return _by_senses(measure, vocabulary)
     if measure not in MEASURES:
         raise InputError(f"unknown measure {measure!r}: choose from {', '.join(MEASURES)}")
-    return {"blend": _by_blend, "vectors": _by_vectors, "random": _by_chance}[measure](vocabulary)
+    if measure == "random":
+        return _by_chance(vocabulary)
+    compare = {"blend": _by_blend, "vectors": _by_vectors}.get(measure, partial(_by_senses, measure))(
+        vocabulary
+    )
+
+    def similarities(nouns: Nouns) -> Matrix:
+        found = compare(nouns)
+        for noun in np.flatnonzero(np.diff(nouns.senses.starts) == 0).tolist():  # it is like itself alone
+            found[noun, (vocabulary.lemmas == nouns.lemmas[noun]).to_numpy()] = _SAME.get(measure, 1)
+        return found
+
+    return similarities
 
 
 def _by_senses(measure: str, vocabulary: Nouns) -> Comparison:
     """As in the paper, two words are as alike as their two closest senses."""
     distinct, places = np.unique(vocabulary.senses.columns, return_inverse=True)
     compare = getattr(synsets.Synsets(distinct), measure)
+    known = np.flatnonzero(np.diff(vocabulary.senses.starts))
 
     def similarities(nouns: Nouns) -> Matrix:
-        found = np.empty((len(nouns), len(vocabulary)), np.float32)
-        for noun, row in enumerate(found):
+        found = np.zeros((len(nouns), len(vocabulary)), np.float32)
+        for noun in np.flatnonzero(np.diff(nouns.senses.starts)):
             best = np.max([compare(synset) for synset in nouns.senses.row(noun)[0].tolist()], axis=0)
-            row[:] = np.maximum.reduceat(best[places], vocabulary.senses.starts[:-1])
+            found[noun, known] = np.maximum.reduceat(best[places], vocabulary.senses.starts[known])
         return found
 
     return similarities

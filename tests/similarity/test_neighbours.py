@@ -130,3 +130,11 @@ def test_a_lookup_imports_no_heavy_library():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert {"sklearn", "scipy", "spacy", "wn", "networkx", "rdflib"}.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize("measure", ["blend", "vectors", "wup", "lesk"])
+def test_a_noun_with_no_evidence_is_like_itself_alone(measure):
+    found = lexicon.word_similarity("xqzzy", ["wkkfj", "abate", "xqzzy"], measure=measure)
+    assert list(found["similarity"]) == [0, 0, 1]
+    found = lexicon.neighbours("xqzzy di wkkfj", measure=measure)
+    assert found.read_as == {} and found.table["similarity"].max() == 0
