@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from lexicon.errors import InputError
+from lexicon.resources.languages import language
 from lexicon.senses.induction.index import Numbers, sample
 from lexicon.snapshots import Snapshot
 
@@ -14,14 +15,19 @@ SORTS = ("text", "left", "right", "phrase")
 COLUMNS = ("left", "phrase", "right", "document", "line", "subcorpus", "year")
 # How many characters of context a line has on each side, at most.
 WIDTH = 60
+_INFLECTING = ("NOUN", "ADJ", "VERB", "AUX", "DET", "PRON")
 
 
 @dataclass(frozen=True)
 class Concordance:
-    """`lines` has the `COLUMNS`. They are a sample if they are fewer than the corpus's `total`."""
+    """`lines` has the `COLUMNS`. They are a sample if they are fewer than the corpus's `total`.
+
+    `lemmas` are those that a word was looked up by, the commonest first.
+    """
 
     lines: pl.DataFrame
     total: int
+    lemmas: tuple[str, ...] = ()
 
     @property
     def is_sample(self) -> bool:
@@ -39,26 +45,48 @@ def concordance(
 
         if (found := occurrences_of(snapshot, text)).is_empty():
             raise InputError(f"{text!r} is no nominal that the text of {snapshot.folder.path} has")
-        lines, total = _trimmed(found[sample(len(found), limit, seed)]), len(found)
-    else:
-        words = words_of(snapshot, text, pos)
-        positions = snapshot.index.positions(words["word"].to_list(), most=limit, seed=seed)
-        lines, total = lines_at(snapshot, positions), int(words["count"].sum())
-    return Concordance(sorted_lines(lines, sort), total)
+        return Concordance(sorted_lines(_trimmed(found[sample(len(found), limit, seed)]), sort), len(found))
+    words = words_of(snapshot, text, pos)
+    positions = snapshot.index.positions(words["word"].to_list(), most=limit, seed=seed)
+    lemmas = tuple(words["lemma"].unique(maintain_order=True))
+    return Concordance(sorted_lines(lines_at(snapshot, positions), sort), int(words["count"].sum()), lemmas)
 
 
 def words_of(snapshot: Snapshot, text: str, pos: str | None = None) -> pl.DataFrame:
-    """The index's words for a lemma as a person types it, or for an inflected noun."""
+    """The index's words for a lemma or an inflected form, as a person types it. The commonest lemma leads."""
     words = snapshot.index.rows_of(_folded(text))
-    if words.is_empty() and len(text.split()) == 1:
-        from lexicon.selection import lemma_of  # loads the lemmatizer, which a lemma does without
-
-        words = snapshot.index.rows_of(_folded(lemma_of(text.strip(), snapshot.manifest.settings.lang)))
+    # A surname may be spelt as a form of a common word: Grandi, Della. A lemma needs no lemmatizer.
+    names = words.filter(pl.col("pos").is_in(("PROPN", "X")))
+    if 2 * names["count"].sum() >= words["count"].sum() and len(text.split()) == 1:
+        words = pl.concat([words, _inflected(snapshot, _folded(text), pos)])
     if words.is_empty():
         raise InputError(f"the text of {snapshot.folder.path} has no word with the lemma {text!r}")
     if pos and pos.upper() not in words["pos"]:
-        raise InputError(f"{text!r} never stands as {pos}: choose from {', '.join(words['pos'])}")
-    return words.filter(pos=pos.upper()) if pos else words
+        tags = ", ".join(words["pos"].unique().sort())
+        raise InputError(f"{text!r} never stands as {pos}: choose from {tags}")
+    return _commonest_first(words.filter(pos=pos.upper()) if pos else words)
+
+
+def _inflected(snapshot: Snapshot, form: str, pos: str | None) -> pl.DataFrame:
+    """The words of the commonest other lemma that has this form. A contraction has its preposition's."""
+    from lexicon.extraction.patterns import contractions
+    from lexicon.selection import lemma_of
+    from lexicon.text.lemmatizer import Lemmatizer
+
+    lang, index = language(snapshot.manifest.settings.lang), snapshot.index
+    lemmatizer, readings = Lemmatizer(lang), [(lemma_of(form, lang.code), "NOUN")]
+    readings += [(lemma, tag) for tag in _INFLECTING for lemma in lemmatizer.lemmas(form, tag)]
+    if parts := contractions(lang).get(form):
+        readings = [(parts[0], "ADP")]
+    words = pl.concat(index.rows_of(_folded(lemma)).filter(pos=tag) for lemma, tag in dict.fromkeys(readings))
+    words = words.filter(pl.col("lemma") != form)
+    if pos and pos.upper() in words["pos"]:
+        words = words.filter(pos=pos.upper())
+    return index.rows_of(_commonest_first(words)["lemma"][0]) if len(words) else words
+
+
+def _commonest_first(words: pl.DataFrame) -> pl.DataFrame:
+    return words.sort(pl.col("count").sum().over("lemma"), "word", descending=[True, False])
 
 
 def _folded(text: str) -> str:

@@ -51,7 +51,11 @@ class Senses:
             raise InputError(f"the detail lies between -5 and 5, and {detail:g} does not")
         self._snapshot, self._index = snapshot, snapshot.index
         words = words_of(snapshot, word, pos)
+        lemma = words["lemma"][0]
         # A tagger takes a noun with a capital for a name, so the two go together.
+        if pos and pos.upper() == "NOUN":
+            words = self._index.rows_of(lemma).filter(pl.col("pos").is_in(_NOUNS))
+        words = words.filter(lemma=lemma)
         kind = pl.col("pos").replace("PROPN", "NOUN")
         words = words.filter(kind == kind.sort_by(pl.col("count").sum().over(kind)).last())
         self.lemma: str = words["lemma"][0]

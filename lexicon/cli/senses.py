@@ -49,6 +49,8 @@ def concordance(
     opened = lexicon.Lexicon(folder)
     found = opened.concordance(" ".join(text), pos=pos, sort=sort, limit=limit or None, seed=seed)
     _print_lines(found.lines, format)
+    if set(found.lemmas) - {" ".join(text).strip().lower()}:
+        note(f"These are the lines of every form of {' and '.join(map(repr, found.lemmas))}")
     if found.is_sample:
         note(f"A sample of {len(found.lines):,} of {found.total:,} occurrences: --limit 0 takes all")
 

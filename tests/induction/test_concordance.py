@@ -107,3 +107,23 @@ def test_the_command_says_when_it_prints_a_sample(mixed, command):
     done = command("concordance", mixed.path, "calcio", "--limit", 5, "--format", "tsv")
     assert [row["phrase"] for row in done.rows()] == ["calcio"] * 5
     assert "5 of 37" in done.stderr
+
+
+def test_an_inflected_form_finds_its_lemma_beside_a_name_that_is_spelt_so(write, tmp_path):
+    text = "Ieri Dino Grandi ha visto le grandi sale della villa. Il grande parco di pini dorme."
+    built = lexicon.build(write("villa.txt", text), tmp_path / "villa", store=False)
+    assert built.concordance("grandi").lines["phrase"].to_list() == ["Grandi", "grandi", "grande"]
+    assert built.concordance("grandi").lemmas == ("grande", "grandi")
+    assert [built.concordance(form).lemmas for form in ("della", "dorme")] == [("di",), ("dormire",)]
+
+
+def test_a_noun_has_the_same_senses_whether_or_not_its_tag_is_given(sources, write, tmp_path):
+    names = write("nomi.conllu", "1\tCalcio\tCalcio\tPROPN\t_\t_\t0\troot\t_\t_\n\n")
+    built = lexicon.build([*sources, names], tmp_path / "named", senses="calcio", store=False)
+    assert built.concordance("calcio", pos="PROPN").total > 0
+    assert built.snapshot().about.induced["occurrences"].sum() == built.senses("calcio").total
+
+
+def test_a_page_replaces_no_other_kind_of_file(calcio, write):
+    with pytest.raises(InputError, match="would be lost"):
+        calcio.write_html(write("labels.tsv", "phrase\trelation\n"))
