@@ -28,6 +28,13 @@ _DRAWN_COLLOCATES = 15
 _REACH = 5
 
 
+def can_cluster(snapshot: Snapshot, noun: str) -> bool:
+    """Whether the lexicon's text has the noun often enough to induce its senses."""
+    if not snapshot.manifest.words:
+        return False
+    return snapshot.index.rows_of(noun).filter(pl.col("pos").is_in(_NOUNS))["count"].sum() >= FEWEST
+
+
 class Senses:
     """The senses of one word. `Lexicon.senses` describes the options.
 

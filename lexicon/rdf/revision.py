@@ -39,7 +39,9 @@ def revise(store: Store, removed: pl.DataFrame, added: pl.DataFrame, about: Abou
             _drop(store, tally)
 
     lexicon = NamedNode(f"{about.base_iri}lexicon")
-    _drop_orphans(store, {quad.subject for quad in old.shared} - {lexicon})
+    # The words of induced senses are written whether or not an entry has them.
+    always = {quad.subject for quad in _triples(removed.clear(), about).shared}
+    _drop_orphans(store, {quad.subject for quad in old.shared} - always - {lexicon})
     _add_to(store, lexicon, term("lime:lexicalEntries"), sum(quad in store for quad in listed) - before)
 
 

@@ -80,7 +80,7 @@ class Shared:
             yield _own_concepts(self.sorted("labels").filter(kind=kind), kind, about)
 
     def tallies(self) -> bytes:
-        """The counts that answer the paper's Table 5 without a pass over the entries, and the constructions."""
+        """The counts that give the paper's Table 5 with no pass over the entries, and the constructions."""
         statements = {
             "nl:preposition": names.word(pl.col("prep"), "preposition"),
             "nl:relation": names.concept(pl.col("relation"), "relation", self.about),

@@ -8,6 +8,7 @@ from lexicon.catalogue import FACETS, PLACES
 from lexicon.sketches import frame_sketch, sketch
 from lexicon.web import figures
 from lexicon.web.rendering import Visit, link, page
+from lexicon.word_senses import can_cluster
 
 PAGE = 50
 _LONGEST_TEXT = 200
@@ -55,7 +56,9 @@ def noun(visit: Visit) -> Response:
     found = sketch(visit.catalogue, visit.field("lemma"))
     if not found.senses:
         raise HTTPException(404, f"no nominal of this lexicon has the noun {found.lemma!r}")
-    return visit.show("noun.html", sketch=found)
+    return visit.show(
+        "noun.html", sketch=found, has_senses=can_cluster(visit.catalogue.snapshot, found.lemma)
+    )
 
 
 def frames(visit: Visit) -> Response:

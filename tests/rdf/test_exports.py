@@ -5,7 +5,7 @@ import pytest
 import rdflib
 import wn
 from pyoxigraph import RdfFormat
-from rdf.rdf_samples import about, entries, in_memory
+from rdf.rdf_samples import about, entries, in_memory, induced
 
 from lexicon.errors import InputError
 from lexicon.rdf.exports import export
@@ -14,9 +14,9 @@ from lexicon.resources.wn_database import wn_folder
 ODD = 'l\'<a> & "b"\x01'
 
 
-def exported(format, table):
+def exported(format, table, **changes):
     file = io.BytesIO()
-    export([table[:4], table[4:]], about(), file, format)
+    export([table[:4], table[4:]], about(**changes), file, format)
     return file.getvalue()
 
 
@@ -39,7 +39,7 @@ def odd_entries():
 )
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_each_syntax_has_the_same_triples(sample_store, format, syntax, in_rdflib):
-    assert set(in_memory(exported(format, entries()), syntax)) == set(sample_store)
+    assert set(in_memory(exported(format, entries(), induced=induced()), syntax)) == set(sample_store)
     odd = exported(format, odd_entries())
     assert len(rdflib.Graph().parse(data=odd, format=in_rdflib)) == len(in_memory(odd, syntax))
 

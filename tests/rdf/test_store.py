@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 import rdflib
-from rdf.rdf_samples import about, entries, in_memory, turtle
+from rdf.rdf_samples import about, entries, in_memory, induced, turtle
 
 from lexicon.errors import InputError
 from lexicon.rdf.pieces import pieces
@@ -62,8 +62,9 @@ def test_a_revised_store_is_what_a_full_write_gives(sample_folder, sample_store,
     removed = entries().filter(chosen)
     added = removed.with_columns(**{k: pl.lit(v) for k, v in changes.items()}) if changes else removed.clear()
 
-    revise_store(base, tmp_path / "new", removed, added, about())
-    assert set(open_store(tmp_path / "new")) == set(in_memory(turtle(entries().filter(~chosen), added)))
-    revise_store(tmp_path / "new", tmp_path / "back", added, removed, about())
+    revise_store(base, tmp_path / "new", removed, added, about(induced=induced()))
+    written = turtle(entries().filter(~chosen), added, induced=induced())
+    assert set(open_store(tmp_path / "new")) == set(in_memory(written))
+    revise_store(tmp_path / "new", tmp_path / "back", added, removed, about(induced=induced()))
     assert set(open_store(tmp_path / "back")) == set(sample_store)
     assert files == {path: path.stat().st_mtime_ns for path in base.iterdir()}
