@@ -130,7 +130,8 @@ class Folder:
             if fields["format"] > FORMAT:
                 raise InputError(f"a newer release wrote it, in format {fields['format']}: upgrade", file)
             inputs = {name: Input(**known) for name, known in fields["inputs"].items()}
-            return Manifest(**fields | {"settings": Settings(**fields["settings"]), "inputs": inputs})
+            fields.update(settings=Settings(**fields["settings"]), inputs=inputs)
+            return Manifest(**fields)
         except (ValueError, KeyError, TypeError) as error:
             raise InputError("not the manifest of a lexicon", file) from error
 

@@ -80,7 +80,7 @@ def build(
             options["base_iri"] = earlier.settings.base_iri
         settings = _settings(kept, options)
         draft = Build(folder.build(os.urandom(6).hex()), settings.lang)
-        _take_files(draft, kept and Build(folder.build(kept.build), settings.lang), model, wordnet)
+        _take_files(draft, Build(folder.build(kept.build), settings.lang) if kept else None, model, wordnet)
         # A slip in the corrections should cost no tagging.
         read_corrections(folder.corrections, draft.interpreter.labels, _former_relations(old, draft))
 
@@ -134,9 +134,9 @@ def _take_files(
         nouns = Wordnet(language(draft.lang), Path(wordnet) if wordnet else None)
         Interpreter(nouns.lang, model=Path(model) if model else None, wordnet=nouns)
         len(nouns.senses)
-    if model := model or (kept and kept.model):
+    if model := model or (kept.model if kept else None):
         shutil.copyfile(model, draft.folder / "model")
-    if wordnet := wordnet or (kept and kept.wordnet_file):
+    if wordnet := wordnet or (kept.wordnet_file if kept else None):
         shutil.copyfile(wordnet, draft.folder / f"wordnet{Path(wordnet).suffix or '.xml'}")
 
 

@@ -161,9 +161,8 @@ def query(
         variable for found in lexicon.stock_queries() if found.name == text for variable in found.variables
     ]
     if not first and stock:
-        note(
-            f"No rows. It takes {'; '.join(f'{variable.name}, {variable.description}' for variable in stock)}."
-        )
+        taken = "; ".join(f"{variable.name}, {variable.description}" for variable in stock)
+        note(f"No rows. It takes {taken}.")
     if unbound := [variable for variable in stock if variable.name not in map(str.lower, bindings)]:
         note(f"With {_as_bindings(unbound)}. --bind changes that.")
 

@@ -36,9 +36,10 @@ def synsets(english_senses: pl.DataFrame) -> pl.DataFrame:
                 )
                 advance(1)
     table = pl.DataFrame(records)
-    lists = dict.fromkeys(["hypernyms", "ancestors", "distances"], pl.List(pl.Int32))
-    numbers = dict.fromkeys(["synset", "depth", "count"], pl.Int32)
-    return table.hstack(_hierarchy(table["hypernyms"].to_list())).cast({**lists, **numbers})
+    return table.hstack(_hierarchy(table["hypernyms"].to_list())).with_columns(
+        pl.col("hypernyms", "ancestors", "distances").cast(pl.List(pl.Int32)),
+        pl.col("synset", "depth", "count").cast(pl.Int32),
+    )
 
 
 def _hierarchy(hypernyms: list[list[int]]) -> pl.DataFrame:
