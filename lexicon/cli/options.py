@@ -17,6 +17,9 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the rows.")]
 Lang = Annotated[str, Option("--lang", help="The language of the text.")]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A lexicon's folder.", show_default=False)]
+Phrases = Annotated[
+    list[str] | None, Argument(metavar="PHRASE...", help="Nominals, each in quotes.", show_default=False)
+]
 InputTable = Annotated[
     Path | None,
     Option("--input", help="A table with a `phrase` column, and `left` and `right` as optional context."),

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import lexicon
-from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, Lang
+from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, Lang, Phrases
 from lexicon.cli.output import print_frames
 from lexicon.errors import InputError
 
@@ -20,10 +20,7 @@ Corpus = Annotated[
 
 @app.command()
 def paraphrase(
-    phrases: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="PHRASE...", help="Nominals, each in quotes.", show_default=False),
-    ] = None,
+    phrases: Phrases = None,
     input: InputTable = None,
     folder: Corpus = None,
     k: Annotated[int, typer.Option("-k", help="How many paraphrases of each.")] = 8,

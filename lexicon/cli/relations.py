@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, Lang, Model, WordnetFile
+from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, Lang, Model, Phrases, WordnetFile
 from lexicon.cli.output import note, print_frames, printable
 from lexicon.errors import InputError
 
@@ -14,10 +14,7 @@ app = typer.Typer()
 
 @app.command()
 def classify(
-    phrases: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="PHRASE...", help="Nominals, each in quotes.", show_default=False),
-    ] = None,
+    phrases: Phrases = None,
     input: InputTable = None,
     model: Model = None,
     wordnet: WordnetFile = None,
