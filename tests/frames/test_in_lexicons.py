@@ -42,7 +42,8 @@ def test_the_stock_queries_list_nominals_fillers_and_constructions(clothes):
         "seta",
         "velluto",
     ]
-    counts = {label: count for label, count in rows(clothes, "constructions") if "Clothing" in label}
+    found = rows(clothes, "constructions", min_nominals="1")
+    counts = {label: count for label, count in found if "Clothing" in label}
     assert sum(counts.values()) == 3 and all(label.startswith("Clothing + di + ") for label in counts)
     assert {row[:2] for row in rows(clothes, "constructions-of-frame", frame="clothing")} == set(
         counts.items()
