@@ -15,6 +15,9 @@ Identity = dict[str, str | None]
 Reading = dict[str, str | None]
 
 _REJECTED = "rejected"
+# The mark of a sense that a row has acted on.
+REVIEWED = "reviewed"
+LONG_LEMMA = "a long compound's lemmas cannot be changed: reject it, and add the right compound"
 
 
 @dataclass
@@ -37,6 +40,7 @@ class Groups:
     def __init__(self, built: Mapping[str, Identity], added: Mapping[str, Identity]) -> None:
         self.by_key: dict[str, Group] = {}
         self.unmatched: list[Correction] = []
+        self.refused: list[Correction] = []
         self._built, self.added = built, added
         self._homes: dict[str, str] = {}
         self._forms: dict[str, str] = {}
@@ -56,6 +60,9 @@ class Groups:
                 return
             self._open(name, known[name])
         lemmas = {slot: row.values[slot] for slot in LEMMAS if slot in row.values}
+        if changes_long_lemma(row, self.by_key[self._homes[name]].identity):
+            self.refused.append(row)
+            return
         if row.action == "reject" and name in self._built and name not in self.by_key:
             self._take_back(name)
         elif lemmas and row.action != "reject":
@@ -92,6 +99,12 @@ class Groups:
             target.names += source.names
             target.rows = sorted([*target.rows, *source.rows], key=lambda row: row.line or 0)
             self._homes.update(dict.fromkeys(source.names, key))
+
+
+def changes_long_lemma(row: Correction, entry: Mapping[str, str | None]) -> bool:
+    """Whether a row gives a long compound a new lemma. Its key, parts and tree could not follow."""
+    is_new = any(row.values.get(slot, entry[slot]) != entry[slot] for slot in LEMMAS)
+    return is_new and entry["nouns"] is not None and row.action != "reject"
 
 
 def is_bare_confirmation(row: Correction) -> bool:
@@ -133,7 +146,7 @@ def edited(
             senses, meant = _merged(senses, meant, relation) if relation else (senses, meant)
             _change(meant, row)
         for sense in meant:
-            sense[_REJECTED] = row.action == "reject"
+            sense.update({_REJECTED: row.action == "reject", REVIEWED: True})
         for sense in senses:
             sense["phrase"] = row.values.get("canonical", sense["phrase"])
     kept = [sense for sense in senses if not sense.pop(_REJECTED)]

@@ -63,7 +63,8 @@ class Lexicon:
         """One row for each sense of each entry, ranked by logDice. `reviewed` keeps the corrected ones."""
         from lexicon.selection import ranked, selected
 
-        return ranked(self.snapshot().entries().filter(selected(min_confidence, min_frequency, reviewed)))
+        snapshot = self.snapshot()
+        return ranked(snapshot.entries().filter(selected(snapshot, min_confidence, min_frequency, reviewed)))
 
     def lookup(self, text: str) -> pl.DataFrame:
         """The entry of a phrase or key, or else the entries of a noun."""
@@ -207,13 +208,8 @@ class Lexicon:
         from lexicon.exporting import export
         from lexicon.selection import selected
 
-        filtered = min_confidence or min_frequency or reviewed
-        export(
-            self.snapshot(),
-            output,
-            format,
-            selected(min_confidence, min_frequency, reviewed) if filtered else None,
-        )
+        snapshot, filters = self.snapshot(), (min_confidence, min_frequency, reviewed)
+        export(snapshot, output, format, selected(snapshot, *filters) if any(filters) else None)
 
     def publish(self, url: str, *, graph: str | None = None, update_url: str | None = None) -> None:
         """Load the lexicon into a named graph of a triple store, by the Graph Store Protocol."""
@@ -231,6 +227,7 @@ class Lexicon:
         >>> lexicon.correct("fumo di sigaretta", relation="CE", order="LT")  # doctest: +SKIP
         """
         from lexicon.corrections import COLUMNS, append_correction, as_cells, checked
+        from lexicon.editing import LONG_LEMMA, changes_long_lemma
         from lexicon.selection import nominal_of, senses_of
 
         if unknown := values.keys() - set(COLUMNS):
@@ -238,8 +235,9 @@ class Lexicon:
         row, snapshot = as_cells({"phrase": phrase, "action": action, **values}), self.snapshot()
         correction = checked(row, snapshot.manifest.relations)
         known = senses_of(snapshot, phrase, rejected=True)  # this also refuses a file that has a slip
+        meant = known.to_dicts()
         if correction.action == "add":
-            nominal_of(phrase, snapshot.manifest.settings.lang)
+            meant.append(nominal_of(phrase, snapshot.manifest.settings.lang))
         elif known.is_empty():
             raise InputError(f"{self.path} has no entry for {phrase!r}: the action `add` makes one")
         elif (
@@ -248,11 +246,13 @@ class Lexicon:
             and not snapshot.would_apply(correction)  # it does if the sense was only rejected
         ):
             raise InputError(f"{phrase!r} has no sense {correction.sense}")
+        if changes_long_lemma(correction, meant[0]):
+            raise InputError(f"{phrase!r}: {LONG_LEMMA}")
         with self._folder.correcting():
             append_correction(self._folder.corrections, row)
 
     def unmatched_corrections(self) -> list[tuple[int, str]]:
-        """The line and phrase of each correction that names no entry, sense or relation of this build."""
+        """The line and phrase of each correction that does not apply to this build."""
         return [(line, phrase) for line, phrase in self.snapshot().revision.unmatched]
 
 

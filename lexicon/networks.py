@@ -36,8 +36,8 @@ class Networks:
         min_frequency: int = 0,
         reviewed: bool = False,
     ) -> None:
-        keep = selected(min_confidence, min_frequency, reviewed)
         self._snapshot = (lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon)).snapshot()
+        keep = selected(self._snapshot, min_confidence, min_frequency, reviewed)
         self._triples = Triples(self._snapshot.store)
         self._senses = self._triples.senses().filter(keep)
         if around is not None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +10,16 @@ import polars as pl
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
 from lexicon.corrections import LEMMAS, READING, Correction
-from lexicon.editing import Groups, Identity, Reading, Sense, as_confirmed, edited, is_bare_confirmation
+from lexicon.editing import (
+    REVIEWED,
+    Groups,
+    Identity,
+    Reading,
+    Sense,
+    as_confirmed,
+    edited,
+    is_bare_confirmation,
+)
 from lexicon.extraction.keys import IDENTITY, PARTS, entry_key
 from lexicon.extraction.patterns import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
@@ -30,7 +39,8 @@ class Revision:
 
     `moved` maps the key of an entry whose lemma was changed to its new key. `unmatched` has the line and
     phrase of each correction that does not apply. `outdated` has the line and relation of those among them
-    that speak of a former inventory.
+    that speak of a former inventory, and `refused` the line of those that change a long compound's lemma.
+    `reviewed` has the key and number of each sense that a correction acted on.
     """
 
     rows: pl.DataFrame
@@ -39,6 +49,8 @@ class Revision:
     unmatched: list[tuple[int, str]]
     confirmed: Confirmed
     outdated: list[tuple[int, str]] = field(default_factory=list)
+    refused: list[int] = field(default_factory=list)
+    reviewed: list[tuple[str, int]] = field(default_factory=list)
 
     def save(self, folder: Path) -> None:
         self.rows.write_parquet(folder / "rows.parquet")
@@ -88,6 +100,10 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
     if len(unmatched) == len(corrections):
         return Revision(built.clear().collect(), [], {}, _reported(unmatched), {}, outdated)
     groups, entries = _gathered(build, [row for row in corrections if not row.outdated])
+    if refused := groups.refused:  # start again, for they may have added entries
+        rest = revise(build, [row for row in corrections if row not in refused], confirmed)
+        lines = [*rest.refused, *(row.line or 0 for row in refused)]
+        return replace(rest, unmatched=sorted(rest.unmatched + _reported(refused)), refused=lines)
     moved, unmatched, frozen = groups.moved, unmatched + groups.unmatched, {}
     for key, group in groups.by_key.items():
         asked = group.rows
@@ -108,6 +124,7 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
 
     gone = [key for key in entries if not entries[key]]
     senses = [sense for found in entries.values() for sense in found]
+    reviewed = [(sense["key"], sense["sense"]) for sense in senses if sense.pop(REVIEWED, False)]
     schema = built.collect_schema()
     rows = _completed(
         pl.DataFrame(senses, schema={**schema, **dict.fromkeys(GIVEN.values(), pl.String)}), build
@@ -126,7 +143,7 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
         links.list.unique().list.sort(), pl.col(PARTS).replace(moved)
     )
     replaced = sorted({*entries, *moved, *leading["key"]})
-    return Revision(rows, replaced, moved, _reported(unmatched), frozen, outdated)
+    return Revision(rows, replaced, moved, _reported(unmatched), frozen, outdated, reviewed=reviewed)
 
 
 def _reported(rows: Sequence[Correction]) -> list[tuple[int, str]]:

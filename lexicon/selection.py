@@ -10,12 +10,16 @@ from lexicon.resources.languages import language
 from lexicon.snapshots import Snapshot
 
 
-def selected(min_confidence: float, min_frequency: int, reviewed: bool) -> pl.Expr:
+def selected(snapshot: Snapshot, min_confidence: float, min_frequency: int, reviewed: bool) -> pl.Expr:
     """The senses that pass the filters."""
     if not 0 <= min_confidence <= 1:
         raise InputError(f"a confidence lies between 0 and 1, and {min_confidence:g} does not")
     enough = (pl.col("confidence") >= min_confidence) & (pl.col("frequency") >= min_frequency)
-    return enough & (pl.col("source") == "corrected") if reviewed else enough
+    if not reviewed:
+        return enough
+    # A sense's `source` speaks only of its relation, and a correction may be of anything.
+    acted_on = [f"{key} {sense}" for key, sense in snapshot.revision.reviewed]
+    return enough & ((pl.col("source") == "corrected") | pl.format("{} {}", "key", "sense").is_in(acted_on))
 
 
 def ranked(entries: pl.LazyFrame) -> pl.DataFrame:

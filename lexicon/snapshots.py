@@ -51,6 +51,15 @@ class Snapshot:
         """Whether `lexicon.ttl` holds these corrections."""
         return digest(self.corrections) == self.manifest.corrections
 
+    def check_language(self, lang: str | None) -> str:
+        """The code of the lexicon's language. If `lang` asks for another, that is refused."""
+        from lexicon.resources.languages import language
+
+        own = language(self.manifest.settings.lang)
+        if lang and language(lang).code != own.code:
+            raise InputError(f"this lexicon is {own.name}, not {language(lang).name}")
+        return own.code
+
     @cached_property
     def build(self) -> Build:
         from lexicon.merging import Build
@@ -195,6 +204,8 @@ class Snapshot:
         return revise(self.build, [*rows, *more], json.loads(file.read_bytes()) if file.exists() else {})
 
     def _revise(self, draft: Path) -> None:
+        from lexicon.editing import LONG_LEMMA
+
         # The user's file may change again meanwhile, so our copy is read.
         (copy := draft / CORRECTIONS).write_bytes(self.corrections)
         revision = self._revised(copy)
@@ -206,6 +217,8 @@ class Snapshot:
                 reason = (
                     f"{outdated[line]}, said of {phrase!r}, is of an inventory that the lexicon had earlier"
                 )
+            elif line in revision.refused:
+                reason = f"nothing is applied to {phrase!r}, because {LONG_LEMMA}"
             warnings.warn(f"{self.folder.corrections}, line {line}: {reason}. The row is kept", stacklevel=2)
 
     def _load(self, draft: Path) -> None:

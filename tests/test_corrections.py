@@ -223,3 +223,27 @@ def test_rows_of_a_former_inventory_are_kept_and_reported_at_each_build(own, wri
     corrections(own, ("cane da caccia", {"relation": "scpo"}))
     with pytest.raises(InputError, match="'scpo' is no relation"):
         own.entries()
+
+
+def test_reviewed_keeps_whatever_a_correction_acted_on(own, tmp_path):
+    assert own.entries(reviewed=True).is_empty()
+    own.correct("statua di pietra", frame="Clothing", role="Style")
+    own.correct("cane da caccia", synset1="2084071")
+    own.correct("tazze da tè", canonical="tazza da tè")
+    own.correct("bicchieri di cristallo", n2="vetro")
+    own.correct("distruzione della foresta", "add")
+    own.correct("olio d'oliva", "reject")  # bottiglia d'olio only led to it
+    found = own.entries(reviewed=True)
+    assert set(found["n1"]) == {"statua", "cane", "tazza", "bicchiere", "distruzione"}
+    for name in ("reviewed.ttl", "reviewed.tsv", "reviewed.graphml"):
+        own.export(tmp_path / name, reviewed=True)
+        text = (tmp_path / name).read_text(encoding="utf-8")
+        assert "foresta" in text and "bottiglia-di-olio" not in text
+
+
+def test_reviewed_leaves_out_the_senses_that_a_row_left_alone(own):
+    own.correct("statua di pietra", "add", relation="LL")
+    assert len(own.lookup("statua di pietra")) == 2
+    assert own.entries(reviewed=True)["relation"].to_list() == ["LL"]
+    own.correct("statua di pietra", "reject", sense="LL")
+    assert own.entries(reviewed=True).is_empty()

@@ -121,3 +121,15 @@ def test_a_list_of_terms_is_nested_too(tmp_path, write):
         ("credit-card", 0),
         ("credit-card-thief", 0),
     ]
+
+
+def test_a_long_compounds_lemma_is_not_corrected(copy):
+    before = copy.entries()
+    for phrase, action in (("oil price increase", "change"), ("credit card thief", "add")):
+        with pytest.raises(lexicon.InputError, match="reject it, and add the right compound"):
+            copy.correct(phrase, action, n1="cost")
+    rows = "phrase\taction\tn1\noil-price-increase\t\tcost\ncredit card thief\tadd\tcost\n"
+    (copy.path / "corrections.tsv").write_text(rows, encoding="utf-8")
+    with pytest.warns(UserWarning, match="reject it, and add the right compound"):
+        assert copy.entries().equals(before)
+    assert copy.unmatched_corrections() == [(2, "oil-price-increase"), (3, "credit card thief")]
