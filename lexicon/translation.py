@@ -9,11 +9,13 @@ from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.inventories import inventory
 from lexicon.relations.layers import two_best
 from lexicon.relations.mappings import check_route, mapped
+from lexicon.resources.languages import Language
 from lexicon.senses.arithmetic import Matrix
 
 TRANSLATION = ("mapped_from", "note")
 # Its relations are prepositions, of which the paraphrases know more than any mapping does.
 _PREPOSITIONS = "lauer"
+_COUNTERPARTS = "lauer.tsv"
 _NONE = ""
 
 
@@ -40,7 +42,20 @@ def translated(found: pl.DataFrame, interpreter: Interpreter, target: str) -> pl
 
 def _chances(found: pl.DataFrame, interpreter: Interpreter, source: str, target: str) -> Matrix:
     lang = interpreter.lang
-    if target != _PREPOSITIONS or paraphrase_model(lang) is None:
-        return mapped(*interpreter.readings(found), found, source, target, lang)
-    patterns, chances = learned(found, lang, PREPOSITION)
-    return chances[:, [patterns.index(code) for code in inventory(target).codes]]
+    if target == _PREPOSITIONS and paraphrase_model(lang):
+        patterns, chances = learned(found, lang, PREPOSITION)
+        return chances[:, [patterns.index(code) for code in inventory(target).codes]]
+    chances = mapped(*interpreter.readings(found), found, source, target, lang)
+    return _by_own_preposition(chances, found, lang) if target == _PREPOSITIONS else chances
+
+
+def _by_own_preposition(chances: Matrix, found: pl.DataFrame, lang: Language) -> Matrix:
+    """A preposition's plain counterpart takes all the chance that its alternative does not have."""
+    if not lang.file(_COUNTERPARTS).exists():
+        return chances
+    codes = inventory(_PREPOSITIONS).codes
+    for prep, counterpart, alternative in lang.table(_COUNTERPARTS).rows():
+        rows = found["prep"].cast(pl.String).eq_missing(prep).to_numpy()
+        chances[rows] *= [code == alternative for code in codes]
+        chances[rows, codes.index(counterpart)] = 1 - chances[rows].sum(axis=1)
+    return chances

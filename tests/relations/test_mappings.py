@@ -108,3 +108,9 @@ def test_one_query_finds_an_italian_nominal_for_an_english_one(write, tmp_path, 
 
 def test_rules_may_name_a_verbnet_class():
     assert lexicon.rules(lang="en", verbnet=True)["rule"].str.contains("verb of the class").any()
+
+
+def test_an_italian_preposition_gives_its_counterpart_among_lauers():
+    expected = {"caffè con panna": "with", "casa con giardino": "with", "treno per Roma": "for"}
+    expected |= {"casa in montagna": "in", "morte per stenti": "from", "statua di pietra": "of"}
+    assert lexicon.classify(list(expected), inventory="lauer")["relation"].to_list() == [*expected.values()]
