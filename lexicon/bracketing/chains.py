@@ -1,7 +1,8 @@
 """Cuts typed phrases into their nouns, and reads any two of those as a nominal.
 
 A table of chains has a row for each noun: `chain`, the number of its phrase; `piece`, the noun with the
-words that link it to the one before (del lavoro); and `noun`, the same without them.
+words that link it to the one before (del lavoro); and `noun`, the same without them. Only acronyms
+have capitals.
 """
 
 import polars as pl
@@ -22,9 +23,8 @@ def read_chains(phrases: pl.Series, lang: Language) -> tuple[pl.DataFrame, pl.Se
     opens = chain.is_first_distinct() | linking | patterns.is_compounding(lang)
     closed = linking | word.is_in(list(patterns.determiners(lang)))
     last = opens.shift(-1).fill_null(True)
-    grouped = words.with_columns(bare=~closed | last, place=opens.cum_sum()).group_by(
-        "place", maintain_order=True
-    )
+    words = words.with_columns(word=pl.coalesce("acronym", word), bare=~closed | last, place=opens.cum_sum())
+    grouped = words.group_by("place", maintain_order=True)
     pieces = grouped.agg(chain.first(), piece=word.str.join(" "), noun=word.filter("bare").str.join(" "))
     chains = pieces.select("chain", pl.col("piece", "noun").str.replace_all("' ", "'", literal=True))
 
@@ -52,7 +52,7 @@ def read_chains(phrases: pl.Series, lang: Language) -> tuple[pl.DataFrame, pl.Se
 
 def pairs_of(chains: pl.DataFrame, first: pl.Series, second: pl.Series, lang: Language) -> pl.DataFrame:
     """The nominal that each two rows of the chains make, as `parse_phrases` gives it."""
-    return parse_phrases(pair_phrases(chains, first, second).to_frame(), lang)
+    return parse_phrases(pair_phrases(chains, first, second).to_frame(), lang, cut=True)
 
 
 def pair_phrases(chains: pl.DataFrame, first: pl.Series, second: pl.Series) -> pl.Series:

@@ -46,7 +46,7 @@ def gather_evidence(
     order = slice(None, None, -1 if is_head_first(lang) else 1)
     texts = {pair: pair_phrases(chains, *(triples[noun] for noun in pair[order])) for pair in PAIRS}
     distinct, places = factorize(pl.concat(texts.values()).to_frame())
-    nominals = parse_phrases(distinct, lang).with_columns(pl.col("n1", "n2", "form").fill_null(""))
+    nominals = parse_phrases(distinct, lang, cut=True).with_columns(pl.col("n1", "n2", "form").fill_null(""))
     of_pair = _of_pairs(nominals, lang, COUNTS.to_frame() if counts is None else counts)
     if interpret:
         of_pair = of_pair.hstack(_interpreted(nominals, lang))
@@ -55,7 +55,7 @@ def gather_evidence(
     if interpret:
         dependent, head = (2, 1) if is_head_first(lang) else (1, 2)
         for noun, pair, slot in (("a", "ab", dependent), ("b", "bc", dependent), ("c", "bc", head)):
-            word = chains["noun"].gather(triples[noun])
+            word = chains["noun"].gather(triples[noun]).str.to_lowercase()
             found = nominals[rows[pair]].select(lemma=f"n{slot}", number=f"number{slot}", word=word)
             tables[noun], texts[noun] = _of_nouns(found, lang), found["lemma"]
         texts["abc"] = texts[("ab", "bc")[order][0]] + " " + chains["piece"].gather(triples["abc"[order][2]])
@@ -80,7 +80,7 @@ def _interpreter(lang: Language) -> Interpreter:
 
 def _likenesses(texts: Mapping[str, pl.Series], lang: Language) -> pl.DataFrame:
     """The cosines among the vectors of the nouns, of the pairs and of the whole."""
-    embedded = {name: vectors(lang)(column) for name, column in texts.items()}
+    embedded = {name: vectors(lang)(column.str.to_lowercase()) for name, column in texts.items()}
     cosines = {
         f"{one} {other}": np.einsum("ij,ij->i", embedded[one], embedded[other], dtype=np.float64)
         for one, other in combinations(embedded, 2)

@@ -11,6 +11,7 @@ from lexicon.bracketing.chains import is_head_first
 from lexicon.bracketing.evidence import gather_evidence
 from lexicon.bracketing.trees import shapes
 from lexicon.errors import InputError
+from lexicon.extraction.patterns import RULES
 from lexicon.resources.languages import Language
 from lexicon.resources.linear import bias, log_odds
 
@@ -21,6 +22,8 @@ _RIVALS = {"adjacency": "bc", "dependency": "ac"}
 # Two compounds in three have a depend on b, so a tie goes that way.
 _TIE = 0.01
 _TRIPLES_AT_ONCE = 50_000
+# What is left of the chance of a split that takes a label from its noun: [vitamin [A deficiency]].
+_TORN = 1e-12
 
 
 @dataclass(frozen=True)
@@ -68,4 +71,8 @@ class Bracketer:
         chances = np.zeros((len(firsts), size - 1))
         for split, choices in shapes(size):
             chances[:, split - 1] += np.exp(sum(logs[way][:, triples.index(at)] for at, way in choices))
-        return (chances / chances.sum(axis=1, keepdims=True))[:, order]
+        chances = chances[:, order]
+        seconds = chains["noun"].gather((firsts[:, None] + np.arange(1, size)).ravel())
+        labels = seconds.is_in(self.lang.rules(RULES).get("labels", "").split())
+        chances[labels.to_numpy().reshape(chances.shape)] *= _TORN
+        return chances / chances.sum(axis=1, keepdims=True)

@@ -14,7 +14,7 @@ _SPANS = ((0, _SPLIT), (_SPLIT, _NOUNS.list.len() - _SPLIT))
 
 def with_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
     """Long compounds with `split`, the number of nouns in the first part of their `form`."""
-    words = long["form"].str.to_lowercase().str.split(" ")
+    words = long["form"].str.split(" ")
     chains = pl.DataFrame(dict.fromkeys(["piece", "noun"], words.explode()))
     size = words.list.len()
     spans = pl.DataFrame({"first": size.cum_sum() - size, "size": size})

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.extraction.exclusions import KEPT, NOT_NOUN, PROPER, UNATTACHED
-from lexicon.extraction.patterns import RULES, never_nouns
+from lexicon.extraction.patterns import RULES, never_nouns, unaccented
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
 from lexicon.resources.linear import bias, log_odds
@@ -124,7 +124,8 @@ def link_evidence(first: Rows, words: Words, lang: Language) -> pl.DataFrame:
     table = words.table.select("word", "lemma", "pos", "number")
     columns: dict[str, pl.Series] = {}
     for role, rows in {"before": first - 1, "n1": first, "n2": first + 1, "after": first + 2}.items():
-        found = table[rows.clip(0, len(table) - 1)]
+        # The dictionary and the counts have cafe, and no café.
+        found = table[rows.clip(0, len(table) - 1)].with_columns(unaccented(pl.col("word", "lemma")))
         if role in ("n1", "n2"):
             found = found.hstack(noun_aspects(found, lang))
         else:

@@ -9,7 +9,7 @@ from lexicon.extraction import patterns
 from lexicon.extraction.exclusions import exclusions
 from lexicon.extraction.nouns import read_nouns
 from lexicon.extraction.patterns import NOMINAL, collapsed
-from lexicon.extraction.runs import find_runs, with_listed_modifiers
+from lexicon.extraction.runs import find_runs, with_common_acronyms, with_listed_modifiers
 from lexicon.extraction.words import Words, candidates, written_words
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
@@ -32,7 +32,7 @@ def find_occurrences(
     words = written_words(tokens, lang)
     given = np.array([bool(passage.words and passage.words[0].pos) for passage in passages], dtype=np.bool_)
     if patterns.is_compounding(lang):
-        words = with_listed_modifiers(words, given, lang)
+        words = with_listed_modifiers(with_common_acronyms(words, given, lang), given, lang)
         matches = find_runs(words, passages, given, lang)
     else:
         matches = candidates(words, lang, adjectives=adjectives)

@@ -159,6 +159,11 @@ def collapsed(text: pl.Expr) -> pl.Expr:
     return text.str.replace_all(r"\s{2,}|[\s--\x20]", " ").str.strip_chars()
 
 
+def unaccented(text: pl.Expr) -> pl.Expr:
+    """The text without its accents."""
+    return text.str.normalize("NFD").str.replace_all(r"\p{M}", "")
+
+
 def _form(matches: pl.DataFrame, words: pl.DataFrame) -> pl.Expr:
     """The words in lower case. A word in capitals is an acronym unless all of the phrase is in capitals."""
     first, last = matches["first"].to_numpy(), matches["last"].to_numpy()

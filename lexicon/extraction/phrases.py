@@ -16,10 +16,11 @@ _LONGEST = 200
 _QUOTES = "'\"«»“”"
 
 
-def parse_phrases(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
+def parse_phrases(table: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.DataFrame:
     """The nominal in each row's `phrase`, or in `error` the reason why it is none.
 
     `left` and `right` are optional context. Other columns are kept, unless they are named like a nominal's.
+    A phrase that was `cut` from a longer one has no leading determiner: the A of vitamin A deficiency.
 
     >>> table = pl.DataFrame({"phrase": ["Tazze da tè"]})
     >>> parse_phrases(table, language("it")).select("n1", "prep", "n2").row(0)
@@ -31,7 +32,7 @@ def parse_phrases(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
         .alias(name)
         for name in ("phrase", "left", "right")
     )
-    words = _words(texts, lang)
+    words = _words(texts, lang, cut=cut)
     nominals = _with_lemmas(patterns.describe(_whole_matches(words, lang), words, lang), words, lang)
     rows = texts.with_row_index("sentence").cast({"sentence": pl.Int32})
     rows = rows.join(nominals, on="sentence", how="left", maintain_order="left")
@@ -40,11 +41,14 @@ def parse_phrases(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 
 def typed_words(phrases: pl.Series, lang: Language) -> pl.DataFrame:
-    """The `word`s of each phrase, which is their `sentence`, in lower case, less a leading determiner."""
+    """The `word`s of each phrase, which is their `sentence`, less a leading determiner.
+
+    They are in lower case, and `acronym` has those that must keep their capitals.
+    """
     return _words(phrases.to_frame("phrase").select(collapsed(pl.col("phrase")), left=pl.lit("")), lang)
 
 
-def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
+def _words(texts: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.DataFrame:
     """The words of each phrase, which is their `sentence`, with the word `before` each."""
     phrase, word, sentence = pl.col("phrase"), pl.col("word"), pl.col("sentence")
     bare = phrase.str.strip_chars(" .,;:!?…()[]").str.replace_all(f" ([{APOSTROPHES}]) ", "$1")
@@ -52,14 +56,23 @@ def _words(texts: pl.DataFrame, lang: Language) -> pl.DataFrame:
     words = _hyphenated(cut_words(typed.to_list(), lang).filter(~pl.col("form").is_in(list(_QUOTES))), lang)
     opens = sentence.ne_missing(sentence.shift())
     left = pl.lit(texts["left"].str.extract(r"(\S+)$").str.to_lowercase()).gather(sentence)
-    words = words.with_columns(before=pl.when(opens).then(left).otherwise(word.shift()))
+    words = words.with_columns(
+        _acronyms(words, lang), before=pl.when(opens).then(left).otherwise(word.shift())
+    )
     # A phrase copied from a text may bring its determiner: la casa di pietra.
     leading = (
         opens
         & word.is_in(list(patterns.determiners(lang)))
         & patterns.preposition_lemma(word.shift(-1), lang).is_null()
     )
-    return words.filter(~leading)
+    return words if cut else words.filter(~leading)
+
+
+def _acronyms(words: pl.DataFrame, lang: Language) -> pl.Series:
+    """Each word that is an acronym, and else null. A phrase that is all in capitals shows none."""
+    form, shape = pl.col("form"), lang.rules(RULES).get("acronym")
+    holds = form.str.contains(shape) & form.str.contains(r"\p{Ll}").any().over("sentence") if shape else False
+    return words.with_columns(acronym=pl.when(holds).then(form))["acronym"]
 
 
 def _hyphenated(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -93,12 +106,17 @@ def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     word, lemmas = words["word"], analyser(lang).lemmatizer.lemmas
-    nouns = read_nouns(matches, word, words["before"].gather(matches["first"]).to_frame(), lang)
+    # An acronym is its own lemma: AIDS is no plural of aid.
+    words = words.with_columns(given=pl.col("acronym").str.to_lowercase())
+    known = words[matches["first"]].select("before", given1="given", given2=words["given"][matches["last"]])
+    nouns = read_nouns(matches, word, known, lang)
     adjectives = [each and lemmas(each, "ADJ")[0] for each in word.gather(matches["at_adjective"]).to_list()]
     found = matches.hstack([*nouns, pl.Series("adjective", adjectives, pl.String)])
     long = patterns.long_rows(matches)
-    reader, inner = noun_reader(lang), words["word", "before"][long["row"]].rows()
-    readings = [reader.readings(noun, reader.cues.get(before))[0] for noun, before in inner]
+    reader, inner = noun_reader(lang), words["word", "before", "given"][long["row"]].rows()
+    readings = [
+        reader.readings(noun, reader.cues.get(before), None, given)[0] for noun, before, given in inner
+    ]
     schema = {"lemma": pl.String, "number": pl.String}
     return patterns.with_nouns(found, long.hstack(pl.DataFrame(readings, schema=schema, orient="row")))
 

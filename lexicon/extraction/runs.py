@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -10,9 +11,11 @@ from lexicon.extraction import patterns
 from lexicon.extraction.classifier import VERDICTS
 from lexicon.extraction.exclusions import UNATTACHED
 from lexicon.extraction.links import find_links, judge_links, noun_aspects, two_word_terms
-from lexicon.extraction.words import Mask, Words
+from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
+from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.text.passages import Passage
+from lexicon.text.word_features import CAPITALS, word_types
 
 
 def with_listed_modifiers(words: Words, given: Mask, lang: Language) -> Words:
@@ -34,7 +37,33 @@ def with_listed_modifiers(words: Words, given: Mask, lang: Language) -> Words:
     noun = (
         pl.when("is_term").then(~classes.str.contains("ADJ")).otherwise(classes.str.contains("NOUN") & thing)
     )
-    rows = found.hstack(noun_aspects(found, lang)).filter(noun)["row"].to_numpy()
+    return _as_nouns(words, found.hstack(noun_aspects(found, lang)).filter(noun)["row"].to_numpy())
+
+
+def with_common_acronyms(words: Words, given: Mask, lang: Language) -> Words:
+    """The words, where an acronym that names nothing is a noun and its own lemma: AIDS, but not UN."""
+    listed = words.each(pl.col("form").is_in(_common_acronyms(lang))) & words.tagged("NOUN PROPN")
+    rows = np.flatnonzero(listed & ~given[words.table["passage"].to_numpy()])
+    if not len(rows):
+        return words
+    types, places = word_types(words.table, lang)
+    return _as_nouns(words, rows[types["case"].to_numpy()[places[rows]] == CAPITALS])
+
+
+@cache
+def _common_acronyms(lang: Language) -> list[str]:
+    """An instance, such as JFK, has capitals in all its synonyms."""
+    rules, written, senses = lang.rules(patterns.RULES), pl.col("written"), wordnet(lang).senses
+    spelt_out = senses.filter(written.str.contains(r"^\p{Ll}"))["synset"].implode()
+    found = senses.filter(written.str.contains(rules["acronym"]))
+    named = synsets()["supersense"].gather(found["synset"]).is_in(rules["runs"]["named"].split())
+    kinds = found.with_columns(named=named).group_by(written)
+    kinds_of = kinds.agg(common=pl.col("synset").is_in(spelt_out).any() & ~pl.col("named").any())
+    return [*kinds_of.filter("common")["written"], *rules["runs"]["common_acronyms"].upper().split()]
+
+
+def _as_nouns(words: Words, rows: Rows) -> Words:
+    table = words.table
     nouns = {"pos": "NOUN", "number": "Sing", "lemma": table["word"].gather(rows)}
     return replace(
         words, table=table.with_columns(table[name].clone().scatter(rows, new) for name, new in nouns.items())

@@ -82,3 +82,15 @@ def test_a_tree_keeps_its_words_and_ignores_the_other_phrases(phrases):
     assert [re.sub(r"[][]", "", tree) for tree in trees] == phrases
     assert [tree.count("[") for tree in trees] == [phrase.count(" ") for phrase in phrases]
     assert brackets(phrases[-1:], lang="en") == trees[-1:]
+
+
+def test_an_inner_a_is_no_article_and_stays_with_its_noun(write, tmp_path):
+    found = brackets(["vitamin A deficiency", "a vitamin A deficiency"], lang="en")
+    assert found == ["[[vitamin a] deficiency]"] * 2
+    terms = write("terms.txt", "vitamin A deficiency\n")
+    built = lexicon.build(terms, tmp_path / "lexicon", terms=True, lang="en", jobs=1)
+    assert set(built.snapshot().entries().collect()["key"]) == {"vitamin-a-deficiency", "vitamin-a"}
+
+
+def test_an_acronym_keeps_its_capitals_in_a_tree():
+    assert brackets("AIDS vaccine trial", lang="en") == ["[[AIDS vaccine] trial]"]

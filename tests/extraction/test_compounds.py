@@ -141,3 +141,28 @@ WORDS += ["12", ",", ".", "'s", "n't", "\n", "&", "<"]
 def test_a_compound_in_a_text_is_the_entry_that_its_typed_phrase_names(words):
     found = occurrences(passages(" ".join(words))).filter(pl.col("excluded").is_null())
     assert parse_phrases(found.select("phrase"), EN).select(entry_key()).equals(found.select(entry_key()))
+
+
+def test_a_typed_acronym_is_no_plural_unless_all_is_in_capitals():
+    found = typed("US army", "AIDS vaccine", "child AIDS", "AIDS vaccine trials", "WHEAT EXPORTS")
+    assert found["key"].to_list() == [
+        "us-army",
+        "aids-vaccine",
+        "child-aids",
+        "aids-vaccine-trial",
+        "wheat-export",
+    ]
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    ["DNA test", "HIV infection", "AIDS vaccine", "USB cable", "CD player", "café owner", "jalapeño sauce"],
+)
+def test_a_common_acronym_or_an_accented_word_is_a_noun(phrase):
+    found = occurrences(passages(f"They talked about the {phrase} for hours.")).with_columns(entry_key())
+    assert found.select("key", "excluded").rows() == [(typed(phrase)["key"].item(), None)]
+
+
+@pytest.mark.parametrize("phrase", ["US army", "NATO summit", "JFK speech", "XII legion"])
+def test_the_acronym_of_a_name_is_a_name(phrase):
+    assert verdicts(f"They talked about the {phrase} for hours.") == {phrase: "proper-noun"}
