@@ -27,7 +27,7 @@ def neighbours(
     measure: str = MEASURE,
     alpha: float = ALPHA,
     link: bool = True,
-    lang: str = "it",
+    lang: str | None = None,
 ) -> Neighbours:
     """The `k` nominals that are most like a phrase, and their vote on its relation.
 
@@ -38,12 +38,24 @@ def neighbours(
     'OP'
     """
     if lexicon is None:
+        lang = lang or "it"
         around = _of_table(language(lang), measure.lower())
     else:
         snapshot = (lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon)).snapshot()
-        around, lang = neighbourhood(snapshot, measure.lower()), snapshot.manifest.settings.lang
-    nominal = around.entry(" ".join(phrase.lower().split())) or nominal_of(phrase, lang)
+        lang, around = snapshot.check_language(lang), neighbourhood(snapshot, measure.lower())
+    nominal = around.entry(" ".join(phrase.lower().split())) or headed_nominal(phrase, lang)
     return around.around(nominal, k, alpha=alpha, link=link)
+
+
+def headed_nominal(phrase: str, lang: str) -> dict[str, str]:
+    """The nominal that a typed phrase reads as. A long compound's nouns are the heads of its two parts."""
+    nominal = nominal_of(phrase, lang)
+    if not nominal["nouns"]:
+        return nominal
+    from lexicon.bracketing.models import Bracketer  # two nouns need none of its models
+    from lexicon.bracketing.parts import with_heads
+
+    return with_heads(pl.DataFrame([nominal]), Bracketer(language(lang))).row(0, named=True)
 
 
 def word_similarity(

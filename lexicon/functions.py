@@ -34,12 +34,11 @@ def sparql_functions(snapshot: Callable[[], Snapshot]) -> dict[NamedNode, Callab
 
     @lru_cache(maxsize=4096)
     def labelled(nominal: Term, k: int) -> list[dict[str, Any]]:
-        from lexicon.analogies import neighbourhood
-        from lexicon.selection import nominal_of
+        from lexicon.analogies import headed_nominal, neighbourhood
 
         around, lang = neighbourhood(opened()), opened().manifest.settings.lang
         if isinstance(nominal, Literal):
-            found: dict[str, Any] | None = around.entry(nominal.value) or nominal_of(nominal.value, lang)
+            found: dict[str, Any] | None = around.entry(nominal.value) or headed_nominal(nominal.value, lang)
         else:
             found = around.entry(unquote(nominal.value.removeprefix(prefix())))
         return around.around(found, k).voters.to_dicts() if found else []

@@ -44,13 +44,13 @@ def paraphrase(
     lexicon: Source = None,
     k: int = 8,
     kind: str | None = None,
-    lang: str = "it",
+    lang: str | None = None,
     encoding: str | None = None,
 ) -> pl.DataFrame:
     """The `k` best paraphrases of each phrase, best first. One that is no nominal has a row with `error`.
 
     `score` is the chance of the `pattern` among those of its `kind`, `preposition` or `verb`. A `lexicon`
-    gives the language, its corrections, and each pattern's `occurrences` in its corpus.
+    gives its corrections, each pattern's `occurrences` in its corpus, and the language, otherwise Italian.
 
     >>> paraphrase("statua di pietra", kind="verb")["paraphrase"][0]
     'statua fatta di pietra'
@@ -75,7 +75,7 @@ def paraphrase(
 
 
 def relational_similarity(
-    phrase: str, others: str | Iterable[str], *, lexicon: Source = None, lang: str = "it"
+    phrase: str, others: str | Iterable[str], *, lexicon: Source = None, lang: str | None = None
 ) -> pl.DataFrame:
     """How like the relation in `phrase` is the one in each other `phrase`: a `similarity` from 0 to 1.
 
@@ -103,11 +103,13 @@ def relational_similarity(
 
 
 class _Paraphraser:
-    def __init__(self, lexicon: Source, lang: str) -> None:
+    def __init__(self, lexicon: Source, lang: str | None) -> None:
         self._snapshot: Snapshot | None = None
         if lexicon is not None:
             self._snapshot = (lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon)).snapshot()
-        self._lang: Language = language(self._snapshot.build.lang if self._snapshot else lang)
+        self._lang: Language = language(
+            self._snapshot.check_language(lang) if self._snapshot else lang or "it"
+        )
         self._interpreter = Interpreter(self._lang)
 
     def ranked(self, table: pl.DataFrame) -> list[tuple[dict[str, Any], list[Pattern]]]:

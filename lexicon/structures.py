@@ -10,8 +10,9 @@ from lexicon.bracketing.chains import is_head_first, pairs_of, read_chains
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.trees import Tree
 from lexicon.classification import phrase_table
-from lexicon.errors import InputError
+from lexicon.extraction.keys import entry_key
 from lexicon.extraction.patterns import collapsed
+from lexicon.extraction.phrases import parse_phrases
 from lexicon.lexicons import Lexicon
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language, language
@@ -35,16 +36,16 @@ def bracket(
 
     `bracketing` is `left` if the last noun stands alone at the top, and else `right`, and `confidence` is
     the chance that the top parts where it does. `method` is `hybrid`, `adjacency` or `dependency`. A
-    `lexicon` adds its corpus's counts, and the language, which is otherwise Italian. `model` is from `train`.
+    `lexicon` adds its corpus's counts, its corrected relations, and the language, which is otherwise Italian.
+    `model` is from `train`, and names all the relations itself.
 
     >>> bracket("oil price increase", lang="en")["bracketing"].item()
     'left'
     """
     opened = lexicon if lexicon is None or isinstance(lexicon, Lexicon) else Lexicon(lexicon)
-    build = opened.snapshot().build if opened else None
-    settings = language(lang or (build.lang if build else "it"))
-    if build and build.lang != settings.code:
-        raise InputError(f"this lexicon is {language(build.lang).name}, not {settings.name}")
+    snapshot = opened.snapshot() if opened else None
+    build = snapshot.build if snapshot else None
+    settings = language(snapshot.check_language(lang) if snapshot else lang or "it")
     bracketer = Bracketer(settings, build.pairs() if build else None, method)
     interpreter = (
         build.interpreter
@@ -52,11 +53,12 @@ def bracket(
         else Interpreter(settings, model=Path(model) if model else None)
     )
     texts = phrase_table(phrases, encoding).select(collapsed(pl.col("phrase").cast(pl.String)).fill_null(""))
+    corrected = snapshot.revision.rows if snapshot and not model else None
     parts = []
     with progress.task("Bracketing", len(texts)) as advance:
         for part in list(texts.iter_slices(_ROWS_AT_ONCE)) or [texts]:
             chains, errors = read_chains(part["phrase"], settings)
-            found = _described(chains, _nodes(chains, bracketer), interpreter, settings)
+            found = _described(chains, _nodes(chains, bracketer), interpreter, corrected)
             rows = part.with_row_index("chain").cast({"chain": pl.Int32})
             parts.append(rows.join(found, on="chain", how="left", maintain_order="left").with_columns(errors))
             advance(len(part))
@@ -78,15 +80,27 @@ def _nodes(chains: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
     return pl.concat(levels)
 
 
+def _keys(chains: pl.DataFrame, nodes: pl.DataFrame, pairs: pl.DataFrame, lang: Language) -> pl.Series:
+    """The entry that each node is: a long compound, or else the nominal of its two heads."""
+    pieces = chains["piece"].to_list()
+    texts = [" ".join(pieces[first : first + size]) for first, size in nodes.select("first", "size").rows()]
+    wholes = parse_phrases(pl.DataFrame({"phrase": texts}, {"phrase": pl.String}), lang)
+    return pairs.with_columns(wholes["nouns"]).select(entry_key()).to_series()
+
+
 def _described(
-    chains: pl.DataFrame, nodes: pl.DataFrame, interpreter: Interpreter, lang: Language
+    chains: pl.DataFrame, nodes: pl.DataFrame, interpreter: Interpreter, corrected: pl.DataFrame | None
 ) -> pl.DataFrame:
-    second = nodes["first"] + nodes["split"]
+    lang, second = interpreter.lang, nodes["first"] + nodes["split"]
     heads = (
         (nodes["first"], second) if is_head_first(lang) else (second - 1, nodes["first"] + nodes["size"] - 1)
     )
-    relations = interpreter.interpret(pairs_of(chains, *heads, lang).drop("error"))["relation"]
-    nodes = nodes.with_columns(relations)
+    pairs = pairs_of(chains, *heads, lang).drop("error")
+    nodes = nodes.with_columns(interpreter.interpret(pairs)["relation"])
+    if corrected is not None and len(own := corrected.filter(sense=1, source="corrected")):
+        # A relation holds between two heads, so it is not for a compound that is parted elsewhere.
+        nodes = nodes.with_columns(_keys(chains, nodes, pairs, lang), pairs["n1"].cast(pl.String))
+        nodes = nodes.update(own.select("key", "n1", "relation"), on=["key", "n1"], maintain_order="left")
     parted = {(row[0], row[1]): row[2:] for row in nodes.select("first", "size", "split", "relation").rows()}
     nouns, links = (
         chains["noun"].to_list(),

@@ -16,6 +16,9 @@ class Format(StrEnum):
 
 FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the rows.")]
 Lang = Annotated[str, Option("--lang", help="The language of the text.")]
+LexiconLang = Annotated[
+    str | None, Option("--lang", help="The language of the text.", show_default="the lexicon's, or it")
+]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A lexicon's folder.", show_default=False)]
 Phrases = Annotated[
     list[str] | None, Argument(metavar="PHRASE...", help="Nominals, each in quotes.", show_default=False)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import lexicon
-from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, Lang, Phrases
+from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, LexiconLang, Phrases
 from lexicon.cli.output import print_frames
 from lexicon.errors import InputError
 
@@ -25,7 +25,7 @@ def paraphrase(
     folder: Corpus = None,
     k: Annotated[int, typer.Option("-k", help="How many paraphrases of each.")] = 8,
     kind: Annotated[str | None, typer.Option(help="Only those with a `verb`, or a `preposition`.")] = None,
-    lang: Lang = "it",
+    lang: LexiconLang = None,
     encoding: Encoding = None,
     format: FormatOption = Format.table,
 ) -> None:
@@ -47,7 +47,7 @@ def analogy(
         list[str], typer.Argument(metavar="OTHER...", help="Nominals, each in quotes.", show_default=False)
     ],
     folder: Corpus = None,
-    lang: Lang = "it",
+    lang: LexiconLang = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Say how alike the relations inside two nominals are, by the patterns that paraphrase them."""

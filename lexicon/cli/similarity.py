@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 import lexicon
-from lexicon.cli.options import Encoding, Folder, Format, FormatOption, Lang
+from lexicon.cli.options import Encoding, Folder, Format, FormatOption, Lang, LexiconLang
 from lexicon.cli.output import note, print_frames, printable
 from lexicon.errors import InputError
 
@@ -38,7 +38,7 @@ def neighbours(
     ] = None,
     alpha: Annotated[float | None, Option(help="The weight of the first noun.", show_default="0.6")] = None,
     link: Annotated[bool, Option(help="Prefer the same preposition and determiner.")] = True,
-    lang: Lang = "it",
+    lang: LexiconLang = None,
     format: FormatOption = Format.table,
 ) -> None:
     """List the nominals that are most like a phrase, and their vote on its relation."""

@@ -138,3 +138,9 @@ def test_a_noun_with_no_evidence_is_like_itself_alone(measure):
     assert list(found["similarity"]) == [0, 0, 1]
     found = lexicon.neighbours("xqzzy di wkkfj", measure=measure)
     assert found.read_as == {} and found.table["similarity"].max() == 0
+
+
+def test_a_long_compound_has_the_neighbours_of_its_two_heads():
+    long, heads = (lexicon.neighbours(text, lang="en") for text in ("plastic wine bottle", "plastic bottle"))
+    assert long.relation == heads.relation == "MATERIAL"
+    assert len(set(long.table["key"]) & set(heads.table["key"])) >= len(heads.table) - 1
