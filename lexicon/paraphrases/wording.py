@@ -31,7 +31,12 @@ class Wording:
         if is_compounding(lang):
             split = nominal.get("split") or 1
             self._head = " ".join(words[split:])
-            self._inflect(words[:split], nominal[f"supersense{modifier}"])
+            self._inflect(words[:split], nominal[f"n{modifier}"], nominal[f"supersense{modifier}"])
+            self._is_definite = (
+                self._number != "Plur"
+                and nominal[f"supersense{modifier}"] in self._rules["definite"].split()
+                and nominal["relation"] not in self._rules["materials"].split()
+            )
         else:
             self._head = " ".join(words[: 2 if nominal["adjective"] else 1])
             self._modifier = words[-1].rstrip("'").rpartition("'")[2] + "'" * words[-1].endswith("'")
@@ -39,16 +44,33 @@ class Wording:
         self._gender = _gender(self._modifier, nominal[f"n{modifier}"], lang, nominal["form"])
         self._agreement = _gender(self._head.split()[0], nominal[f"n{head}"], lang), nominal[f"number{head}"]
 
-    def _inflect(self, words: list[str], supersense: str | None) -> None:
+    def _inflect(self, words: list[str], lemma: str, supersense: str | None) -> None:
         """A compound's modifier has no article or number, and a phrase needs them: made from olives."""
-        if self._number != "Plur" and supersense in self._rules["countable"].split():
-            plural = _rewritten(words[-1], self._lang.rules("morphology.toml")["inflections"]["NOUN"][0])
-            plural = self._rules["plurals"].get(words[-1], plural)
-            one, many = ngram_counts(pl.Series([words[-1], plural]), self._lang)
-            if many > _COUNTABLE * one:
-                words, self._number = [*words[:-1], plural], "Plur"
-        self._modifier = " ".join(words)
-        self._is_definite = self._number != "Plur" and supersense in self._rules["definite"].split()
+        last = re.sub(self._rules["possessive"], "", words[-1])
+        singular, plural = (lemma, last) if self._number == "Plur" else (last, self._plural(last))
+        self._forms = [" ".join([*words[:-1], word]) for word in (singular, plural or singular)]
+        self._has_plural = bool(plural)
+        if plural and supersense in self._rules["countable"].split():
+            self._number = "Plur"
+        self._modifier = self._forms[self._number == "Plur"]
+
+    def _plural(self, word: str) -> str | None:
+        """None for a mass noun, and for a letter."""
+        plural = _rewritten(word, self._lang.rules("morphology.toml")["inflections"]["NOUN"][0])
+        plural = self._rules["plurals"].get(word, plural)
+        one, many = ngram_counts(pl.Series([word, plural]), self._lang)
+        return plural if len(word) > 1 and many > _COUNTABLE * one else None
+
+    def _predicate(self) -> str:
+        """The modifier in the head's number: a child, or children."""
+        singular, plural = self._forms
+        if self._agreement[1] == "Plur" or not self._has_plural:
+            return plural
+        article = next(word for start, word in self._rules["indefinite"] if re.match(start, singular))
+        return f"{article} {singular}"
+
+    def _is(self, rule: str, *texts: str) -> bool:
+        return any(re.search(self._rules.get(rule, "(?!)"), text) for text in texts)
 
     def __call__(self, kind: str, pattern: str) -> str:
         """The head, the pattern in agreement with it, and the modifier with its article."""
@@ -56,8 +78,11 @@ class Wording:
         if kind == VERB:
             template = _rewritten(template, self._rules["clauses"])
         link = AGREEING.sub(self._agreeing, template.removesuffix(" DET"))
+        if self._is("predicative", pattern):
+            return f"{self._head} {link} {self._predicate()}"
+        is_definite = self._is_definite and not self._is("bare", pattern, f"{pattern} {self._modifier}")
         # After its own preposition, a noun keeps its own determiner: che si trova in montagna.
-        if self._is_definite or (template.endswith(" DET") and link.split()[-1] != self._preposition):
+        if is_definite or (template.endswith(" DET") and link.split()[-1] != self._preposition):
             forms = self._rules["articles"][f"{self._gender} {self._number or 'Sing'}"]
             article = next(word for start, word in forms if re.match(start, self._modifier.lower()))
             rest, _, last = link.rpartition(" ")

@@ -162,3 +162,28 @@ def test_an_italian_corpus_counts_too(write, tmp_path):
     built = lexicon.build(write("testo.txt", text), tmp_path / "lexicon", jobs=1)
     found = built.paraphrase("statua di pietra").filter(pl.col("occurrences") > 0)
     assert found["paraphrase"].to_list() == ["statua fatta di pietra", "statua scolpita nella pietra"]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "paraphrase"),
+    [
+        ("child actor", "actor that is a child"),
+        ("child actors", "actors that are children"),
+        ("woman driver", "driver that is a woman"),
+        ("infant king", "king that is an infant"),
+        ("stone wall", "wall made of stone"),
+        ("wool coat", "coat made of wool"),
+        ("night flight", "flight at night"),
+        ("children's book", "book of children"),
+    ],
+)
+def test_a_predicate_a_material_and_a_possessor_have_their_own_forms(phrase, paraphrase):
+    assert paraphrase in said(phrase, lang="en", k=50)
+
+
+def test_another_language_than_the_lexicons_is_refused(command, english):
+    calls = [["paraphrase"], ["neighbours"], ["bracket"], ["analogy", "tavolo di legno"]]
+    for call in calls:
+        done = command(*call, "statua di pietra", "--lang", "it", "--lexicon", english.path)
+        assert "this lexicon is English, not Italian" in done.stderr
+    assert "made of" in command("paraphrase", "stone wall", "--lexicon", english.path).stdout
