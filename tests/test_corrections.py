@@ -247,3 +247,8 @@ def test_reviewed_leaves_out_the_senses_that_a_row_left_alone(own):
     assert own.entries(reviewed=True)["relation"].to_list() == ["LL"]
     own.correct("statua di pietra", "reject", sense="LL")
     assert own.entries(reviewed=True).is_empty()
+
+
+def test_a_corrected_relation_shows_in_the_tree_of_a_chain(own):
+    own.correct("olio d'oliva", relation="LL")
+    assert "[LL olio " in lexicon.bracket("bottiglia d'olio d'oliva", lexicon=own)["tree"].item()
