@@ -6,6 +6,7 @@ Its methods import what they need, so that a query loads neither Polars nor rdfl
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -175,12 +176,22 @@ class Lexicon:
         The query also sees the triples of any `others`, such as a lexicon of another language.
         """
         from lexicon.functions import sparql_functions
-        from lexicon.rdf.sparql import query_text, run_query
+        from lexicon.rdf.sparql import Result, query_text, run_query, stock_queries
 
         text = query_text(query)  # a slip in the name should not wait for a store to load
-        snapshot = self.snapshot()
-        functions = sparql_functions(lambda: snapshot)
-        store = snapshot.store_with([other.snapshot() for other in others])
+        snapshot, *rest = (lexicon.snapshot() for lexicon in (self, *others))
+        store, functions = snapshot.store_with(rest), sparql_functions(lambda: snapshot)
+        result = run_query(store, text, bindings=bindings, functions=functions)
+        name = next((name for name in bindings if name.lstrip("?$") == "phrase"), None)
+        if name is None or all(text != stock.text for stock in stock_queries()):
+            return result
+        if (first := next(result.rows, None)) is not None:
+            return Result(result.columns, chain([first], result.rows))
+        # Only a phrase that gave nothing as typed pays for the tables.
+        from lexicon.selection import senses_of
+
+        forms = (form for state in (snapshot, *rest) for form in senses_of(state, bindings[name])["phrase"])
+        bindings[name] = next(forms, bindings[name])
         return run_query(store, text, bindings=bindings, functions=functions)
 
     def graph(self) -> rdflib.Graph:

@@ -1,5 +1,7 @@
 import io
 import shutil
+import subprocess
+import sys
 
 import httpx
 import pytest
@@ -133,3 +135,36 @@ def test_a_long_compounds_lemma_is_not_corrected(copy):
     with pytest.warns(UserWarning, match="reject it, and add the right compound"):
         assert copy.entries().equals(before)
     assert copy.unmatched_corrections() == [(2, "oil-price-increase"), (3, "credit card thief")]
+
+
+def test_made_of_finds_the_material_in_the_first_noun(copy):
+    copy.correct("stone house", relation="MATERIAL", synset1="14696793-n")
+    found = copy.query("made-of", synset="14696793-n").to_polars()
+    assert found.select("phrase", "material").rows() == [("stone house", "stone")]
+
+
+def test_bracket_gives_the_relations_that_the_lexicon_has_corrected(copy):
+    copy.correct("olive oil", relation="TIME")
+    copy.correct("olive oil producer", relation="CAUSE")
+    found = lexicon.bracket(["olive oil producers", "olive oil jar", "of"], lexicon=copy)
+    assert found["tree"][0] == "[CAUSE [TIME olive oil] producers]"
+    assert "[TIME olive oil]" in found["tree"][1] and found["relation"][1] != "CAUSE"
+    assert lexicon.bracket("of", lexicon=copy)["error"].item()
+
+
+def test_a_stock_query_takes_any_form_of_a_phrase(village):
+    rows = list(village.query("attestations", phrase="oil price").rows)
+    assert rows and list(village.query("attestations", phrase="Oil prices").rows) == rows
+    assert not list(village.query("attestations", phrase="goat lamp").rows)
+    script = (
+        "import sys, lexicon\n"
+        "assert list(lexicon.query(sys.argv[1], 'attestations', {'phrase': 'oil price'}).rows)\n"
+        "assert 'polars' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script, village.path], check=True)
+
+
+def test_a_frames_or_roles_name_may_have_spaces(copy):
+    copy.correct("colon cancer", frame="Medical_conditions", role="Body_part")
+    assert "colon cancer" in copy.query("nominals-of-frame", frame="Medical conditions").to_polars()["phrase"]
+    assert "colon cancer" in copy.query("fillers-of-role", role="body part").to_polars()["phrase"]

@@ -20,6 +20,8 @@ _INERT = re.compile(
 )
 # The brace that opens the pattern: after CONSTRUCT's template, and inside a subquery that is all of it.
 _PATTERN = re.compile(r"(?:[^{]*CONSTRUCT\s*\{[^}]*\})?[^{]*\{(?:\s*SELECT[^{]*\{)*", re.IGNORECASE)
+# FrameNet joins the words of these names: Medical_conditions.
+_UNDERSCORED = ("frame", "role")
 _TAGGED = r"(?:rdfs:label|ontolex:writtenRep)\s*[?$]{}\b"
 
 
@@ -85,6 +87,8 @@ def _offered(name: str, value: str, default: str, languages: Callable[[], list[s
             raise QueryError(f"{name} takes a number, not {value!r}")
         return number
     text = " ".join(value.replace("’", "'").split())
+    if name in _UNDERSCORED:
+        text = text.replace(" ", "_")
     if '"@' in default:
         return _texts([text, text.lower()], languages())
     return str(Literal(text.lower()))
