@@ -13,6 +13,7 @@ import polars as pl
 
 from lexicon.articles import Article, articles
 from lexicon.errors import InputError
+from lexicon.extraction.patterns import unaccented
 from lexicon.selection import lemma_of, nominal_of, ranked
 from lexicon.snapshots import Snapshot
 
@@ -46,7 +47,7 @@ def folded(text: pl.Expr) -> pl.Expr:
     >>> pl.select(folded(pl.lit("Città d’Arte"))).item()
     'citta d arte'
     """
-    bare = text.str.normalize("NFKD").str.replace_all(r"\p{M}", "").str.to_lowercase()
+    bare = unaccented(text).str.to_lowercase()
     return bare.str.replace_all(r"[^\p{L}\p{N}]+", " ").str.strip_chars()
 
 

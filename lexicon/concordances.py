@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from lexicon.errors import InputError
+from lexicon.extraction.patterns import unaccented
 from lexicon.resources.languages import language
 from lexicon.senses.induction.index import Numbers, sample
 from lexicon.snapshots import Snapshot
@@ -146,6 +147,6 @@ def sorted_lines(lines: pl.DataFrame, sort: str) -> pl.DataFrame:
         raise InputError(f"lines cannot be sorted by {sort!r}: choose from {', '.join(SORTS)}")
     if sort == "text":
         return lines
-    bare = pl.col(sort).str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{M}", "")
+    bare = unaccented(pl.col(sort).str.to_lowercase())
     words = bare.str.extract_all(r"\w+")
     return lines.sort((words.list.reverse() if sort == "left" else words).list.join(" "), maintain_order=True)

@@ -161,7 +161,7 @@ def collapsed(text: pl.Expr) -> pl.Expr:
 
 def unaccented(text: pl.Expr) -> pl.Expr:
     """The text without its accents."""
-    return text.str.normalize("NFD").str.replace_all(r"\p{M}", "")
+    return text.str.normalize("NFKD").str.replace_all(r"\p{M}", "")
 
 
 def _form(matches: pl.DataFrame, words: pl.DataFrame) -> pl.Expr:
