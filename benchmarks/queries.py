@@ -6,6 +6,7 @@ rdflib needs over a kilobyte for each triple.
 """
 
 import io
+import signal
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -19,12 +20,26 @@ import lexicon
 from lexicon.rdf.sparql import run_query, stock_queries
 from lexicon.rdf.turtle import write_turtle
 
+PATIENCE = 45
+
+
+def _give_up(*where: object) -> None:
+    raise TimeoutError
+
 
 def compare(name: str, ours: Callable[[], object], theirs: Callable[[], object]) -> None:
-    we, they = seconds(ours, tries=2), seconds(theirs)
-    print(
-        f"{name:26} {we * 1000:8.1f} ms   rdflib {they * 1000:8.0f} ms   {they / we:6.1f} times", flush=True
-    )
+    """rdflib is stopped after `PATIENCE` seconds: it reads some queries as a cross product."""
+    we = seconds(ours, tries=2)
+    signal.signal(signal.SIGALRM, _give_up)
+    signal.alarm(PATIENCE)
+    try:
+        they, bound = seconds(theirs), ""
+    except TimeoutError:
+        they, bound = PATIENCE, " or more"
+    finally:
+        signal.alarm(0)
+    times = f"{we * 1000:8.1f} ms   rdflib {they * 1000:8.0f} ms   {they / we:6.1f} times{bound}"
+    print(f"{name:26} {times}", flush=True)
 
 
 def compare_queries(store: Store, graph: rdflib.Graph) -> None:
