@@ -52,7 +52,7 @@ def extract_batches(
     """`extract`, in batches that fit in memory whatever the corpus."""
     settings = Settings(lang=language(lang).code, adjectives=adjectives, tagger=tagger)
     with TemporaryDirectory() as scratch:
-        texts = _texts(paths, encoding=encoding, format=input_format, column=column)
+        texts = _texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)
         shards = make_shards(texts, Path(scratch), settings, Workers(jobs))
         if not shards:
             yield pl.DataFrame(schema=dict.fromkeys(EXTRACTED, pl.String))
@@ -78,7 +78,7 @@ def tag(
     from lexicon.senses.tagger import SenseTagger
 
     senses = SenseTagger(open_wordnet(language(lang), Path(wordnet) if wordnet else None))
-    texts = _texts(paths, encoding=encoding, format=input_format, column=column)
+    texts = _texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)
     shards = ([passage for _, passage in batch] for batch in batches(texts))
     with TemporaryDirectory() as scratch:
         files: list[Path] = []
@@ -100,7 +100,7 @@ def _tagged(lang: str, tagger: str, passages: list[Passage]) -> tuple[pl.DataFra
     return tag_passages(passages, language(lang), tagger=tagger), passages
 
 
-def _texts(paths: Paths, **reading: str | None) -> Iterator[Iterator[Passage]]:
+def _texts(paths: Paths, **reading: Any) -> Iterator[Iterator[Passage]]:
     sources = find_sources(paths, encoding=reading["encoding"])
     with progress.task("Tagging", sum(source.size for source in sources) or None) as advance:
         for source in sources:

@@ -92,7 +92,7 @@ def build(
             inputs.refuse_to_drop(earlier)
             _refuse_to_drop_files(earlier, draft, folder)
         inputs.read(
-            partial(read_source, encoding=encoding, format=input_format, column=column),
+            partial(read_source, lang=settings.lang, encoding=encoding, format=input_format, column=column),
             lambda source: read_listed(
                 source.path, language(settings.lang), encoding=encoding, column=column
             ),

@@ -33,6 +33,7 @@ SHARD_CHARACTERS = 1_000_000
 ORIGIN = pl.Schema(
     {"document": pl.String, "subcorpus": pl.String, "year": pl.Int32, "line": pl.Int64, "place": pl.Int64}
 )
+PASSAGES = pl.Schema({**ORIGIN, "text": pl.String, "segment": pl.String})
 
 Batch = list[tuple[int, Passage]]
 
@@ -49,7 +50,10 @@ class Shard:
 
     def scan(self, table: str) -> pl.LazyFrame:
         """`passages`, `tokens` or `occurrences`."""
-        return pl.scan_parquet(self.folder / f"{table}.parquet", glob=False)
+        file = self.folder / f"{table}.parquet"
+        if table == "passages":  # those of release 0.1.0 have no `segment`
+            return pl.scan_parquet(file, glob=False, schema=PASSAGES, missing_columns="insert")
+        return pl.scan_parquet(file, glob=False)
 
     def words(self) -> int:
         """How many words it has, as a corpus counts them: no punctuation, and della once."""
@@ -109,7 +113,7 @@ def followed(passages: Iterable[Passage], size: int, advance: Advance) -> Iterat
 
 def fingerprint(passage: Passage) -> bytes:
     """All that a passage says, as bytes to digest."""
-    said = f"{passage[:4]}{passage.text}\0{passage.words}"
+    said = f"{passage[:4]}{passage.text}\0{passage.words}{passage.segment}"
     return said.encode("utf-8", "surrogatepass")
 
 
@@ -137,9 +141,9 @@ def _analyse(settings: Settings, job: tuple[str, Batch]) -> tuple[str, dict[str,
     lang, passages = language(settings.lang), [passage for _, passage in batch]
     tokens = tag_passages(passages, lang, tagger=settings.tagger)
     occurrences = find_occurrences(tokens, passages, lang, adjectives=settings.adjectives)
-    rows = [(p.document, p.subcorpus, p.year, p.line, place, p.text) for place, p in batch]
-    origins = pl.DataFrame(rows, schema={**ORIGIN, "text": pl.String}, orient="row")
-    occurrences = occurrences.hstack(origins.drop("text")[occurrences["passage"]])
+    rows = [(p.document, p.subcorpus, p.year, p.line, place, p.text, p.segment) for place, p in batch]
+    origins = pl.DataFrame(rows, schema=PASSAGES, orient="row")
+    occurrences = occurrences.hstack(origins.select(*ORIGIN)[occurrences["passage"]])
     return name, packed(passages=origins, tokens=tokens, occurrences=occurrences)
 
 

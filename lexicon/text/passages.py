@@ -24,7 +24,8 @@ class Passage(NamedTuple):
     """A paragraph, or a sentence of annotated input. No nominal crosses its ends.
 
     `text` is as it was written, line breaks included. `line` is where it starts in its file: the page in a
-    PDF, the row in a table, the paragraph in a DOCX.
+    PDF, the row in a table, the paragraph in a DOCX. `segment` is the id of a translation unit, which is the
+    same on both its sides, or of a treebank's sentence.
     """
 
     document: str
@@ -33,3 +34,4 @@ class Passage(NamedTuple):
     line: int
     text: str
     words: tuple[Word, ...] | None = None
+    segment: str | None = None

@@ -17,27 +17,38 @@ FORMATS = tuple(READERS)
 
 
 def read_passages(
-    paths: Paths, *, encoding: str | None = None, format: str | None = None, column: str | None = None
+    paths: Paths,
+    *,
+    lang: str = "it",
+    encoding: str | None = None,
+    format: str | None = None,
+    column: str | None = None,
 ) -> Iterator[Passage]:
     """The passages of files and folders. `-` is standard input. The options are `read_source`'s."""
     for source in find_sources(paths, encoding=encoding):
-        yield from read_source(source, encoding=encoding, format=format, column=column)
+        yield from read_source(source, lang=lang, encoding=encoding, format=format, column=column)
 
 
 def read_source(
-    source: Source, *, encoding: str | None = None, format: str | None = None, column: str | None = None
+    source: Source,
+    *,
+    lang: str = "it",
+    encoding: str | None = None,
+    format: str | None = None,
+    column: str | None = None,
 ) -> Iterator[Passage]:
     """The passages of one file, in order.
 
     `encoding` and `format` (one of `FORMATS`) are told from the file unless they are given. `column` names
-    the text's column in a table, or its field in JSON Lines.
+    the text's column in a table, or its field in JSON Lines. Of a bilingual file, the side in `lang` is read.
     """
     if format and format.lower() not in READERS:
         raise InputError(f"unknown format {format!r}. Choose from {', '.join(FORMATS)}")
     try:
         with open_bytes(source.path) as stream:
             name = format or find_format(source.path, stream.peek(), encoding=encoding, column=column)
-            reading = Reading(source.path, stream, Document(source.name, source.subcorpus), encoding, column)
+            document = Document(source.name, source.subcorpus)
+            reading = Reading(source.path, stream, document, encoding, column, lang)
             passages = resolve_name(f"{__name__}.{READERS[name.lower()]}")(reading)
             if (first := next(passages, None)) is None:
                 raise NoText("there is no text in it", reading.file)

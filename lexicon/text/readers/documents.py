@@ -77,6 +77,7 @@ class Reading(NamedTuple):
     document: Document
     encoding: str | None
     column: str | None
+    lang: str
 
     @property
     def file(self) -> str:
