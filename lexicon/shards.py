@@ -33,7 +33,7 @@ SHARD_CHARACTERS = 1_000_000
 ORIGIN = pl.Schema(
     {"document": pl.String, "subcorpus": pl.String, "year": pl.Int32, "line": pl.Int64, "place": pl.Int64}
 )
-PASSAGES = pl.Schema({**ORIGIN, "text": pl.String, "segment": pl.String})
+PASSAGES = pl.Schema([*ORIGIN.items(), ("text", pl.String), ("segment", pl.String)])
 
 Batch = list[tuple[int, Passage]]
 
