@@ -16,6 +16,7 @@ from lexicon.extraction.patterns import RULES
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
 from lexicon.text.analysis import analyser
+from lexicon.text.lemmatizer import CAPITALS
 
 NOUNS = dict.fromkeys(["n1", "number1", "n2", "number2"], pl.String)
 # A lemma and a number.
@@ -40,12 +41,22 @@ class NounReader:
         self.readings = lru_cache(1 << 17)(self._readings)
 
     def _readings(
-        self, word: str, cue: Cue | None, tagged: str | None = None, given: str | None = None
+        self,
+        word: str,
+        cue: Cue | None,
+        tagged: str | None = None,
+        given: str | None = None,
+        capitals: bool = False,
     ) -> tuple[Reading, ...]:
-        """The readings that agree with the word before, likeliest first. A `given` lemma is obeyed."""
+        """The readings that agree with the word before, likeliest first. A `given` lemma is obeyed.
+
+        `capitals` says that the word is written like an acronym.
+        """
         number, gender = cue or (None, None)
         number = number or tagged
         word = next((word.removesuffix(end) for end in self._enclitics if word[1:].endswith(end)), word)
+        if capitals and not given and self._lemmatizer.is_acronym(word, number):
+            given = word
         lemmas = (given,) if given else self._lemmatizer.agreeing(self._lemmas(word, number), gender)
         return tuple((lemma, self._lemmatizer.noun_number(word, lemma, number)) for lemma in lemmas)
 
@@ -77,25 +88,34 @@ def noun_reader(lang: Language) -> NounReader:
 
 
 def read_nouns(
-    matches: pl.DataFrame, words: pl.Series, known: pl.DataFrame, lang: Language
+    matches: pl.DataFrame, table: pl.DataFrame, known: pl.DataFrame, lang: Language
 ) -> list[pl.Series]:
     """The columns of `NOUNS` for matches that `patterns.describe` has described.
 
-    `known` has the word `before` each match. It may have the `tagged` number of N1, and the lemmas that are
-    `given1` and `given2`.
+    `table` has each `word` and its `form`. `known` has the word `before` each match. It may have the `tagged`
+    number of N1, and the lemmas that are `given1` and `given2`.
     """
-    reader, unknown = noun_reader(lang), [None] * len(matches)
+    reader, unknown, words = noun_reader(lang), [None] * len(matches), table["word"]
+    capitals1, capitals2 = _in_capitals(matches, table["form"])
     before, tagged, given1, given2 = (
         known[name].to_list() if name in known.columns else unknown
         for name in ("before", "tagged", "given1", "given2")
     )
     first, last = (words.gather(matches[end]).to_list() for end in ("first", "last"))
-    readings1 = map(reader.readings, first, map(reader.cues.get, before), tagged, given1)
+    readings1 = map(reader.readings, first, map(reader.cues.get, before), tagged, given1, capitals1)
     cues = map(reader.cues.get, _determiners(matches, words, lang))
-    readings2 = map(reader.readings, last, cues, unknown, given2)
+    readings2 = map(reader.readings, last, cues, unknown, given2, capitals2)
     bare = (matches["determiner"] == "none").to_list()
     rows = list(map(reader.settled, readings1, matches["prep"].to_list(), readings2, bare))
     return [pl.Series(name, [row[place] for row in rows], pl.String) for place, name in enumerate(NOUNS)]
+
+
+def _in_capitals(matches: pl.DataFrame, forms: pl.Series) -> Iterator[list[bool]]:
+    """For each end of the matches, whether it is in capitals though the preposition is not."""
+    small = forms.gather(matches["at_prep"]).str.contains(r"\p{Ll}").fill_null(False)
+    return (
+        (forms.gather(matches[end]).str.contains(CAPITALS) & small).to_list() for end in ("first", "last")
+    )
 
 
 def _determiners(matches: pl.DataFrame, words: pl.Series, lang: Language) -> Iterator[str]:

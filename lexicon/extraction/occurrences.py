@@ -45,9 +45,7 @@ def find_occurrences(
         adjective=words.table["lemma"].gather(matches["at_adjective"]),
     )
     if not patterns.is_compounding(lang):
-        found = found.with_columns(
-            read_nouns(found, words.table["word"], _known(found, words, passages), lang)
-        )
+        found = found.with_columns(read_nouns(found, words.table, _known(found, words, passages), lang))
     long = patterns.long_rows(matches)
     found = patterns.with_nouns(found, long.hstack(words.table.select("lemma", "number")[long["row"]]))
     return found.hstack(_quoted(found, words, passages)).select(OCCURRENCE)

@@ -109,7 +109,7 @@ def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> 
     # An acronym is its own lemma: AIDS is no plural of aid.
     words = words.with_columns(given=pl.col("acronym").str.to_lowercase())
     known = words[matches["first"]].select("before", given1="given", given2=words["given"][matches["last"]])
-    nouns = read_nouns(matches, word, known, lang)
+    nouns = read_nouns(matches, words, known, lang)
     adjectives = [each and lemmas(each, "ADJ")[0] for each in word.gather(matches["at_adjective"]).to_list()]
     found = matches.hstack([*nouns, pl.Series("adjective", adjectives, pl.String)])
     long = patterns.long_rows(matches)

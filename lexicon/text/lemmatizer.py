@@ -15,6 +15,9 @@ FILTERS = ("lexicon", "alterations", "prefixes", "guess")
 _AS_WRITTEN = {"PROPN", "PUNCT", "SYM", "X"}
 # A shorter stem, found inside a longer word, is mostly there by chance.
 _SHORTEST_STEM = 4
+_SHORT_ACRONYM = 3
+# The shape of an acronym, as a regular expression.
+CAPITALS = r"^\p{Lu}{2,6}$"
 
 Lemmas = tuple[str, ...]
 
@@ -73,6 +76,14 @@ class Lemmatizer:
             if found := step(word, pos, number):
                 return found
         return (word,)
+
+    def is_acronym(self, word: str, number: str | None) -> bool:
+        """Whether a noun that is written in capitals, among small letters, is an acronym and so uninflected.
+
+        It is, unless it is a longer word of the dictionary in capitals for emphasis: API, but not DATI. A
+        plural with a singular's article is no such word: il CONI.
+        """
+        return len(word) <= _SHORT_ACRONYM or number == "Sing" or not self._looked_up(word, "NOUN", number)
 
     def noun_number(self, form: str, lemma: str, tagged: str | None) -> str:
         """A noun's number: what its spelling shows, and for an invariable noun what the tagger said."""

@@ -9,6 +9,7 @@ from lexicon.resources.languages import Language
 from lexicon.text.analysis import COLUMNS, analyser
 from lexicon.text.distinct import expand
 from lexicon.text.fast_tagger import fast_tags
+from lexicon.text.lemmatizer import CAPITALS
 from lexicon.text.passages import Passage
 from lexicon.text.spacy_tagger import spacy_tags
 from lexicon.text.spelling import speller
@@ -93,7 +94,26 @@ def _complete_words(passages: Sequence[Passage], lang: Language, tagger: str) ->
 def _analysed(words: pl.DataFrame, lang: Language, *, whole: bool) -> pl.DataFrame:
     rows = analyser(lang).rows
     tokens = expand(words, ["form", "pos", "number"], lambda *word: rows(*word, whole), COLUMNS)
-    return _in_agreement(tokens, lang)
+    return _in_agreement(_with_acronyms(tokens, lang), lang)
+
+
+def _with_acronyms(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The tokens, where an acronym is its own lemma. Capitals beside capitals, as in a title, show none."""
+    form, sentence = pl.col("form"), pl.col("sentence")
+    nouns = tokens.select("form", "lemma", "pos").with_row_index("row").filter(pl.col("pos") == "NOUN")
+    rows = nouns.filter(form.str.contains(CAPITALS)).filter(form.str.to_lowercase() != pl.col("lemma"))["row"]
+    if rows.is_empty():
+        return tokens
+    small = form.str.contains(r"\p{Ll}")
+    beside = (small.shift(step) & (sentence.shift(step) == sentence) for step in (-1, 1))
+    rows = rows.filter(tokens.select(pl.any_horizontal(beside)).to_series()[rows])
+    words = tokens["form"][rows].str.to_lowercase()
+    is_acronym = map(analyser(lang).lemmatizer.is_acronym, words, tokens["number"][rows])
+    chosen = pl.Series(list(is_acronym), dtype=pl.Boolean)
+    return tokens.with_columns(
+        tokens["lemma"].clone().scatter(rows.filter(chosen), words.filter(chosen)),
+        tokens["rivals"].clone().scatter(rows.filter(chosen), None),
+    )
 
 
 def _in_agreement(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
