@@ -1,6 +1,5 @@
 """Nearest neighbours: of a nominal, in our table or in a lexicon, and of a noun."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
@@ -17,6 +16,7 @@ from lexicon.similarity.nouns import Nouns
 from lexicon.similarity.search import ALPHA, MEASURE, K
 from lexicon.similarity.words import comparison
 from lexicon.snapshots import Snapshot
+from lexicon.text.dataframes import Strings, as_strings
 
 
 def neighbours(
@@ -58,15 +58,13 @@ def headed_nominal(phrase: str, lang: str) -> dict[str, str]:
     return with_heads(pl.DataFrame([nominal]), Bracketer(language(lang))).row(0, named=True)
 
 
-def word_similarity(
-    word: str, others: str | Iterable[str], *, measure: str = MEASURE, lang: str = "it"
-) -> pl.DataFrame:
+def word_similarity(word: str, others: Strings, *, measure: str = MEASURE, lang: str = "it") -> pl.DataFrame:
     """The `similarity` of a noun's lemma to each other `word`, in order, on the measure's own scale.
 
     >>> word_similarity("cane", ["gatto", "tavolo"], measure="wup")["similarity"].arg_max()
     0
     """
-    words = pl.Series("word", [others] if isinstance(others, str) else list(others), pl.String)
+    words = as_strings(others, "word")
     if words.is_empty():
         raise InputError("give at least one word to compare with")
     compare = comparison(measure.lower(), Nouns.of(words, language(lang)))

@@ -16,10 +16,9 @@ from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.labels import EXCLUDED, MOST_RELATIONS
 from lexicon.relations.scores import confusion, confusion_table
 from lexicon.resources.languages import Language, language
+from lexicon.text.dataframes import Table, file_of
 from lexicon.text.readers.sources import Paths
 from lexicon.text.tables import LINE, read_table, write_table
-
-Table = str | Path | pl.DataFrame
 
 SHEET = ("left", "phrase", "right", "relation", "guess", "confidence", "frequency", "document", "line")
 
@@ -115,15 +114,9 @@ def agreement(
 
 def _labelled(table: Table, column: str, lang: Language, encoding: str | None) -> pl.DataFrame:
     """The nominals of the rows that have a `label` in the column."""
-    file = None if isinstance(table, pl.DataFrame) else table
-    if not isinstance(table, pl.DataFrame):
-        table = read_table(table, required=["phrase", column], encoding=encoding)
-    elif missing := [name for name in ("phrase", column) if name not in table.columns]:
-        raise InputError(f"the table has no column `{missing[0]}`")
-    elif LINE not in table.columns:
-        table = table.with_row_index(LINE, 1)
+    file, rows = file_of(table), read_table(table, required=["phrase", column], encoding=encoding)
     label = pl.col(column).cast(pl.String).str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars()
-    rows = table.select(pl.col("^(phrase|left|right)$"), LINE, label=label).filter(pl.col("label") != "")
+    rows = rows.select(pl.col("^(phrase|left|right)$"), LINE, label=label).filter(pl.col("label") != "")
     if rows.is_empty():
         raise InputError(f"no row has a label in `{column}`", file)
     if (count := rows["label"].str.to_lowercase().n_unique()) > MOST_RELATIONS:

@@ -1,6 +1,5 @@
 """Interpret typed nominals, and learn from a labelled table."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from lexicon.relations.labels import by_entry, read_labelled
 from lexicon.relations.model import is_model
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet as load_wordnet
+from lexicon.text.dataframes import Phrases, Table, as_polars, as_strings, file_of, is_frame
 from lexicon.text.tables import LINE, read_terms
 from lexicon.translation import TRANSLATION, translated
 
@@ -25,7 +25,7 @@ _TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx", ".xls", ".ods", ".gz")
 
 
 def classify(
-    phrases: str | Path | Iterable[str] | pl.DataFrame,
+    phrases: Phrases,
     *,
     lang: str = "it",
     model: str | Path | None = None,
@@ -35,8 +35,9 @@ def classify(
 ) -> pl.DataFrame:
     """Interpret one phrase, several, or the `phrase` column of a table, with `left` and `right` as context.
 
-    A table is a DataFrame or a file. There is one row for each phrase, in order. One that is no nominal
-    says why in `error`. `model` is a file from `train`, and `wordnet` a WN-LMF file for the synsets.
+    A table is a file, or a DataFrame of Polars or pandas. There is one row for each phrase, in order. One
+    that is no nominal says why in `error`.
+    `model` is a file from `train`, and `wordnet` a WN-LMF file for the synsets.
     `inventory` names another shipped inventory to answer in, and adds `mapped_from` and `note`.
 
     >>> classify("statua di pietra").select("relation", "phrase_type").row(0)
@@ -75,16 +76,14 @@ class Training:
     skipped: list[tuple[int, str]]
 
 
-def train(
-    table: str | Path | pl.DataFrame, output: str | Path, *, lang: str = "it", encoding: str | None = None
-) -> Training:
+def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str | None = None) -> Training:
     """Learn from a table with the columns `phrase` and `relation`, and write the model to the file `output`.
 
     The relations may be any. Context and the other layers are used where the table has them. Rows with no
     relation, or with `X`, are passed over.
     """
     settings, output = language(lang), Path(output)
-    file = None if isinstance(table, pl.DataFrame) else Path(table)
+    file = file_of(table)
     _check_output(output)
     rows = read_labelled(table, settings, encoding=encoding)
     skipped = rows.drop_nulls("error").select(LINE, "error").rows()
@@ -115,14 +114,12 @@ def _check_output(output: Path) -> None:
         raise InputError("this file is no model, and would be lost: choose another name", output)
 
 
-def phrase_table(phrases: str | Path | Iterable[str] | pl.DataFrame, encoding: str | None) -> pl.DataFrame:
+def phrase_table(phrases: Phrases, encoding: str | None) -> pl.DataFrame:
     """The `phrase` column, and any context, of what a caller gave: one phrase, several, a table or a file."""
     if isinstance(phrases, Path) or (isinstance(phrases, str) and phrases.lower().endswith(_TABLE_SUFFIXES)):
         phrases = read_terms(phrases, encoding)
-    if not isinstance(phrases, pl.DataFrame):
-        return pl.DataFrame(
-            {"phrase": [phrases] if isinstance(phrases, str) else list(phrases)}, {"phrase": pl.String}
-        )
-    if "phrase" not in phrases.columns:
-        raise InputError("the table has no column `phrase`")
-    return phrases.select(name for name in ("phrase", "left", "right") if name in phrases.columns)
+    if not is_frame(phrases):
+        return as_strings(phrases, "phrase").to_frame()
+    table = as_polars(phrases)
+    context = (table[name] for name in ("left", "right") if name in table.columns)
+    return pl.DataFrame([as_strings(table, "phrase"), *context])

@@ -14,9 +14,8 @@ from lexicon.relations import scores
 from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.labels import inventory_of, read_labelled
 from lexicon.resources.languages import Language, language
+from lexicon.text.dataframes import Table, file_of
 from lexicon.text.tables import LINE, read_table
-
-Table = str | Path | pl.DataFrame
 
 _MOST_FOLDS = 20
 _READ = pl.col("error").is_null()
@@ -67,7 +66,7 @@ def evaluate(
 
     With `folds`, cross-validate what `train` would learn from the table instead. `output` gets the plots.
     """
-    settings, file = language(lang), None if isinstance(table, pl.DataFrame) else table
+    settings, file = language(lang), file_of(table)
     if folds is not None and model is not None:
         raise InputError("cross-validation trains its own models: give --folds or --model, not both")
     if output is not None:
@@ -99,13 +98,11 @@ def _check_page(path: str | Path) -> None:
 
 def _with_second_labels(rows: pl.DataFrame, table: Table, encoding: str | None) -> pl.DataFrame:
     """Adds `relation2`, a close second label, if the table has it. A pipe cannot be read again for it."""
-    if not isinstance(table, pl.DataFrame):
-        if not Path(table).is_file():
-            return rows
-        table = read_table(table, required=["phrase", "relation"], encoding=encoding)
-    if "relation2" not in table.columns or "relation2" in rows.columns:
+    if (file := file_of(table)) and not Path(file).is_file():
         return rows
-    numbered = table if LINE in table.columns else table.with_row_index(LINE, 1)
+    numbered = read_table(table, required=["phrase", "relation"], encoding=encoding)
+    if "relation2" not in numbered.columns or "relation2" in rows.columns:
+        return rows
     second = numbered.select(LINE, pl.col("relation2").cast(pl.String))
     return rows.join(second, on=LINE, how="left", maintain_order="left")
 

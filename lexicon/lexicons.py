@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from lexicon.errors import InputError
 from lexicon.folder import Folder, Manifest
 from lexicon.snapshots import Snapshot
+from lexicon.text.dataframes import DataFrame, Phrases, as_polars
 
 if TYPE_CHECKING:
     import networkx
@@ -73,12 +74,12 @@ class Lexicon:
 
         return look_up(self.snapshot(), text)
 
-    def articles(self, entries: pl.DataFrame) -> list[Article]:
+    def articles(self, entries: DataFrame) -> list[Article]:
         """Rows of `entries` or `lookup` for a person to read: relations spelt out, and synsets glossed."""
         from lexicon.articles import articles
 
-        snapshot = self.snapshot()
-        return articles(entries, snapshot.build.wordnet, snapshot.manifest.inventory, snapshot.entries())
+        snapshot, rows = self.snapshot(), as_polars(entries)
+        return articles(rows, snapshot.build.wordnet, snapshot.manifest.inventory, snapshot.entries())
 
     def occurrences(self, phrase: str) -> pl.DataFrame:
         """Every occurrence of an entry in the corpus, with its place and context."""
@@ -151,7 +152,7 @@ class Lexicon:
         """The senses to review, the least sure and most frequent first. `noun="casa"` narrows them."""
         return self.catalogue().review_queue(limit, 0, **facets).rows
 
-    def classify(self, phrases: str | Path | Iterable[str] | pl.DataFrame) -> pl.DataFrame:
+    def classify(self, phrases: Phrases) -> pl.DataFrame:
         """`lexicon.classify`, with this lexicon's language, model and wordnet."""
         from lexicon.classification import classify
 
@@ -164,7 +165,7 @@ class Lexicon:
 
         return neighbours(phrase, lexicon=self, **setting)
 
-    def paraphrase(self, phrases: str | Iterable[str], **options: Any) -> pl.DataFrame:
+    def paraphrase(self, phrases: Phrases, **options: Any) -> pl.DataFrame:
         """`lexicon.paraphrase`, with this lexicon's corpus and corrections."""
         from lexicon.paraphrasing import paraphrase
 

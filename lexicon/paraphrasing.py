@@ -1,7 +1,6 @@
 """Spell out the relation inside a nominal, and compare the relations of two."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +22,8 @@ from lexicon.paraphrases.wording import Wording
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language, language
 from lexicon.snapshots import Snapshot
+from lexicon.text.dataframes import Phrases, Strings, as_strings
 
-Phrases = str | Path | Iterable[str] | pl.DataFrame
 Source = str | Path | Lexicon | None
 
 SCHEMA = pl.Schema(
@@ -75,7 +74,7 @@ def paraphrase(
 
 
 def relational_similarity(
-    phrase: str, others: str | Iterable[str], *, lexicon: Source = None, lang: str | None = None
+    phrase: str, others: Strings, *, lexicon: Source = None, lang: str | None = None
 ) -> pl.DataFrame:
     """How like the relation in `phrase` is the one in each other `phrase`: a `similarity` from 0 to 1.
 
@@ -84,7 +83,7 @@ def relational_similarity(
     >>> relational_similarity("statua di pietra", "tavolo di legno")["similarity"][0] > 0.9
     True
     """
-    phrases = [phrase, *([others] if isinstance(others, str) else others)]
+    phrases = [phrase, *as_strings(others, "phrase")]
     if len(phrases) < 2:
         raise InputError("give at least one nominal to compare with")
     vectors = []

@@ -5,7 +5,8 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.relations.paper_tables import FOLDS, paper_tables
 from lexicon.resources.languages import language
-from lexicon.studies import Table, file_of, shuffled_rows
+from lexicon.studies import shuffled_rows
+from lexicon.text.dataframes import Table, file_of
 
 
 def celli_nissim(

@@ -1,6 +1,5 @@
 """`bracket`: the tree of a long compound or of a chain, with a relation at each node."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -16,6 +15,7 @@ from lexicon.extraction.phrases import parse_phrases
 from lexicon.lexicons import Lexicon
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language, language
+from lexicon.text.dataframes import Phrases
 
 _ROWS_AT_ONCE = 20_000
 _FOUND = pl.Schema(
@@ -24,7 +24,7 @@ _FOUND = pl.Schema(
 
 
 def bracket(
-    phrases: str | Path | Iterable[str] | pl.DataFrame,
+    phrases: Phrases,
     *,
     lang: str | None = None,
     lexicon: str | Path | Lexicon | None = None,

@@ -12,9 +12,8 @@ from lexicon.relations.labels import read_labelled
 from lexicon.relations.rules import learn_rules
 from lexicon.resources.languages import Language, language
 from lexicon.similarity.experiments import run_experiments
+from lexicon.text.dataframes import Table, file_of
 from lexicon.text.tables import LINE
-
-Table = str | Path | pl.DataFrame
 
 _FEWEST = 10
 _HELD_OUT, _MOST_TESTED = 0.25, 2000
@@ -95,11 +94,6 @@ def _read(table: Table, lang: Language, encoding: str | None) -> pl.DataFrame:
         first = InputError(f"{phrase!r} is no nominal: {error}", file_of(table), line)
         warnings.warn(f"{first}. Such rows are left out: {len(faults)} in all", stacklevel=4)
     return rows.filter(pl.col("error").is_null())
-
-
-def file_of(table: Table | None) -> str | Path | None:
-    """What to name in an error about the table."""
-    return None if isinstance(table, pl.DataFrame) else table
 
 
 def _split(nominals: pl.DataFrame, size: int) -> tuple[pl.DataFrame, pl.DataFrame]:

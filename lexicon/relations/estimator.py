@@ -16,6 +16,7 @@ from lexicon.relations.learning import Lesson, inherit, learn, new_network, smoo
 from lexicon.relations.model import WEIGHTS, Model, shipped_model
 from lexicon.relations.network import Network
 from lexicon.resources.languages import Language, language
+from lexicon.text.dataframes import DataFrame, as_polars
 
 # Each member leaves out its own few rows, which then calibrate the confidences.
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.08, 500
@@ -48,12 +49,13 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         self.pretrained = pretrained
         self.random_state = random_state
 
-    def fit(self, X: pl.DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(self, X: DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Learn the relations `y` of the nominals `X`.
 
         `groups` names each row's text. The small texts are then held out whole, so that the confidences are
         calibrated for a text of a new kind, and not for more of the same.
         """
+        X = as_polars(X)
         lang, random = language(self.lang), np.random.default_rng(self.random_state)
         self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
         names = pl.Series([str(label) for label in self.classes_])
@@ -91,13 +93,13 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         self.model_ = Model(features, layers, networks, temperature=warmth, rows=len(X), inventory=inventory)
         return self
 
-    def predict_proba(self, X: pl.DataFrame) -> NDArray[np.float64]:
+    def predict_proba(self, X: DataFrame) -> NDArray[np.float64]:
         """The chance of each of `classes_`."""
         check_is_fitted(self)
-        chances = self.model_.probabilities(X)[:, self._columns].astype(np.float64)
+        chances = self.model_.probabilities(as_polars(X))[:, self._columns].astype(np.float64)
         return chances / chances.sum(axis=1, keepdims=True)
 
-    def predict(self, X: pl.DataFrame) -> NDArray[np.generic]:
+    def predict(self, X: DataFrame) -> NDArray[np.generic]:
         """The likeliest relation of each nominal."""
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]

@@ -12,6 +12,7 @@ from lexicon.relations.inventories import inventory, inventory_files
 from lexicon.relations.layers import NOUN_LAYERS, READING
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import SUPERSENSES
+from lexicon.text.dataframes import Table, file_of
 from lexicon.text.tables import LINE, read_table
 
 EXCLUDED = "X"
@@ -25,20 +26,13 @@ _CLOSED = {
 }
 
 
-def read_labelled(
-    table: str | Path | pl.DataFrame, lang: Language, *, encoding: str | None = None
-) -> pl.DataFrame:
+def read_labelled(table: Table, lang: Language, *, encoding: str | None = None) -> pl.DataFrame:
     """The rows that have a relation other than `X`: nominals with `error`, `_line` and the table's layers.
 
     Letter case does not tell labels apart. They are spelt as in a shipped inventory, if they all belong
     to one, and otherwise as the table most often does.
     """
-    file = None if isinstance(table, pl.DataFrame) else table
-    rows = (
-        _numbered(table)
-        if isinstance(table, pl.DataFrame)
-        else read_table(table, required=_REQUIRED, encoding=encoding)
-    )
+    file, rows = file_of(table), read_table(table, required=_REQUIRED, encoding=encoding)
     layers = [name for name in (*READING, *NOUN_LAYERS) if name in rows.columns]
     rows = rows.select(
         *(name for name in ("phrase", "left", "right", LINE) if name in rows.columns),
@@ -77,12 +71,6 @@ def by_entry(labelled: pl.DataFrame) -> pl.DataFrame:
     # Of labels that tie, the later is taken: it is the user's second thought.
     rows = rows.reverse().sort("confidence", descending=True, maintain_order=True)
     return rows.unique("key", keep="first").sort("key")
-
-
-def _numbered(table: pl.DataFrame) -> pl.DataFrame:
-    if missing := [name for name in _REQUIRED if name not in table.columns]:
-        raise InputError(f"the table has no column `{missing[0]}`")
-    return table if LINE in table.columns else table.with_row_index(LINE, 1)
 
 
 def _respelt(

@@ -17,6 +17,7 @@ from lexicon.extraction.labelled import TABLE
 from lexicon.resources.languages import Language, language
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses.tagger import SenseTagger
+from lexicon.text.dataframes import DataFrame, as_polars
 
 SUPERSENSE_COLUMNS = ["supersense1", "supersense2"]
 # Section 4.2: the commonest supersense of their data, for a noun that the wordnet lacks.
@@ -45,19 +46,20 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         self.supersenses = supersenses
         self.backoff = backoff
 
-    def fit(self, X: pl.DataFrame, y: ArrayLike) -> Self:
+    def fit(self, X: DataFrame, y: ArrayLike) -> Self:
         """Learn the relations `y` of the nominals `X`."""
         self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
         self._commonest = int(np.bincount(codes).argmax())
-        rows = self._read(X).with_columns(code=codes).drop_nulls()
+        rows = self._read(as_polars(X)).with_columns(code=codes).drop_nulls()
         self.machines_ = {
             prep: _Machine(part.drop("prep")) for (prep,), part in rows.group_by("prep", maintain_order=True)
         }
         return self
 
-    def predict(self, X: pl.DataFrame) -> NDArray[np.object_]:
+    def predict(self, X: DataFrame) -> NDArray[np.object_]:
         """The relation of each nominal. A preposition that was never seen gets the commonest of all."""
         check_is_fitted(self)
+        X = as_polars(X)
         found = np.full(len(X), None, object)
         for (prep,), part in self._read(X).with_row_index("row").drop_nulls().group_by("prep"):
             codes = self.machines_[prep].predict(part) if prep in self.machines_ else self._commonest

@@ -13,6 +13,7 @@ from lexicon.extraction.phrases import parse_phrases
 from lexicon.resources.languages import language
 from lexicon.similarity.search import ALPHA, MEASURE, Index, K, Nearest, check
 from lexicon.similarity.voting import vote
+from lexicon.text.dataframes import as_polars, is_frame
 
 
 class NeighboursClassifier(ClassifierMixin, BaseEstimator):
@@ -75,13 +76,11 @@ class NeighboursClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _table(X: Any) -> pl.DataFrame:
-    if isinstance(X, pl.DataFrame):
-        return X
+    if is_frame(X):
+        return as_polars(X)
     cells = np.asarray(X, dtype=object)
     cells = cells[:, None] if cells.ndim == 1 else np.atleast_2d(cells)
-    names = getattr(
-        X, "columns", {1: ["phrase"], 2: ["n1", "n2"], 3: ["n1", "prep", "n2"]}.get(cells.shape[1], [])
-    )
+    names = {1: ["phrase"], 2: ["n1", "n2"], 3: ["n1", "prep", "n2"]}.get(cells.shape[1], [])
     texts = ([cell if isinstance(cell, str) else None for cell in column] for column in cells.T)
     return pl.DataFrame(
         [pl.Series(str(name), column, pl.String) for name, column in zip(names, texts, strict=False)]

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from lexicon.errors import InputError
+from lexicon.text.limits import check_expansion, read_whole
 
 STDIN = "-"
 BLOCK = 1 << 18
@@ -44,7 +45,7 @@ def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
             stream: io.BufferedReader = io.BufferedReader(cast(Any, raw), BLOCK)
             stack.callback(stream.detach)  # or it would close standard input
             if stream.peek().startswith(b"\x1f\x8b"):
-                unpacked = cast(Any, gzip.GzipFile(fileobj=stream))
+                unpacked = cast(Any, _BoundedGzip(stream, label(path)))
                 stream = stack.enter_context(io.BufferedReader(unpacked, BLOCK))
             yield stream
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
@@ -53,6 +54,11 @@ def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
         raise InputError("no such file", label(path)) from error
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", label(path)) from error
+
+
+def in_memory(stream: io.BufferedReader, kind: str, file: str) -> io.BufferedReader:
+    """The same stream, read at once, so that one past the limit for its `kind` is refused before any work."""
+    return io.BufferedReader(cast(Any, io.BytesIO(read_whole(stream, kind, file))), BLOCK)
 
 
 def opening_text(opening: bytes, encoding: str | None = None) -> str:
@@ -105,6 +111,35 @@ def split_lines(blocks: Iterable[str], file: str) -> Iterator[str]:
         yield from lines
     if rest:
         yield rest
+
+
+class _Counted:
+    """Counts the bytes that are read from a stream, since a pipe cannot tell its position."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._stream, self.count = stream, 0
+
+    def read(self, size: int = -1) -> bytes:
+        block = self._stream.read(size)
+        self.count += len(block)
+        return block
+
+
+class _BoundedGzip(gzip.GzipFile):
+    """Stops unpacking at the limit on expansion."""
+
+    def __init__(self, stream: io.BufferedReader, file: str) -> None:
+        self._packed, self._unpacked, self._file = _Counted(stream), 0, file
+        super().__init__(fileobj=cast(Any, self._packed), mode="rb")
+
+    def seekable(self) -> bool:
+        return False
+
+    def read(self, size: int | None = -1) -> bytes:
+        block = super().read(size)
+        self._unpacked += len(block)
+        check_expansion(self._packed.count, self._unpacked, self._file)
+        return block
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

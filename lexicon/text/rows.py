@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from lexicon.errors import InputError
 from lexicon.text.decoding import LONGEST_LINE, decode, label, split_lines, suffix
+from lexicon.text.limits import read_whole
 
 Row = tuple[int, list[str]]
 
@@ -53,7 +54,7 @@ def parse_table(
     """Find the header that names the `required` columns. With `bare`, one column may go without it."""
     file = label(path)
     if stream.peek().startswith(_WORKBOOKS):
-        return _sheet_table(stream.read(), file, required, bare)
+        return _sheet_table(read_whole(stream, "a workbook", file), file, required, bare)
 
     lines = enumerate(split_lines(decode(stream, file, encoding), file), 1)
     head = list(islice((line for line in lines if line[1].strip()), 1))

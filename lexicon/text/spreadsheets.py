@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from lexicon.errors import InputError
+from lexicon.text.sheet_sizes import check_sheets
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _NARROWEST, _WIDEST = 8, 60
@@ -17,13 +18,16 @@ def read_sheets(workbook: bytes, file: str) -> Iterator[list[tuple[int, list[str
     """For each visible sheet, the rows that hold something, as text, with their numbers."""
     import fastexcel
 
+    check_sheets(workbook, file)
     try:
         reader = fastexcel.read_excel(workbook)
         for name in reader.sheet_names:
             sheet = reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             if sheet.visible == "visible" and sheet.width:
-                rows = enumerate(sheet.to_polars().fill_null("").iter_rows(), 1)
-                yield [(number, list(cells)) for number, cells in rows if any(cells)]
+                cells = sheet.to_polars()
+                filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+                rows = zip(filled.arg_true() + 1, cells.filter(filled).iter_rows(), strict=True)
+                yield [(number, [cell or "" for cell in row]) for number, row in rows if any(row)]
     except fastexcel.FastExcelError as error:
         raise InputError("this is no workbook, or it is damaged or has a password", file) from error
 

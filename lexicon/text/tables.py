@@ -10,22 +10,29 @@ import polars as pl
 
 from lexicon.drafts import replacing
 from lexicon.errors import InputError
-from lexicon.text.decoding import open_bytes
-from lexicon.text.rows import UNNAMED, Table, guarded, parse_table
+from lexicon.text.dataframes import Table, as_polars
+from lexicon.text.decoding import in_memory, label, open_bytes
+from lexicon.text.rows import UNNAMED, guarded, parse_table
 from lexicon.text.spreadsheets import check_limits, write_sheet
 
 LINE = "_line"
 
 
-def read_table(path: str | Path, *, required: Sequence[str], encoding: str | None = None) -> pl.DataFrame:
+def read_table(table: Table, *, required: Sequence[str], encoding: str | None = None) -> pl.DataFrame:
     """Read a TSV, CSV or workbook whose header names the `required` columns. `-` is standard input.
 
     Names are trimmed and in lower case, cells are trimmed text, and an empty cell is null. `_line` is each
     row's line in the file, or its row in the sheet.
+
+    A DataFrame of Polars or pandas is taken as it is, and its rows are numbered from 1.
     """
     names = [name.strip().lower() for name in required]
-    with open_bytes(path) as stream:
-        return _frame(parse_table(stream, path, required=names, encoding=encoding))
+    if isinstance(table, str | Path):
+        return _read_file(table, names, encoding)
+    frame = as_polars(table)
+    if missing := [name for name in names if name not in frame.columns]:
+        raise InputError(f"the table has no column `{missing[0]}`")
+    return frame if LINE in frame.columns else frame.with_row_index(LINE, 1)
 
 
 def read_terms(path: str | Path, encoding: str | None = None) -> pl.DataFrame:
@@ -33,8 +40,7 @@ def read_terms(path: str | Path, encoding: str | None = None) -> pl.DataFrame:
 
     The result has `phrase`, `left`, `right` and `_line`, and then the table's other columns.
     """
-    with open_bytes(path) as stream:
-        frame = _frame(parse_table(stream, path, required=["phrase"], encoding=encoding, bare=True))
+    frame = _read_file(path, ["phrase"], encoding, bare=True)
     first = ["phrase", "left", "right", LINE]
     frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in first if name not in frame)
     return frame[first + [name for name in frame.columns if name not in first]]
@@ -63,7 +69,12 @@ def write_table(
         raise InputError(f"cannot be written: {error.strerror or error}", path) from error
 
 
-def _frame(table: Table) -> pl.DataFrame:
+def _read_file(
+    path: str | Path, required: Sequence[str], encoding: str | None, *, bare: bool = False
+) -> pl.DataFrame:
+    with open_bytes(path) as stream:
+        whole = in_memory(stream, "a table", label(path))
+    table = parse_table(whole, path, required=required, encoding=encoding, bare=bare)
     rows = list(table.rows)
     columns = [
         pl.Series(name, [cells[place] or None for _, cells in rows], pl.String)

@@ -59,13 +59,22 @@ def write_formats(paragraphs: Sequence[str], folder: Path) -> dict[str, Path]:
     return paths
 
 
-def docx(body: str, footnotes: str = "") -> bytes:
+def docx(body: str, footnotes: str = "", styles: str = "") -> bytes:
     """A Word document with this markup in its body."""
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(
-            "word/document.xml", f'<w:document xmlns:w="{_WORD}"><w:body>{body}</w:body></w:document>'
-        )
-        archive.writestr("word/footnotes.xml", f'<w:footnotes xmlns:w="{_WORD}">{footnotes}</w:footnotes>')
+    return archive(
+        {
+            "word/document.xml": f'<w:document xmlns:w="{_WORD}"><w:body>{body}</w:body></w:document>',
+            "word/footnotes.xml": f'<w:footnotes xmlns:w="{_WORD}">{footnotes}</w:footnotes>',
+            "word/styles.xml": f'<w:styles xmlns:w="{_WORD}">{styles}</w:styles>',
+        }
+    )
+
+
+def archive(parts: dict[str, str]) -> bytes:
+    """A ZIP archive of these files."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as packed:
+        for name, content in parts.items():
+            packed.writestr(name, content, zipfile.ZIP_STORED if name == "mimetype" else zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 

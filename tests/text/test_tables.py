@@ -164,8 +164,9 @@ def test_an_ods_sheet_is_read(tmp_path):
         "</table:table-cell></table:table-row>"
         for cell in ("Phrase", "città d'arte")
     )
+    spaces = " ".join(f'xmlns:{name}="{name}"' for name in ("office", "table", "text"))
     with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="uno">{rows}</table:table>')
+        archive.writestr("content.xml", f'<table:table {spaces} table:name="uno">{rows}</table:table>')
     assert read_table(tmp_path / "a.ods", required=["phrase"]).rows() == [("città d'arte", 2)]

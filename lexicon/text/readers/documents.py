@@ -1,6 +1,5 @@
 """What each reader is given, and the documents that it finds in a file."""
 
-import gzip
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +8,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from lexicon.errors import InputError
-from lexicon.text.decoding import decode, label, split_lines
+from lexicon.text.decoding import decode, in_memory, label, split_lines
+from lexicon.text.limits import check_size
 from lexicon.text.passages import Passage, Word
 from lexicon.text.readers.layout import cut, paragraphs, pieces
 
@@ -89,10 +89,17 @@ class Reading(NamedTuple):
     def lines(self) -> Iterator[tuple[int, str]]:
         return enumerate(split_lines(self.blocks(), self.file), 1)
 
-    def seekable(self) -> BinaryIO:
+    def whole(self, kind: str) -> "Reading":
+        """This reading with all its bytes in memory, within the limit for that `kind` of input."""
+        return self._replace(stream=in_memory(self.stream, kind, self.file))
+
+    def seekable(self, kind: str) -> BinaryIO:
         """The bytes, for a format that is read from its end."""
-        direct = self.stream.seekable() and not isinstance(self.stream.raw, gzip.GzipFile)
-        return self.stream if direct else io.BytesIO(self.stream.read())
+        if not self.stream.seekable():
+            return self.whole(kind).stream
+        check_size(self.stream.seek(0, io.SEEK_END), kind, self.file)
+        self.stream.seek(0)
+        return self.stream
 
 
 class Tag(NamedTuple):

@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from lexicon.errors import InputError
 from lexicon.text.decoding import BLOCK
+from lexicon.text.limits import check_archive
 from lexicon.text.passages import Passage
 from lexicon.text.readers.documents import Reading
 
@@ -19,7 +20,8 @@ _SKIPPED = {"moveFrom", "del", "Fallback", "pPr", "oMath"}
 def read_docx(reading: Reading) -> Iterator[Passage]:
     """One passage for each paragraph, with tracked changes accepted."""
     try:
-        with zipfile.ZipFile(reading.seekable()) as archive:
+        with zipfile.ZipFile(reading.seekable("a DOCX file")) as archive:
+            check_archive(archive, reading.file)
             parts = [part for part in _PARTS if part in archive.namelist()]
             if not parts:
                 raise InputError(

@@ -28,7 +28,7 @@ def read_pdf(reading: Reading) -> Iterator[Passage]:
     found = False
     recent: deque[float] = deque(maxlen=300)
     try:
-        with closing(pdfium.PdfDocument(reading.seekable())) as pdf:
+        with closing(pdfium.PdfDocument(reading.seekable("a PDF"))) as pdf:
             pages = (_lines(pdf, place, recent) for place in range(len(pdf)))
             for page, text in paragraphs(_body(pages), wrapped=True):
                 found = True
