@@ -14,7 +14,7 @@ from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.agreement import kappa, paired
 from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.labels import EXCLUDED, MOST_RELATIONS
-from lexicon.relations.scores import confusion, confusion_table
+from lexicon.relations.scores import confusion_table
 from lexicon.resources.languages import Language, language
 from lexicon.text.dataframes import Table, file_of
 from lexicon.text.readers.sources import Paths
@@ -106,7 +106,7 @@ def agreement(
     sizes = {"rows": len(pairs), "only_a": len(first) - len(pairs), "only_b": len(second) - len(pairs)}
     differing = pairs.filter(pl.col("a") != pl.col("b"))
     return Agreement(
-        {**sizes, **kappa(confusion(pairs["a"], pairs["b"])[1])},
+        {**sizes, **kappa(pairs["a"], pairs["b"])},
         confusion_table(pairs["a"], pairs["b"], "A \\ B"),
         differing.select("phrase", "a", "b", "left", "right", line_a=LINE, line_b=f"{LINE}_b"),
     )

@@ -2,12 +2,12 @@
 
 import math
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from lexicon.extraction.keys import entry_key
-from lexicon.relations.scores import Z
+
+# The normal quantile of a 95% interval.
+_Z = 1.96
 
 
 def paired(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
@@ -33,19 +33,21 @@ def _letters(column: str) -> pl.Expr:
     return pl.col(column).str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
 
 
-def kappa(counts: NDArray[np.intp]) -> dict[str, float | None]:
-    """Cohen's (1960) `kappa` of a confusion matrix, its interval, and `observed` and `chance` agreement.
+def kappa(first: pl.Series, second: pl.Series) -> dict[str, float | None]:
+    """Cohen's (1960) `kappa` of two labellings, its 95% interval, and `observed` and `chance` agreement.
 
-    Kappa is undefined when both gave one and the same label to everything.
+    Kappa is undefined, and None, when both gave one and the same label to everything.
 
-    >>> round(kappa(np.array([[20, 5], [10, 15]]))["kappa"], 3)
-    0.4
+    >>> kappa(pl.Series(["OP", "OP", "RR", "RR"]), pl.Series(["OP", "RR", "RR", "RR"]))["kappa"]
+    0.5
     """
-    size = int(counts.sum())
-    observed, chance = int(counts.trace()) / size, int(counts.sum(axis=0) @ counts.sum(axis=1)) / size**2
+    from sklearn.metrics import cohen_kappa_score
+
+    size, observed = len(first), float((first == second).sum() / len(first))
+    chance = sum((first == label).sum() * (second == label).sum() for label in first.unique()) / size**2
     found: dict[str, float | None] = dict.fromkeys(["kappa", "kappa_low", "kappa_high"])
     if chance < 1:
-        value = (observed - chance) / (1 - chance)
-        reach = Z * math.sqrt(observed * (1 - observed) / size) / (1 - chance)
+        value = float(cohen_kappa_score(first, second))
+        reach = _Z * math.sqrt(observed * (1 - observed) / size) / (1 - chance)
         found = {"kappa": value, "kappa_low": max(value - reach, -1.0), "kappa_high": min(value + reach, 1.0)}
     return found | {"observed": observed, "chance": chance}

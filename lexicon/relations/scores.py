@@ -1,23 +1,33 @@
-"""Figures for a table of `relation`s beside what was `predicted` for them."""
+"""Figures for a table of `relation`s beside what was `predicted` for them.
 
-import math
+scikit-learn and SciPy are imported where they are used, so that no other command waits for them.
+"""
+
+import warnings
 from collections.abc import Callable
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-# The normal quantile of a 95% interval.
-Z = 1.96
 _BINS = 10
 _RIGHT = pl.col("relation") == pl.col("predicted")
 
 
 def folds_of(nominals: pl.DataFrame, folds: int) -> NDArray[np.intp]:
-    """Each row's fold, whatever the order of the rows. Those with the same lemmas share one."""
+    """Each row's fold, whatever the order of the rows. Those with the same lemmas share one.
+
+    There are fewer than `folds` if there are fewer distinct nominals.
+    """
+    from sklearn.model_selection import GroupKFold
+
     lemmas = pl.concat_str("n1", "prep", "n2", separator=" ", ignore_nulls=True)
-    places = nominals.select(lemmas.rank("dense") - 1).to_series().to_numpy()
-    return np.random.default_rng(0).permutation(int(places.max(initial=0)) + 1)[places] % folds
+    groups, found = nominals.select(lemmas.rank("dense")).to_series(), np.zeros(len(nominals), np.intp)
+    if (folds := min(folds, groups.n_unique())) > 1:
+        splits = GroupKFold(folds, shuffle=True, random_state=0).split(groups, groups=groups)
+        for fold, (_, rows) in enumerate(splits):
+            found[rows] = fold
+    return found
 
 
 def cross_validated(
@@ -30,57 +40,39 @@ def cross_validated(
     return pl.concat(parts)[np.argsort(np.argsort(folds, kind="stable"))]
 
 
-def interval(right: int, rows: int) -> tuple[float, float]:
-    """Wilson's 95% interval for an accuracy.
+def confusion_table(first: pl.Series, second: pl.Series, corner: str) -> pl.DataFrame:
+    """The confusion matrix, with a row for each label of `first`. Column `corner` names the rows."""
+    from sklearn.metrics import confusion_matrix
 
-    >>> [round(end, 3) for end in interval(81, 100)]
-    [0.722, 0.875]
-    """
-    reach = Z * math.sqrt(right * (rows - right) / rows + Z**2 / 4)
-    centre, size = right + Z**2 / 2, rows + Z**2
-    return max((centre - reach) / size, 0), min((centre + reach) / size, 1)
-
-
-def confusion(first: ArrayLike, second: ArrayLike) -> tuple[list[str], NDArray[np.intp]]:
-    """All the labels, and how often each in `first` (a row) goes with each in `second` (a column)."""
-    labels, codes = np.unique(np.array([first, second], dtype=str), return_inverse=True)
-    counts = np.zeros((len(labels), len(labels)), np.intp)
-    np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
-    return labels.tolist(), counts
-
-
-def confusion_table(first: ArrayLike, second: ArrayLike, corner: str) -> pl.DataFrame:
-    """The `confusion` matrix, with the rows' labels in its first column, `corner`."""
-    labels, counts = confusion(first, second)
-    return pl.DataFrame(counts, labels, orient="row").insert_column(0, pl.Series(corner, labels))
+    labels = pl.concat([first, second]).unique().sort()
+    with warnings.catch_warnings(action="ignore"):  # scikit-learn doubts a matrix of one label
+        counts = confusion_matrix(first, second, labels=labels)
+    return pl.DataFrame(counts, labels.to_list(), orient="row").insert_column(0, labels.alias(corner))
 
 
 def by_relation(rows: pl.DataFrame) -> pl.DataFrame:
-    """Each relation's `rows`, `precision`, `recall` and `f1`."""
-    labels, counts = confusion(rows["relation"], rows["predicted"])
-    table = pl.DataFrame(
-        {
-            "relation": labels,
-            "rows": counts.sum(axis=1),
-            "said": counts.sum(axis=0),
-            "right": counts.diagonal(),
-        }
+    """Each relation's `rows`, `precision`, `recall` and `f1`. A figure that is undefined is null."""
+    from sklearn.metrics import precision_recall_fscore_support
+
+    labels = pl.concat(rows["relation", "predicted"]).unique().sort()
+    precision, recall, f1, size = precision_recall_fscore_support(
+        *rows["relation", "predicted"], zero_division=np.nan
     )
-    size, said, right = pl.col("rows"), pl.col("said"), pl.col("right")
-    return table.select(
-        "relation", "rows", precision=right / said, recall=right / size, f1=2 * right / (size + said)
-    ).fill_nan(None)
+    table = {"relation": labels, "rows": size.astype(int), "precision": precision, "recall": recall, "f1": f1}
+    return pl.DataFrame(table).fill_nan(None)
 
 
 def summary(rows: pl.DataFrame) -> dict[str, float]:
-    """Accuracy with its interval, and F1 averaged over the relations that the rows have."""
+    """Accuracy with Wilson's 95% interval, and F1 averaged over the relations that the rows have."""
+    from scipy.stats import binomtest
+
     right, relations = rows.select(_RIGHT.sum()).item(), by_relation(rows).filter(pl.col("rows") > 0)
-    low, high = interval(right, len(rows))
+    low, high = binomtest(right, len(rows)).proportion_ci(method="wilson")
     f1, sizes = relations["f1"].to_numpy(), relations["rows"].to_numpy()
     return {
         "accuracy": right / len(rows),
-        "accuracy_low": low,
-        "accuracy_high": high,
+        "accuracy_low": float(low),
+        "accuracy_high": float(high),
         "macro_f1": float(f1.mean()),
         "weighted_f1": float(np.average(f1, weights=sizes)),
         "majority": float(sizes.max() / len(rows)),

@@ -26,7 +26,7 @@ def test_the_figures_are_those_of_scikit_learn_and_scipy(rows):
     wilson = binomtest(sum(a == b for a, b in rows), len(rows)).proportion_ci(method="wilson")
     assert (found["accuracy_low"], found["accuracy_high"]) == pytest.approx(tuple(wilson), abs=1e-4)
     expected = metrics.cohen_kappa_score(gold, said) if len({*gold, *said}) > 1 else None
-    assert kappa(scores.confusion(gold, said)[1])["kappa"] == pytest.approx(expected)
+    assert kappa(pl.Series(gold), pl.Series(said))["kappa"] == pytest.approx(expected)
 
 
 def test_calibration_error_weighs_each_band_by_its_rows():
