@@ -19,12 +19,12 @@ from lexicon.frames.inventory import inventory
 from lexicon.frames.labelling import FRAMING, TABLE, with_frames
 from lexicon.frames.model import shipped_model
 from lexicon.frames.network import Network
+from lexicon.models.arithmetic import Matrix, softmax
 from lexicon.paraphrases.suggestions import suggestions
 from lexicon.rdf.store import load_store
 from lexicon.rdf.turtle import write_turtle
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language, language
-from lexicon.senses.arithmetic import Matrix, softmax
 from training.frames_data import ENGLISH, annotations, compounds, read_pairs, scored_sample
 
 # The best power for the paraphrases' chances on held-out training rows, of those above 0.

@@ -98,7 +98,7 @@ def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str |
     from lexicon.relations.estimator import RelationClassifier  # imports scikit-learn
 
     model = RelationClassifier(lang, pretrained=True).fit(rows, rows["relation"]).model_
-    replace(model, table=by_entry(rows)).save(output)
+    replace(model, table=by_entry(rows)).to_weights().save(output)
     return Training(
         output, model.inventory, dict(rows["relation"].value_counts().sort("relation").rows()), skipped
     )

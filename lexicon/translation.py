@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 
+from lexicon.models.arithmetic import Matrix
 from lexicon.paraphrases.patterns import PREPOSITION
-from lexicon.paraphrases.suggestions import learned, paraphrase_model
+from lexicon.paraphrases.suggestions import MODEL, learned
 from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.inventories import inventory
 from lexicon.relations.layers import two_best
 from lexicon.relations.mappings import check_route, mapped
 from lexicon.resources.languages import Language
-from lexicon.senses.arithmetic import Matrix
 
 TRANSLATION = ("mapped_from", "note")
 # Its relations are prepositions, of which the paraphrases know more than any mapping does.
@@ -42,7 +42,7 @@ def translated(found: pl.DataFrame, interpreter: Interpreter, target: str) -> pl
 
 def _chances(found: pl.DataFrame, interpreter: Interpreter, source: str, target: str) -> Matrix:
     lang = interpreter.lang
-    if target == _PREPOSITIONS and paraphrase_model(lang):
+    if target == _PREPOSITIONS and lang.has_model(MODEL):
         patterns, chances = learned(found, lang, PREPOSITION)
         return chances[:, [patterns.index(code) for code in inventory(target).codes]]
     chances = mapped(*interpreter.readings(found), found, source, target, lang)

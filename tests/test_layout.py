@@ -5,7 +5,17 @@ import lexicon
 
 LEAVES = ("errors", "progress", "drafts", "plots")
 FOLDERS = (
-    *("resources", "text", "extraction", "senses", "similarity", "relations", "bracketing", "paraphrases"),
+    *(
+        "models",
+        "resources",
+        "text",
+        "extraction",
+        "senses",
+        "similarity",
+        "relations",
+        "bracketing",
+        "paraphrases",
+    ),
     *("frames", "rdf", "graph"),
 )
 

@@ -14,6 +14,7 @@ import polars as pl
 from lexicon.extraction.labelled import TABLE
 from lexicon.extraction.patterns import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
+from lexicon.models.arithmetic import Matrix
 from lexicon.paraphrases import suggestions
 from lexicon.paraphrases.patterns import PREPOSITION, VERB, labelled
 from lexicon.relations.estimator import RelationClassifier
@@ -22,7 +23,6 @@ from lexicon.relations.layers import Layers
 from lexicon.relations.learning import Lesson, inherit, learn
 from lexicon.relations.model import WEIGHTS, Model
 from lexicon.resources.languages import Language, language
-from lexicon.senses.arithmetic import Matrix
 
 MORE_LABELS = Path(__file__).with_name("compounds-en.tsv")
 # A second, blind reading of 575 rows by the labelling model agreed this often: a table label's confidence.

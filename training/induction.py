@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 import torch
+from lexicon.senses.induction.company import SLOTS, Company
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
@@ -21,7 +22,6 @@ from benchmarks.pseudo_words import drawn_cases
 from lexicon import Lexicon
 from lexicon.resources.languages import Language, language
 from lexicon.resources.vectors import vectors
-from lexicon.senses.induction.company import SLOTS, Company
 from lexicon.senses.induction.index import Index, Numbers
 from lexicon.senses.induction.substitutes import NEARNESS, WEIGHTS, bag_weights, word_vectors
 from training.network import fit, half_weights

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from lexicon.resources.linear import BIAS
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
-
-from lexicon.resources.linear import BIAS
 
 
 def vectorized(evidence: pl.DataFrame) -> tuple[csr_matrix, list[str]]:

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from lexicon.resources.profiles import PROFILES, STEPS
 from spacy.vocab import Vocab
 
 from lexicon.extraction.labelled import labelled_nominals
+from lexicon.models.arithmetic import Matrix
 from lexicon.relations.features import principal_axes
 from lexicon.resources.languages import Language, language
 from lexicon.resources.ngrams import ngram_counts
-from lexicon.resources.profiles import PROFILES, STEPS
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import synsets, wordnet
-from lexicon.senses.arithmetic import Matrix
 from lexicon.senses.priors import sense_priors
 
 NOUNS, AXES = 16_000, 160

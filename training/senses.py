@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import torch
+from lexicon.senses.evidence import NEAR, OFFSETS, WEIGHTS, Contexts, endings
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from torch import Tensor, nn
@@ -19,7 +20,6 @@ from torch import Tensor, nn
 from lexicon.resources.languages import Language, language
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import SUPERSENSES, synsets, wordnet
-from lexicon.senses.evidence import NEAR, OFFSETS, WEIGHTS, Contexts, endings
 from lexicon.senses.priors import described_nouns, sense_priors, supersense_priors
 from lexicon.text.distinct import factorize
 from lexicon.text.readers import read_passages

@@ -12,10 +12,10 @@ from lexicon.bracketing.evidence import gather_evidence
 from lexicon.bracketing.trees import shapes
 from lexicon.errors import InputError
 from lexicon.extraction.patterns import RULES
+from lexicon.models.linear import log_odds
 from lexicon.resources.languages import Language
-from lexicon.resources.linear import bias, log_odds
 
-WEIGHTS = "bracketing.tsv"
+MODEL = "bracketing"
 METHODS = ("hybrid", "adjacency", "dependency")
 # The pair that a and b must outdo, in each of the classic models.
 _RIVALS = {"adjacency": "bc", "dependency": "ac"}
@@ -42,7 +42,8 @@ class Bracketer:
         """The log-odds that a depends on b."""
         if rival := _RIVALS.get(self.method):
             return (evidence["ab.strength"] - evidence[f"{rival}.strength"]).to_numpy() + _TIE
-        return bias(self.lang, WEIGHTS) + log_odds(evidence, self.lang, WEIGHTS)
+        model = self.lang.weights(MODEL)
+        return model.settings["intercept"] + log_odds(evidence, model)
 
     def splits(self, chains: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
         """Part each span of the chains, which has `size` nouns from the row `first` on.

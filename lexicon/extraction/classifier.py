@@ -14,7 +14,7 @@ from lexicon.extraction.evidence import COUNTS, Evidence
 from lexicon.resources.languages import Language
 from lexicon.text.fast_tagger import Floats, on_grid
 
-WEIGHTS = "extraction.npz"
+MODEL = "extraction"
 VERDICTS = (None, "fixed-phrase", "attachment", "proper-noun", "not-noun")
 # A count is kept as this many times the natural logarithm of one more than itself.
 COUNT_SCALE = 8
@@ -34,9 +34,7 @@ class Classifier:
 
     def __init__(self, arrays: Mapping[str, NDArray]) -> None:
         self._counts = arrays["counts"]
-        self._weights = {
-            name: values.astype(np.float32) for name, values in arrays.items() if name != "counts"
-        }
+        self._weights = {name: values.copy() for name, values in arrays.items() if name != "counts"}
         for table in ("vectors", "shapes"):
             on_grid(self._weights[table], _ACTIVATION_GRID)
 
@@ -61,11 +59,10 @@ class Classifier:
         return self._counts[nouns] + _MOSTLY >= self._counts[seen]
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
-        return inputs @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return inputs @ self._weights[name] + self._weights[f"{name}_bias"]
 
 
 @cache
 def classifier(lang: Language) -> Classifier:
     """The language's shipped classifier."""
-    with np.load(lang.file(WEIGHTS)) as arrays:
-        return Classifier(dict(arrays))
+    return Classifier(lang.weights(MODEL).arrays)

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from lexicon.extraction.exclusions import KEPT, NOT_NOUN, PROPER, UNATTACHED
 from lexicon.extraction.patterns import RULES, never_nouns, unaccented
 from lexicon.extraction.words import Mask, Rows, Words
+from lexicon.models.linear import log_odds
 from lexicon.resources.languages import Language
-from lexicon.resources.linear import bias, log_odds
 from lexicon.resources.morphit import WORDNET, full_forms
 from lexicon.resources.ngrams import ngram_counts
 from lexicon.resources.wordnet import synsets, wordnet
@@ -22,7 +22,7 @@ from lexicon.text.distinct import expand
 from lexicon.text.passages import Passage
 from lexicon.text.word_features import CAPITAL, HEADLINE, SMALL, word_types
 
-WEIGHTS = "links.tsv"
+MODEL = "links"
 # What the model reads: aspects of n1, n2 and the words `before` and `after`, alone and combined.
 # Those that doubt whether the two are nouns come first, then those that doubt that they go together.
 OF_CLASS = (
@@ -62,13 +62,11 @@ def judge_links(first: Rows, words: Words, given: Mask, lang: Language) -> Rows:
 
     undecided = np.flatnonzero(found == KEPT)
     rest = first[undecided]
-    evidence = link_evidence(rest, words, lang)
-    of_class, of_attachment = (
-        log_odds(evidence.select(names), lang, WEIGHTS) for names in (OF_CLASS, OF_ATTACHMENT)
-    )
+    evidence, model = link_evidence(rest, words, lang), lang.weights(MODEL)
+    of_class, of_attachment = (log_odds(evidence.select(names), model) for names in (OF_CLASS, OF_ATTACHMENT))
     of_class[given[undecided]] = of_class[given[undecided]].clip(0)
     in_run = np.isin(rest - 1, rest)
-    odds = bias(lang, WEIGHTS) + of_class + of_attachment
+    odds = model.settings["intercept"] + of_class + of_attachment
     # N1 ends a term of the wordnet's, and starts none: the soft drink industry is no drink industry.
     ends_term = pl.col("before.pos opening.listed").is_in(["ADJ true", "VERB true"])
     bound = (

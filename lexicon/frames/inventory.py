@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.errors import InputError
+from lexicon.models.vocabulary import indices
 from lexicon.resources.framenet import elements, frames
 
 # What a correction says for no frame, or for no role.
@@ -28,7 +29,7 @@ class Inventory:
 
     def numbers(self, names: pl.Series) -> NDArray[np.intp]:
         """The number of each frame, and -1 for a null."""
-        return names.cast(pl.Enum(self.frames)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+        return indices(names, self.frames)
 
 
 @cache

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from lexicon.frames.inventory import inventory
 from lexicon.frames.network import IMPOSSIBLE, Network
+from lexicon.models.arithmetic import Matrix, softmax
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import synsets
-from lexicon.senses.arithmetic import Matrix, softmax
 
 WEIGHTS, HEADS = "frames.npz", "frame-heads.tsv"
 

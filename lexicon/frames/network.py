@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from lexicon.frames.features import hypernyms
 from lexicon.frames.inventory import inventory
+from lexicon.models.arithmetic import Matrix, product
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
-from lexicon.senses.arithmetic import Matrix, product
 from lexicon.text.distinct import factorize
 
 IMPOSSIBLE = -1e4

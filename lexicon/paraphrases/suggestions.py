@@ -1,17 +1,15 @@
 """The chance of each pattern before any corpus is read, by what was said of similar nominals."""
 
-from functools import cache
-
 import numpy as np
 import polars as pl
 
+from lexicon.models.arithmetic import Matrix
 from lexicon.paraphrases.patterns import PREPOSITION, VERB, labelled, of_reading
 from lexicon.relations.interpreter import Interpreter
-from lexicon.relations.model import Model, load_model
+from lexicon.relations.model import shipped_model
 from lexicon.resources.languages import Language
-from lexicon.senses.arithmetic import Matrix
 
-WEIGHTS = "paraphrases.npz"
+MODEL = "paraphrases"
 KINDS = (PREPOSITION, VERB)
 # The layer of the verbs that people gave. They are more general than our table's, and weigh this much.
 PEOPLE, PEOPLE_WEIGHT = "people", 0.4
@@ -22,18 +20,12 @@ _FIRST, _DECAY = {VERB: 0.45, PREPOSITION: 0.3}, 0.55
 _LEAST = 0.002
 
 
-@cache
-def paraphrase_model(lang: Language) -> Model | None:
-    """The network that has learned the language's labelled paraphrases, if it has any."""
-    return load_model(lang.file(WEIGHTS)) if lang.file(WEIGHTS).exists() else None
-
-
 def suggestions(found: pl.DataFrame, interpreter: Interpreter) -> pl.DataFrame:
     """Each `row` of the interpretations with a `kind`, a `pattern`, and its chance as `score`."""
     lang, parts = interpreter.lang, []
     rows = found.with_row_index("row")
     # The network would overrule the relation that the user has corrected.
-    is_listed = (pl.col("source") == "corrected") | (paraphrase_model(lang) is None)
+    is_listed = (pl.col("source") == "corrected") | (not lang.has_model(MODEL))
     by_list, by_network = rows.filter(is_listed), rows.filter(~is_listed)
     if len(by_list):
         readings, chances = interpreter.readings(by_list)
@@ -45,8 +37,7 @@ def suggestions(found: pl.DataFrame, interpreter: Interpreter) -> pl.DataFrame:
 
 def learned(nominals: pl.DataFrame, lang: Language, kind: str) -> tuple[list[str], Matrix]:
     """The patterns of one kind, and their chances for each nominal, by the network and the labelled table."""
-    model = paraphrase_model(lang)
-    assert model
+    model = shipped_model(lang, MODEL)
     layers, chances = model.layers, model.chances(nominals)
     own = (
         nominals.select("n1", "n2")

@@ -1,5 +1,7 @@
 """The relation classifier as a scikit-learn estimator. Our model and a user's are both made by it."""
 
+from functools import partial
+from itertools import cycle, islice
 from typing import Self
 
 import numpy as np
@@ -9,13 +11,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lexicon import progress
+from lexicon.models.arithmetic import Matrix
+from lexicon.models.network import Network
 from lexicon.relations.features import Features
 from lexicon.relations.labels import inventory_of
 from lexicon.relations.layers import NOUN_LAYERS, READING, Layers
-from lexicon.relations.learning import Lesson, inherit, learn, new_network, smoothed, temperature
-from lexicon.relations.model import WEIGHTS, Model, shipped_model
-from lexicon.relations.network import Network
-from lexicon.resources.languages import Language, language
+from lexicon.relations.learning import TrainingSet, learn, smoothed, temperature, with_new_outputs
+from lexicon.relations.model import MODEL, Model, shipped_model
+from lexicon.relations.network import initial_weights, pair_scores
+from lexicon.resources.languages import language
 from lexicon.text.dataframes import DataFrame, as_polars
 
 # Each member leaves out its own few rows, which then calibrate the confidences.
@@ -50,7 +54,7 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Learn the relations `y` of the nominals `X`.
+        """Learn the relations `y` of the nominals `X`, and return the estimator.
 
         `groups` names each row's text. The small texts are then held out whole, so that the confidences are
         calibrated for a text of a new kind, and not for more of the same.
@@ -64,33 +68,28 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         layers, inventory = Layers.fit(labels), inventory_of(names, lang)
         self._columns = [layers.relations.index(name) for name in names]
 
-        parent = self._parent(lang, len(X))
+        parent = shipped_model(lang) if self.pretrained and lang.has_model(MODEL) else None
+        parent = parent if parent and len(X) < parent.rows else None
         features = parent.features if parent else Features.fit(X, lang)
         targets, relations = layers.targets(labels), layers.spans["relation"]
-        lesson = Lesson.of(X, features, layers, smoothed(targets, layers))
+        data = TrainingSet.of(X, features, layers, smoothed(targets, layers))
         if parent:
-            networks = _heirs(parent, layers, inventory, self.members)
+            members = _pretrained(parent, layers, inventory, self.members)
         else:
-            networks = [new_network(features, lesson, random) for _ in range(self.members)]
+            sizes = len(features.cues), targets.shape[1]
+            members = [initial_weights(data.pairs, *sizes, random) for _ in range(self.members)]
 
         scores, held = [], _held_groups(groups, self.members) or _held_rows(codes, self.members, random)
         with progress.task("Training", self.members) as advance:
-            for network, rows in zip(networks, held, strict=True):
-                rest = np.setdiff1d(np.arange(len(X)), rows)
-                learn(
-                    network,
-                    lesson,
-                    rest,
-                    epochs=self.epochs,
-                    inherited=bool(parent),
-                    random=random,
-                    advance=advance,
-                )
-                scores.append(network.scores(features.encode(X[rows]))[:, relations])
-        warmth = temperature(np.concatenate(scores), targets[np.concatenate(held), relations])
-        if parent:
-            networks = _averaged(networks, len(parent.networks))
-        self.model_ = Model(features, layers, networks, temperature=warmth, rows=len(X), inventory=inventory)
+            train = partial(
+                learn, epochs=self.epochs, pretrained=bool(parent), random=random, advance=advance
+            )
+            for weights, rows in zip(members, held, strict=True):
+                train(weights, data, np.setdiff1d(np.arange(len(X)), rows))
+                scores.append(pair_scores(Network(weights), features.encode(X[rows]))[:, relations])
+        calibration = temperature(np.concatenate(scores), targets[np.concatenate(held), relations])
+        networks = _averaged(members, len(parent.networks) if parent else self.members)
+        self.model_ = Model(features, layers, networks, calibration, rows=len(X), inventory=inventory)
         return self
 
     def predict_proba(self, X: DataFrame) -> NDArray[np.float64]:
@@ -104,24 +103,24 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    def _parent(self, lang: Language, rows: int) -> Model | None:
-        if self.pretrained and lang.file(WEIGHTS).exists() and rows < shipped_model(lang).rows:
-            return shipped_model(lang)
-        return None
 
-
-def _heirs(parent: Model, layers: Layers, inventory: str | None, members: int) -> list[Network]:
-    """Copies of the parent's networks. An output is inherited where it means what it meant there."""
+def _pretrained(
+    parent: Model, layers: Layers, inventory: str | None, members: int
+) -> list[dict[str, Matrix]]:
+    """Copies of the parent's networks. An output keeps its weights where it means what it meant there."""
     shared = (*NOUN_LAYERS, *(READING if inventory == parent.inventory else ()))
     places = {output: place for place, output in enumerate(parent.layers.outputs) if output[0] in shared}
     sources = [places.get(output, -1) for output in layers.outputs]
-    return [inherit(parent.networks[member % len(parent.networks)], sources) for member in range(members)]
+    return [with_new_outputs(net.weights, sources) for net in islice(cycle(parent.networks), members)]
 
 
-def _averaged(heirs: list[Network], parents: int) -> list[Network]:
-    """One network for each parent: those that start alike can be averaged (Wortsman et al. 2022)."""
-    broods = (heirs[place::parents] for place in range(min(parents, len(heirs))))
-    return [Network(*(np.mean(same, axis=0) for same in zip(*brood, strict=True))) for brood in broods]
+def _averaged(members: list[dict[str, Matrix]], starts: int) -> list[Network]:
+    """One network for each starting point: those that start alike can be averaged (Wortsman et al. 2022)."""
+    groups = (members[place::starts] for place in range(min(starts, len(members))))
+    return [
+        Network({name: np.mean([each[name] for each in group], axis=0) for name in group[0]})
+        for group in groups
+    ]
 
 
 def _held_groups(groups: ArrayLike | None, members: int) -> list[NDArray[np.intp]]:

@@ -1,9 +1,9 @@
 """What the classifier sees of a nominal. Nothing here knows one language from another.
 
-A noun is its word vector, its supersenses and kinds, its sparse traits (hypernyms, endings) squeezed into
-a few dimensions, and how its form's vector departs from its lemma's: *beni* is not just more than one *bene*.
+A noun is its encoding (`senses.nouns`), with its vector and sparse traits reduced to their principal axes,
+and how its form's vector departs from its lemma's: *beni* is not just more than one *bene*.
 The link between the nouns is a set of cues: preposition, determiner, number, and the words on either side.
-The company of each noun is its context, as the sense tagger reads it.
+Each noun's context is a vector from the sense tagger's encoder.
 """
 
 from dataclasses import dataclass, replace
@@ -13,45 +13,32 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.extraction.patterns import RULES
+from lexicon.models.arithmetic import Matrix, product
+from lexicon.models.network import Network
+from lexicon.models.vocabulary import indices
+from lexicon.relations.network import Pairs
 from lexicon.resources.languages import Language
-from lexicon.resources.profiles import profiles
 from lexicon.resources.vectors import vectors
-from lexicon.resources.wordnet import synsets, wordnet
-from lexicon.senses.arithmetic import Matrix, product
-from lexicon.senses.evidence import CONTEXT_LAYERS, Contexts, Weights, endings, evidence
-from lexicon.senses.priors import described_nouns, sense_priors, supersense_priors
+from lexicon.senses.network import ENCODER, Contexts, sense_model
+from lexicon.senses.nouns import Nouns
+from lexicon.senses.priors import described_nouns
 from lexicon.text.distinct import factorize
 
 _TRAITS, _CUES, _CUE_ROWS = 1500, 200, 3
-_VECTOR_AXES, _TRAIT_AXES, _FORM_AXES, _COMPANY_AXES = 192, 128, 48, 32
+_VECTOR_AXES, _TRAIT_AXES, _FORM_AXES, _CONTEXT_AXES = 192, 128, 48, 32
 # The axes have unit variance. These put the other features on their scale.
-_EMPHASIS, _ENDING_WEIGHT, _COMPANY_WEIGHT = 6, 0.3, 0.5
+_EMPHASIS, _CONTEXT_WEIGHT = 6, 0.5
 _NOUNS_FITTED, _NOUNS_AT_ONCE = 20_000, 4096
 _CONTEXT_CHARACTERS = 100
 _COLUMNS = ("form", "n1", "n2", "prep", "determiner", "number1", "number2", "left", "right")
 
 
 @dataclass(frozen=True)
-class Encoded:
-    """Nominals, with each distinct noun and each distinct set of cues once.
-
-    `first` and `second` are each nominal's rows of `nouns`, and `link` its row of `links`, which holds the
-    numbers of cues. Cue 0 stands for none.
-    """
-
-    nouns: Matrix
-    first: NDArray[np.intp]
-    second: NDArray[np.intp]
-    links: NDArray[np.intp]
-    link: NDArray[np.intp]
-    company: Matrix
-
-
-@dataclass(frozen=True)
 class Features:
     """The vocabularies and axes that were fitted to a table.
 
-    `reader` is a copy of the sense tagger's context layers, so that a model outlives a change to those.
+    `encoder` is a copy of the sense tagger's context encoder, so that a model outlives a change to that.
+    It has no weights in a language without one.
     """
 
     lang: Language
@@ -61,7 +48,7 @@ class Features:
     vector_axes: Matrix
     trait_axes: Matrix
     centre: Matrix
-    reader: Weights
+    encoder: Network
 
     @classmethod
     def fit(cls, nominals: pl.DataFrame, lang: Language) -> "Features":
@@ -69,7 +56,7 @@ class Features:
         nominals = _complete(nominals)
         lemmas = pl.concat([nominals["n1"], nominals["n2"]]).unique().sort()
         lemmas = lemmas.gather_every(len(lemmas) // _NOUNS_FITTED + 1)
-        traits = _traits(lemmas, sense_priors(wordnet(lang), lemmas))
+        traits = Nouns(lemmas, lang).traits()
         names = _commonest(traits["trait"], _TRAITS)
         uncentred = cls(
             lang,
@@ -77,23 +64,22 @@ class Features:
             traits=names,
             cues=_commonest(pl.concat(_cues(nominals).get_columns()), _CUES, least=_CUE_ROWS),
             vector_axes=principal_axes(vectors(lang)(lemmas), _VECTOR_AXES),
-            trait_axes=principal_axes(_spread(traits, "trait", names, len(lemmas)), _TRAIT_AXES),
+            trait_axes=principal_axes(_dense(traits, names, len(lemmas)), _TRAIT_AXES),
             centre=np.zeros(1, np.float32),
-            reader=_reader(nominals, lang),
+            encoder=_encoder(nominals, lang),
         )
         nouns = uncentred._nouns(pl.DataFrame({"lemma": lemmas, "word": lemmas}))
         return replace(uncentred, centre=nouns.mean(axis=0))
 
-    def encode(self, nominals: pl.DataFrame) -> Encoded:
-        """The features of the nominals. Only `n1` and `n2` must be among their columns."""
+    def encode(self, nominals: pl.DataFrame) -> Pairs:
+        """The network's inputs for the nominals. Only `n1` and `n2` must be among their columns."""
         nominals, size = _complete(nominals), len(nominals)
         words, places = _words(nominals)
-        numbers = pl.all().cast(pl.Enum(self.cues), strict=False).to_physical().cast(pl.Int64) + 1
-        links, link = factorize(_cues(nominals).select(numbers.fill_null(0)))
-        company = np.zeros((size, 0), np.float32)
-        if self.reader:
-            company = np.hstack(np.split(_contexts(nominals, self.lang).read(self.reader, self.lang), 2))
-        return Encoded(self._nouns(words), places[:size], places[size:], links.to_numpy(), link, company)
+        links, link = factorize(pl.DataFrame({cue.name: indices(cue, self.cues) for cue in _cues(nominals)}))
+        context = np.zeros((size, 0), np.float32)
+        if self.encoder.weights:
+            context = np.hstack(np.split(_contexts(nominals, self.lang).encode(self.encoder, self.lang), 2))
+        return Pairs(self._nouns(words), places[:size], places[size:], links.to_numpy(), link, context)
 
     def unlisted(self, nominals: pl.DataFrame) -> Matrix:
         """The `nouns` of `encode`, as they would be if `nouns.tsv` lacked them all."""
@@ -102,7 +88,10 @@ class Features:
     def _nouns(self, words: pl.DataFrame, *, listed: bool = True) -> Matrix:
         lemmas, places = factorize(words.select("lemma"))
         starts = range(0, max(len(lemmas), 1), _NOUNS_AT_ONCE)
-        described = [self._lemmas(lemmas["lemma"].slice(start, _NOUNS_AT_ONCE), listed) for start in starts]
+        described = [
+            self._reduced(Nouns(lemmas["lemma"].slice(at, _NOUNS_AT_ONCE), self.lang, listed))
+            for at in starts
+        ]
         inflected = (words["word"] != words["lemma"]).arg_true().to_numpy()
         embedded, written = (vectors(self.lang)(column) for column in words[inflected])
         axes = self.vector_axes[:, :_FORM_AXES] * np.float32(0.5)
@@ -111,16 +100,13 @@ class Features:
         vector, rest = np.hsplit(np.concatenate(described)[places], [self.vector_axes.shape[1]])
         return np.hstack([vector, departure, rest]) - self.centre
 
-    def _lemmas(self, lemmas: pl.Series, listed: bool) -> Matrix:
-        senses = sense_priors(wordnet(self.lang), lemmas, listed=listed)
-        traits = _spread(_traits(lemmas, senses), "trait", self.traits, len(lemmas))
-        kinds = _spread(_kinds(lemmas, self.lang).filter(listed), "kinds", self.kinds, len(lemmas))
+    def _reduced(self, nouns: Nouns) -> Matrix:
         parts = [
-            product(vectors(self.lang)(lemmas), self.vector_axes),
-            product(traits, self.trait_axes),
-            _EMPHASIS * np.sqrt(supersense_priors(senses, len(lemmas))),
-            _EMPHASIS * kinds,
-            profiles(lemmas, self.lang),
+            product(nouns.vectors(), self.vector_axes),
+            product(_dense(nouns.traits(), self.traits, len(nouns.lemmas)), self.trait_axes),
+            _EMPHASIS * np.sqrt(nouns.supersenses()),
+            _EMPHASIS * _dense(nouns.kinds(), self.kinds, len(nouns.lemmas)),
+            nouns.profiles(),
         ]
         return np.hstack(parts)
 
@@ -146,15 +132,17 @@ def principal_axes(rows: Matrix, most: int) -> Matrix:
     return (axes * stretch / np.sqrt(np.mean(variances * stretch**2))).astype(np.float32)
 
 
-def _reader(nominals: pl.DataFrame, lang: Language) -> Weights:
-    """The sense tagger's context layers, with their output turned onto its principal axes."""
-    if (found := evidence(lang)) is None:
-        return {}
-    weights = {name: found.weights[name] for name in CONTEXT_LAYERS}
-    company = _contexts(nominals.gather_every(len(nominals) // _NOUNS_FITTED + 1), lang).read(weights, lang)
-    axes = _COMPANY_WEIGHT * principal_axes(company, _COMPANY_AXES)
-    bias = (weights["output.bias"] - company.mean(axis=0)) @ axes
-    return weights | {"output.weight": axes.T @ weights["output.weight"], "output.bias": bias}
+def _encoder(nominals: pl.DataFrame, lang: Language) -> Network:
+    """The sense tagger's context encoder, with its output turned onto its principal axes."""
+    if (model := sense_model(lang)) is None:
+        return Network({})
+    weights = {name: array for name, array in model.net.weights.items() if name.startswith(ENCODER)}
+    found = _contexts(nominals.gather_every(len(nominals) // _NOUNS_FITTED + 1), lang).encode(model.net, lang)
+    axes = _CONTEXT_WEIGHT * principal_axes(found, _CONTEXT_AXES)
+    bias = (weights["encoder.output_bias"] - found.mean(axis=0)) @ axes
+    return Network(
+        weights | {"encoder.output": weights["encoder.output"] @ axes, "encoder.output_bias": bias}
+    )
 
 
 def _contexts(nominals: pl.DataFrame, lang: Language) -> Contexts:
@@ -186,27 +174,11 @@ def _complete(nominals: pl.DataFrame) -> pl.DataFrame:
     return texts.with_columns(pl.col("left", "right").str.normalize("NFC"))
 
 
-def _traits(lemmas: pl.Series, senses: pl.DataFrame) -> pl.DataFrame:
-    """Each `noun`'s hypernyms, weighted by the senses that have them, and its endings."""
-    above = senses.select("noun", "prior", trait=synsets()["ancestors"].gather(senses["synset"])).explode(
-        "trait"
-    )
-    above = above.select("noun", synsets()["id"].gather(above["trait"]).alias("trait"), weight="prior")
-    spelt = endings(lemmas).select("noun", trait="ending", weight=pl.lit(_ENDING_WEIGHT, pl.Float32))
-    return pl.concat([above, spelt])
-
-
-def _kinds(lemmas: pl.Series, lang: Language) -> pl.DataFrame:
-    kinds = lemmas.to_frame("lemma").with_row_index("noun").join(described_nouns(lang), on="lemma")
-    kinds = kinds.with_columns(rank=pl.int_ranges(pl.col("kinds").list.len())).explode("kinds", "rank")
-    return kinds.select("noun", "kinds", weight=1 / (1 + pl.col("rank")) ** 2)
-
-
-def _spread(table: pl.DataFrame, column: str, names: list[str], nouns: int) -> Matrix:
-    """The square root of each noun's `weight` for each of `names`."""
-    known = table.with_columns(pl.col(column).cast(pl.Enum(names), strict=False).to_physical()).drop_nulls()
+def _dense(traits: pl.DataFrame, names: list[str], nouns: int) -> Matrix:
+    """The square root of each noun's total `weight` for each `trait` among `names`."""
+    known = traits.with_columns(trait=indices(traits["trait"], names)).filter(pl.col("trait") >= 0)
     matrix = np.zeros((nouns, len(names)), np.float32)
-    cells = known["noun"].to_numpy().astype(np.intp) * len(names) + known[column].to_numpy()
+    cells = known["noun"].to_numpy().astype(np.intp) * len(names) + known["trait"].to_numpy()
     np.add.at(matrix.reshape(-1), cells, known["weight"].cast(pl.Float32).to_numpy())
     return np.sqrt(matrix, out=matrix)
 

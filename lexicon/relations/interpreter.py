@@ -9,13 +9,13 @@ from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.patterns import is_compounding
+from lexicon.models.arithmetic import Matrix
 from lexicon.relations.layers import NOUN_LAYERS, READING
 from lexicon.relations.mappings import orders
-from lexicon.relations.model import WEIGHTS, Model, load_model, shipped_model
+from lexicon.relations.model import MODEL, Model, load_model, shipped_model
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import SUPERSENSES, Wordnet
 from lexicon.resources.wordnet import wordnet as own_wordnet
-from lexicon.senses.arithmetic import Matrix
 from lexicon.senses.tagger import SenseTagger, labelled_uses
 
 GIVEN = "given_relation"
@@ -37,7 +37,7 @@ class Interpreter:
 
     def __init__(self, lang: Language, *, model: Path | None = None, wordnet: Wordnet | None = None) -> None:
         self.lang = lang
-        self._ours = shipped_model(lang) if model is None or lang.file(WEIGHTS).exists() else None
+        self._ours = shipped_model(lang) if model is None or lang.has_model(MODEL) else None
         self._model = load_model(Path(model)) if model else shipped_model(lang)
         if self._model.lang != lang:
             other = self._model.lang

@@ -10,9 +10,9 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from lexicon.senses.arithmetic import Matrix
+from lexicon.models.arithmetic import Matrix
+from lexicon.models.vocabulary import indices
 
 READING = ("relation", "order", "head", "phrase_type")
 NOUN_LAYERS = ("supersense1", "supersense2", "type1", "type2")
@@ -67,17 +67,11 @@ class Layers:
 
     def targets(self, labels: pl.DataFrame) -> Matrix:
         """For each row, 1 at its class in each layer. A layer that it leaves empty is all zeros."""
-        places = (
-            _places(labels.select(_class(name)).to_series(), classes)
+        parts = [
+            indices(labels.select(_class(name)).to_series(), classes)[:, None] == np.arange(len(classes))
             for name, classes in self.classes.items()
-        )
-        return np.hstack(
-            [
-                found[:, None] == np.arange(len(classes))
-                for found, classes in zip(places, self.classes.values(), strict=True)
-            ],
-            dtype=np.float32,
-        )
+        ]
+        return np.hstack(parts, dtype=np.float32)
 
     def decode(self, chances: Matrix, known: pl.DataFrame) -> pl.DataFrame:
         """The best class in each layer, and the relation's `confidence`, under the values already `known`."""
@@ -104,13 +98,11 @@ class Layers:
         readings = self.reading_table
         scores = np.zeros((len(chances), len(readings)), np.float32)
         for name in self.paired:
-            places = _places(readings.select(_class(name)).to_series(), self.classes[name])
+            places = indices(readings.select(_class(name)).to_series(), self.classes[name])
             scores += np.log(chances[:, self.spans[name]] + 1e-9)[:, places] * (places >= 0)
             if name in known.columns:
                 rows, values = known[name].is_not_null().to_numpy(), readings[name].drop_nulls().unique()
-                clash = _places(known[name], list(values))[rows, None] != _places(
-                    readings[name], list(values)
-                )
+                clash = indices(known[name], values)[rows, None] != indices(readings[name], values)
                 scores[rows] = np.where(clash, -np.inf, scores[rows])
         return scores
 
@@ -130,8 +122,3 @@ def two_best(chances: Matrix, names: Sequence[str]) -> pl.DataFrame:
 
 def _class(layer: str) -> pl.Expr:
     return pl.concat_str("relation", layer, separator="\t") if layer in READING[1:] else pl.col(layer)
-
-
-def _places(values: pl.Series, classes: list[str]) -> NDArray[np.intp]:
-    places = values.cast(pl.Enum(classes), strict=False).to_physical().cast(pl.Int64)
-    return places.fill_null(-1).to_numpy()

@@ -14,10 +14,10 @@ from pyoxigraph import parse
 
 from lexicon.errors import InputError
 from lexicon.extraction.patterns import is_compounding
+from lexicon.models.arithmetic import Matrix
 from lexicon.relations.inventories import inventory, inventory_files
 from lexicon.resources.cache import shipped
 from lexicon.resources.languages import Language
-from lexicon.senses.arithmetic import Matrix
 
 FIVE, HUB = "celli-nissim", "barker-szpakowicz"
 _COVERS = ("closeMatch", "narrowMatch")

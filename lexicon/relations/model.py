@@ -1,29 +1,27 @@
-"""A trained classifier, and its file: a zip of NumPy arrays and one JSON header, with no pickle."""
+"""A trained classifier of nominals: its features, its networks and the names of its outputs."""
 
-import json
-import zlib
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 import polars as pl
 
-from lexicon.drafts import replacing
 from lexicon.errors import InputError
+from lexicon.models.arithmetic import Matrix, softmax
+from lexicon.models.network import Network
+from lexicon.models.weights import DAMAGED, Weights
 from lexicon.relations.features import Features
 from lexicon.relations.layers import Layers
-from lexicon.relations.network import Network
+from lexicon.relations.network import pair_scores
 from lexicon.resources.languages import Language, language
-from lexicon.senses.arithmetic import Matrix, softmax
-from lexicon.senses.evidence import CONTEXT_LAYERS
+from lexicon.senses.network import ENCODER
 
-FORMAT = 1
-WEIGHTS = "relations.npz"
+MODEL = "relations"
 _KIND = "nominal-lexicon relation model"
-_FEATURE_ARRAYS = ("vector_axes", "trait_axes", "centre")
+_SETTINGS = ("temperature", "rows", "inventory", "agreement")
+_VOCABULARIES, _AXES = ("kinds", "traits", "cues"), ("vector_axes", "trait_axes", "centre")
 
 
 @dataclass(frozen=True)
@@ -48,95 +46,81 @@ class Model:
         return self.features.lang
 
     def chances(self, nominals: pl.DataFrame) -> Matrix:
-        """The probability of each class of each layer."""
-        encoded = self.features.encode(nominals)
-        scores = np.mean([network.scores(encoded) for network in self.networks], axis=0) / self.temperature
+        """For each nominal, the probability of each class of each layer, as `layers.spans` lays them out."""
+        pairs = self.features.encode(nominals)
+        scores = np.mean([pair_scores(net, pairs) for net in self.networks], axis=0) / self.temperature
         return np.hstack([softmax(scores[:, span]) for span in self.layers.spans.values()])
 
     def probabilities(self, nominals: pl.DataFrame) -> Matrix:
-        """The probability of each relation."""
+        """For each nominal, the probability of each of `layers.relations`."""
         return self.chances(nominals)[:, self.layers.spans["relation"]]
 
-    def predict(self, nominals: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-        """A class in each of the model's layers, in agreement with the values that are `known`."""
-        return self.layers.decode(self.chances(nominals), known)
-
-    def save(self, path: Path) -> None:
-        """Write the model to exactly this path, whole or not at all."""
-        features = self.features
-        header = {
+    def to_weights(self) -> Weights:
+        """The model as its file holds it. The members of the ensemble are stacked."""
+        features, members = self.features, [net.weights for net in self.networks]
+        settings = {name: getattr(self, name) for name in _SETTINGS} | {
             "kind": _KIND,
-            "format": FORMAT,
             "lang": self.lang.code,
-            "features": {"kinds": features.kinds, "traits": features.traits, "cues": features.cues},
+            "features": {name: getattr(features, name) for name in _VOCABULARIES},
             "layers": asdict(self.layers),
-            "temperature": self.temperature,
-            "rows": self.rows,
-            "inventory": self.inventory,
             "table": None if self.table is None else self.table.to_dict(as_series=False),
-            "agreement": self.agreement,
         }
-        arrays: dict[str, Any] = {
-            name: getattr(features, name).astype(np.float16) for name in _FEATURE_ARRAYS
-        }
-        arrays |= {name: weights.astype(np.float16) for name, weights in features.reader.items()}
-        for name, members in zip(Network._fields, zip(*self.networks, strict=True), strict=True):
-            # 255 steps lose no accuracy, and halve the file.
-            weights = np.stack(members)
-            step = np.abs(weights).max(axis=-1, keepdims=True, initial=0) / 127 + 1e-12
-            arrays |= {name: (weights / step).round().astype(np.int8), f"{name}.step": step}
-        with replacing(path) as draft, draft.open("wb") as file:
-            np.savez_compressed(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+        arrays = {name: np.stack([member[name] for member in members]) for name in members[0]}
+        axes = {name: getattr(features, name) for name in _AXES}
+        return Weights({**arrays, **axes, **features.encoder.weights}, settings)
+
+    @classmethod
+    def from_weights(cls, weights: Weights) -> "Model":
+        """The model that `to_weights` gave these weights for."""
+        settings = weights.settings
+        arrays = _upgraded(weights.arrays) if weights.format == 1 else dict(weights.arrays)
+        axes: dict[str, Any] = {name: arrays.pop(name) for name in _AXES}
+        encoder = Network({name: arrays.pop(name) for name in list(arrays) if name.startswith(ENCODER)})
+        features = Features(language(settings["lang"]), **settings["features"], **axes, encoder=encoder)
+        networks = [
+            Network(dict(zip(arrays, member, strict=True))) for member in zip(*arrays.values(), strict=True)
+        ]
+        if table := settings["table"]:
+            table = pl.DataFrame(table, schema=dict.fromkeys(table, pl.String) | {"confidence": pl.Float64})
+        others = {name: settings[name] for name in _SETTINGS}
+        return cls(features, Layers(**settings["layers"]), networks, table=table, **others)
 
 
-def is_model(path: Path) -> bool:
-    """Whether `Model.save` wrote the file, in this release or another."""
-    try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            return bool(json.loads(arrays["header"].tobytes())["kind"] == _KIND)
-    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, AttributeError):
-        return False
+def _upgraded(arrays: dict[str, Matrix]) -> dict[str, Matrix]:
+    """Format 1 has the context encoder in PyTorch's layout, and a row of zeros for no cue."""
+    found = {name: array for name, array in arrays.items() if "." not in name}
+    for name in arrays.keys() - found:
+        found[ENCODER + name.removesuffix(".weight").replace(".", "_")] = arrays[name].T
+    found["context"], found["cues"] = found.pop("company"), found["cues"][:, 1:]
+    return found
 
 
 def load_model(path: Path) -> Model:
-    """Read what `Model.save` wrote."""
+    """Read a model that `lexicon train` wrote.
+
+    Raises:
+        InputError: The file cannot be read, is no such model, or is from a later release.
+    """
+    weights = Weights.load(path)
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            header = json.loads(arrays["header"].tobytes())
-            if header["kind"] != _KIND:
-                raise ValueError(header["kind"])
-            if header["format"] != FORMAT:
-                raise InputError(
-                    f"another release wrote this model, in format {header['format']}: train it again", path
-                )
-            return _model(
-                header, {name: arrays[name].astype(np.float32) for name in arrays if name != "header"}
-            )
-    except OSError as error:
-        raise InputError(error.strerror or "this model is damaged", path) from error
-    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise InputError("not a model from `lexicon train`, or a damaged one", path) from error
+        return Model.from_weights(weights)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(DAMAGED, path) from error
 
 
-def _model(header: dict[str, Any], weights: dict[str, Matrix]) -> Model:
-    arrays: dict[str, Any] = {name: weights[name] for name in _FEATURE_ARRAYS}
-    reader = {name: weights[name] for name in CONTEXT_LAYERS if name in weights}
-    features = Features(language(header["lang"]), **header["features"], **arrays, reader=reader)
-    members = zip(*(weights[name] * weights[f"{name}.step"] for name in Network._fields), strict=True)
-    table = header["table"]
-    return Model(
-        features,
-        Layers(**header["layers"]),
-        [Network(*member) for member in members],
-        header["temperature"],
-        header["rows"],
-        header["inventory"],
-        table and pl.DataFrame(table, schema=dict.fromkeys(table, pl.String) | {"confidence": pl.Float64}),
-        header["agreement"],
-    )
+def is_model(path: Path) -> bool:
+    """Whether the file is a model that `lexicon train` wrote."""
+    try:
+        return Weights.load(path).settings.get("kind") == _KIND
+    except InputError:
+        return False
 
 
 @cache
-def shipped_model(lang: Language) -> Model:
-    """The language's own model, loaded once in a process."""
-    return load_model(lang.file(WEIGHTS))
+def shipped_model(lang: Language, name: str = MODEL) -> Model:
+    """One of the language's own models of nominals, loaded once in a process.
+
+    Raises:
+        ResourceError: The language has no such model.
+    """
+    return Model.from_weights(lang.weights(name))

@@ -1,19 +1,18 @@
 """The systems of Celli & Nissim (2009, section 4), as configurations of one estimator."""
 
-from dataclasses import asdict
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.dummy import DummyClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted
 
 from lexicon.errors import InputError
-from lexicon.extraction.labelled import TABLE
 from lexicon.resources.languages import Language, language
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses.tagger import SenseTagger
@@ -52,7 +51,7 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         self._commonest = int(np.bincount(codes).argmax())
         rows = self._read(as_polars(X)).with_columns(code=codes).drop_nulls()
         self.machines_ = {
-            prep: _Machine(part.drop("prep")) for (prep,), part in rows.group_by("prep", maintain_order=True)
+            prep: _svm(part.drop("prep")) for (prep,), part in rows.group_by("prep", maintain_order=True)
         }
         return self
 
@@ -62,7 +61,8 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         X = as_polars(X)
         found = np.full(len(X), None, object)
         for (prep,), part in self._read(X).with_row_index("row").drop_nulls().group_by("prep"):
-            codes = self.machines_[prep].predict(part) if prep in self.machines_ else self._commonest
+            svm = self.machines_.get(prep)
+            codes = self._commonest if svm is None else svm.predict(part.drop("row", "prep"))
             found[part["row"].to_numpy()] = self.classes_[codes]
         return found
 
@@ -73,38 +73,21 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         return rows.hstack(supersenses_of(nominals, language(self.lang), self.supersenses, self.backoff))
 
 
-class _Machine:
-    """The SVM of one preposition, which learns `code` from the other columns."""
-
-    def __init__(self, rows: pl.DataFrame) -> None:
-        self._commonest = np.bincount(rows["code"]).argmax()
-        self._values = {column.name: column.unique().sort() for column in rows.drop("code")}
-        self._svm = None
-        if self._values and rows["code"].n_unique() > 1:
-            # Without strings there are few distinct rows, and each is learned once, with a weight.
-            rows = rows.group_by(rows.columns, maintain_order=True).len()
-            self._svm = LinearSVC(dual=True, tol=0.1, max_iter=100_000, random_state=0)
-            self._svm.fit(self._encode(rows), rows["code"].to_numpy(), rows["len"].to_numpy())
-
-    def predict(self, rows: pl.DataFrame) -> NDArray[np.intp]:
-        return self._svm.predict(self._encode(rows)) if self._svm else np.full(len(rows), self._commonest)
-
-    def _encode(self, rows: pl.DataFrame) -> csr_matrix:
-        places, known, width = [], [], 0
-        for name, values in self._values.items():
-            place = values.search_sorted(rows[name]).clip(upper_bound=len(values) - 1)
-            places.append(place.to_numpy() + width)
-            known.append((values.gather(place) == rows[name]).to_numpy())
-            width += len(values)
-        starts = np.arange(len(rows) + 1) * len(places)
-        cells = np.column_stack(known).ravel().astype(np.float64), np.column_stack(places).ravel(), starts
-        return csr_matrix(cells, (len(rows), width))
+def _svm(rows: pl.DataFrame) -> BaseEstimator:
+    """The classifier of one preposition, which learns `code` from the other columns."""
+    if rows.width == 1 or rows["code"].n_unique() == 1:
+        return DummyClassifier().fit(rows, rows["code"])
+    # Without strings there are few distinct rows, and each is learned once, with a weight.
+    rows = rows.group_by(rows.columns, maintain_order=True).len()
+    svm = LinearSVC(dual=True, tol=0.1, max_iter=100_000, random_state=0)
+    pipeline = make_pipeline(OneHotEncoder(handle_unknown="ignore"), svm)
+    return pipeline.fit(rows.drop("code", "len"), rows["code"], linearsvc__sample_weight=rows["len"])
 
 
 def supersenses_of(nominals: pl.DataFrame, lang: Language, source: str, backoff: bool) -> pl.DataFrame:
     """`supersense1` and `supersense2`. Without `backoff` they are null where the source has no sense."""
     if source == "tagger":
-        tagger = SenseTagger(wordnet(_WithoutTable(**asdict(lang))))
+        tagger = SenseTagger(wordnet(lang), use_table=False)
         tagged = tagger.tag_nominals(nominals.select("n1", "prep", "n2"))
         # The paper's tagger backs off to the wordnet. Ours starts there, and backs off to a guess.
         return tagged.select(
@@ -132,10 +115,3 @@ def _looked_up(lang: Language) -> pl.DataFrame:
     lemmas = senses.group_by("lemma").agg(commonest=supersense.mode(), first=supersense.first())
     commonest = pl.col("commonest").list
     return lemmas.select("lemma", pl.when(commonest.len() == 1).then(commonest.first()).otherwise("first"))
-
-
-class _WithoutTable(Language):
-    """A language less its labelled table, whose supersenses the tagger would otherwise know beforehand."""
-
-    def file(self, name: str) -> Path:
-        return super().file(f"no-{name}" if name == TABLE else name)

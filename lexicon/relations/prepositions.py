@@ -12,10 +12,10 @@ import polars as pl
 
 from lexicon.drafts import replacing
 from lexicon.errors import InputError
+from lexicon.models.arithmetic import Matrix, softmax
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import synsets, wordnet
-from lexicon.senses.arithmetic import Matrix, softmax
-from lexicon.senses.evidence import endings
+from lexicon.senses.nouns import Nouns
 from lexicon.senses.priors import described_nouns, sense_priors
 from lexicon.text.distinct import factorize
 
@@ -79,7 +79,7 @@ def _traits(lemmas: pl.Series, lang: Language) -> pl.DataFrame:
     parts = [
         nouns.select("noun", trait="lemma"),
         kinds.select("noun", trait="kind:" + pl.col("kinds")),
-        endings(lemmas).select("noun", trait="ending"),
+        Nouns(lemmas, lang).endings().drop("weight"),
         senses.select("noun", trait="supersense:" + pl.col("supersense").cast(pl.String)),
         above.select("noun", trait=synsets()["id"].gather(above["ancestors"])),
     ]

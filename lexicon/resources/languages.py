@@ -8,7 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from lexicon.errors import InputError
+from lexicon.errors import InputError, ResourceError
+from lexicon.models.weights import SUFFIX, Weights
 
 _FOLDERS = Path(__file__).parent
 
@@ -41,6 +42,23 @@ class Language:
     def rules(self, name: str) -> dict[str, Any]:
         """One of the language's TOML files."""
         return _rules(self.file(name))
+
+    def has_model(self, name: str) -> bool:
+        """Whether the language's folder has the trained model of this name, such as `tagger`."""
+        return self.file(name + SUFFIX).exists()
+
+    def weights(self, name: str) -> Weights:
+        """One of the language's trained models, loaded once in a process.
+
+        Raises:
+            ResourceError: The language has no such model. Where it is optional, ask `has_model` first.
+        """
+        if not self.has_model(name):
+            raise ResourceError(f"{self.name} has no {name} model: this needs {self.file(name + SUFFIX)}")
+        return _weights(self.file(name + SUFFIX))
+
+
+_weights = cache(Weights.load)
 
 
 @cache

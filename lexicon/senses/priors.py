@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.models.vocabulary import indices
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import SUPERSENSES, Wordnet, synsets
 
@@ -37,7 +38,7 @@ def described_nouns(lang: Language) -> pl.DataFrame:
 @cache
 def supersense_codes() -> NDArray[np.intp]:
     """The place in `SUPERSENSES` of each synset's supersense."""
-    return synsets()["supersense"].cast(pl.Enum(SUPERSENSES)).to_physical().to_numpy().astype(np.intp)
+    return indices(synsets()["supersense"], SUPERSENSES)
 
 
 def sense_priors(wordnet: Wordnet, lemmas: pl.Series, *, listed: bool = True) -> pl.DataFrame:

@@ -7,10 +7,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.extraction.labelled import TABLE
+from lexicon.models.arithmetic import Matrix
+from lexicon.models.vocabulary import indices
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import SUPERSENSES, Wordnet, synsets
-from lexicon.senses.arithmetic import Matrix
-from lexicon.senses.evidence import Contexts, evidence
+from lexicon.senses.network import Contexts, sense_model
+from lexicon.senses.nouns import Nouns
 from lexicon.senses.priors import described_nouns, sense_priors, supersense_priors
 from lexicon.text.distinct import factorize
 
@@ -25,11 +27,16 @@ _NOUNS_AT_ONCE = 2000
 
 
 class SenseTagger:
-    """Chooses among the senses of a wordnet. A noun that it lacks gets a supersense and no synset."""
+    """Chooses among the senses of a wordnet. A noun that it lacks gets a supersense and no synset.
 
-    def __init__(self, wordnet: Wordnet) -> None:
-        self.wordnet = wordnet
-        self._evidence = evidence(wordnet.lang)
+    Args:
+        wordnet: Gives the senses, and the language.
+        use_table: Count how the language's labelled table has each noun. Turn it off to score on that table.
+    """
+
+    def __init__(self, wordnet: Wordnet, *, use_table: bool = True) -> None:
+        self.wordnet, self._use_table = wordnet, use_table
+        self._model = sense_model(wordnet.lang)
 
     def tag(self, tokens: pl.DataFrame) -> pl.DataFrame:
         """The tokens with `supersense` and `synset`, which are null for all but nouns."""
@@ -56,8 +63,7 @@ class SenseTagger:
         nouns = pl.concat([(words["slot"] == slot).arg_true() for slot in (0, 2)])
         blank = nominals["n1"].cast(pl.String).clear(size)
         given = pl.concat([nominals.get_column(f"supersense{slot}", default=blank) for slot in (1, 2)])
-        codes = given.cast(_SUPERSENSE, strict=False).to_physical().cast(pl.Int64).fill_null(-1)
-        found = self._choose(words, nouns.to_numpy(), codes.to_numpy())
+        found = self._choose(words, nouns.to_numpy(), indices(given, SUPERSENSES))
         found = found.with_columns(supersense=given.fill_null(found["supersense"]))
         return nominals.with_columns(
             *found.head(size).select(pl.all().name.suffix("1")),
@@ -74,20 +80,20 @@ class SenseTagger:
         priors, classes = senses["prior"].to_numpy(), senses["supersense"].to_numpy()
         best = counts.cumsum()[places] - counts[places]
         ambiguous = np.flatnonzero(counts[places] > 1)
-        if self._evidence:
-            meanings = self._evidence.of_senses(senses)
+        if self._model:
+            meanings = self._model.sense_vectors(senses)
             contexts = Contexts.of(
                 words["lemma"], words["sentence"].to_numpy(), nouns[ambiguous].astype(np.intp)
             )
-            company = contexts.read(self._evidence.weights, self.wordnet.lang)
+            encoded = contexts.encode(self._model.net, self.wordnet.lang)
         for start in range(0, len(ambiguous), _NOUNS_AT_ONCE):
             rows = ambiguous[start : start + _NOUNS_AT_ONCE]
             sizes = counts[places[rows]]
             owners = np.repeat(np.arange(len(rows)), sizes)
             candidates = np.arange(len(owners)) + (best[rows] - sizes.cumsum() + sizes)[owners]
             weights = priors[candidates]
-            if self._evidence:
-                fit = np.einsum("ij,ij->i", company[start + owners], meanings[candidates])
+            if self._model:
+                fit = np.einsum("ij,ij->i", encoded[start + owners], meanings[candidates])
                 weights = weights * np.exp(_CONTEXT * fit.clip(-20, 20))
             best[rows] = candidates[_winners(weights, owners, classes[candidates], given[rows])]
         return pl.DataFrame(
@@ -104,14 +110,14 @@ class SenseTagger:
         nouns, classes = senses["noun"].to_numpy(), senses["supersense"].to_numpy()
         guesses = self._guess(lemmas)
         priors = senses["prior"].to_numpy()
-        if self._evidence:
+        if self._model:
             unranked = ~lemmas.is_in(described_nouns(lang)["lemma"].implode()).to_numpy()
             priors = priors * guesses[nouns, classes] ** (_GUESS * unranked[nouns])
         senses = senses.with_columns(prior=priors.astype(np.float32))
         known = supersense_priors(senses, len(lemmas))
         totals = known.sum(axis=1, keepdims=True)
         chances = np.where(totals > 0, known / np.maximum(totals, 1e-30), guesses)
-        uses = labelled_uses(lemmas, lang)
+        uses = labelled_uses(lemmas, lang) if self._use_table else np.zeros_like(chances)
         chances = _PRIOR_USES * chances + uses / np.sqrt(np.maximum(uses.sum(axis=1, keepdims=True), 1))
         within = priors / np.maximum(known[nouns, classes], 1e-30)
         senses = senses.with_columns(prior=(within * chances[nouns, classes]).astype(np.float32))
@@ -120,8 +126,8 @@ class SenseTagger:
         return pl.concat([senses, guessed], how="diagonal_relaxed").sort("noun", maintain_order=True)
 
     def _guess(self, lemmas: pl.Series) -> Matrix:
-        if self._evidence:
-            return self._evidence.guess(lemmas)
+        if self._model:
+            return self._model.guess(Nouns(lemmas, self.wordnet.lang))
         return np.tile(np.equal(SUPERSENSES, _DEFAULT).astype(np.float32), (len(lemmas), 1))
 
 

@@ -8,19 +8,19 @@ sums, which BLAS picks by processor and by batch, therefore cannot change a tag.
 """
 
 from array import array
-from collections.abc import Mapping
 from functools import cache, lru_cache
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.models.weights import Weights
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
 from lexicon.resources.vectors import vector_table
 from lexicon.text.word_features import features, vector_rows, word_types
 
-WEIGHTS = "tagger.npz"
+MODEL = "tagger"
 REACH = 3
 WEIGHT_GRID, _ACTIVATION_GRID = 256, 32
 # A word is sure if its best tag leads the next by this many nats.
@@ -50,16 +50,11 @@ def on_grid(values: Floats, steps: int) -> Floats:
 class FastTagger:
     """Predicts UPOS and number together, as one tag."""
 
-    def __init__(self, lang: Language, arrays: Mapping[str, NDArray]) -> None:
+    def __init__(self, lang: Language, model: Weights) -> None:
         self._lang, self._lexicon = lang, full_forms(lang)
-        self._weights = {
-            name: values.astype(np.float32)
-            for name, values in arrays.items()
-            if name not in ("features", "tags")
-        }
-        names = arrays["features"].tobytes().decode().split("\n")
+        self._weights, names = model.arrays, model.settings["features"]
         self._ids = dict(zip(names, range(1, len(names) + 1), strict=True))
-        pos, number = arrays["tags"].T.tolist()
+        pos, number = zip(*model.settings["tags"], strict=True)
         self._tags = pl.DataFrame({"pos": pos, "number": [value or None for value in number]})
         self._feature_ids = lru_cache(1 << 18)(self._packed_ids)
 
@@ -114,8 +109,8 @@ class FastTagger:
         return np.concatenate([codes, self._weights["pad"]])
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
-        outputs = inputs @ self._weights[f"{name}.weight"].T
-        outputs += self._weights[f"{name}.bias"]
+        outputs = inputs @ self._weights[name]
+        outputs += self._weights[f"{name}_bias"]
         return outputs
 
     def _activated(self, name: str, inputs: Floats) -> Floats:
@@ -128,8 +123,7 @@ def _rectified(values: Floats) -> Floats:
 
 @cache
 def _tagger(lang: Language) -> FastTagger:
-    with np.load(lang.file(WEIGHTS)) as arrays:
-        return FastTagger(lang, dict(arrays))
+    return FastTagger(lang, lang.weights(MODEL))
 
 
 def fast_tags(words: pl.DataFrame, lang: Language) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from sklearn.preprocessing import FunctionTransformer
 from lexicon.errors import InputError
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.phrases import parse_phrases
-from lexicon.relations import model as model_file
+from lexicon.models import weights as model_file
 from lexicon.relations.estimator import RelationClassifier
 from lexicon.relations.learning import temperature
 from lexicon.relations.model import load_model
@@ -29,7 +29,7 @@ def fitted(table):
 
 @pytest.fixture
 def saved(fitted, tmp_path):
-    fitted.model_.save(tmp_path / "model")
+    fitted.model_.to_weights().save(tmp_path / "model")
     return tmp_path / "model"
 
 
@@ -60,7 +60,9 @@ def test_a_saved_model_predicts_as_the_estimator_does(fitted, saved, table):
 def test_layers_that_some_rows_leave_empty_are_still_learned(table):
     rows = table[:300].with_columns(pl.when(pl.int_range(pl.len()) % 2 == 0).then(pl.col("order", "head")))
     model = RelationClassifier(members=1, epochs=4).fit(rows, rows["relation"]).model_
-    found = model.predict(rows, rows.select("relation", "order", "head", "phrase_type").clear(len(rows)))
+    found = model.layers.decode(
+        model.chances(rows), rows.select("relation", "order", "head", "phrase_type").clear(len(rows))
+    )
     assert (found["order"] == table["order"][:300]).fill_null(False).mean() > 0.8
 
 
@@ -89,7 +91,7 @@ def test_a_damaged_model_is_refused_by_name(saved, damage):
 
 def test_a_model_of_another_format_says_what_to_do(fitted, saved, monkeypatch):
     monkeypatch.setattr(model_file, "FORMAT", 99)
-    fitted.model_.save(saved)
+    fitted.model_.to_weights().save(saved)
     monkeypatch.undo()
     with pytest.raises(InputError, match="format 99: train it again"):
         load_model(saved)

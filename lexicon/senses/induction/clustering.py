@@ -1,66 +1,58 @@
 """Finds how many senses there are: too many clusters at first, merged while two are one sense."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.senses.arithmetic import Matrix, softmax
+from lexicon.models.arithmetic import Matrix, softmax, unit
 from lexicon.senses.induction.contexts import NEIGHBOURS, ContextReader
 from lexicon.senses.induction.index import Numbers
-from lexicon.senses.induction.substitutes import unit
 
+# The coefficients of two logistic regressions, `merging` and `naming`, which are fitted on pseudo-words.
+MODEL = "clustering"
 # The senses are found in this many occurrences at most. The others are then assigned to them.
 SAMPLE = 1000
 _MOST_CLUSTERS, _EACH_AT_FIRST = 14, 25
 _SMALLEST = 5
 _STARTS, _ROUNDS = 4, 12
 # How sharply a cosine turns into a confidence.
-_SHARPNESS = 25
-
-
-class Judge(NamedTuple):
-    """The log odds that two clusters are one word, as `weights` on their `evidence`.
-
-    At `bar` they merge. The last two must reach `last_bar`: a lost sense is worse than a spare one.
-    """
-
-    weights: tuple[float, ...]
-    bar: float
-    last_bar: float
-
-
-# `training/sense_merging.py` fits the weights on pseudo-words.
-JUDGE = Judge((1.46, 3.16, 5.61, 0.39, 9.08, 0.31, -5.03), bar=0.2, last_bar=0.8)
+_INVERSE_TEMPERATURE = 25
+# Two clusters merge at these log odds of being one sense. The last two need more: a lost sense is worse
+# than a spare one.
+_THRESHOLD, _LAST_THRESHOLD = 0.2, 0.8
 
 
 class Stage(NamedTuple):
-    """Each occurrence's cluster, the `evidence` on each two clusters, and the judge's `sameness`."""
+    """Each occurrence's cluster, and for each two clusters their `features` and log odds of `sameness`."""
 
     clusters: Numbers
-    evidence: NDArray[np.float64]
+    features: NDArray[np.float64]
     sameness: NDArray[np.float64]
 
 
 def cluster(reader: ContextReader, detail: float = 0) -> Stage:
-    """The first stage in which no two clusters are one sense. `detail` raises the judge's bars."""
-    judge = JUDGE._replace(bar=JUDGE.bar + detail, last_bar=JUDGE.last_bar + detail)
-    return next(stage for stage in stages(reader, judge) if _is_final(stage, judge))
+    """The first stage in which no two clusters are one sense. `detail` raises the thresholds for a merge."""
+    for stage in stages(reader, reader.lang.weights(MODEL).settings["merging"]):
+        threshold = detail + (_LAST_THRESHOLD if len(stage.sameness) == 2 else _THRESHOLD)
+        if stage.sameness.max() < threshold and np.bincount(stage.clusters).min() >= _SMALLEST:
+            break
+    return stage
 
 
-def _is_final(stage: Stage, judge: Judge) -> bool:
-    bar = judge.last_bar if len(stage.sameness) == 2 else judge.bar
-    return bool(stage.sameness.max() < bar and np.bincount(stage.clusters).min() >= _SMALLEST)
+def stages(reader: ContextReader, coefficients: Sequence[float]) -> Iterator[Stage]:
+    """The clusters after each merge, down to one. After a merge the occurrences are assigned again.
 
-
-def stages(reader: ContextReader, judge: Judge) -> Iterator[Stage]:
-    """The clusters after each merge, down to one. After a merge the occurrences choose again."""
+    Args:
+        reader: Has the occurrences' vectors.
+        coefficients: Those of the logistic regression over `merging_features`.
+    """
     vectors = reader.sample.smoothed
     clusters = _first_clusters(vectors)
     while True:
-        found = evidence(reader, clusters)
-        sameness = found @ judge.weights
+        found = merging_features(reader, clusters)
+        sameness = found @ coefficients
         np.fill_diagonal(sameness, -np.inf)
         yield Stage(clusters, found, sameness)
         if not clusters.any():
@@ -71,8 +63,8 @@ def stages(reader: ContextReader, judge: Judge) -> Iterator[Stage]:
         clusters = _settled(vectors, np.where(clusters == one, other, clusters), 2)[0]
 
 
-def evidence(reader: ContextReader, clusters: Numbers) -> NDArray[np.float64]:
-    """For each two clusters, the signs that they are one sense."""
+def merging_features(reader: ContextReader, clusters: Numbers) -> NDArray[np.float64]:
+    """For each two clusters, the features that tell whether they are one sense, and last a constant 1."""
     members, contexts = _members(clusters), reader.sample
     sizes = members.sum(axis=0)
     centres = unit(members.T @ contexts.vectors)
@@ -84,18 +76,18 @@ def evidence(reader: ContextReader, clusters: Numbers) -> NDArray[np.float64]:
     smaller = np.minimum.outer(sizes, sizes)
     cosines = [rows @ rows.T for rows in (centres, unit(chances), np.sqrt(chances))]
     # A small cluster has a noisy centre, and so looks less like any other than it is.
-    signs = [
+    features = [
         *cosines,
         np.log((links + 0.5) / (expected + 0.5)),
         smaller**-0.5,
         np.log(smaller / len(clusters)),
     ]
-    return np.stack([*signs, np.ones_like(smaller)], axis=-1).astype(np.float64)
+    return np.stack([*features, np.ones_like(smaller)], axis=-1).astype(np.float64)
 
 
 def assigned(reader: ContextReader, clusters: Numbers, vectors: Matrix) -> Matrix:
     """How well each smoothed vector suits each of the sample's clusters. A row adds up to 1."""
-    return softmax(_SHARPNESS * vectors @ unit(_members(clusters).T @ reader.sample.smoothed).T)
+    return softmax(_INVERSE_TEMPERATURE * vectors @ unit(_members(clusters).T @ reader.sample.smoothed).T)
 
 
 def _members(clusters: Numbers) -> Matrix:

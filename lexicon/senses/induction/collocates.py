@@ -13,8 +13,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.senses.induction.company import OFFSETS, Company
 from lexicon.senses.induction.index import CONTENT_WORDS, Index, Numbers
+from lexicon.senses.induction.windows import OFFSETS, Windows
 
 if TYPE_CHECKING:
     import networkx
@@ -82,7 +82,7 @@ def plain_senses(index: Index, positions: Numbers, hidden: Sequence[int] | Numbe
     clusters = sorted(sorted(cluster) for cluster in clusters if len(cluster) >= _SMALLEST_CLUSTER)
     if not clusters:
         return np.zeros(len(positions), np.int64)
-    sentences = Company.of(index, positions, hidden).sentence
+    sentences = Windows.of(index, positions, hidden).sentence
     votes = np.stack([np.isin(sentences, cluster).sum(axis=1) for cluster in clusters], axis=1)
     chosen = votes.argmax(axis=1)
     has_votes = votes.any(axis=1)

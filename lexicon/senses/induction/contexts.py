@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexicon.models.arithmetic import Matrix, unit
 from lexicon.resources.languages import Language
-from lexicon.senses.arithmetic import Matrix
-from lexicon.senses.induction.company import Company
 from lexicon.senses.induction.index import Index, Numbers
-from lexicon.senses.induction.substitutes import NEARNESS, substitutes, unit
+from lexicon.senses.induction.substitutes import NEARNESS, substitutes
+from lexicon.senses.induction.windows import Windows
 
 NEIGHBOURS = 10
 # Beside the vectors' cosine, what counts for two occurrences' likeness: the words that their sentences share,
@@ -35,23 +35,23 @@ class ContextReader:
     """Reads the `sample` of a word's occurrences, and then any others in its light."""
 
     def __init__(self, index: Index, positions: Numbers, lang: Language) -> None:
-        self._index, self._positions = index, positions
+        self._index, self._positions, self.lang = index, positions, lang
         self.hidden = np.unique(index.words[positions]).astype(np.int64)
         self.network = substitutes(lang)
         self._lemmas = index.vocabulary["lemma"].gather(self.hidden)
-        company = Company.of(index, positions, self.hidden)
-        vectors = self._vectors(company)
+        windows = Windows.of(index, positions, self.hidden)
+        vectors = self._vectors(windows)
         self._centre = vectors.mean(axis=0)
         self._centred = unit(vectors - self._centre)
 
-        terms, weights = self._terms(company)
+        terms, weights = self._terms(windows)
         self._known = np.unique(terms[weights > 0])
         self._has_term = np.zeros((len(self._known) + 1, len(positions)), np.float32)
         owners = np.broadcast_to(np.arange(len(positions))[:, None], terms.shape)
         self._has_term[_places(self._known, terms), owners] = weights
         self._has_term[-1] = 0
 
-        neighbours = self._neighbours(positions, company, vectors)
+        neighbours = self._neighbours(positions, windows, vectors)
         self._lent = vectors + vectors[neighbours].mean(axis=1)
         self.sample = Contexts(vectors, self._smoothed(vectors, neighbours), neighbours)
 
@@ -60,9 +60,9 @@ class ContextReader:
         parts = []
         for start in range(0, len(positions), _ROWS_AT_ONCE):
             some = positions[start : start + _ROWS_AT_ONCE]
-            company = Company.of(self._index, some, self.hidden)
-            vectors = self._vectors(company)
-            parts.append(self._smoothed(vectors, self._neighbours(some, company, vectors)))
+            windows = Windows.of(self._index, some, self.hidden)
+            vectors = self._vectors(windows)
+            parts.append(self._smoothed(vectors, self._neighbours(some, windows, vectors)))
         return np.concatenate(parts)
 
     def chances(self, centres: Matrix) -> Matrix:
@@ -77,14 +77,14 @@ class ContextReader:
         rarity = np.log(len(self._index.words) / _TOO_COMMON / self._index.counts[words]).clip(0)
         return np.where(words >= 0, rarity, 0).astype(np.float32)
 
-    def _terms(self, company: Company) -> tuple[Numbers, Matrix]:
+    def _terms(self, windows: Windows) -> tuple[Numbers, Matrix]:
         """The words in and beyond each sentence as different terms, weighted for a dot product."""
-        inside = _SENTENCE**0.5 * unit(self._rarity(company.sentence) * NEARNESS)
-        outside = _BEYOND**0.5 * unit(self._rarity(company.beyond))
-        return np.where(company.sentence >= 0, 2 * company.sentence, 2 * company.beyond + 1), inside + outside
+        inside = _SENTENCE**0.5 * unit(self._rarity(windows.sentence) * NEARNESS)
+        outside = _BEYOND**0.5 * unit(self._rarity(windows.beyond))
+        return np.where(windows.sentence >= 0, 2 * windows.sentence, 2 * windows.beyond + 1), inside + outside
 
-    def _neighbours(self, positions: Numbers, company: Company, vectors: Matrix) -> Numbers:
-        terms, weights = self._terms(company)
+    def _neighbours(self, positions: Numbers, windows: Windows, vectors: Matrix) -> Numbers:
+        terms, weights = self._terms(windows)
         places = _places(self._known, terms)
         likeness = unit(vectors - self._centre) @ self._centred.T
         for row, is_known in enumerate(places < len(self._known)):
@@ -94,8 +94,8 @@ class ContextReader:
         likeness[gaps == 0] = -np.inf
         return np.argpartition(-likeness, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
 
-    def _vectors(self, company: Company) -> Matrix:
-        vectors = self.network.of_contexts(company, self._index)
+    def _vectors(self, windows: Windows) -> Matrix:
+        vectors = self.network.of_contexts(windows, self._index)
         own = unit(self.network.of_words(self._lemmas).sum(axis=0))
         return unit(vectors - (_OWN_DROPPED * np.outer(vectors @ own, own)).astype(np.float32))
 

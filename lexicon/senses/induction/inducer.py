@@ -8,15 +8,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.errors import InputError
+from lexicon.models.arithmetic import Matrix, unit
 from lexicon.resources.wordnet import SUPERSENSES, Wordnet, synsets
-from lexicon.senses.arithmetic import Matrix
 from lexicon.senses.induction.clustering import SAMPLE, assigned, cluster
 from lexicon.senses.induction.collocates import collocates, plain_senses
 from lexicon.senses.induction.contexts import ContextReader
 from lexicon.senses.induction.fixed import fixed_string
 from lexicon.senses.induction.index import Index, Numbers, sample
 from lexicon.senses.induction.naming import Use, candidates, suitability
-from lexicon.senses.induction.substitutes import unit
 from lexicon.senses.priors import sense_priors, supersense_priors
 
 METHODS = ("contexts", "plain")

@@ -9,14 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.models.arithmetic import Matrix, unit
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import ENGLISH, Wordnet, synsets, wordnet
-from lexicon.senses.arithmetic import Matrix
-from lexicon.senses.induction.substitutes import substitutes, unit
+from lexicon.senses.induction.clustering import MODEL
+from lexicon.senses.induction.substitutes import substitutes
 from lexicon.senses.priors import sense_priors
 
-# The log of how much likelier the right synset makes each of `signs`. `training/sense_merging.py` fits them.
-WEIGHTS = (1.2, 4.18, 1.84, -3.27)
 # The prior of a sense that no synset has, and of a synset that only the word's English translations have.
 _UNKNOWN, _BORROWED = 0.02, 0.004
 # A rare sense is as much a cluster as a common one, so priors count for less than with one occurrence.
@@ -50,11 +49,11 @@ def candidates(nouns: Wordnet, lemma: str) -> pl.DataFrame:
 
 def suitability(nouns: Wordnet, lemma: str, senses: pl.DataFrame, uses: list[Use]) -> NDArray[np.float64]:
     """For each use and each of the `candidates`, the log odds of that synset against there being none."""
-    fit = signs(nouns, lemma, senses["synset"], uses) @ WEIGHTS
+    fit = naming_features(nouns, lemma, senses["synset"], uses) @ nouns.lang.weights(MODEL).settings["naming"]
     return fit + _DAMPING * np.log(senses["prior"].to_numpy() / _UNKNOWN)
 
 
-def signs(nouns: Wordnet, lemma: str, rows: pl.Series, uses: list[Use]) -> NDArray[np.float64]:
+def naming_features(nouns: Wordnet, lemma: str, rows: pl.Series, uses: list[Use]) -> NDArray[np.float64]:
     """For each use and synset: how well its kin stand in, how near its topic is, shared words, and 1."""
     related = _related(rows)
     words = nouns.senses.select("lemma", related="synset").filter(pl.col("lemma") != lemma)
@@ -70,7 +69,7 @@ def signs(nouns: Wordnet, lemma: str, rows: pl.Series, uses: list[Use]) -> NDArr
         )
         found[place, :, 2] = np.log1p(totals)
     network, centres = substitutes(nouns.lang), np.stack([use.centre for use in uses])
-    found[..., 0] = network.standing(centres, _summed(kin, network.of_words(kin["lemma"]), len(rows)))
+    found[..., 0] = network.z_scores(centres, _summed(kin, network.of_words(kin["lemma"]), len(rows)))
     # All nouns lean one way, which says nothing of a topic.
     lean = network.vectors(network.nouns).mean(axis=0)
 
