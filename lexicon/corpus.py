@@ -88,11 +88,13 @@ def tag(
             files[-1].with_suffix(".passages").write_bytes(pickle.dumps(passages))
 
         first_id, scans = 1, [pl.scan_parquet(file, glob=False) for file in files]
+        before = None
         for file, scan, changes in zip(files, scans, settle_lemmas(scans, language(lang)), strict=True):
             tokens = scan.collect()
             tokens = tokens.with_columns(tokens["lemma"].scatter(changes["token"], changes["lemma"]))
             passages = pickle.loads(file.with_suffix(".passages").read_bytes())
-            yield from conllu_lines(senses.tag(tokens), passages, first_id=first_id)
+            yield from conllu_lines(senses.tag(tokens), passages, first_id=first_id, before=before)
+            before = passages[tokens["passage"][-1]] if len(tokens) else before
             first_id += tokens["sentence"].n_unique()
 
 

@@ -14,23 +14,33 @@ Token = dict[str, Any]
 _SENSES = {"supersense": "Supersense", "synset": "Synset"}
 
 
-def conllu_lines(tokens: pl.DataFrame, passages: Sequence[Passage], *, first_id: int = 1) -> Iterator[str]:
+def conllu_lines(
+    tokens: pl.DataFrame, passages: Sequence[Passage], *, first_id: int = 1, before: Passage | None = None
+) -> Iterator[str]:
     """The lines of a CoNLL-U file, without their line ends. `tokens` are those of `tag_passages(passages)`.
 
-    Forms are as written. The columns `supersense` and `synset`, if present, go into MISC. Sentences are
-    numbered from `first_id`: for the next shard, add the number of sentences in this one.
+    Forms are as written. The columns `supersense` and `synset`, if present, go into MISC. A treebank's
+    sentences keep their ids, and others are numbered from `first_id`: for the next shard, add the number of
+    sentences in this one. `before` is the last passage that was written, whose document may go on.
     """
     rows = tokens.with_row_index("row").iter_rows(named=True)
     for number, (_, group) in enumerate(groupby(rows, itemgetter("sentence")), first_id):
         sentence = list(group)
-        yield f"# sent_id = {number}"
-        yield from _sentence(sentence, passages[sentence[0]["passage"]])
+        passage = passages[sentence[0]["passage"]]
+        opens = before is None or before.document != passage.document
+        if opens:
+            yield f"# newdoc id = {' '.join((passage.newdoc or passage.document).split())}"
+        if passage.year and (opens or (before and before.year != passage.year)):
+            yield f"# year = {passage.year}"
+        yield f"# sent_id = {(passage.words and passage.segment) or number}"
+        yield from _sentence(sentence, passage)
         yield ""
+        before = passage
 
 
 def _sentence(sentence: list[Token], passage: Passage) -> Iterator[str]:
     for token, word in zip(sentence, passage.words or (), strict=False):
-        token.update(form=word.form, features=word.features)
+        token.update(form=word.form, features=word.features, xpos=word.xpos, deprel=word.deprel)
     first, lines, text = sentence[0]["row"], [], ""
     spans = [list(words) for _, words in groupby(sentence, _span)]
     for words, following in zip(spans, [*spans[1:], None], strict=True):
@@ -68,7 +78,9 @@ def _word(token: Token, first: int, spacing: list[str]) -> str:
         head = "0" if head < 0 else str(head - first + 1)
     senses = [f"{name}={token[column]}" for column, name in _SENSES.items() if token.get(column)]
     word = (str(token["row"] - first + 1), token["form"], token["lemma"], token["pos"])
-    return _line(*word, None, features, head, None, None, "|".join(senses + spacing))
+    return _line(
+        *word, token.get("xpos"), features, head, token.get("deprel"), None, "|".join(senses + spacing)
+    )
 
 
 def _line(*fields: str | None) -> str:

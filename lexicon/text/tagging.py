@@ -69,7 +69,7 @@ def _tag_text(texts: list[str], lang: Language, tagger: str) -> pl.DataFrame:
 
 
 def _complete_words(passages: Sequence[Passage], lang: Language, tagger: str) -> pl.DataFrame:
-    rows = [(place, *word) for place, passage in enumerate(passages) for word in passage.words or ()]
+    rows = [(place, *word[:7]) for place, passage in enumerate(passages) for word in passage.words or ()]
     form = speller(lang).form
     given = pl.DataFrame(rows, schema=_GIVEN, orient="row")
     words = expand(given, ["form"], lambda word: [(form(word),)], {"form": pl.String}).with_columns(

@@ -29,6 +29,8 @@ def write_formats(paragraphs: Sequence[str], folder: Path) -> dict[str, Path]:
         "<teiHeader><fileDesc><titleStmt><title>Testo di prova</title></titleStmt></fileDesc></teiHeader>"
     )
     runs = "".join(f"<w:p><w:r><w:t>{escape(text)}</w:t></w:r></w:p>" for text in paragraphs)
+    numbered = list(enumerate(paragraphs, 1))
+    units = "".join(f'<tu><tuv xml:lang="it"><seg>{escape(text)}</seg></tuv></tu>' for text in paragraphs)
     files: dict[str, tuple[str, str | bytes]] = {
         "utf-8": ("txt", plain),
         "utf-8-mark": ("txt", plain.encode("utf-8-sig")),
@@ -45,6 +47,17 @@ def write_formats(paragraphs: Sequence[str], folder: Path) -> dict[str, Path]:
         ),
         "xml": ("xml", f'<?xml version="1.0"?>\n<libro>{marked.replace("p>", "capoverso>")}</libro>'),
         "html": ("html", f"<!DOCTYPE html><html><title>Testo di prova</title><body>{marked}</body></html>"),
+        "epub": ("epub", epub(*marked.split("\n"))),
+        "latex": ("tex", "\\begin{document}\n" + plain.replace("&", "\\&") + "\\end{document}"),
+        "subtitles": (
+            "srt",
+            "".join(f"{n}\n00:0{n}:00,000 --> 00:0{n}:05,000\n{t}\n\n" for n, t in numbered),
+        ),
+        "tmx": ("tmx", f"<tmx><body>{units}</body></tmx>"),
+        "po": (
+            "po",
+            "".join(f'msgid "{n}"\nmsgstr {json.dumps(t, ensure_ascii=False)}\n' for n, t in numbered),
+        ),
         "docx": ("docx", docx(runs)),
         "pdf": ("pdf", pdf([[line for lines in wrapped for line in [*lines, ""]]])),
         "jsonl": ("jsonl", "".join(json.dumps({"text": text}) + "\n" for text in paragraphs)),
@@ -57,6 +70,29 @@ def write_formats(paragraphs: Sequence[str], folder: Path) -> dict[str, Path]:
     for name, (_, content) in files.items():
         paths[name].write_bytes(content.encode() if isinstance(content, str) else content)
     return paths
+
+
+def texts(passages) -> list[str]:
+    """The passages' texts, with one space for any white space."""
+    return [" ".join(passage.text.split()) for passage in passages]
+
+
+def epub(*chapters: str) -> bytes:
+    """A book of 1881 with these chapters, which are stored last first."""
+    numbers = range(len(chapters))
+    items = "".join(
+        f'<item id="c{n}" href="c%20{n}.xhtml" media-type="application/xhtml+xml"/>' for n in numbers
+    )
+    spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
+    package = f"<metadata><date>1881</date></metadata><manifest>{items}</manifest><spine>{spine}</spine>"
+    return archive(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfile full-path="libro/a.opf"/></container>',
+            "libro/a.opf": f"<package>{package}</package>",
+            **{f"libro/c {n}.xhtml": chapters[n] for n in reversed(numbers)},
+        }
+    )
 
 
 def docx(body: str, footnotes: str = "", styles: str = "") -> bytes:
@@ -88,8 +124,8 @@ def xlsx(*sheets: Sequence[Sequence[object]]) -> bytes:
     return buffer.getvalue()
 
 
-def pdf(pages: Sequence[Sequence[str]]) -> bytes:
-    """A PDF with these lines on its pages. An empty line leaves a gap."""
+def pdf(pages: Sequence[Sequence[str | bytes]]) -> bytes:
+    """A PDF with these lines on its pages. An empty line leaves a gap, and bytes are drawing operators."""
     kids = " ".join(f"{4 + 2 * place} 0 R" for place in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -98,7 +134,10 @@ def pdf(pages: Sequence[Sequence[str]]) -> bytes:
     ]
     for lines in pages:
         height = max(842, 100 + 14 * len(lines))
-        shown = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in lines)
+        shown = " ".join(
+            line.decode() if isinstance(line, bytes) else f"<{line.encode('cp1252').hex()}> Tj T*"
+            for line in lines
+        )
         content = f"BT /F1 11 Tf 14 TL 50 {height - 50} Td {shown} ET"
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 {height}] /Contents {len(objects) + 2} 0 R "

@@ -21,6 +21,7 @@ def test_a_contraction_has_a_line_of_its_own_and_forms_are_as_written():
     assert [
         line.replace("\t", " ") for line in written(passage("L’unita'\ndell’eser-\ncito."), first_id=7)
     ] == [
+        "# newdoc id = a.txt",
         "# sent_id = 7",
         "# text = L’unita' dell’esercito.",
         "1 L’ il DET _ Number=Sing _ _ _ SpaceAfter=No",
@@ -46,7 +47,7 @@ def test_senses_go_into_misc():
     passages = [passage("la forchetta")]
     senses = pl.DataFrame({"supersense": [None, "artifact"], "synset": [None, "03383948-n"]})
     lines = list(conllu_lines(tag_passages(passages, ITALIAN).hstack(senses), passages))
-    assert [line.split("\t")[9] for line in lines[2:4]] == ["_", "Supersense=artifact|Synset=03383948-n"]
+    assert [line.split("\t")[9] for line in lines[3:5]] == ["_", "Supersense=artifact|Synset=03383948-n"]
 
 
 def test_what_we_write_reads_back_unchanged(tmp_path):
@@ -54,3 +55,24 @@ def test_what_we_write_reads_back_unchanged(tmp_path):
     path = tmp_path / "a.conllu"
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     assert written(*read_passages([path])) == lines
+
+
+def test_a_treebank_keeps_its_ids_tags_and_relations(write, command):
+    rows = "1 Le il DET RD Number=Plur 2 det _ _\n2 rose rosa NOUN S Number=Plur 0 root _ _\n".replace(
+        " ", "\t"
+    )
+    treebank = f"# newdoc id = fiori#1\n# sent_id = fiori-7\n# text = Le rose\n{rows}\n"
+    treebank += f"# sent_id = fiori-8\n# text = Le rose\n{rows}\n"
+    printed = command("tag", write("a.conllu", treebank)).stdout
+    assert [line.split("\t")[:8] for line in printed.splitlines()] == [
+        line.split("\t")[:8] for line in treebank.splitlines()
+    ]
+
+
+def test_each_document_opens_once_even_across_shards():
+    first, second = passage("Ecco."), passage("Piove.")._replace(document="b.jsonl#7", year=1999)
+    lines = written(first, second, second, before=first)
+    assert [line for line in lines if line.startswith(("# newdoc", "# year"))] == [
+        "# newdoc id = b.jsonl#7",
+        "# year = 1999",
+    ]

@@ -11,7 +11,7 @@ import tracemalloc
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from text.formats import pdf, write_formats
+from text.formats import pdf, texts, write_formats
 
 from lexicon.errors import InputError
 from lexicon.text.readers import find_sources, read_passages
@@ -32,17 +32,13 @@ def write(folder, files):
     return folder / next(iter(files))
 
 
-def running(passages):
-    return [" ".join(passage.text.split()) for passage in passages]
-
-
 def laid_out(text):
     return [text for _, text in paragraphs(enumerate(text.split("\n"), 1))]
 
 
 def test_every_format_and_encoding_gives_the_same_text(tmp_path):
     paths = write_formats(PARAGRAPHS, tmp_path)
-    assert {name: running(read_passages(path)) for name, path in paths.items()} == dict.fromkeys(
+    assert {name: texts(read_passages(path)) for name, path in paths.items()} == dict.fromkeys(
         paths, PARAGRAPHS
     )
 
@@ -52,7 +48,7 @@ def test_every_format_is_told_by_its_opening_on_standard_input(tmp_path, monkeyp
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(path.read_bytes(), 1))))
         if name == "gzip":
             monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(path.read_bytes())))
-        assert running(read_passages("-")) == PARAGRAPHS, name
+        assert texts(read_passages("-")) == PARAGRAPHS, name
 
 
 def test_a_file_cut_short_gives_text_or_a_message(tmp_path):
@@ -116,10 +112,10 @@ blocks = st.builds(textwrap.fill, st.sampled_from(PARAGRAPHS), st.integers(15, 2
 
 @settings(derandomize=True, max_examples=60, database=None, deadline=None)
 @given(st.lists(blocks | st.text("Aa .,\n«", max_size=30), max_size=5))
-def test_a_paragraph_reads_the_same_whatever_is_around_it(texts):
-    together = laid_out("\n\n".join(texts))
-    assert together == [paragraph for text in texts for paragraph in laid_out(text)]
-    assert " ".join(together).split() == " ".join(texts).split()
+def test_a_paragraph_reads_the_same_whatever_is_around_it(parts):
+    together = laid_out("\n\n".join(parts))
+    assert together == [paragraph for text in parts for paragraph in laid_out(text)]
+    assert " ".join(together).split() == " ".join(parts).split()
 
 
 @pytest.mark.parametrize(
@@ -205,7 +201,7 @@ def test_a_scan_or_a_table_with_no_text_is_only_a_warning_in_a_folder(tmp_path):
         {"a.txt": "Il ferro da stiro.", "autori.csv": "nome,anno\nVerga,1881\n", "scan.pdf": pdf([[]])},
     )
     with pytest.warns(UserWarning, match="no column named 'text'|no text layer") as warned:
-        assert running(read_passages(tmp_path)) == ["Il ferro da stiro."]
+        assert texts(read_passages(tmp_path)) == ["Il ferro da stiro."]
     assert len(warned) == 2
     with pytest.raises(InputError, match="no text layer"):
         list(read_passages(tmp_path / "scan.pdf"))
@@ -239,6 +235,6 @@ def test_a_file_that_is_no_corpus_is_an_error_when_it_is_named(tmp_path, content
 
 def test_the_format_option_overrides_the_suffix(tmp_path):
     path = write(tmp_path, {"a.csv": "Sale, pepe di Caienna."})
-    assert running(read_passages(path, format="text")) == ["Sale, pepe di Caienna."]
+    assert texts(read_passages(path, format="text")) == ["Sale, pepe di Caienna."]
     with pytest.raises(InputError, match="Choose from text, conllu"):
         list(read_passages(path, format="word"))

@@ -4,7 +4,6 @@ import pytest
 
 from lexicon.errors import InputError
 from lexicon.text.passages import Word
-from lexicon.text.readers import read_passages
 
 CONLLU = """\
 1 Porta porta NOUN S Number=Sing 0 root _ _
@@ -17,24 +16,15 @@ CONLLU = """\
 """.replace(" ", "\t")
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(name, text):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return list(read_passages(tmp_path / name))
-
-    return read
-
-
 @pytest.mark.parametrize("comment", ["", "# text = Porta della casa_\n", "# text = Un'altra frase\n"])
 def test_conllu_gives_its_words_spans_and_tree_with_or_without_its_text(read, comment):
     (passage,) = read("a.conllu", comment + CONLLU)
     assert passage.text == "Porta della casa_"
     assert passage.words == (
-        Word("Porta", 0, 5, "porta", "NOUN", "Number=Sing", -1),
-        Word("di", 6, 11, "di", "ADP", None, 3),
-        Word("la", 6, 11, "il", "DET", None, 3),
-        Word("casa", 12, 16, None, "NOUN", None, 0),
+        Word("Porta", 0, 5, "porta", "NOUN", "Number=Sing", -1, "S", "root"),
+        Word("di", 6, 11, "di", "ADP", None, 3, "E", "case"),
+        Word("la", 6, 11, "il", "DET", None, 3, "RD", "det"),
+        Word("casa", 12, 16, None, "NOUN", None, 0, "S", "nmod"),
         Word("_", 16, 17, "_"),
     )
 
@@ -114,3 +104,50 @@ def test_a_sentence_with_no_end_is_cut_and_its_spans_hold(read):
     passages = read("a.vert", "ferro\tNOM\tferro\n" * 9000)
     assert max(len(passage.text) for passage in passages) <= 20_000
     assert [p.text[word.start : word.end] for p in passages for word in p.words] == ["ferro"] * 9000
+
+
+@pytest.mark.parametrize("name", ["a.conllup", "a.txt"])
+def test_conllu_plus_names_its_columns(read, name):
+    text = "# global.columns = ID FORM UPOS HEAD DEPREL MISC PARSEME:MWE\n# sent_id = s1\n"
+    rows = "1 Le DET 2 det _ *\n2 rose NOUN 0 root SpaceAfter=No 1:NID\n3 ! PUNCT 2 punct _ *\n"
+    (passage,) = read(name, text + rows.replace(" ", "\t"))
+    assert (passage.text, passage.segment) == ("Le rose!", "s1")
+    assert passage.words[1] == Word("rose", 3, 7, None, "NOUN", None, -1, None, "root")
+
+
+@pytest.mark.parametrize("name", ["a.conll", "a.txt", "a.xml", "a.vrt"])
+@pytest.mark.parametrize("last_two", ["", " _ _"])
+def test_conll_rows_may_stand_inside_text_elements(read, name, last_two):
+    rows = [
+        "1 Porte porta S S num=p|gen=f 0 ROOT",
+        "2 dell' di E EA num=s|gen=n 1 comp",
+        "3 Eur Eur S SP _ 2 prep",
+    ]
+    sentence = "".join(f"{row}{last_two}\n" for row in rows).replace(" ", "\t")
+    text = (
+        f'<text id="7" url="u" year="2010">\n{sentence}\n{sentence}</text>\n<text id="8">\n{sentence}</text>'
+    )
+    passages = read(name, text)
+    assert [(p.document, p.year) for p in passages] == [(f"{name}#7", 2010)] * 2 + [(f"{name}#8", None)]
+    assert passages[0].text == "Porte dell'Eur"
+    assert [(w.pos, w.features) for w in passages[0].words[::2]] == [("NOUN", "Number=Plur"), ("PROPN", None)]
+
+
+@pytest.mark.parametrize("name", ["a.vert", "a"])
+def test_a_column_of_normalized_words_is_not_the_lemma(read, name):
+    rows = [
+        "Prezzi\tprezzi\tprezzo\tNOUN\tGender=Masc Number=Plur\ttok1",
+        "dei\tdi|i\tdi|il\tADP|DET\t-|Gender=Masc Number=Plur\ttok2|tok3",
+        "biglietti\tbiglietti\tbiglietto\tNOUN\tGender=Masc Number=Plur\ttok4",
+    ]
+    sentence = "<p>\n<s>\n" + "\n".join(rows) + "\n</s>\n</p>\n"
+    text = f'<speech id="u1" date="2019-03-12">\n{sentence}</speech>\n<div year="2020">\n{sentence}</div>\n'
+    first, second, third = read(name, text + sentence)
+    assert [(word.lemma, word.pos) for word in first.words[:2]] == [("prezzo", "NOUN"), ("di", "ADP")]
+    assert first.words[2].features == "Gender=Masc|Number=Plur"
+    assert (first.document, first.year, second.year, third.year) == (f"{name}#u1", 2019, 2020, None)
+
+
+def test_sketch_engines_possessive_tags_are_known(read):
+    (passage,) = read("a.vert", "dog's\tNNZ\ndogs'\tNNSZ\nAnn's\tNPZ\nSmiths'\tNPSZ\n1990's\tCDZ\n")
+    assert [word.pos for word in passage.words] == ["NOUN", "NOUN", "PROPN", "PROPN", "NUM"]

@@ -1,23 +1,10 @@
 """TEI, other XML, HTML, DOCX, JSON Lines and tables."""
 
 import pytest
-from text.formats import docx
+from text.formats import docx, texts
 
 from lexicon.errors import InputError
 from lexicon.text.readers import read_passages
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_passages(tmp_path / name, **options))
-
-    return read
-
-
-def texts(passages):
-    return [passage.text for passage in passages]
 
 
 def tei(body, header="", attributes=""):
@@ -160,3 +147,185 @@ def test_each_record_is_a_document_with_its_metadata(read, name, content):
 def test_a_broken_json_line_is_named(read, line):
     with pytest.raises(InputError, match=r"a\.jsonl, line 2: "):
         read("a.jsonl", '{"text": "Il ferro da stiro."}\n' + line)
+
+
+@pytest.mark.parametrize(
+    ("marked", "text"),
+    [
+        ("di pietra<index><term>edilizia</term></index> grigia", "di pietra grigia"),
+        ("di <choice><unclear>pietra</unclear><unclear>pialla</unclear></choice>", "di pietra"),
+        ('di <choice><unclear cert="low">pialla</unclear><unclear>pietra</unclear></choice>', "di pietra"),
+        ("di <choice><sic>pietar</sic><orig>petra</orig></choice>", "di pietar"),
+        (
+            "<choice><orig>hora</orig><reg><choice><sic>oar</sic><corr>ora</corr></choice></reg></choice>",
+            "ora",
+        ),
+        ('di pie<pc force="weak">-</pc>\n<lb break="no"/>tra<pc>.</pc>', "di pietra."),
+        ('di pie-\n<pb n="2" break="no"/><fw>2</fw><lb break="no"/>tra', "di pietra"),
+        ('costi<pc force="strong">-</pc><lb break="no"/>benefici', "costi-benefici"),
+        ('<w>di</w> <w>pie<pc>-</pc><lb break="no"/>tra</w>', "di pietra"),
+        ('di <app><rdg wit="#A"/><rdg>pietra</rdg> <rdg>legno</rdg></app>', "di pietra"),
+        ("di <app><rdgGrp><rdg>legno</rdg><lem>pietra</lem></rdgGrp></app>", "di pietra"),
+        ("di <app><lem/><rdg>dura </rdg></app>pietra", "di pietra"),
+        ("di <surplus>di </surplus><expan>piet<am>~</am><ex>ra</ex></expan>", "di pietra"),
+        ('casa<hi rend="sup">3</hi> di pietra<ref type="noteAnchor">4</ref>', "casa di pietra"),
+    ],
+)
+def test_tei_gives_one_reading_of_the_text(read, marked, text):
+    assert texts(read("a.xml", tei(f"<p>{marked}</p>"))) == [text]
+
+
+@pytest.mark.parametrize(
+    ("xml", "year"),
+    [
+        (
+            "<TEI><teiHeader><sourceDesc><date>1987</date></sourceDesc></teiHeader><standOff><listEvent>"
+            '<event type="print" when="1750"/><event type="written" notBefore="1742"/></listEvent></standOff>'
+            "<text><p>Oste</p></text></TEI>",
+            1742,
+        ),
+        (
+            tei(
+                "<p>Oste</p>", "<sourceDesc><author><date>1840</date></author><date>1881</date></sourceDesc>"
+            ),
+            1881,
+        ),
+        (
+            "<TEI><teiHeader><publicationStmt><date>2019</date></publicationStmt></teiHeader>"
+            "<text><front><docDate>1827</docDate></front><p>Oste</p></text></TEI>",
+            1827,
+        ),
+        (
+            '<akomaNtoso><act><meta><FRBRWork><FRBRdate date="2011-04-05"/></FRBRWork><FRBRExpression>'
+            '<FRBRdate date="2020-01-01"/></FRBRExpression><notes><p>Nota di redazione</p></notes></meta>'
+            "<body><article><p>Oste</p></article></body></act></akomaNtoso>",
+            2011,
+        ),
+        ("<doc><metadata><year>1950</year></metadata><corpo>Oste</corpo></doc>", 1950),
+    ],
+    ids=["play", "author's birth", "title page", "act", "other"],
+)
+def test_the_year_is_that_of_the_work_and_metadata_is_no_text(read, xml, year):
+    assert [(passage.year, passage.text) for passage in read("a.xml", xml)] == [(year, "Oste")]
+
+
+def corpus_of(*hrefs):
+    includes = "".join(f'<xi:include href="{href}"/>' for href in hrefs)
+    header = '<teiHeader><xi:include href="persone.xml"/><creation>1881</creation></teiHeader>'
+    return f'<teiCorpus xmlns:xi="http://www.w3.org/2001/XInclude">{header}{includes}</teiCorpus>'
+
+
+def test_each_included_text_is_read_once_however_it_is_reached(write, tmp_path):
+    root = write("corpus.xml", corpus_of("testi/a%20b.xml", "corpus.xml"))
+    member = write("testi/a b.xml", tei("<p>Uno</p>"))
+    for given in ([root], [root, member], [tmp_path]):
+        assert [(passage.year, passage.text) for passage in read_passages(given)] == [(1881, "Uno")]
+
+
+@pytest.mark.parametrize(
+    ("href", "message"), [("../fuori.xml", "outside its folder"), ("b.xml", "no such file")]
+)
+def test_an_include_that_cannot_be_followed_is_named(write, href, message):
+    write("fuori.xml", tei("<p>Uno</p>"))
+    with pytest.raises(InputError, match=rf"corpus\.xml, line 1: .*{message}"):
+        list(read_passages(write("dentro/corpus.xml", corpus_of(href))))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<noscript><div><table><tr><td>Attiva gli script</noscript><p>Una borsa di studio.",
+        "<nav><div><ul><li>Avvio</nav><p>Una borsa di studio.",
+        '<head><title/><script src="a.js"/></head><p>Una borsa di studio.',
+        "<p hidden>Testo di prova<p>Una borsa di <del>pelle</del><s>cuoio</s><ins>studio</ins>.",
+        '<p>Una borsa di <span style="color: red; display: none">pelle </span>studio.',
+        '<p>Una borsa<span class="sr-only"> (nuova finestra)</span> di studio.',
+        '<p>Una borsa<sup><a href="#n"><span>[</span>nota 1]</a></sup> di studio<sup>2, 3</sup>.',
+        '<p>Una borsa<a href="#n1">1</a> di studio<span style="vertical-align: super">*</span>.',
+        '<p>Una borsa¹ di studio<a epub:type="noteref" href="note.html#a">a</a>.',
+        "<p>Una borsa di studio.<pre><code>for riga in tabella</code></pre>",
+    ],
+)
+def test_html_gives_no_hidden_text_and_no_note_marks(read, html):
+    assert texts(read("a.html", html)) == ["Una borsa di studio."]
+
+
+def test_what_is_raised_and_no_note_stays(read):
+    html = '<p>Il 1<sup>o</sup> lotto, 50 m<sup>2</sup>, 10<sup>3</sup> euro: art. <a href="#a5">5</a>'
+    assert texts(read("a.html", html)) == ["Il 1o lotto, 50 m2, 10³ euro: art. 5"]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        '<meta property="article:published_time" content="2011-02-03"><meta name="date" content="2020">',
+        '<meta name="citation_publication_date" content="2011/02/03">',
+        '<script type="application/ld+json">{"dateModified": "2020", "datePublished": "2011-02-03"}</script>',
+    ],
+)
+def test_a_page_is_dated_by_its_publication(read, head):
+    assert read("a.html", f"{head}<p>Testo")[0].year == 2011
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+RAISED = '<w:vertAlign w:val="superscript"/>'
+STYLES = (
+    f'<w:style w:styleId="Apice"><w:rPr>{RAISED}</w:rPr></w:style>'
+    '<w:style w:styleId="Rimando"><w:basedOn w:val="Apice"/></w:style>'
+    '<w:style w:styleId="Nascosto"><w:rPr><w:vanish/></w:rPr></w:style>'
+)
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        run("[", RAISED) + run("12]", RAISED),
+        run("3", '<w:rStyle w:val="Rimando"/>'),
+        run(" nuova", "<w:vanish/>") + run(" nuova", "<w:strike/>"),
+        run(" nuova", '<w:rStyle w:val="Nascosto"/>'),
+        "<w:pPr><w:rPr><w:del/></w:rPr></w:pPr></w:p><w:p>",
+    ],
+    ids=["raised", "raised by style", "hidden", "hidden by style", "deleted paragraph mark"],
+)
+def test_docx_gives_the_text_that_word_prints(read, middle):
+    shown = '<w:vanish w:val="0"/><w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>'
+    body = f"<w:p>{run('Una borsa')}{middle}{run(' di studio.', shown)}</w:p>"
+    assert texts(read("a.docx", docx(body, styles=STYLES))) == ["Una borsa di studio."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Una tazza di caff&egrave; & l&#39;acqua: 1 < 2",
+        "Una tazza di caff&amp;egrave; &amp; l&#x27;acqua: 1 &lt; 2",
+        "Una &lt;a href='tazza'&gt;tazza&lt;/a&gt; di caffè &amp; l'acqua: 1 < 2",
+        "<p>Una <a href='tazza'>tazza</a><ref>Fonte</ref> di <b>caffè</b> & l'acqua: 1 < 2</p>",
+    ],
+)
+@pytest.mark.parametrize(
+    ("name", "frame"),
+    [
+        ("a.jsonl", '{{"text": "{}"}}'),
+        ("a.tsv", "id\ttext\n1\t{}"),
+        ("wiki_00", '<doc id="1" url="u" title="T">\n{}\n</doc>\n<doc id="2" url="u" title="U">\n</doc>'),
+        ("wiki.xml", '<doc id="1" url="u" title="T">\n{}\n</doc>'),
+    ],
+)
+def test_html_that_was_left_in_a_text_is_read(read, name, frame, text):
+    assert texts(read(name, frame.format(text))) == ["Una tazza di caffè & l'acqua: 1 < 2"]
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        '"date": 1552348800000',
+        '"created_at": "Tue Mar 12 20:19:24 +1000 2019"',
+        '"Publication Date": "20190312103000"',
+        '"timestamp": "2024-01-01", "anno": 2019.0, "data": {"n": 1850}',
+    ],
+)
+def test_a_record_is_dated_however_its_date_is_written(read, field):
+    assert read("a.jsonl", f'{{"text": "Testo", {field}}}')[0].year == 2019

@@ -7,8 +7,9 @@ from pkgutil import resolve_name
 from lexicon.errors import InputError
 from lexicon.text.decoding import open_bytes
 from lexicon.text.passages import Passage
-from lexicon.text.readers.documents import Document, NoText, Reading
+from lexicon.text.readers.documents import Document, NoText, OnlyIncludes, Reading
 from lexicon.text.readers.formats import READERS, find_format
+from lexicon.text.readers.hyphenation import mended
 from lexicon.text.readers.sources import Paths, Source, find_sources
 
 __all__ = ["FORMATS", "Source", "find_sources", "read_passages", "read_source"]
@@ -47,13 +48,16 @@ def read_source(
     try:
         with open_bytes(source.path) as stream:
             name = format or find_format(source.path, stream.peek(), encoding=encoding, column=column)
-            document = Document(source.name, source.subcorpus)
-            reading = Reading(source.path, stream, document, encoding, column, lang)
-            passages = resolve_name(f"{__name__}.{READERS[name.lower()]}")(reading)
+            document = Document(source.name, source.subcorpus, source.year)
+            reading = Reading(source.path, stream, document, encoding, column, lang, source.given)
+            passages = mended(resolve_name(f"{__name__}.{READERS[name.lower()]}")(reading), lang)
             if (first := next(passages, None)) is None:
                 raise NoText("there is no text in it", reading.file)
             yield first
             yield from passages
+    except OnlyIncludes:
+        if not source.path.is_file():
+            raise
     except NoText as error:
         if source.given:
             raise

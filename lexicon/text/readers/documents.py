@@ -11,18 +11,22 @@ from lexicon.errors import InputError
 from lexicon.text.decoding import decode, in_memory, label, split_lines
 from lexicon.text.limits import check_size
 from lexicon.text.passages import Passage, Word
+from lexicon.text.readers.dates import year_of
 from lexicon.text.readers.layout import cut, paragraphs, pieces
 
 # The elements that hold one document of a file that has many.
 DOCUMENT_TAGS = frozenset({"doc", "document", "text", "article"})
 
-_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _TAG = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)(\s[^\t]*?)?(/?)>")
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 
 
 class NoText(InputError):
     """A file is sound, but no corpus: an error if it was asked for, and a warning if a folder holds it."""
+
+
+class OnlyIncludes(NoText):
+    """An XML file has no text but that of the files which it includes, and which are sources of their own."""
 
 
 class Document(NamedTuple):
@@ -40,8 +44,8 @@ class Document(NamedTuple):
 
     def described(self, metadata: Mapping[str, object]) -> "Document":
         """This document with the subcorpus, and the year or date, that `metadata` gives."""
-        year = year_in(metadata.get("year")) or year_in(metadata.get("date")) or self.year
-        return Document(self.name, str(metadata.get("subcorpus") or self.subcorpus), year)
+        subcorpus = str(metadata.get("subcorpus") or self.subcorpus)
+        return Document(self.name, subcorpus, year_of(metadata) or self.year)
 
     def paragraph(self, line: int, text: str) -> Iterator[Passage]:
         """The passages of one paragraph that starts at `line`."""
@@ -52,10 +56,17 @@ class Document(NamedTuple):
         lines = ((line, part) for part in text.replace("\r\n", "\n").split("\n"))
         return (Passage(*self, *paragraph) for paragraph in paragraphs(lines))
 
-    def sentence(self, line: int, text: str, words: Sequence[Word]) -> Iterator[Passage]:
-        """The passage of an annotated sentence. One that is too long is cut, and loses its tree."""
+    def sentence(
+        self,
+        line: int,
+        text: str,
+        words: Sequence[Word],
+        segment: str | None = None,
+        newdoc: str | None = None,
+    ) -> Iterator[Passage]:
+        """The passage of an annotated sentence. One that is too long is cut, and loses its tree and id."""
         if cut(text) == len(text):
-            yield Passage(*self, line, text, tuple(words))
+            yield Passage(*self, line, text, tuple(words), segment, newdoc)
             return
         first = 0
         while first < len(words):
@@ -63,21 +74,23 @@ class Document(NamedTuple):
             limit = max(cut(text, start), words[first].end)
             last = next((n for n in range(first, len(words)) if words[n].end > limit), len(words))
             moved = (
-                w._replace(start=w.start - start, end=w.end - start, head=None) for w in words[first:last]
+                w._replace(start=w.start - start, end=w.end - start, head=None, deprel=None)
+                for w in words[first:last]
             )
-            yield Passage(*self, line, text[start : words[last - 1].end], tuple(moved))
+            yield Passage(*self, line, text[start : words[last - 1].end], tuple(moved), None, newdoc)
             first = last
 
 
 class Reading(NamedTuple):
-    """An open file, and the user's options for it."""
+    """An open file, and the user's options for it. `given` tells a file that was asked for by name."""
 
     path: Path
     stream: io.BufferedReader
     document: Document
-    encoding: str | None
-    column: str | None
-    lang: str
+    encoding: str | None = None
+    column: str | None = None
+    lang: str = "it"
+    given: bool = True
 
     @property
     def file(self) -> str:
@@ -122,13 +135,3 @@ def parse_tag(line: str) -> Tag | None:
     found = _ATTRIBUTE.findall(match[3]) if match[3] else ()
     attributes = {name.lower(): unescape("".join(values)) for name, *values in found}
     return Tag(match[2].lower(), not match[1] and not match[4], attributes)
-
-
-def year_in(date: object) -> int | None:
-    """The year of a date, however it is written.
-
-    >>> year_in("25/04/1945"), year_in("19450425"), year_in("s.d.")
-    (1945, 1945, None)
-    """
-    match = _YEAR.search(str(date)) if date else None
-    return int(match[1]) if match else None

@@ -8,6 +8,10 @@ from contextlib import suppress
 from lexicon.text.passages import Passage, Word
 from lexicon.text.readers.documents import Document, Reading
 from lexicon.text.readers.layout import LONGEST_PASSAGE, cut, paragraphs
+from lexicon.text.readers.notes import raised
+
+# Stands for what is left out of a sentence, such as a formula, so that no nominal spans the place.
+GAP = "[…]"
 
 _BREAK = "\0"  # no decoded text holds one
 _TOKEN = re.compile(r"\w+['’]?|\S")
@@ -41,6 +45,23 @@ class Flow:
             self._parts.append(text)
             self.size += len(text)
 
+    def add_raised(self, text: str, line: int) -> None:
+        """Add text that is set above the line, unless it is a note's mark."""
+        self.add(raised(self.since(max(self.size - 10, 0)), text), line)
+
+    def take_back(self, start: int) -> str:
+        """Remove the text from an offset on, with its words, and give it."""
+        taken = self.since(start)
+        while self.size > start:
+            part = self._parts.pop()
+            self.size -= len(part)
+            if self.size < start:
+                self._parts.append(part[: start - self.size])
+                self.size = start
+        while self.words and self.words[-1].end > start:
+            self.words.pop()
+        return taken
+
     def last(self) -> str:
         """The last character so far."""
         return self._parts[-1][-1] if self._parts else ""
@@ -52,9 +73,9 @@ class Flow:
             text = next(parts) + text
         return text[len(text) - max(self.size - start, 0) :]
 
-    def glue(self) -> None:
-        """Drop the white space on both sides of this place."""
-        while self.last().isspace():
+    def glue(self, *, before: bool = True) -> None:
+        """Drop the white space after this place, and that `before` it."""
+        while before and self.last().isspace():
             part = self._parts.pop()
             self.size -= len(part) - len(part.rstrip())
             self._parts += [part.rstrip()] if part.strip() else []
@@ -91,7 +112,9 @@ class Flow:
         if not self.size:
             return
         text = "".join(self._parts)
-        if self.words:
+        if text == GAP:
+            pass
+        elif any(word.pos != "PUNCT" for word in self.words):  # some editions mark only the punctuation
             text = text.replace(_BREAK, "\n").rstrip()
             self.out += self.document.sentence(self._line, text, list(_all_words(text, self.words)))
         elif plain or _BREAK in text:
@@ -102,14 +125,14 @@ class Flow:
         self._parts, self.words, self.size = [], [], 0
 
 
-def declared_text(reading: Reading) -> Iterator[str]:
-    """The text of XML or HTML. Editors change a file's encoding and leave its declaration as it was,
-    so that counts only for an encoding that the bytes cannot tell."""
+def declared_text(reading: Reading, declaration: re.Pattern[bytes] = _DECLARED) -> Iterator[str]:
+    """The text of a file that declares its encoding. Editors change that and leave the declaration as it was,
+    so it counts only for an encoding that the bytes cannot tell."""
     opening = reading.stream.peek()
     if (
         not reading.encoding
         and not opening.startswith(codecs.BOM_UTF8)
-        and (match := _DECLARED.match(opening))
+        and (match := declaration.match(opening))
     ):
         with suppress(LookupError):
             name = codecs.lookup(match[1].decode()).name

@@ -120,6 +120,8 @@ def _stops(line: str) -> bool:
 def _breaks_sentence(line: str, following: str) -> bool:
     if _stops(line) or _ITEM.match(following):
         return False
+    if line[-1] in "-‐\xad¬" and line[-2:-1].isalpha() and following[0].isalnum():  # a broken word
+        return True
     continues = following.lstrip(_OPENERS)[:1].islower()
     unfinished = line[-20:].rsplit(maxsplit=1)[-1].replace("’", "'") in _unfinished()
     # A line too long to have been wrapped needs both signs.

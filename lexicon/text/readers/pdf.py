@@ -1,82 +1,135 @@
-"""The text layer of a PDF, without its running heads and page numbers."""
+"""The text layer of a PDF, without its running heads and feet and its page numbers."""
 
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import chain, pairwise
-from statistics import median_low
 
 import pypdfium2 as pdfium
 
 from lexicon.errors import InputError
 from lexicon.text.passages import Passage
 from lexicon.text.readers.documents import NoText, Reading
+from lexicon.text.readers.hyphenation import Dehyphenator
 from lexicon.text.readers.layout import Line, paragraphs
+from lexicon.text.readers.pdf_lines import PageLine, page_lines
 
-# PDFium joins a word that a hyphen parts at a line's end, and leaves U+FFFE there.
-_LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
-_HYPHENATION = re.compile(r"(?<=[^\W\d])[-\xad]\n(?=[a-zß-ÿ])")
+Page = list[PageLine]
+
 _PAGE_NUMBER = re.compile(r"\W*(?:pag\w*\W*)?\d{1,4}(?:\s*(?:/|\w\w)\s*\d{1,4})?\W*", re.IGNORECASE)
-_LETTERS = {"\ufffe": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\0": ""}
-_ODD_LETTER = re.compile(f"[{''.join(_LETTERS)}]")
 _PARAGRAPH_GAP = 1.3  # times the usual distance between lines
+_MARGIN_GAP = 2.5
+_SMALL_TYPE, _LARGE_TYPE = 0.93, 1.07  # times the size of the body's
+_MOST_RUNNING_LINES = 3
+_NEAR = 2  # pages on each side, since heads alternate
 
 
 def read_pdf(reading: Reading) -> Iterator[Passage]:
-    """One passage for each paragraph, also across the end of a page."""
-    found = False
-    recent: deque[float] = deque(maxlen=300)
+    """One passage for each paragraph, also across the end of a page. Footnotes come last."""
+    pages = _pages(reading)
+    if not any(pages):
+        raise NoText("this PDF has no text layer. Run OCR on it first", reading.file)
+    sizes = Counter[float]()
+    for line in chain(*pages):
+        sizes[round(line.size, 1)] += len(line.text)
+    size = sizes.most_common(1)[0][0]
+    step = _usual_step(pages, size)
+
+    body: list[Line] = []
+    notes: list[Line] = []
+    for place, page in enumerate(pages):
+        near = {n: pages[place + n] for n in range(-_NEAR, _NEAR + 1) if n and 0 <= place + n < len(pages)}
+        page = _without_margins(page, near, step, size)
+        first_note = _first_note(page, step, size)
+        body += ((place + 1, text) for text in _with_gaps(page[:first_note], step))
+        notes += ((place + 1, text) for text in ["", *_with_gaps(page[first_note:], step)])
+    words = Dehyphenator("\n".join(text for _, text in body + notes), reading.lang)
+    for number, text in paragraphs(body + notes, wrapped=True):
+        yield Passage(*reading.document, number, words.mend(text))
+
+
+def _pages(reading: Reading) -> list[Page]:
+    pages = []
     try:
         with closing(pdfium.PdfDocument(reading.seekable("a PDF"))) as pdf:
-            pages = (_lines(pdf, place, recent) for place in range(len(pdf)))
-            for page, text in paragraphs(_body(pages), wrapped=True):
-                found = True
-                yield Passage(*reading.document, page, _HYPHENATION.sub("", text))
+            for place in range(len(pdf)):
+                with closing(pdf[place]) as page, closing(page.get_textpage()) as layer:
+                    pages.append(page_lines(layer))
     except pdfium.PdfiumError as error:
         raise InputError("this is no PDF, or it is damaged or has a password", reading.file) from error
-    if not found:
-        raise NoText("this PDF has no text layer. Run OCR on it first", reading.file)
+    return pages
 
 
-def _lines(pdf: pdfium.PdfDocument, place: int, recent: deque[float]) -> list[str]:
-    """A page's lines, with a blank one wherever a gap is wider than the `recent` steps between lines."""
-    with closing(pdf[place]) as page, closing(page.get_textpage()) as layer:
-        matches = list(_LINE.finditer(layer.get_text_range()))
-        last = layer.count_chars() - 1
-        boxes = [layer.get_charbox(min(match.start(), last), loose=True) for match in matches]
-    drops = [above[1] - below[1] for above, below in pairwise(boxes)]
-    height = median_low([top - bottom for _, bottom, _, top in boxes] or [0])
-    recent.extend(drop for drop in drops if drop > height / 2)
-    steps = sorted(recent)
+def _usual_step(pages: Sequence[Page], size: float) -> float:
+    """The distance between the lines of a paragraph."""
+    drops = (above.baseline - below.baseline for page in pages for above, below in pairwise(page))
+    steps = sorted(drop for drop in drops if drop > 0.9 * size)
     # Where every paragraph has one line, the usual distance is itself a gap; double spacing is not.
-    usual = min(steps[len(steps) // 4] if steps else height, 2.2 * height)
-    lines = []
-    for match, drop in zip(matches, [0, *drops], strict=False):
-        if drop > _PARAGRAPH_GAP * usual:
-            lines.append("")
-        lines.append(_ODD_LETTER.sub(lambda odd: _LETTERS[odd[0]], match[0]).rstrip())
-    return lines
+    return min(steps[len(steps) // 4] if steps else 1.2 * size, 2.5 * size)
 
 
-def _body(pages: Iterable[list[str]]) -> Iterator[Line]:
-    """Drop an edge line that stands apart, and is a number or comes again within two pages."""
-    near: deque[list[str]] = deque([[], [], [], []], maxlen=5)
-    for number, page in enumerate(chain(pages, [[], []]), -1):
-        near.append(page)
-        lines = near[2]
-        repeated = {_shape(line) for n in (0, 1, 3, 4) for line in near[n][:1] + near[n][-1:]}
-        for _ in range(2):  # the head, and with the page upside down the foot
-            apart = len(lines) > 2 and not lines[1]
-            if lines and (_PAGE_NUMBER.fullmatch(lines[0]) or (apart and _is_running(lines[0], repeated))):
-                lines = lines[2 if apart else 1 :]
-            lines = lines[::-1]
-        yield from ((number, line) for line in lines)
+def _with_gaps(lines: Page, step: float) -> Iterator[str]:
+    """The lines' texts, with a blank one wherever a gap is wider than the usual step."""
+    for above, line in pairwise(lines[:1] + lines):
+        if above.baseline - line.baseline > _PARAGRAPH_GAP * step:
+            yield ""
+        yield line.text
 
 
-def _is_running(line: str, repeated: set[str]) -> bool:
-    return _shape(line) in repeated and not line.endswith(".")
+def _without_margins(page: Page, near: Mapping[int, Page], step: float, size: float) -> Page:
+    """The page without the lines at its top and foot that number it, or that other pages repeat.
+
+    `near` has those pages by their distance from this one.
+    """
+    others = [(distance, line) for distance, other in near.items() for line in _edges(other)]
+
+    def is_running(line: PageLine, gap: float) -> bool:
+        level = [(n, other) for n, other in others if abs(other.baseline - line.baseline) < step / 2]
+        # A head that names the section changes, but its page number keeps step.
+        numbered = sum(
+            bool({k + n for k in _outer_numbers(line)} & _outer_numbers(other)) for n, other in level
+        )
+        if _PAGE_NUMBER.fullmatch(line.text) or (numbered > 1 and line.size < _LARGE_TYPE * size):
+            return True
+        shape = _shape(line.text)
+        repeats = sum(_shape(other.text) == shape for _, other in others)
+        if repeats != 1 or not line.text.endswith("."):
+            return repeats > 0
+        # Two pages may well end on the same short sentence, but not in the margin or in smaller type.
+        return gap > _MARGIN_GAP * step or line.size < _SMALL_TYPE * size
+
+    kept = sorted(page, key=lambda line: -line.baseline)
+    for _ in range(2):  # the head, and with the page upside down the foot
+        cut = 1 if kept and _PAGE_NUMBER.fullmatch(kept[0].text) else 0
+        for count in range(1, min(_MOST_RUNNING_LINES + 1, len(kept))):
+            gap = abs(kept[count - 1].baseline - kept[count].baseline)
+            if gap > _PARAGRAPH_GAP * step and all(is_running(line, gap) for line in kept[cut:count]):
+                cut = count
+        kept = kept[cut:][::-1]
+    remaining = set(kept)
+    return [line for line in page if line in remaining]
 
 
-def _shape(line: str) -> str:
-    return re.sub(r"\d+", "0", line)
+def _edges(page: Page) -> Page:
+    lines = sorted(page, key=lambda line: line.baseline)
+    return list({*lines[:_MOST_RUNNING_LINES], *lines[-_MOST_RUNNING_LINES:]})
+
+
+def _outer_numbers(line: PageLine) -> set[int]:
+    words = line.text.split()
+    return {int(word) for word in words[:1] + words[-1:] if word.isdecimal() and len(word) < 5}
+
+
+def _shape(text: str) -> str:
+    """A line without its numbers, which change from page to page, and may change sides."""
+    return " ".join(re.sub(r"\d+", " ", text).split())
+
+
+def _first_note(page: Page, step: float, size: float) -> int:
+    """Where the small type at the foot of a page starts. It would cut the sentence that runs on overleaf."""
+    first = len(page)
+    while first and page[first - 1].size < _SMALL_TYPE * size:
+        first -= 1
+    is_apart = 0 < first < len(page) and page[first - 1].baseline - page[first].baseline > 1.1 * step
+    return first if is_apart else len(page)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from lexicon.text.passages import Passage
-from lexicon.text.readers.documents import DOCUMENT_TAGS, Reading, parse_tag
+from lexicon.text.readers.documents import DOCUMENT_TAGS, Document, Reading, parse_tag
 from lexicon.text.readers.layout import LONGEST_PASSAGE, Line, cut, paragraphs
+from lexicon.text.readers.leftovers import without_html
 
 
 def read_text(reading: Reading) -> Iterator[Passage]:
@@ -21,7 +22,15 @@ def read_text(reading: Reading) -> Iterator[Passage]:
         else:
             name, subcorpus, year = document
             for number, text in paragraphs(lines):
-                yield Passage(name, subcorpus, year, number, text)
+                if ("&" in text or "<" in text) and (cleaned := without_html(text)) != text:
+                    yield from _blocks(document, number, cleaned)
+                else:
+                    yield Passage(name, subcorpus, year, number, text)
+
+
+def _blocks(document: Document, number: int, text: str) -> Iterator[Passage]:
+    for block in text.split("\n\n"):
+        yield from document.paragraph(number, block)
 
 
 def _parts_documents(line: Line) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lexicon.errors import InputError
 from lexicon.text.passages import Passage
 from lexicon.text.readers.documents import NoText, Reading
+from lexicon.text.readers.leftovers import without_html
 from lexicon.text.rows import NoHeader, parse_table
 
 _CURE = "Name the one that holds the text with --column"
@@ -32,7 +33,7 @@ def read_jsonl(reading: Reading) -> Iterator[Passage]:
         if not isinstance(text := record[field], str | None):
             raise InputError(f"the field {field!r} must be a string", reading.file, number)
         first = False
-        yield from reading.document.part(record, number).record(number, text or "")
+        yield from reading.document.part(record, number).record(number, without_html(text or ""))
 
 
 def read_column(reading: Reading) -> Iterator[Passage]:
@@ -44,7 +45,7 @@ def read_column(reading: Reading) -> Iterator[Passage]:
         raise NoText(f"{error}. {_CURE}") from error
     for number, cells in table.rows:
         record = dict(zip(table.columns, cells, strict=True))
-        yield from reading.document.part(record, number).record(number, record[column])
+        yield from reading.document.part(record, number).record(number, without_html(record[column]))
 
 
 def _text_column(reading: Reading) -> str:

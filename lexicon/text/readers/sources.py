@@ -3,45 +3,28 @@
 import os
 import unicodedata
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexicon.errors import InputError
 from lexicon.text.decoding import STDIN, open_bytes, opening_text, suffix
+from lexicon.text.readers import unread
 from lexicon.text.readers.formats import SUFFIXES, packed_format
+from lexicon.text.readers.includes import included_files
 
 Paths = str | Path | Iterable[str | Path]
 
 _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "icon\r"}
-# Text, but not prose: what lies around a corpus, or beside a saved web page.
-_NO_PROSE = {
-    *(".bak", ".bib", ".cfg", ".css", ".dtd", ".eps", ".ini", ".ipynb", ".js", ".json", ".log", ".nt"),
-    *(
-        ".ps",
-        ".py",
-        ".r",
-        ".rng",
-        ".rq",
-        ".rtf",
-        ".sh",
-        ".svg",
-        ".toml",
-        ".ttl",
-        ".xsd",
-        ".xsl",
-        ".yaml",
-        ".yml",
-    ),
-}
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
     """A file to read. `path` is absolute, or `-` for standard input. `name` is what users and IRIs call it.
 
-    `size` is in bytes on disk. `given` tells a file that was asked for from one that a folder holds.
+    `size` is in bytes on disk. `given` tells a file that was asked for from one that a folder holds. `year`
+    is that of the file which includes this one.
     """
 
     path: Path
@@ -49,10 +32,11 @@ class Source:
     subcorpus: str
     size: int
     given: bool = True
+    year: int | None = None
 
 
 def find_sources(paths: Paths, *, encoding: str | None = None) -> list[Source]:
-    """The files given, and those in the folders given, each once and in the order of their names.
+    """The files given, those in the folders given and those that they include, each once, in order of name.
 
     `encoding` is needed only to tell UTF-16 with no mark from a binary file.
     """
@@ -67,7 +51,24 @@ def find_sources(paths: Paths, *, encoding: str | None = None) -> list[Source]:
     # A file that is reached twice takes its name from the outermost folder, in whatever order they came.
     found.sort(key=lambda source: (source.name.count("/"), not source.given, source.name))
     distinct = {os.path.realpath(source.path): source for source in found}
+    for source in list(distinct.values()):
+        _add_included(source, distinct, encoding, set())
     return sorted(_told_apart(list(distinct.values())), key=lambda source: source.name)
+
+
+def _add_included(source: Source, found: dict[str, Source], encoding: str | None, seen: set[str]) -> None:
+    """Add the files that an XML source includes to those `found`, which are under their real paths."""
+    if SUFFIXES.get(suffix(source.path)) != "xml" or not source.path.is_file():
+        return
+    for path, year in included_files(source.path, encoding, source.year):
+        if (real := os.path.realpath(path)) not in seen:
+            seen.add(real)
+            name = Path(source.name).parent / os.path.relpath(path, source.path.parent)
+            new = Source(
+                _absolute(path), _printable(name.as_posix()), source.subcorpus, path.stat().st_size, False
+            )
+            found[real] = replace(found.get(real, new), year=year)
+            _add_included(found[real], found, encoding, seen)
 
 
 def _file(path: Path, encoding: str | None) -> Source:
@@ -86,22 +87,23 @@ def _stem(name: str) -> str:
 
 def _folder(folder: Path, encoding: str | None) -> list[Source]:
     root = _absolute(folder)
-    sources, skipped = [], []
+    sources = []
+    skipped: dict[str, list[str]] = defaultdict(list)
     for path in _walk(root, set()):
         relative = path.relative_to(root)
         name, kind = _printable(relative.as_posix()), suffix(path)
         known = kind in SUFFIXES or kind == ".txt"
         size = path.stat().st_size if path.is_file() else 0
-        if not size or kind in _NO_PROSE or (not known and _fault(path, encoding)):
-            skipped.append(name)
+        if size and not known and (refused := unread.by_suffix(kind)):
+            skipped[f". {refused.reason}"].append(name)
+        elif not size or kind == ".bak" or (not known and _fault(path, encoding)):
+            skipped[", as empty or no corpus"].append(name)
         else:
             subcorpus = name.partition("/")[0] if "/" in name else _stem(name)
             sources.append(Source(path, name, subcorpus, size, given=False))
-    if skipped:
-        more = f" and {len(skipped) - 5:,} more" if len(skipped) > 5 else ""
-        warnings.warn(
-            f"{folder}: skipped what is empty or no corpus: {', '.join(skipped[:5])}{more}", stacklevel=3
-        )
+    for reason, names in skipped.items():
+        more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+        warnings.warn(f"{folder}: skipped {', '.join(names[:5])}{more}{reason}", stacklevel=3)
     if not sources:
         raise InputError("this folder holds no text that can be read", folder)
     return sources
@@ -130,15 +132,15 @@ def _fault(path: Path, encoding: str | None) -> str | None:
         opening = stream.peek()
     if not opening:
         return "the file is empty"
-    if packed_format(opening) or SUFFIXES.get(suffix(path)) in ("pdf", "docx", "table"):
+    if packed_format(opening) or SUFFIXES.get(suffix(path)) in ("pdf", "docx", "epub", "table"):
         return None
     before, zero, _ = opening_text(opening, encoding).partition("\0")
+    if zero and (refused := unread.by_suffix(suffix(path)) or unread.by_content(opening)):
+        return refused.reason
     if zero:
         line = before.count("\n") + 1
-        return (
-            f"this is binary, not text: line {line} has a zero byte. Unpack an archive, and save a .doc or "
-            ".odt as DOCX. If it is UTF-16 with no mark, pass --encoding utf-16-le"
-        )
+        cure = "If it is UTF-16 with no mark, pass --encoding utf-16-le"
+        return f"this is binary, not text: line {line} has a zero byte. {cure}"
     return None
 
 

@@ -7,6 +7,8 @@ from importlib.resources import files
 
 Meaning = tuple[str | None, str | None]
 
+CLOSERS = frozenset(".!?…,;:)]»”")
+_OPENERS = frozenset("([«“")
 _MORPHOLOGY = re.compile(r"(?<=[A-Z])[1-3cdfgimnps]{1,5}$")
 
 
@@ -19,8 +21,17 @@ def universal(tag: str) -> Meaning:
     """
     table = _meanings()
     tag = tag.strip()
-    spellings = (tag, tag.partition(":")[0], _MORPHOLOGY.sub("", tag))
+    spellings = (tag, tag.partition(":")[0], tag.partition("|")[0], _MORPHOLOGY.sub("", tag))
     return next((table[spelling] for spelling in spellings if spelling in table), (None, None))
+
+
+def is_glued(before: str, pos: str | None, form: str) -> bool:
+    """Whether two tokens usually have no space between them, for input that does not say.
+
+    `pos` is that of the token `before`.
+    """
+    elided = before[-1] in "'’" and len(before) > 1 and pos in ("ADP", "DET", "PRON")
+    return form in CLOSERS or before in _OPENERS or elided
 
 
 def given_lemma(lemma: str | None) -> str | None:

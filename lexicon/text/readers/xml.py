@@ -1,5 +1,6 @@
 """TEI and other XML. Expat streams, knows its line, and has no means to fetch an entity or a DTD."""
 
+import re
 from collections.abc import Iterable, Iterator
 from html import unescape
 from typing import NamedTuple
@@ -7,12 +8,19 @@ from xml.parsers import expat
 
 from lexicon.errors import InputError
 from lexicon.text.passages import Passage, Word
-from lexicon.text.readers.documents import DOCUMENT_TAGS, Document, Reading, year_in
-from lexicon.text.readers.flow import Flow, declared_text
+from lexicon.text.readers.alternatives import ALTERNATIVES, Node, Text, chosen, local_name, read_ahead
+from lexicon.text.readers.dates import HeaderDates, is_date_field
+from lexicon.text.readers.documents import DOCUMENT_TAGS, Document, OnlyIncludes, Reading
+from lexicon.text.readers.flow import GAP, Flow, declared_text
+from lexicon.text.readers.hyphenation import HYPHENS
 from lexicon.text.readers.tagsets import given_lemma, universal
 
+# An XInclude's attributes, its line, and the year of the text around it.
+Include = tuple[dict[str, str], int, int | None]
+
 _TEI = {"tei", "tei.2", "teicorpus"}
-_PARAGRAPHS = {
+_NOTES = {"note", "authorialnote", "footnote", "fn"}
+_PARAGRAPHS = _NOTES | {
     "p",
     "para",
     "ab",
@@ -26,32 +34,44 @@ _PARAGRAPHS = {
     "td",
     "speaker",
     "stage",
-    "note",
 }
 _BLOCKS = _PARAGRAPHS | DOCUMENT_TAGS | _TEI | {"body", "div", "list", "table", "row", "sp", "figure", "gap"}
 _INLINE = {"hi", "emph", "foreign", "name", "term", "ref", "choice", "b", "i", "em", "strong", "span", "a"}
-_SKIPPED = {"teiheader", "header", "metadata", "script", "style"}
-_SKIPPED_IN_TEI = {
-    "front",
-    "back",
-    "facsimile",
-    "sourcedoc",
-    "standoff",
-    "del",
-    "fw",
-    "figdesc",
-    "desc",
-    "rdg",
+_SKIPPED = {
+    *("teiheader", "header", "metadata", "meta", "script", "style", "del"),
+    *("journal-meta", "article-meta", "ref-list", "indexterm"),  # JATS and DocBook
 }
-_UNEDITED = {"sic", "orig", "abbr"}
+_SKIPPED_IN_TEI = {
+    *("front", "back", "facsimile", "sourcedoc", "standoff", "fw", "figdesc", "desc", "rdg", "index", "am"),
+    *("surplus", "metamark", "interp", "interpgrp", "fs", "wit", "witdetail", "listwit", "listapp"),
+    *("listperson", "listorg", "taxonomy"),  # a corpus keeps these parts of its header in files of their own
+}
 _WORDS = {"w", "pc", "word", "tok", "token"}
-# The parts of a TEI header that date the text, best first. The last dates the electronic edition.
-_DATED = ("creation", "sourcedesc", "settingdesc", "publicationstmt")
+_RAISED = re.compile(r"\bsup(?:er(?:script)?)?\b|apice|note|^(?:fn|bibr)$", re.IGNORECASE)
 
 
 def read_xml(reading: Reading) -> Iterator[Passage]:
     """One passage for each paragraph; in TEI, of the body alone."""
     walker = _Walker(reading.document)
+    passages = _walk(walker, reading)
+    if first := next(passages, None):
+        yield first
+        yield from passages
+    elif walker.includes:
+        raise OnlyIncludes(
+            "its text is in the files that it includes. Give it as a file named .xml", reading.file
+        )
+
+
+def find_includes(reading: Reading) -> list[Include]:
+    """The XIncludes that stand in the text, and not in a header."""
+    walker = _Walker(reading.document)
+    for _ in _walk(walker, reading):
+        pass
+    return walker.includes
+
+
+def _walk(walker: "_Walker", reading: Reading) -> Iterator[Passage]:
     try:
         for block in walker.trimmed(declared_text(reading)):
             walker.parser.Parse(block)
@@ -61,6 +81,8 @@ def read_xml(reading: Reading) -> Iterator[Passage]:
     except expat.ExpatError as error:
         reason = f"this is not well-formed XML: {expat.ErrorString(error.code)}"
         raise InputError(reason, reading.file, error.lineno + walker.blank_lines) from error
+    except RecursionError as error:
+        raise InputError("its readings are nested too deeply", reading.file, walker.line) from error
     walker.flow.end(plain=True)
     yield from walker.out
 
@@ -90,15 +112,19 @@ class _Walker:
         self.open: list[_Open] = []
         self.skipped: list[str] = []
         self.parts: list[Word] = []
-        self.years: dict[str, int] = {}
+        self.includes: list[Include] = []
+        self.dates = HeaderDates()
+        self.year: int | None = None
+        self.replayed_line = 0
         self.paragraphs = self.documents = self.blank_lines = 0
-        self.is_tei = self.may_end = False
+        self.is_tei = self.is_act = self.may_end = False
+        self.hyphen_force: str | None = None
         self.parser = expat.ParserCreate()
         self.parser.UseForeignDTD(True)  # so that &agrave; is reported, not refused, with its DTD unread
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
         self.parser.CharacterDataHandler = self.text
-        self.parser.SkippedEntityHandler = lambda name, _: self.text(unescape(f"&{name};"))
+        self.parser.SkippedEntityHandler = self._entity
 
     def trimmed(self, blocks: Iterable[str]) -> Iterator[str]:
         """Without the blank lines that XML forbids before its declaration."""
@@ -109,32 +135,48 @@ class _Walker:
 
     @property
     def line(self) -> int:
-        return self.parser.CurrentLineNumber + self.blank_lines
+        return (self.replayed_line or self.parser.CurrentLineNumber) + self.blank_lines
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
-        name = name.rpartition(":")[2].lower()
-        if self.skipped or self._is_skipped(name):
+        name = local_name(name)
+        if not self.open:
+            self.is_tei, self.is_act = "tei-c.org" in attributes.get("xmlns", ""), name == "akomantoso"
+        if name == "include" and not self.skipped and attributes.keys() & {"href", "xpointer"}:
+            self.includes.append((attributes, self.line, self.flow.document.year))
             self.skipped.append(name)
-            if name == "date":
-                self._date(attributes.get("when") or attributes.get("from") or attributes.get("notBefore"))
-            return
-        self.is_tei = self.is_tei or name in _TEI
+        elif self.skipped or name in _SKIPPED or (self.is_tei and name in _SKIPPED_IN_TEI):
+            self.skipped.append(name)
+            self.dates.element(self.skipped, attributes)
+        elif name in ALTERNATIVES and (self.is_tei or self.paragraphs):
+            read_ahead(self.parser, Node(name, attributes, self.parser.CurrentLineNumber, []), self._replay)
+        else:
+            self._start_element(name, attributes)
+
+    def _start_element(self, name: str, attributes: dict[str, str]) -> None:
+        if name in _TEI:
+            self.is_tei, self.dates, self.year = True, HeaderDates(), None
         if self.may_end and name not in _INLINE:
             self._end_paragraph()
         self.may_end = False
         document, role = self.flow.document, "inline"
-        if name == "note":
+        if name == "pc":
+            self.hyphen_force = attributes.get("force", "weak")
+        if name in _NOTES:
             role = "note"
             self.around_notes.append(self.flow)
             self.flow = Flow(document, self.notes)
-        elif name in _WORDS:
+        elif name in _WORDS and attributes.get("force") != "weak":  # a weak sign stands inside a word
             role = "word"
             self._start_word(name, attributes)
-        elif name in ("lb", "pb", "cb"):
-            if attributes.get("break") == "no":
-                self.flow.glue()
+        elif name in ("lb", "pb", "cb", "eol", "eop"):
+            if attributes.get("break") == "no" or "breakWith" in attributes:
+                self._join_word()
             else:
                 self.flow.space("\n")
+        elif name in ("formula", "math", "inline-formula"):
+            role = "formula"
+        elif name == "sup" or (name in ("hi", "ref", "xref") and _is_raised(attributes)):
+            role = "raised"
         elif name in ("l", "br"):
             self.flow.line_break()
         elif name in _BLOCKS:
@@ -148,10 +190,10 @@ class _Walker:
 
     def end(self, _: str) -> None:
         if self.skipped:
-            if self.skipped.pop() == "teiheader":
-                year = next((self.years[part] for part in _DATED if part in self.years), None)
-                self.flow.document = self.flow.document.described({"year": year})
-                self.years.clear()
+            self.skipped.pop()
+            if not self.skipped and self.dates.year != self.year:
+                self.year = self.dates.year
+                self.flow.document = self.flow.document.described({"year": self.year})
             return
         element = self.open.pop()
         if element.role == "word":
@@ -162,37 +204,74 @@ class _Walker:
         elif element.role == "block":
             self._end_paragraph()
             self.flow.document = element.document
+        elif element.role == "raised":
+            self.flow.add_raised(self.flow.take_back(element.start), self.line)
+        elif element.role == "formula":
+            self.flow.take_back(element.start)
+            self.flow.add(GAP, self.line)
         elif element.role == "unknown":
             self.may_end = True
+            if (
+                not self.is_tei
+                and self.open
+                and self.open[-1].name in DOCUMENT_TAGS
+                and is_date_field(element.name)
+            ):
+                self.flow.document = self.flow.document.described({element.name: self.flow.since(0)})
         self.paragraphs -= element.name in _PARAGRAPHS
 
     def text(self, text: str) -> None:
         if self.skipped:
-            if self.skipped[-1] == "date":
-                self._date(text)
+            self.dates.text(self.skipped, text)
         elif not text.isspace():
             self.may_end = False
+            if self.hyphen_force and self.open[-1].name != "pc":
+                self.hyphen_force = None
             self.flow.add(text, self.line)
             if self.open[-1].role != "word":
                 self.flow.bound(plain=not self.paragraphs)
         elif self.flow.words:
             self.flow.space()
-        elif self.flow.size and self.open[-1].name not in ("choice", "app", "subst"):
+        elif self.flow.size and self.open[-1].name != "subst":
             self.flow.add(text, 0)
 
-    def _is_skipped(self, name: str) -> bool:
-        if name in _UNEDITED:
-            return bool(self.open) and self.open[-1].name == "choice"
-        return name in _SKIPPED or (self.is_tei and name in _SKIPPED_IN_TEI)
+    def _entity(self, name: str, _: bool) -> None:
+        if handler := self.parser.CharacterDataHandler:
+            handler(unescape(f"&{name};"))
 
-    def _date(self, date: str | None) -> None:
-        part = next((part for part in _DATED if part in self.skipped), None)
-        if part and (year := year_in(date)):
-            self.years[part] = min(year, self.years.get(part, year))  # the first edition
+    def _replay(self, node: Node | Text) -> None:
+        """Walk what was read ahead, with one reading for each set of alternatives."""
+        self.replayed_line = node.line
+        if isinstance(node, Text):
+            self.text(node.text)
+        elif node.name in ALTERNATIVES and not self.skipped:
+            self._start_element("choice", {})
+            for child in chosen(node):
+                self._replay(child)
+            self.end(node.name)
+        else:
+            self.start(node.name, node.attributes)
+            for child in node.children:
+                self._replay(child)
+            self.end(node.name)
+        self.replayed_line = 0
+
+    def _join_word(self) -> None:
+        """A word goes on after a break. An unmarked hyphen may be its own, and is judged later."""
+        flow = self.flow
+        flow.glue()
+        if not flow.size or flow.last() not in HYPHENS or self.hyphen_force == "strong":
+            return
+        hyphen = flow.take_back(flow.size - 1)
+        if self.parts and self.parts[-1].form == hyphen:
+            self.parts.pop()
+        if not (self.hyphen_force or flow.words or self.open[-1].role == "word"):
+            flow.add(f"{hyphen}\n", self.line)
+        flow.glue(before=False)
 
     def _start_document(self, name: str, attributes: dict[str, str]) -> None:
         document = self.flow.document
-        if not self.open or (self.is_tei and name not in _TEI):
+        if not self.open or self.is_act or (self.is_tei and name not in _TEI):
             self.flow.document = document.described(attributes)
         elif name in _TEI or name in DOCUMENT_TAGS:
             if name in _TEI or document.name == self.file.name or "id" in attributes:
@@ -230,6 +309,13 @@ class _Walker:
             flow.words.append(_word(form, start, start + len(form), element))
         if attributes.get("join") in ("right", "both"):
             flow.glue()
+
+
+def _is_raised(attributes: dict[str, str]) -> bool:
+    return any(
+        _RAISED.search(attributes.get(name, ""))
+        for name in ("rend", "rendition", "style", "type", "ref-type")
+    )
 
 
 def _word(form: str, start: int, end: int, element: _Open) -> Word:

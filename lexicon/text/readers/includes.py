@@ -1,0 +1,41 @@
+"""The files that an XML file takes in by XInclude, as a `teiCorpus` does with its texts."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from lexicon.errors import InputError
+from lexicon.text.decoding import open_bytes, opening_text
+from lexicon.text.readers.documents import Document, Reading
+
+
+def included_files(path: Path, encoding: str | None, year: int | None) -> Iterator[tuple[Path, int | None]]:
+    """Each file that the text of this one includes, with the year that it inherits.
+
+    Only files in its own folder, or below, are taken: a text from elsewhere cannot pull in private files.
+    """
+    with open_bytes(path) as stream:
+        opening = opening_text(stream.peek(), encoding, whole=True)
+        if "2001/XInclude" not in opening and "<teiCorpus" not in opening:
+            return
+
+        from lexicon.text.readers.xml import find_includes
+
+        includes = find_includes(Reading(path, stream, Document("", "", year), encoding))
+    for attributes, line, inherited in includes:
+        href = attributes.get("href", "")
+        target = path.parent / unquote(href)
+        if "xpointer" in attributes or not href:
+            reason = "an include of part of a file (xpointer) cannot be read. Include whole files"
+        elif urlsplit(href.partition("/")[0]).scheme or not target.resolve().is_relative_to(
+            path.parent.resolve()
+        ):
+            reason = (
+                f"it includes {href}, which is outside its folder. Copy that file in, or give it by itself"
+            )
+        elif not target.is_file():
+            reason = f"it includes {href}, and there is no such file"
+        else:
+            yield target, inherited
+            continue
+        raise InputError(reason, path, line)
