@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from lexicon.errors import InputError
 from lexicon.folder import Folder, Manifest
 from lexicon.snapshots import Snapshot
-from lexicon.text.dataframes import DataFrame, Phrases, as_polars
 
 if TYPE_CHECKING:
     import networkx
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from lexicon.rdf.sparql import Result
     from lexicon.similarity.neighbourhood import Neighbours
     from lexicon.sketches import FrameSketch, Sketch
+    from lexicon.text.dataframes import DataFrame, Phrases
     from lexicon.word_senses import Senses
 
 
@@ -77,6 +77,7 @@ class Lexicon:
     def articles(self, entries: DataFrame) -> list[Article]:
         """Rows of `entries` or `lookup` for a person to read: relations spelt out, and synsets glossed."""
         from lexicon.articles import articles
+        from lexicon.text.dataframes import as_polars
 
         snapshot, rows = self.snapshot(), as_polars(entries)
         return articles(rows, snapshot.build.wordnet, snapshot.manifest.inventory, snapshot.entries())

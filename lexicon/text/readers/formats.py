@@ -77,6 +77,7 @@ _MARKDOWN_SIGNS = [
         r"^\|? ?:?-{3,}:? ?\|",
     )
 ]
+_CLUES = ("`", "**", "](", "\\", "[[", "==", "::", ".. _", "---", "[source")
 _LATEX_SIGN = re.compile(r"\\(?:emph|textbf|textit|cite|footnote|begin|section)\{")
 
 
@@ -98,7 +99,9 @@ def find_format(path: Path, opening: bytes, *, encoding: str | None = None, colu
         return _ROOTS[root]
 
     lines = [line for line in text.splitlines()[:200] if line.strip()]
-    untagged = [line for line in lines if not parse_tag(line) and not line.startswith(("<?", "<!"))]
+    untagged = [
+        line for line in lines if "<" not in line or not (parse_tag(line) or line.startswith(("<?", "<!")))
+    ]
     if any(_CONLLU_ROW.match(line) for line in untagged[:50]) and (not named or _are_numbered(untagged)):
         return "conllu"
     if _WIKIEXTRACTOR.match(text) and not _are_tokens(untagged):
@@ -135,7 +138,7 @@ def _names_text(header: list[str]) -> bool:
 
 
 def _are_tokens(lines: list[str]) -> bool:
-    return sum(bool(_TOKEN_ROW.match(line)) for line in lines) > 0.7 * len(lines)
+    return sum(bool(_TOKEN_ROW.match(line)) for line in lines if "\t" in line) > 0.7 * len(lines)
 
 
 def _are_numbered(lines: list[str]) -> bool:
@@ -144,7 +147,7 @@ def _are_numbered(lines: list[str]) -> bool:
 
 
 def _markup_format(text: str, lines: list[str], untagged: list[str]) -> str:
-    tags = [tag for line in lines if (tag := parse_tag(line))]
+    tags = [tag for line in lines if "<" in line and (tag := parse_tag(line))]
     if _are_tokens(untagged):
         return "vertical"
     if not text.startswith("<"):
@@ -167,6 +170,8 @@ def _markup_format(text: str, lines: list[str], untagged: list[str]) -> str:
 
 def _light_markup(text: str, path: Path) -> str:
     """The format of a text that may have markup in it. The suffix .txt is believed, with a warning."""
+    if not any(clue in text for clue in _CLUES):  # the patterns are slow, for a folder of many small files
+        return "text"
     likely = "markdown" if sum(bool(sign.search(text)) for sign in _MARKDOWN_SIGNS) > 1 else None
     likely = likely or ("latex" if len(_LATEX_SIGN.findall(text)) > 1 else None)
     if likely and suffix(path) != ".txt":
@@ -177,7 +182,7 @@ def _light_markup(text: str, path: Path) -> str:
             stacklevel=3,
         )
     for other in unread.unread_formats():
-        if len(re.findall(other.signs, text, re.MULTILINE)) > 1:
+        if other.signs and len(re.findall(other.signs, text, re.MULTILINE)) > 1:
             warnings.warn(
                 f"{label(path)}: read as plain text, but it looks like {other.name}. {other.cure}",
                 stacklevel=3,

@@ -11,6 +11,7 @@ SOFT_HYPHENS = "\xad¬"
 HYPHENS = "-‐" + SOFT_HYPHENS
 
 _BREAK = re.compile(rf"[{HYPHENS}](?<=[^\W\d_].)([^\S\n]*\n[^\S\n]*| )(?=(\w+))")
+_HYPHEN_AND_SPACE = re.compile(r"-(?<=\w-)\s")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LONGEST_WORD = 40
@@ -21,7 +22,8 @@ def mended(passages: Iterable[Passage], lang: str) -> Iterator[Passage]:
     for passage in passages:
         text = passage.text
         # These tests are far quicker than the pattern, and nearly every passage fails them.
-        if passage.words is None and ("-" in text or "\xad" in text or "¬" in text or "‐" in text):
+        has_hyphen = "-" in text and _HYPHEN_AND_SPACE.search(text)
+        if passage.words is None and (has_hyphen or "\xad" in text or "¬" in text or "‐" in text):
             passage = passage._replace(text=Dehyphenator(text, lang).mend(text))
         yield passage
 

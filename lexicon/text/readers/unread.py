@@ -13,10 +13,10 @@ class Unread(NamedTuple):
     name: str
     cure: str
     suffixes: str = ""
-    opening: str = "(?!)"
-    magic: str = "(?!)"
+    opening: str = ""
+    magic: str = ""
     roots: str = ""
-    signs: str = "(?!)"
+    signs: str = ""
 
     @property
     def reason(self) -> str:
@@ -30,6 +30,7 @@ def unread_formats() -> list[Unread]:
     return [Unread(name, **fields) for name, fields in listed.items()]
 
 
+@cache
 def by_suffix(suffix: str) -> Unread | None:
     """The format that has this suffix."""
     return next((one for one in unread_formats() if suffix in one.suffixes.split()), None)
@@ -38,7 +39,15 @@ def by_suffix(suffix: str) -> Unread | None:
 def by_content(opening: bytes, text: str = "", root: str | None = None) -> Unread | None:
     """The format that a file's first bytes, its first `text` or its `root` element proves it to have."""
     start = opening[:2000].decode("latin-1")
-    for one in unread_formats():
-        if re.match(one.magic, start, re.DOTALL) or re.match(one.opening, text) or root in one.roots.split():
+    for one, magic, first_text in _signatures():
+        if (magic and magic.match(start)) or (first_text and first_text.match(text)):
             return one
-    return None
+    return next((one for one in unread_formats() if root in one.roots.split()), None) if root else None
+
+
+@cache
+def _signatures() -> list[tuple[Unread, re.Pattern[str] | None, re.Pattern[str] | None]]:
+    def compiled(pattern: str, flags: int = 0) -> re.Pattern[str] | None:
+        return re.compile(pattern, flags) if pattern else None
+
+    return [(one, compiled(one.magic, re.DOTALL), compiled(one.opening)) for one in unread_formats()]
