@@ -2,11 +2,13 @@
 
 A nominal that the wordnet lists joins that synset. Any other sense gets a synset of its own, a hyponym of its
 head's. Sense relations of the type `other` lead to the senses of the trajector and the landmark.
+
+It passes `python -m wn validate`, which wants each relation with its reverse, a word in each synset, no word
+twice in one, and no definition twice.
 """
 
-import shutil
 from collections.abc import Iterable, Mapping
-from tempfile import TemporaryFile
+from itertools import chain
 from typing import BinaryIO
 from xml.sax.saxutils import quoteattr
 
@@ -24,6 +26,8 @@ _OPENING = """\
 <Lexicon id="nominals-{lang}" label={title} language="{lang}" email="" version="1" url={url}
     license="That of its corpus and resources" dc:source={resources}>
 """
+_WORDS = {"lemma": pl.String, "synset": pl.String}
+_LINKS = {"id": pl.String, "above": pl.String}
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
@@ -33,18 +37,19 @@ def write_wn_lmf(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) 
     quoted = {"title": about.title, "url": about.base_iri, "resources": resources}
     file.write(_OPENING.format(lang=about.lang, **{k: quoteattr(v) for k, v in quoted.items()}).encode())
     shared = Shared(about)
-    # The format wants every entry before the first synset.
-    with TemporaryFile() as synsets:
-        for batch in batches:
-            rows = prepared(batch, about)
-            shared.add(rows)
-            listed = pl.col("first") & pl.col("term_synset").is_not_null()
-            file.write(_nominals(rows, listed, about))
-            synsets.write(rendered(rows.filter(~listed), _own_synset(about)))
-        file.write(_nouns(shared.sorted("senses"), about))
-        synsets.seek(0)
-        shutil.copyfileobj(synsets, file)
-    file.write(_synsets(shared.synsets(), about))
+    listed, own = [pl.DataFrame(schema=_WORDS)], [pl.DataFrame(schema=_LINKS)]
+    for batch in batches:
+        rows = _with_synsets(prepared(batch, about), pl.concat(listed), about)
+        shared.add(rows)
+        file.write(_nominals(rows, about))
+        listed.append(rows.filter("listed").select(lemma="phrase", synset="term_synset"))
+        head = pl.when(pl.col("head") == "HM").then("synset1").when(pl.col("head") == "MH").then("synset2")
+        own.append(rows.filter(~pl.col("listed")).select(id="lmf_synset", above=_id(about, "wn", head)))
+    nouns = shared.sorted("senses").select(*_WORDS).drop_nulls().unique(maintain_order=True)
+    known, used = shared.synsets(), pl.concat([nouns, *listed])["synset"]
+    nouns = pl.concat([nouns, _wordnet_words(known.filter(~pl.col("id").is_in(used.implode())), about)])
+    file.write(_nouns(nouns, about))
+    file.write(_synsets(pl.concat(own), _without_gaps(known, {*used, *nouns["synset"]}), about))
     file.write(b"</Lexicon>\n</LexicalResource>\n")
 
 
@@ -73,7 +78,17 @@ def _entry(identifier: pl.Expr, lemma: pl.Expr) -> pl.Expr:
     return _element("LexicalEntry", {"id": identifier}, written, pl.col("senses").list.join(""))
 
 
-def _nominals(rows: pl.DataFrame, listed: pl.Expr, about: About) -> bytes:
+def _with_synsets(rows: pl.DataFrame, earlier: pl.DataFrame, about: About) -> pl.DataFrame:
+    """Adds each sense's `lmf_synset`, which is the wordnet's if it is the first to be `listed` there."""
+    word = pl.struct(lemma="phrase", synset="term_synset")
+    is_new = word.is_first_distinct() & ~word.is_in(earlier.to_struct().implode())
+    listed = pl.col("first") & pl.col("term_synset").is_not_null() & is_new
+    own = _id(about, "synset", pl.col("key"), pl.col("sense"))
+    synset = pl.when(listed).then(_id(about, "wn", pl.col("term_synset"))).otherwise(own)
+    return rows.with_columns(listed=listed, lmf_synset=synset)
+
+
+def _nominals(rows: pl.DataFrame, about: About) -> bytes:
     key, sense = pl.col("key"), pl.col("sense")
     n1, n2 = (_id(about, "noun-sense", pl.col(f"n{n}"), pl.col(f"synset{n}")) for n in "12")
     poles = [
@@ -89,9 +104,7 @@ def _nominals(rows: pl.DataFrame, listed: pl.Expr, about: About) -> bytes:
     )
     attributes: dict[str, Text] = {
         "id": _id(about, "sense", key, sense),
-        "synset": pl.when(listed)
-        .then(_id(about, "wn", pl.col("term_synset")))
-        .otherwise(_id(about, "synset", key, sense)),
+        "synset": pl.col("lmf_synset"),
         "dc:type": _escaped(pl.col("relation")),
         "dc:source": pl.col("source"),
         "confidenceScore": decimal(pl.col("confidence"), 3),
@@ -106,15 +119,25 @@ def _nominals(rows: pl.DataFrame, listed: pl.Expr, about: About) -> bytes:
     return rendered(entries, _entry(_id(about, "entry", key), pl.col("phrase")))
 
 
-def _own_synset(about: About) -> pl.Expr:
-    head = pl.when(pl.col("head") == "HM").then("synset1").when(pl.col("head") == "MH").then("synset2")
-    attributes: dict[str, Text] = {
-        "id": _id(about, "synset", pl.col("key"), pl.col("sense")),
-        "ili": "",
-        "partOfSpeech": "n",
-    }
-    return _element(
-        "Synset", attributes, _relation("SynsetRelation", _id(about, "wn", head), {"relType": "hypernym"})
+def _wordnet_words(synsets: pl.DataFrame, about: About) -> pl.DataFrame:
+    """The words that the language's wordnet has for these synsets."""
+    words = synsets.select("synset", "id").join(
+        about.wordnet.senses, on="synset", maintain_order="left_right"
+    )
+    return words.select(lemma="written", synset="id").unique(maintain_order=True)
+
+
+def _without_gaps(synsets: pl.DataFrame, worded: set[str]) -> pl.DataFrame:
+    """The synsets that have a word, each under the nearest ones above it that have."""
+    hypernyms = dict(synsets.select("id", "hypernyms").iter_rows())
+
+    def nearest(synset: str) -> list[str]:
+        found = ([above] if above in worded else nearest(above) for above in hypernyms[synset])
+        return list(dict.fromkeys(chain.from_iterable(found)))
+
+    kept = synsets.filter(pl.col("id").is_in(list(worded)))
+    return kept.with_columns(
+        hypernyms=pl.Series([nearest(synset) for synset in kept["id"]], dtype=pl.List(pl.String))
     )
 
 
@@ -123,20 +146,35 @@ def _nouns(senses: pl.DataFrame, about: About) -> bytes:
     sense = _element(
         "Sense", {"id": _id(about, "noun-sense", lemma, synset), "synset": _id(about, "wn", synset)}
     )
-    known = senses.select("lemma", "synset").drop_nulls().unique(maintain_order=True)
-    nouns = known.select("lemma", senses=sense).group_by("lemma", maintain_order=True).agg("senses")
+    nouns = senses.select("lemma", senses=sense).group_by("lemma", maintain_order=True).agg("senses")
     return rendered(nouns, _entry(_id(about, "noun", lemma), lemma))
 
 
-def _synsets(table: pl.DataFrame, about: About) -> bytes:
-    above = _element("SynsetRelation", {"target": _id(about, "wn", pl.element()), "relType": "hypernym"})
+def _synsets(own: pl.DataFrame, known: pl.DataFrame, about: About) -> bytes:
+    """The nominals' `own` synsets, with the one `above` each, and those that the wordnet knows."""
+    gloss = pl.col("gloss").str.strip_chars().replace("", None)
+    # WordNet gives some synsets the same gloss. Their English words tell them apart.
+    for prefix in pl.col("lemmas").list.join(", "), pl.col("id"):
+        gloss = pl.when(gloss.is_duplicated()).then(joined(prefix, ": ", gloss)).otherwise(gloss)
+    known = known.select(
+        "ili", "supersense", id=_id(about, "wn", pl.col("id")), above="hypernyms", gloss=gloss
+    )
+    upward = (
+        known.select("id", "above").explode("above").with_columns(above=_id(about, "wn", pl.col("above")))
+    )
+    links = pl.concat([own, upward]).drop_nulls()
+    relations = pl.concat(
+        links.select(id=source, text=_element("SynsetRelation", {"target": pl.col(target), "relType": kind}))
+        for source, target, kind in (("id", "above", "hypernym"), ("above", "id", "hyponym"))
+    )
+    table = pl.concat([own.select("id"), known.drop("above")], how="diagonal").join(
+        relations.group_by("id").agg(pl.col("text").str.join()), on="id", how="left", maintain_order="left"
+    )
     attributes: dict[str, Text] = {
-        "id": _id(about, "wn", pl.col("id")),
-        "ili": pl.col("ili"),
+        "id": pl.col("id"),
+        "ili": pl.col("ili").fill_null(""),
         "partOfSpeech": "n",
         "lexfile": joined("noun.", pl.col("supersense")),
     }
-    gloss = _element("Definition", {"language": "en"}, _escaped(pl.col("gloss")))
-    return rendered(
-        table, _element("Synset", attributes, gloss, pl.col("hypernyms").list.eval(above).list.join(""))
-    )
+    definition = joined('<Definition language="en">', _escaped(pl.col("gloss")), "</Definition>")
+    return rendered(table, _element("Synset", attributes, definition, pl.col("text")))

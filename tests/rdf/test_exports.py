@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import polars as pl
 import pytest
@@ -7,8 +9,10 @@ import wn
 from pyoxigraph import RdfFormat
 from rdf.rdf_samples import about, entries, in_memory, induced
 
+import lexicon
 from lexicon.errors import InputError
 from lexicon.rdf.exports import export
+from lexicon.resources.languages import language
 from lexicon.resources.wn_database import wn_folder
 
 ODD = 'l\'<a> & "b"\x01'
@@ -53,10 +57,34 @@ def test_wn_loads_the_lexicon_as_a_wordnet(tmp_path):
         assert sense.synset().hypernyms()[0].lemmas() == ["uomo"]
         assert [noun.word().lemma() for noun in sense.get_related("other")] == ["migliaio", "uomo"]
         assert (sense.metadata()["type"], sense.examples()) == ("IS", ["Ecco: «migliaia di uomini»."])
+        assert sense.synset() in nominals.synsets("uomo")[0].hyponyms()
+        assert nominals.synsets("marmo")[0].hypernyms()[0] == nominals.synsets("pietra")[0]
         assert nominals.synsets("pietra")[0].ili == "i114224"
         assert nominals.synsets("punto di vista")[0].id.endswith("06210363-n")
         assert len(nominals.senses("ritratto di un pittore")) == 2
         assert nominals.words(ODD.replace("\x01", "\ufffd"))
+
+
+def validation(path):
+    words = [sys.executable, "-m", "wn", "--dir", path.parent, "validate", path]
+    return subprocess.run(words, capture_output=True, text=True).stdout.split()[1:]
+
+
+def test_wn_validates_the_wordnet_of_entries_that_share_a_term_or_a_gloss(tmp_path):
+    again = entries().filter(phrase="punto di vista").with_columns(key=pl.lit("punto-di-vista-pl"))
+    asters = entries()[:2].with_columns(pl.col("key") + "-x", synset2=pl.Series(["11935627-n", "11935715-n"]))
+    table = pl.concat([again, odd_entries(), asters], how="vertical_relaxed")
+    (path := tmp_path / "lexicon.xml").write_bytes(exported("wn-lmf", table))
+    assert path.read_text("utf-8").count("a variety of aster") == 2
+    assert validation(path) == ["passed"]
+
+
+@pytest.mark.parametrize("lang", ["it", "en"])
+def test_wn_validates_the_wordnet_of_a_corpus(tmp_path, lang):
+    built = lexicon.build(language(lang).file("sample.txt"), tmp_path / "out", lang=lang, store=False)
+    for filters in {}, {"min_confidence": 0.8}, {"min_frequency": 1000}:
+        built.export(tmp_path / "lexicon.xml", **filters)
+        assert validation(tmp_path / "lexicon.xml") == ["passed"]
 
 
 def test_an_unknown_format_names_the_known_ones():
