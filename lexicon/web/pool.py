@@ -137,8 +137,10 @@ def _megabytes(worker: asyncio.subprocess.Process) -> float:
 
 
 def _kill(worker: asyncio.subprocess.Process) -> None:
-    with suppress(ProcessLookupError):
-        worker.kill()
+    # `worker.kill` would reap a process that has just ended, and asyncio would report an unknown child.
+    if worker.returncode is None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(worker.pid).kill()
 
 
 async def _end(worker: asyncio.subprocess.Process) -> None:

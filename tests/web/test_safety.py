@@ -2,6 +2,7 @@
 
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
@@ -81,6 +82,14 @@ def test_a_query_past_the_size_or_memory_limit_gives_no_part_of_its_result(shown
     response = client.get("/sparql", params={"query": f"SELECT * {{ {CROSS} }} ORDER BY ?c"})
     assert response.status_code == 422 and "memory limit of 150 MB" in response.text
     assert client.get("/sparql", params=ANY).json()["boolean"]
+
+
+def test_stopped_queries_leave_nothing_in_the_log(shown, start, caplog):
+    client = start(shown, limits=lexicon.Limits(seconds=0.01))
+    with ThreadPoolExecutor(4) as clients:
+        responses = clients.map(lambda _: client.get("/sparql", params=ENDLESS), range(16))
+        assert {response.status_code for response in responses} == {422}
+    assert [record.message for record in caplog.records if record.name == "asyncio"] == []
 
 
 def test_a_query_ends_when_its_client_goes(shown, start):
