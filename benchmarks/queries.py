@@ -17,7 +17,8 @@ from pyoxigraph import Store
 from timing import seconds
 
 import lexicon
-from lexicon.rdf.sparql import run_query, stock_queries
+from lexicon.rdf.sparql import run_query
+from lexicon.rdf.stock import stock_queries
 from lexicon.rdf.turtle import write_turtle
 
 PATIENCE = 45

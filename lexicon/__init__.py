@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from lexicon.networks import Networks
     from lexicon.paraphrasing import paraphrase, relational_similarity
     from lexicon.pipeline import build
-    from lexicon.rdf.sparql import stock_queries
+    from lexicon.rdf.stock import stock_queries
     from lexicon.replication import celli_nissim
     from lexicon.similarity.classifier import NeighboursClassifier
     from lexicon.structures import bracket
@@ -75,7 +75,7 @@ _MODULES = {
     "networks": ("Networks",),
     "paraphrasing": ("paraphrase", "relational_similarity"),
     "pipeline": ("build",),
-    "rdf.sparql": ("stock_queries",),
+    "rdf.stock": ("stock_queries",),
     "replication": ("celli_nissim",),
     "web.pool": ("Limits",),
     "web.server": ("serve", "serving"),

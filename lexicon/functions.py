@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 Term = NamedNode | Literal
 
-# Neighbours are found this many at a time, up to the last rank.
-_BATCH, _LAST_RANK = 20, 200
+# A rank is found by the first of these searches that reaches it.
+_SEARCHES = (20, 200, 1000)
 
 
 def sparql_functions(snapshot: Callable[[], Snapshot]) -> dict[NamedNode, Callable[..., Term | None]]:
@@ -44,14 +44,13 @@ def sparql_functions(snapshot: Callable[[], Snapshot]) -> dict[NamedNode, Callab
         return around.around(found, k).voters.to_dicts() if found else []
 
     def neighbour(nominal: Any, rank: Any, column: Any = None) -> Term | None:
-        if not (
-            isinstance(nominal, Term)
-            and rank.value.isdecimal()
-            and 1 <= (place := int(rank.value)) <= _LAST_RANK
-        ):
+        if not (isinstance(nominal, Term) and rank.value.isdecimal() and (place := int(rank.value))):
+            return None
+        if place > _SEARCHES[-1]:
+            warnings.warn(f"nl:neighbour gives the nearest {_SEARCHES[-1]:,} at most", stacklevel=1)
             return None
         try:
-            rows = labelled(nominal, -(-place // _BATCH) * _BATCH)[place - 1 : place]
+            rows = labelled(nominal, next(k for k in _SEARCHES if k >= place))[place - 1 : place]
         except LexiconError as error:  # Oxigraph would drop it in silence
             warnings.warn(f"nl:neighbour: {error}", stacklevel=1)
             return None

@@ -177,13 +177,19 @@ class Lexicon:
 
         The query also sees the triples of any `others`, such as a lexicon of another language.
         """
+        return self._query(query, others, bindings)
+
+    def _query(
+        self, query: str | Path, others: Iterable[Lexicon], bindings: dict[str, str], graph: str | None = None
+    ) -> Result:
         from lexicon.functions import sparql_functions
-        from lexicon.rdf.sparql import Result, query_text, run_query, stock_queries
+        from lexicon.rdf.sparql import Result, run_query
+        from lexicon.rdf.stock import query_text, stock_queries
 
         text = query_text(query)  # a slip in the name should not wait for a store to load
         snapshot, *rest = (lexicon.snapshot() for lexicon in (self, *others))
         store, functions = snapshot.store_with(rest), sparql_functions(lambda: snapshot)
-        result = run_query(store, text, bindings=bindings, functions=functions)
+        result = run_query(store, text, bindings=bindings, graph=graph, functions=functions)
         name = next((name for name in bindings if name.lstrip("?$") == "phrase"), None)
         if name is None or all(text != stock.text for stock in stock_queries()):
             return result
@@ -194,7 +200,7 @@ class Lexicon:
 
         forms = (form for state in (snapshot, *rest) for form in senses_of(state, bindings[name])["phrase"])
         bindings[name] = next(forms, bindings[name])
-        return run_query(store, text, bindings=bindings, functions=functions)
+        return run_query(store, text, bindings=bindings, graph=graph, functions=functions)
 
     def graph(self) -> rdflib.Graph:
         """The lexicon as a read-only rdflib graph."""
@@ -277,7 +283,7 @@ def query(
     graph: str | None = None,
     others: Iterable[str | Path] = (),
 ) -> Result:
-    """Run SPARQL on a lexicon's folder, or on an endpoint's URL. There, `graph` names the lexicon's graph.
+    """Run SPARQL on a lexicon's folder, or on an endpoint's URL. `graph` names the lexicon's graph.
 
     A folder's query also sees the lexicons in the folders `others`.
     """
@@ -289,4 +295,4 @@ def query(
                 "an endpoint cannot see a folder: publish both lexicons, and name both with FROM"
             )
         return run_query(source, query, bindings=bindings, graph=graph)
-    return Lexicon(source).query(query, *map(Lexicon, others), **(bindings or {}))
+    return Lexicon(source)._query(query, map(Lexicon, others), dict(bindings or {}), graph)

@@ -25,6 +25,7 @@ from lexicon.cli.options import (
     WordnetFile,
 )
 from lexicon.cli.output import note, print_frames, print_rows
+from lexicon.cli.signals import ending_at_ctrl_c, unwinding_at_kill
 from lexicon.errors import InputError
 
 if TYPE_CHECKING:
@@ -129,9 +130,7 @@ def query(
     bind: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="Fill one of the query's variables.")
     ] = None,
-    graph: Annotated[
-        str | None, Option(help="On an endpoint, the named graph that holds the lexicon.")
-    ] = None,
+    graph: Annotated[str | None, Option(help="The named graph that holds the lexicon.")] = None,
     others: Annotated[
         list[Path] | None,
         Option("--with", metavar="DIR", help="Ask this lexicon too."),
@@ -154,9 +153,10 @@ def query(
     if faulty := [pair for pair in bind or () if "=" not in pair]:
         raise InputError(f"--bind takes NAME=VALUE, as in noun=casa, not {faulty[0]!r}")
     bindings = dict(pair.split("=", 1) for pair in bind or ())
-    result = lexicon.query(source, text, bindings, graph=graph, others=others or ())
-    first = list(islice(result.rows, 1))
-    print_rows(result.columns, chain(first, result.rows), format)
+    with ending_at_ctrl_c():
+        result = lexicon.query(source, text, bindings, graph=graph, others=others or ())
+        first = list(islice(result.rows, 1))
+        print_rows(result.columns, chain(first, result.rows), format)
     stock = [
         variable for found in lexicon.stock_queries() if found.name == text for variable in found.variables
     ]
@@ -205,9 +205,10 @@ def publish(
     ],
     graph: Annotated[str | None, Option(help="The named graph to fill.", show_default="the base IRI")] = None,
     update_url: Annotated[
-        str | None, Option(help="Its SPARQL update address.", show_default="`update` beside the URL")
+        str | None, Option(help="Its SPARQL update address.", show_default="found beside the URL")
     ] = None,
 ) -> None:
     """Load a lexicon into a named graph of a triple store."""
-    lexicon.Lexicon(folder).publish(url, graph=graph, update_url=update_url)
+    with unwinding_at_kill():
+        lexicon.Lexicon(folder).publish(url, graph=graph, update_url=update_url)
     note(f"Published {folder}")

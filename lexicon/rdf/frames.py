@@ -6,6 +6,7 @@ from lexicon.frames.features import slots
 from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
+from lexicon.rdf.vocabulary import PREFIXES
 from lexicon.resources import framenet
 
 _FRAME, _ROLE = pl.col("frame"), pl.col("role")
@@ -18,8 +19,12 @@ def _frame(frame: pl.Expr = _FRAME) -> pl.Expr:
 
 
 def _role() -> pl.Expr:
-    r"""`premon:fn17-clothing\@material`."""
-    return joined(_frame(), "\\@", name(_ROLE.str.to_lowercase()))
+    """`<http://premon.fbk.eu/resource/fn17-clothing@material>`.
+
+    A prefixed name would need a backslash before the @, and Virtuoso keeps that in the IRI.
+    """
+    frame, role = (name(part.str.to_lowercase()) for part in (_FRAME, _ROLE))
+    return joined(f"<{PREFIXES['premon']}fn17-", frame, "@", role, ">")
 
 
 def _construction(filler_class: pl.Expr) -> pl.Expr:

@@ -1,43 +1,46 @@
 """Loads a lexicon into a triple store by the SPARQL 1.1 Graph Store Protocol, in bounded requests.
 
-The protocol replaces a graph at one stroke only within one request. So a larger lexicon goes into a draft
-graph, which a SPARQL update then moves into place. A store that takes no updates is written directly, and
-gets its old graph back if that fails.
+It goes into a draft graph, which one SPARQL update then moves into place. A store that takes no updates is
+written directly, but only once a copy of its old graph is proved whole. It gets that back after a failure.
 """
 
 import os
-import shutil
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from http.client import HTTPException
-from itertools import chain, islice
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
-from urllib.error import HTTPError
-from urllib.parse import urlencode, urljoin
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from typing import IO
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, RdfFormat, parse, serialize
 
 from lexicon import progress
-from lexicon.errors import InputError, LexiconError
-from lexicon.rdf.endpoints import TIMEOUT, Address, address, basic, failure
+from lexicon.errors import InputError, LexiconError, QueryError
+from lexicon.rdf.connections import Connection, Login, StoreError
+from lexicon.rdf.endpoints import Endpoint
 from lexicon.rdf.pieces import pieces
+from lexicon.rdf.vocabulary import graph_name
 
 REQUEST_BYTES = 4 << 20
+# The names of the services beside a graph store: in Oxigraph and Fuseki, then in Virtuoso and others.
+_UPDATE_SERVICES = ("update", "sparql-auth", "sparql")
+_QUERY_SERVICES = ("query", "sparql")
 _ADVICE = {
-    401: ". Set LEXICON_STORE_USER and LEXICON_STORE_PASSWORD, or LEXICON_STORE_TOKEN",
-    404: ". Give the URL of the graph store, such as http://localhost:7878/store",
+    **dict.fromkeys(
+        (401, 403), ". Set LEXICON_STORE_USER and LEXICON_STORE_PASSWORD, or LEXICON_STORE_TOKEN"
+    ),
+    **dict.fromkeys(
+        (400, 404, 405),
+        ". The URL must be the graph store's: /store in Oxigraph, /sparql-graph-crud-auth in Virtuoso",
+    ),
     **dict.fromkeys((301, 302, 303, 307, 308), ". A redirect is never followed: give the final URL"),
 }
 
 
 class PublishError(LexiconError):
-    """A store refused a request, or could not be reached. `status` is its HTTP status, if it gave one."""
-
-    status: int | None = None
+    """A lexicon could not be published."""
 
 
 def publish(
@@ -50,25 +53,22 @@ def publish(
 ) -> None:
     """Replace the named `graph` of the graph store at `url` with a lexicon's Turtle.
 
-    `update_url` is the store's SPARQL update endpoint: by default `update` beside `url`, as in Oxigraph and
-    Fuseki. Credentials come from LEXICON_STORE_USER and LEXICON_STORE_PASSWORD, or from LEXICON_STORE_TOKEN.
+    `update_url` is the store's SPARQL update endpoint, which by default is looked for beside `url`.
+    Credentials come from LEXICON_STORE_USER and LEXICON_STORE_PASSWORD, or from LEXICON_STORE_TOKEN.
+    Raises PublishError, which says what is left to do if the old graph is not as it was.
     """
+    path, target, store = Path(turtle_path), graph_name(graph), _GraphStore(Connection(url, _login()))
+    given = Connection(update_url, store.connection.login) if update_url else None
     try:
-        target = NamedNode(graph)
-    except ValueError as error:
-        raise InputError(f"the graph's name must be an IRI, and {graph!r} is none: {error}") from error
-    path, store = Path(turtle_path), _Remote(url, update_url)
-    parts = pieces(path, request_bytes)
-    opening = list(islice(parts, 2))
-    with progress.task("Publishing", path.stat().st_size) as advance:
-        bodies = _reported(chain(opening, parts), advance)
-        draft = NamedNode(f"urn:uuid:{uuid.uuid4()}")
-        if len(opening) < 2:
-            store.fill(target, bodies)
-        elif store.takes_updates(draft):
-            _by_draft(store, target, draft, bodies)
-        else:
-            _directly(store, target, bodies, request_bytes)
+        store.find_services(given)
+        with progress.task("Publishing", path.stat().st_size) as advance:
+            bodies = _reported(pieces(path, request_bytes), advance)
+            if store.updates:
+                _by_draft(store, store.updates, target, bodies)
+            else:
+                _directly(store, target, bodies, request_bytes)
+    except StoreError as error:
+        raise PublishError(f"{error}{_ADVICE.get(error.status or 0, '')}") from None
 
 
 def _reported(bodies: Iterable[bytes], advance: progress.Advance) -> Iterator[bytes]:
@@ -77,115 +77,182 @@ def _reported(bodies: Iterable[bytes], advance: progress.Advance) -> Iterator[by
         advance(len(body))
 
 
-class _NoRedirects(HTTPRedirectHandler):
-    def redirect_request(self, *arguments: Any, **options: Any) -> None:
-        return None
-
-
-class _Remote:
-    """A graph store and its update endpoint."""
-
-    def __init__(self, url: str, update_url: str | None) -> None:
-        self.store = address(url)
-        self.updates = address(update_url or urljoin(self.store.url, "update"))
-        self.authorization = self.store.authorization or _authorization()
-        self.update_url_given = update_url is not None
-
-    def fill(self, graph: NamedNode, bodies: Iterable[bytes]) -> None:
-        for place, body in enumerate(bodies):
-            self.request("POST" if place else "PUT", graph, body).close()
-
-    def request(self, method: str, graph: NamedNode, body: bytes | None = None) -> IO[bytes]:
-        url = self.store.url + ("&" if "?" in self.store.url else "?") + urlencode({"graph": graph.value})
-        headers = {"Content-Type": "text/turtle"} if body is not None else {"Accept": "application/n-triples"}
-        return self._send(self.store, Request(url, body, headers, method=method))
-
-    def update(self, text: str) -> None:
-        headers = {"Content-Type": "application/sparql-update"}
-        self._send(self.updates, Request(self.updates.url, text.encode(), headers)).close()
-
-    def takes_updates(self, unused: NamedNode) -> bool:
-        """Whether an update reaches this very store: a graph that the one makes, the other must see."""
-        try:
-            self.update(f"INSERT DATA {{ GRAPH {unused} {{ {unused} {unused} {unused} }} }}")
-        except PublishError:
-            if self.update_url_given:
-                raise
-            return False
-        try:
-            with self.request("GET", unused) as answer:
-                return unused.value.encode() in answer.read(1000)
-        except PublishError:
-            return False
-        finally:
-            self.update(f"DROP SILENT GRAPH {unused}")
-
-    def _send(self, to: Address, request: Request) -> IO[bytes]:
-        if authorization := to.authorization or self.authorization:
-            request.add_unredirected_header("Authorization", authorization)
-        try:
-            return build_opener(_NoRedirects).open(request, timeout=TIMEOUT)
-        except (OSError, HTTPException) as error:
-            status = error.code if isinstance(error, HTTPError) else None
-            refusal = PublishError(f"{to.shown} {failure(error)}{_ADVICE.get(status or 0, '')}")
-            refusal.status = status
-            raise refusal from None
-
-
-def _authorization() -> str | None:
+def _login() -> Login | None:
     if token := os.environ.get("LEXICON_STORE_TOKEN", "").strip():
         if not (token.isascii() and token.isprintable()):
             raise InputError("LEXICON_STORE_TOKEN has a character that no token has")
-        return f"Bearer {token}"
+        return Login(None, token)
     user = os.environ.get("LEXICON_STORE_USER")
-    return basic(user, os.environ.get("LEXICON_STORE_PASSWORD", "")) if user else None
+    return Login(user, os.environ.get("LEXICON_STORE_PASSWORD", "")) if user else None
 
 
-def _by_draft(store: _Remote, target: NamedNode, draft: NamedNode, bodies: Iterable[bytes]) -> None:
+class _GraphStore:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.queries: Endpoint | None = None
+        self.updates: Connection | None = None
+
+    def fill(self, graph: NamedNode, bodies: Iterable[bytes]) -> None:
+        for place, body in enumerate(bodies):
+            if place and not body:
+                continue
+            method, headers = "POST" if place else "PUT", {"Content-Type": "text/turtle"}
+            with self.connection.request(method, graph.value, content=body, headers=headers):
+                pass
+
+    def read(self, graph: NamedNode) -> IO[bytes] | None:
+        """What the store gives of a graph, as N-Triples or Turtle; None if it has no such graph."""
+        try:
+            accept = {"Accept": "application/n-triples, text/turtle;q=0.9"}
+            return self.connection.download("GET", graph.value, headers=accept)[1]
+        except StoreError as error:
+            if error.status == 404:
+                return None
+            raise
+
+    def size_as_read(self, graph: NamedNode) -> int:
+        try:
+            return sum(1 for _ in parse(self.read(graph) or b"", RdfFormat.TURTLE))
+        except SyntaxError:
+            raise StoreError(f"{self.connection} gave no graph: is it the graph store?") from None
+
+    def size_as_counted(self, graph: NamedNode) -> int | None:
+        """The number of triples, if the store has a query service. No cap on rows cuts a count."""
+        with suppress(QueryError):
+            return self.queries.count(f"GRAPH {graph} {{ ?s ?p ?o }}") if self.queries else None
+        return None
+
+    def delete(self, graph: NamedNode) -> None:
+        with suppress(StoreError), self.connection.request("DELETE", graph.value):
+            pass
+
+    @contextmanager
+    def scratch(self) -> Iterator[NamedNode]:
+        """A new graph's name. The graph is deleted afterwards."""
+        graph = _new_graph()
+        try:
+            yield graph
+        finally:
+            self.delete(graph)
+
+    def find_services(self, updates: Connection | None) -> None:
+        """Find the services that reach this very store: they must see a graph that it has just made."""
+        self.read(_new_graph())  # a query endpoint refuses this, where a PUT would hang Virtuoso's
+        with self.scratch() as made, self.scratch() as moved:
+            self.fill(made, [_triple_of(made)])
+            if not self.size_as_read(made):
+                raise StoreError(f"{self.connection} does not keep what it is sent: is it the graph store?")
+            for name in _QUERY_SERVICES:
+                self.queries = Endpoint(self.connection.beside(name))
+                if self.size_as_counted(made) == 1:
+                    break
+                self.queries = None
+            for service in [updates] if updates else map(self.connection.beside, _UPDATE_SERVICES):
+                try:
+                    _move(service, made, moved)
+                except StoreError:
+                    if updates:
+                        raise
+                if self.size_as_read(moved):
+                    self.updates = service
+                    return
+        if updates:
+            raise StoreError(f"updates at {updates} do not reach the graphs of {self.connection}")
+
+
+def _new_graph() -> NamedNode:
+    return NamedNode(f"urn:uuid:{uuid.uuid4()}")
+
+
+def _triple_of(graph: NamedNode) -> bytes:
+    return f"{graph} {graph} {graph} .\n".encode()
+
+
+def _move(service: Connection, source: NamedNode, target: NamedNode) -> None:
+    service.download("POST", data={"update": f"MOVE {source} TO {target}"})[1].close()
+
+
+def _by_draft(store: _GraphStore, updates: Connection, target: NamedNode, bodies: Iterable[bytes]) -> None:
+    draft = _new_graph()
     try:
         store.fill(draft, bodies)
-        store.update(f"MOVE {draft} TO {target}")
+        before = store.size_as_counted(target)
     except BaseException:
-        with suppress(PublishError):
-            store.request("DELETE", draft).close()
+        store.delete(draft)
         raise
+    try:
+        # Ctrl-C waits for this thread: a store may give up half-way through a move whose client has gone.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(_move, updates, draft, target).result()
+    except StoreError as error:
+        may_be_running = error.status in (None, 502, 504)
+        was_refused = (error.status or 500) < 500
+        if was_refused or (
+            not may_be_running and before is not None and store.size_as_counted(target) == before
+        ):
+            store.delete(draft)
+            raise
+        raise PublishError(
+            f"{error}. The graph may be incomplete: publish again. If the store still has the draft, "
+            f"the update MOVE {draft} TO {target} also completes it"
+        ) from None
 
 
-def _directly(store: _Remote, target: NamedNode, bodies: Iterable[bytes], request_bytes: int) -> None:
-    backup = _download(store, target)
+def _directly(store: _GraphStore, target: NamedNode, bodies: Iterable[bytes], request_bytes: int) -> None:
+    backup = _whole_copy(store, target, request_bytes)
     try:
         store.fill(target, bodies)
     except BaseException as error:
         if backup is None:
-            with suppress(PublishError):
-                store.request("DELETE", target).close()
+            store.delete(target)
             raise
         try:
-            with backup.open("rb") as file:
-                old = iter(lambda: b"".join(file.readlines(request_bytes)), b"")
-                store.fill(target, chain([next(old, b"")], old))
-        except PublishError:
-            raise PublishError(f"{error}. The graph is incomplete, and what it held is in {backup}") from None
+            store.fill(target, _parts(backup, request_bytes))
+        except (StoreError, KeyboardInterrupt):
+            cause = str(error) or "publishing was interrupted"
+            raise PublishError(f"{cause}. The graph is incomplete, and what it held is in {backup}") from None
         backup.unlink()
         raise
     if backup:
         backup.unlink()
 
 
-def _download(store: _Remote, graph: NamedNode) -> Path | None:
-    """What the graph holds, in a file of N-Triples; None if there is no such graph."""
+def _whole_copy(store: _GraphStore, graph: NamedNode, request_bytes: int) -> Path | None:
+    """All that the graph holds, in a file of N-Triples; None if it holds nothing."""
+    expected, given = store.size_as_counted(graph), store.read(graph)
+    handle, name = tempfile.mkstemp(prefix="graph-", suffix=".nt")
+    backup, is_kept = Path(name), False
     try:
-        answer = store.request("GET", graph)
-    except PublishError as error:
-        if error.status == 404:
+        with os.fdopen(handle, "wb") as file, suppress(SyntaxError):  # what is cut short fails the proof
+            serialize(parse(given or b"", RdfFormat.TURTLE), file, RdfFormat.N_TRIPLES)
+        with backup.open("rb") as lines:
+            size = sum(1 for _ in lines)
+        if not expected and not given:
             return None
-        raise
-    with answer, tempfile.NamedTemporaryFile(prefix="graph-", suffix=".nt", delete=False) as file:
-        try:
-            shutil.copyfileobj(answer, file)
-        except (OSError, HTTPException) as error:
-            Path(file.name).unlink()
+        if not (size == expected if expected else _gives_more(store, graph, backup, size, request_bytes)):
             raise PublishError(
-                f"cannot keep a copy of the old graph: {store.store.shown} {failure(error)}"
-            ) from None
-    return Path(file.name)
+                f"nothing was changed: {store.connection} gave {size:,} triples of the old graph, which may "
+                "not be all, so a failure could lose it. Give --update-url, or a new --graph"
+            )
+        is_kept = True
+        return backup
+    finally:
+        if not is_kept:
+            backup.unlink()
+
+
+def _gives_more(store: _GraphStore, graph: NamedNode, copy: Path, size: int, request_bytes: int) -> bool:
+    """Whether the store gives the same again, and a larger graph whole: then no cap has cut the copy."""
+    with store.scratch() as larger:
+        store.fill(larger, chain(_parts(copy, request_bytes), [_triple_of(larger)]))
+        return store.size_as_read(larger) == size + 1 and store.size_as_read(graph) == size
+
+
+def _parts(triples: Path, request_bytes: int) -> Iterator[bytes]:
+    """N-Triples in bounded requests. Those with blank nodes go in one, where a label is one node."""
+    blank: list[bytes] = []
+    with triples.open("rb") as file:
+        while lines := file.readlines(request_bytes):
+            blank += [line for line in lines if b"_:" in line]
+            yield b"".join(line for line in lines if b"_:" not in line)
+    yield b"".join(blank)

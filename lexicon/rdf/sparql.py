@@ -2,36 +2,28 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, Store
+from pyoxigraph import Literal, NamedNode, QueryBoolean, Store
 
 from lexicon.errors import QueryError
 from lexicon.rdf import vocabulary
-from lexicon.rdf.bindings import bind, code_of
-from lexicon.rdf.guards import check_query, refuse_service
-from lexicon.rdf.stock import Parameter, StockQuery, query_text, stock_queries
+from lexicon.rdf.bindings import bind
+from lexicon.rdf.datasets import Dataset, LocalQuery, on_default_graph
+from lexicon.rdf.guards import check_query, refuse_update
+from lexicon.rdf.outline import Outline
+from lexicon.rdf.stock import query_text
 
 if TYPE_CHECKING:
     import polars as pl
 
-__all__ = [
-    "Parameter",
-    "Result",
-    "StockQuery",
-    "check_query",
-    "is_url",
-    "prefixes_of",
-    "query_text",
-    "refuse_service",
-    "run_query",
-    "stock_queries",
-]
+    from lexicon.rdf.endpoints import Endpoint
 
 Value = str | int | float | bool | None
 Functions = dict[NamedNode, Callable[..., Any]]
@@ -81,72 +73,112 @@ def run_query(
 ) -> Result:
     """Run a stock query, a file or SPARQL text on a store, a store's folder or an endpoint's URL.
 
-    Our prefixes need no declaration. `graph` names the graph that a published lexicon is in.
+    Our prefixes need no declaration. `graph` names the graph that the lexicon is published in.
     A store can call `functions`.
     """
-    text = query_text(query)
-    check_query(text)
-    if not isinstance(source, Store) and not is_url(source):
-        from lexicon.rdf.store import open_store
-
-        source = open_store(source)
-    lexicons = cache(lambda: _lexicons(source, graph))
+    text, lexicon = query_text(query), _source(source, graph)
+    outline = check_query(text) if isinstance(lexicon, LocalSource) else refuse_update(text)
     # Only the prefixes of a lexicon's own things, such as entry:, cost a look at its base IRI.
-    used = _used_prefixes(" ".join([code_of(text), *map(str, (bindings or {}).values())]))
-    prefixes = vocabulary.prefixes(
-        *(lexicons()[0] if used & vocabulary.FOLDERS.keys() and lexicons() else ())
-    )
-    text = bind(text, bindings or {}, prefixes, lambda: sorted({lang for _, lang in lexicons()}))
-    return _run(source, text, prefixes, graph, functions)
+    used = outline.undeclared_prefixes() | {str(v).partition(":")[0] for v in (bindings or {}).values()}
+    prefixes = lexicon.prefixes if used & vocabulary.FOLDERS.keys() else vocabulary.prefixes()
+    with _one_line_errors():
+        text = bind(text, bindings or {}, prefixes, lexicon.labels)
+        if not isinstance(lexicon, LocalSource):
+            return lexicon.result(text, prefixes)
+        local = lexicon.localized(Outline(text))
+        for unknown in local.unknown:
+            names = " and ".join(f"<{name}>" for name in lexicon.graphs)
+            warnings.warn(f"the graph <{unknown}> is empty here: this lexicon's is {names}", stacklevel=2)
+        try:
+            return result_of(lexicon.answer(local, functions))
+        except SyntaxError:  # it was well-formed before
+            raise QueryError(
+                "a value cannot stand in its variable's place: a predicate must be an IRI"
+            ) from None
 
 
-def prefixes_of(store: Store) -> dict[str, str]:
-    """The prefixes that a query on this store need not declare."""
-    return vocabulary.prefixes(*next(iter(_lexicons(store, None)), ()))
+class _Source:
+    """Where a lexicon is asked: `result` runs a query there as it is written."""
+
+    def result(self, query: str, prefixes: dict[str, str]) -> Result:
+        raise NotImplementedError
+
+    @cached_property
+    def lexicons(self) -> list[tuple[str, str]]:
+        """The base IRI and the language of each lexicon there."""
+        return [(str(base), str(lang)) for base, lang in self.result(_LEXICONS, vocabulary.PREFIXES).rows]
+
+    @cached_property
+    def prefixes(self) -> dict[str, str]:
+        """The prefixes that a query need not declare."""
+        return vocabulary.prefixes(*next(iter(self.lexicons), ()))
+
+    def labels(self, texts: Sequence[str]) -> list[Literal]:
+        """The labels that have one of these texts, in a lexicon's language or in none."""
+        tags = [*sorted({lang for _, lang in self.lexicons}), None]
+        terms = [Literal(text, language=tag) for text in dict.fromkeys(texts) for tag in tags]
+        tests = (f"{{ ?any rdfs:label {term} BIND ({n} AS ?n) }}" for n, term in enumerate(terms))
+        found = set(
+            self.result(f"SELECT DISTINCT ?n {{ {' UNION '.join(tests)} }}", vocabulary.PREFIXES).rows
+        )
+        return [term for n, term in enumerate(terms) if (n,) in found]
 
 
-def _lexicons(source: Store | str | Path, graph: str | None) -> list[tuple[str, str]]:
-    return [(str(base), str(lang)) for base, lang in _run(source, _LEXICONS, vocabulary.PREFIXES, graph).rows]
+class LocalSource(_Source):
+    """A lexicon's own store. Its graph has the name `graph`, or by default the base IRI."""
+
+    def __init__(self, store: Store, graph: str | None = None) -> None:
+        self.store, self._graph = store, graph
+
+    @property
+    def graphs(self) -> list[str]:
+        """The names that FROM and GRAPH know the store by."""
+        return [self._graph] if self._graph else sorted({base for base, _ in self.lexicons})
+
+    def result(self, query: str, prefixes: dict[str, str]) -> Result:
+        return result_of(self.store.query(query, prefixes=prefixes))
+
+    def localized(self, query: Outline, dataset: Dataset | None = None) -> LocalQuery:
+        """A well-formed query as the store must be asked it. `dataset` overrides its FROM."""
+        return on_default_graph(query, self.graphs, self.prefixes, dataset)
+
+    def answer(self, query: LocalQuery, functions: Functions | None = None) -> Any:
+        """What pyoxigraph answers. Relative IRIs start from the lexicon's base."""
+        return self.store.query(
+            query.text,
+            prefixes=self.prefixes,
+            base_iri=self.prefixes[""],
+            default_graph=[] if query.is_empty else None,
+            custom_functions=functions,
+        )
 
 
-def _used_prefixes(code: str) -> set[str]:
-    return set(re.findall(r"(?<![\w-])([\w-]*):", code))
+@dataclass
+class _RemoteSource(_Source):
+    endpoint: Endpoint
+
+    def result(self, query: str, prefixes: dict[str, str]) -> Result:
+        return result_of(self.endpoint.answer(query, prefixes))
 
 
-def _run(
-    source: Store | str | Path,
-    query: str,
-    prefixes: dict[str, str],
-    graph: str | None,
-    functions: Functions | None = None,
-) -> Result:
-    try:
-        if isinstance(source, Store):
-            return result_of(
-                source.query(
-                    query,
-                    prefixes=prefixes,
-                    default_graph=NamedNode(graph) if graph else None,
-                    custom_functions=functions,
-                )
-            )
+def _source(source: Store | str | Path, graph: str | None) -> _Source:
+    if graph is not None:
+        vocabulary.graph_name(graph)
+    if is_url(source):
+        from lexicon.rdf.connections import Connection
+        from lexicon.rdf.endpoints import Endpoint
 
-        from lexicon.rdf.endpoints import query_endpoint
+        return _RemoteSource(Endpoint(Connection(str(source)), graph))
+    from lexicon.rdf.store import open_store
 
-        code = code_of(query)
-        missing = _used_prefixes(code) - set(re.findall(r"PREFIX\s*([\w-]*):", code, re.IGNORECASE))
-        declared = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in prefixes.items() if name in missing)
-        triples = bool(re.search(r"(?<![\w?$:-])(CONSTRUCT|DESCRIBE)(?![\w-]*:)", code, re.IGNORECASE))
-        return result_of(query_endpoint(str(source), declared + query, graph=graph, triples=triples))
-    except (SyntaxError, OSError, RuntimeError, ValueError) as error:
-        raise _failed(error) from None
+    return LocalSource(source if isinstance(source, Store) else open_store(source), graph)
 
 
 def result_of(answer: Any) -> Result:
-    """What pyoxigraph answered, as plain rows."""
-    if isinstance(answer, QueryBoolean):
+    """An answer as plain rows: a truth value, solutions that have `variables`, or else triples."""
+    if isinstance(answer, QueryBoolean | bool):
         return Result(("answer",), iter([(bool(answer),)]))
-    if isinstance(answer, QuerySolutions):
+    if hasattr(answer, "variables"):
         return Result(tuple(variable.value for variable in answer.variables), _rows(answer))
     return Result(
         ("subject", "predicate", "object"), _rows((t.subject, t.predicate, t.object) for t in answer)
@@ -154,15 +186,18 @@ def result_of(answer: Any) -> Result:
 
 
 def _rows(solutions: Iterable[Iterable[Any]]) -> Iterator[tuple[Value, ...]]:
-    try:
+    with _one_line_errors():
         for solution in solutions:
             yield tuple(map(_plain, solution))
-    except (SyntaxError, OSError, RuntimeError) as error:
-        raise _failed(error) from None
 
 
-def _failed(error: Exception) -> QueryError:
-    return QueryError(f"the query failed: {' '.join(str(error).split())[:200]}")
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    """Turn what pyoxigraph raises on a query into a QueryError."""
+    try:
+        yield
+    except (SyntaxError, OSError, RuntimeError, ValueError) as error:
+        raise QueryError(f"the query failed: {' '.join(str(error).split())[:200]}") from None
 
 
 def _plain(node: Any) -> Value:

@@ -2,6 +2,7 @@
 
 A file's first comment says what it asks. A comment `# ?noun: a lemma` offers a variable, whose default
 stands in `VALUES ?noun { "casa" }`. So each file also runs as it is: on any SPARQL engine, if portable.
+A comment `# ?limit: …` offers the last LIMIT, which may be a subquery's.
 """
 
 import codecs
@@ -12,9 +13,8 @@ from functools import cache
 from pathlib import Path
 
 from lexicon.errors import InputError, QueryError
+from lexicon.rdf.outline import Outline, Scope, Token
 from lexicon.resources.cache import shipped
-
-LIMIT = re.compile(r"(?<![?$:\w])LIMIT\s+(\d+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,12 @@ class StockQuery:
 
     name: str
     description: str
-    variables: tuple[Parameter, ...]
     text: str
+
+    @property
+    def variables(self) -> tuple[Parameter, ...]:
+        """What a binding can fill."""
+        return parameters(Outline(self.text))
 
     @property
     def is_portable(self) -> bool:
@@ -46,27 +50,46 @@ def stock_queries() -> tuple[StockQuery, ...]:
     """The stock queries, by name."""
     texts = {path.stem: path.read_text(encoding="utf-8") for path in shipped("queries").glob("*.rq")}
     return tuple(
-        StockQuery(name, text.partition("\n")[0].removeprefix("# "), parameters(text), text)
+        StockQuery(name, text.partition("\n")[0].removeprefix("# "), text)
         for name, text in sorted(texts.items())
     )
 
 
-def parameters(query: str) -> tuple[Parameter, ...]:
+def parameters(query: Outline) -> tuple[Parameter, ...]:
     """The variables that a query's comments offer, and `limit` if it has one."""
+    offers = _offers(query)
     found = [
-        Parameter(name, description.strip(), slot[1].split('"')[1] if '"' in slot[1] else slot[1].strip())
-        for name, description in re.findall(r"^# \?(\w+): (.*)", query, re.MULTILINE)
-        if (slot := values_clause(name).search(query))
+        Parameter(name, description, default.text.strip("\"'"))
+        for name, description in offers.items()
+        for block in values_blocks(query, name)[:1]
+        for default in [token for token in block.tokens if token.kind != "sign"][:1]
     ]
-    limits = [Parameter("limit", "the most results to give", limit) for limit in LIMIT.findall(query)[-1:]]
-    return (*found, *limits)
+    if limit := limit_of(query):
+        found.append(Parameter("limit", offers.get("limit", "the most results to give"), limit.text))
+    return tuple(found)
 
 
-def values_clause(variable: str) -> re.Pattern[str]:
-    """Matches `VALUES ?variable { … }`, with what the braces hold as its group."""
-    return re.compile(
-        rf'VALUES\s*[?$]{re.escape(variable)}\s*\{{((?:"(?:\\.|[^"\\])*"|[^"}}])*)\}}', re.IGNORECASE
-    )
+def values_blocks(query: Outline, name: str) -> list[Scope]:
+    """The data of each VALUES clause that is for this variable alone."""
+    return [
+        scope
+        for scope in query.scopes
+        if scope.kind == "data"
+        and [token.text[1:] for token in scope.clause if token.kind == "variable"] == [name]
+    ]
+
+
+def limit_of(query: Outline) -> Token | None:
+    """The number that `limit` replaces: the whole query's, unless a comment offers the last one."""
+    scopes = query.scopes if "limit" in _offers(query) else [query.top]
+    numbers = [token for scope in scopes for token in scope.after("LIMIT")]
+    return max(numbers, key=lambda token: token.start, default=None)
+
+
+def _offers(query: Outline) -> dict[str, str]:
+    return {
+        name: text.strip() for name, text in re.findall(r"^# \?(\w+): (.*)", query.prologue, re.MULTILINE)
+    }
 
 
 def query_text(query: str | Path) -> str:

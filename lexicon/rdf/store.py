@@ -69,10 +69,10 @@ def as_graph(store: Store) -> rdflib.Graph:
     from oxrdflib import OxigraphStore
     from rdflib.graph import DATASET_DEFAULT_GRAPH_ID, Graph
 
-    from lexicon.rdf.sparql import prefixes_of
+    from lexicon.rdf.sparql import LocalSource
 
     graph = Graph(OxigraphStore(store=store), identifier=DATASET_DEFAULT_GRAPH_ID, bind_namespaces="none")
-    for prefix, namespace in prefixes_of(store).items():
+    for prefix, namespace in LocalSource(store).prefixes.items():
         graph.bind(prefix, namespace)
     return graph
 

@@ -105,6 +105,14 @@ def check_base_iri(iri: str) -> str:
     return base
 
 
+def graph_name(iri: str) -> NamedNode:
+    """The name of a graph. Raises InputError if it is not a whole IRI."""
+    try:
+        return NamedNode(iri)
+    except ValueError as error:
+        raise InputError(f"a graph's name must be an IRI, and {iri!r} is no IRI: {error}") from error
+
+
 def percent_encoded(character: str) -> str:
     """The character's UTF-8 bytes as %XX."""
     return quote(character, safe="").replace("~", "%7E")

@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from lexicon.rdf.vocabulary import graph_name
 from lexicon.web.negotiation import FORM, GRAPHS, HTML, SOLUTIONS, best, content_type, decoded, form
 from lexicon.web.site import site_of
 
@@ -41,13 +42,16 @@ async def sparql(request: Request) -> Response:
         queries = [_DESCRIPTION.format(formats=formats, service=Literal(str(request.url)))]
     if len(queries) != 1:
         raise HTTPException(400, f"a request must have one `query`, and this has {len(queries)}")
-    dataset = fields.getlist("default-graph-uri"), fields.getlist("named-graph-uri")
-    dataset = [iri for iri in dataset[0] if iri], [iri for iri in dataset[1] if iri]
+    dataset = _graphs(fields, "default-graph-uri"), _graphs(fields, "named-graph-uri")
     types = best(accept, list(SOLUTIONS.values())), best(accept, list(GRAPHS.values()))
     reply = await site_of(request).query(
         request, queries[0], types, dataset=dataset if any(dataset) else None
     )
     return Response(reply.body, media_type=reply.type, headers={"Vary": "Accept"})
+
+
+def _graphs(fields: ImmutableMultiDict[str, str], parameter: str) -> list[str]:
+    return [graph_name(iri).value for iri in fields.getlist(parameter) if iri]
 
 
 async def _fields(request: Request) -> ImmutableMultiDict[str, str]:

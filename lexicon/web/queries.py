@@ -3,10 +3,13 @@
 import asyncio
 import re
 import time
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from pyoxigraph import Literal
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -14,7 +17,8 @@ from starlette.routing import Route
 
 from lexicon.errors import QueryError
 from lexicon.rdf.bindings import bind
-from lexicon.rdf.sparql import Result, StockQuery, stock_queries
+from lexicon.rdf.sparql import Result
+from lexicon.rdf.stock import StockQuery, stock_queries
 from lexicon.text.tables import write_table
 from lexicon.web.negotiation import GRAPHS, SOLUTIONS, form
 from lexicon.web.pool import Reply
@@ -52,7 +56,7 @@ async def query_page(request: Request) -> Response:
     try:
         if stock:
             about = await site.read(lambda catalogue: catalogue.about)
-            text = bind(stock.text, values, about.prefixes, lambda: [about.lang])
+            text = bind(stock.text, values, about.prefixes, partial(_as_labels, about.lang))
         if text and "download" in fields:
             return await _download(request, text, fields["download"], stock.name if stock else "results")
         if text:
@@ -67,6 +71,10 @@ async def query_page(request: Request) -> Response:
     return await site.read(
         lambda catalogue: Visit(request, catalogue).show("query.html", status, text=text, **shown)
     )
+
+
+def _as_labels(lang: str, texts: Sequence[str]) -> list[Literal]:
+    return [Literal(text, language=lang) for text in dict.fromkeys(texts)]
 
 
 def _stock(name: str) -> StockQuery:

@@ -63,7 +63,6 @@ class Site:
                 folder=str(self.lexicon.path),
                 store=await self._store_of(snapshot),
                 query=text,
-                base=snapshot.about.base_iri,
                 dataset=dataset,
                 types=types,
                 rows=rows,

@@ -15,14 +15,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO, TypedDict
 
-from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
+from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, serialize
 
 from lexicon.errors import LexiconError, QueryError
 from lexicon.functions import sparql_functions
 from lexicon.lexicons import Lexicon
-from lexicon.rdf.bindings import code_of
-from lexicon.rdf.guards import refuse_service
-from lexicon.rdf.sparql import Functions, prefixes_of, result_of
+from lexicon.rdf.guards import check_query, refuse_service
+from lexicon.rdf.sparql import LocalSource, result_of
 from lexicon.rdf.store import open_store
 from lexicon.snapshots import Snapshot
 
@@ -40,7 +39,6 @@ class Job(TypedDict):
     folder: str
     store: str
     query: str
-    base: str
     dataset: tuple[list[str], list[str]] | None
     types: tuple[str | None, str | None]
     rows: int | None
@@ -65,48 +63,23 @@ class _Body(io.BytesIO):
 
 
 @lru_cache(maxsize=1)
-def _opened(path: str, inode: int) -> tuple[Store, dict[str, str]]:
-    store = open_store(path)
-    return store, prefixes_of(store)
-
-
-def _checked(query: str, base: str) -> str:
-    """The text to run, in which relative IRIs have a base. It is the very text that passed the guards."""
-    text = f"BASE <{base}>\n{query}"
-    try:
-        refuse_service(text)
-    except QueryError as error:
-        reason = re.sub(r"(?<=at line )\d+", lambda line: str(int(line[0]) - 1), str(error), count=1)
-        raise _Refusal(400, reason) from None
-    return text
-
-
-def _dataset(job: Job) -> dict[str, Any]:
-    """The store has only a default graph. It also answers to the base IRI, as it does once published."""
-    query, base = job["query"], job["base"]
-    if job["dataset"] is None:
-        froms = re.finditer(r"(?<![\w?$:-])FROM", code_of(query), re.IGNORECASE)
-        if not any(query[found.end() :].lstrip().startswith(f"<{base}>") for found in froms):
-            return {}
-    default, named = job["dataset"] or ([base], [])
-    try:
-        graphs = [DefaultGraph() if iri == base else NamedNode(iri) for iri in dict.fromkeys(default)]
-        return {"default_graph": graphs, "named_graphs": [NamedNode(iri) for iri in named]}
-    except ValueError as error:
-        raise _Refusal(400, f"a graph's name is no IRI: {error}") from None
+def _opened(path: str, inode: int) -> LocalSource:
+    return LocalSource(open_store(path))
 
 
 def _answer(job: Job) -> tuple[dict[str, Any], bytes]:
-    text = _checked(job["query"], job["base"])
-    store, prefixes = _opened(job["store"], Path(job["store"]).stat().st_ino)
+    outline = check_query(job["query"])
+    source = _opened(job["store"], Path(job["store"]).stat().st_ino)
+    query = source.localized(outline, job["dataset"])
+    if query.text != outline.text:  # the guards must see the very text that runs
+        check_query(query.text)
+    refuse_service(query.text)
 
     @cache
     def snapshot() -> Snapshot:
         return Lexicon(job["folder"]).snapshot()
 
-    functions: Functions = sparql_functions(snapshot)
-    answer = store.query(text, prefixes=prefixes, custom_functions=functions, **_dataset(job))
-    written = _written(answer, job, prefixes)
+    written = _written(source.answer(query, sparql_functions(snapshot)), job, source.prefixes)
     # If a build took its files away, nl:neighbour failed, and SPARQL hides a function's failure.
     if snapshot.cache_info().misses and Lexicon(job["folder"]).manifest.build not in Path(job["store"]).parts:
         raise OSError("the lexicon was built again during the query")

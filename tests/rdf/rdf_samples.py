@@ -1,8 +1,6 @@
 """A small lexicon's entries, as the pipeline would give them."""
 
 import io
-import sys
-from pathlib import Path
 
 import polars as pl
 from pyoxigraph import RdfFormat, Store
@@ -11,8 +9,6 @@ from lexicon.extraction.keys import entry_key
 from lexicon.rdf.turtle import About, write_turtle
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet
-
-OXIGRAPH = Path(sys.executable).with_name("oxigraph")
 
 _HEADER = (
     "phrase n1 prep determiner n2 number2 relation order phrase_type supersense1 synset1 supersense2 synset2"

@@ -8,7 +8,8 @@ from pyshacl import validate
 from rdf.rdf_samples import about, entries, in_memory, turtle
 
 from lexicon.rdf.about import header
-from lexicon.rdf.sparql import stock_queries
+from lexicon.rdf.outline import Outline
+from lexicon.rdf.stock import stock_queries
 from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, OURS, OUTSIDE, PREFIXES, SCHEMES, concepts, term
 from lexicon.resources.cache import shipped
 from lexicon.resources.wordnet import SUPERSENSES
@@ -28,8 +29,10 @@ def conforms(text: bytes) -> bool:
 def used(sample_store) -> set[str]:
     quads = [*sample_store, *DEFINITIONS, *parse(path=ONTOLOGY / "shapes.ttl")]
     iris = {node.value for quad in quads for node in quad.triple if isinstance(node, NamedNode)}
-    named = [found for query in stock_queries() for found in re.findall(r"\b([a-z]+:\w+)", query.text)]
-    return iris | {term(name).value for name in named}
+    for query in (Outline(stock.text) for stock in stock_queries()):
+        body = [token for token in query.tokens if token.start >= len(query.prologue)]
+        iris |= {query.iri(token, {}) for token in body if token.kind in ("name", "iri")}
+    return iris
 
 
 def test_the_shapes_pass():

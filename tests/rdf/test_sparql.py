@@ -1,16 +1,20 @@
+import signal
 import subprocess
 import sys
+import time
 
 import polars as pl
 import pytest
 import rdflib
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from rdf.rdf_samples import OXIGRAPH, entries, in_memory, turtle
+from rdf.rdf_samples import entries, in_memory, turtle
+from rdf.rdf_servers import OXIGRAPH
 
 from lexicon.errors import InputError, QueryError
-from lexicon.rdf.guards import MAX_BRACKETS, MAX_MARKS
-from lexicon.rdf.sparql import query_text, refuse_service, run_query, stock_queries
+from lexicon.rdf.guards import MAX_BRACKETS, MAX_MARKS, refuse_service
+from lexicon.rdf.sparql import run_query
+from lexicon.rdf.stock import query_text, stock_queries
 from lexicon.resources.cache import shipped
 
 PORTABLE = [stock for stock in stock_queries() if stock.is_portable]
@@ -206,3 +210,29 @@ def test_the_word_service_is_no_call(sample_store):
     query += "VALUES ?service { 'self-service' service:a } }"
     refuse_service(query)
     assert column(sample_store, query, "service") == ["self-service", "urn:servicea"]
+
+
+def test_ctrl_c_stops_a_query_that_gives_no_row(built):
+    endless = "SELECT (COUNT(*) AS ?n) FROM : FROM <urn:other> { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
+    words = [sys.executable, "-m", "lexicon", "query", built.path, endless]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as command:
+        try:
+            assert "urn:other" in command.stderr.readline()  # the warning comes just before the query runs
+            time.sleep(0.2)
+            command.send_signal(signal.SIGINT)
+            assert command.wait(60) == -signal.SIGINT and command.stderr.read() == ""
+        finally:
+            command.kill()
+
+
+@pytest.mark.parametrize("limit", [3, 50, 250])
+def test_neighbours_gives_as_many_as_are_asked_for(built, limit):
+    found = built.query("neighbours", phrase="statua di pietra", limit=str(limit)).to_polars()
+    assert found["rank"].to_list() == list(range(1, limit + 1))
+    voters = built.neighbours("statua di pietra", k=limit).voters
+    assert found["neighbour"].to_list() == voters["phrase"].to_list()
+
+
+def test_neighbours_says_where_it_stops(built):
+    with pytest.warns(UserWarning, match="1,000 at most"):
+        assert len(built.query("neighbours", phrase="statua di pietra", limit="5000").to_polars()) == 1000

@@ -79,6 +79,15 @@ def test_dataset_parameters_override_from(client):
     assert client.post("/sparql?default-graph-uri=urn:other", **direct).json()["boolean"] is False
 
 
+def test_the_lexicon_is_also_the_named_graph_of_its_base(client):
+    named = "ASK { GRAPH : { ?s ?p ?o } }"
+    assert ask(client, named) and ask(client, named, **{"named-graph-uri": BASE})
+    assert not ask(client, named, **{"default-graph-uri": BASE})
+    assert ask(client, "ASK FROM : { ?s ?p ?o }") and ask(
+        client, "ASK FROM NAMED : { GRAPH ?g { ?s ?p ?o } }"
+    )
+
+
 def test_relative_iris_start_from_the_base(client):
     assert ask(client, "ASK { <entry/statua-di-pietra> a ontolex:MultiWordExpression }")
 
@@ -125,6 +134,7 @@ def test_a_bad_request_gets_its_reason(client, method, request_, status, reason)
 
 
 @pytest.mark.parametrize(("method", "directly"), [(GET, False), (POST, False), (POST, True)])
+@pytest.mark.filterwarnings("ignore:ConjunctiveGraph is deprecated")
 def test_sparqlwrapper_is_answered(client, method, directly):
     wrapper = SPARQLWrapper(f"{client.url}/sparql", returnFormat=JSON)
     wrapper.setMethod(method)
