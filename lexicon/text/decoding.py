@@ -61,12 +61,12 @@ def in_memory(stream: io.BufferedReader, kind: str, file: str) -> io.BufferedRea
     return io.BufferedReader(cast(Any, io.BytesIO(read_whole(stream, kind, file))), BLOCK)
 
 
-def opening_text(opening: bytes, encoding: str | None = None, *, whole: bool = False) -> str:
+def opening_text(opening: bytes, encoding: str | None = None) -> str:
     """Enough of a file's start, roughly decoded, to tell its format. In a binary file it holds a zero."""
     decoder = _decoder(encoding or ("utf-16" if opening.startswith(_UTF16_MARKS) else "utf-8"))
     decoder.errors = "replace"
     try:
-        return decoder.decode(opening if whole else opening[: 1 << 14]).removeprefix("\ufeff")
+        return decoder.decode(opening[: 1 << 14]).removeprefix("\ufeff")
     except UnicodeError:  # `decode` will name the cause
         return ""
 

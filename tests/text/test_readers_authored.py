@@ -82,7 +82,9 @@ def test_latex_gives_what_it_typesets(read, name):
     assert [(passage.year, passage.line) for passage in passages[1:5]] == [(1999, n) for n in (6, 7, 8, 15)]
 
 
-@pytest.mark.parametrize("slip", ["$", "{", "}", r"\end{quote}", r"\begin{quote}", r"\verb|$|", r"\["])
+@pytest.mark.parametrize(
+    "slip", ["$", "{", "}", r"\end{quote}", r"\begin{quote}", r"\verb|$|", r"\[", r"{\`}"]
+)
 def test_a_slip_in_latex_costs_at_most_its_paragraph(read, slip):
     source = f"\\begin{{document}}Prima {slip} dopo.\n\nIl ferro da stiro.\\end{{document}}"
     assert texts(read("a.tex", source))[-1] == "Il ferro da stiro."

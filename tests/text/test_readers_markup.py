@@ -329,3 +329,13 @@ def test_html_that_was_left_in_a_text_is_read(read, name, frame, text):
 )
 def test_a_record_is_dated_however_its_date_is_written(read, field):
     assert read("a.jsonl", f'{{"text": "Testo", {field}}}')[0].year == 2019
+
+
+def test_a_text_that_only_speaks_of_tags_loses_nothing(read):
+    record = '{"text": "<s>Il tag <script> va <b>chiuso</b>.</s>"}'
+    assert texts(read("a.jsonl", record)) == ["<s>Il tag <script> va chiuso.</s>"]
+
+
+def test_includes_that_cannot_be_followed_from_a_file_of_another_name_are_an_error(read):
+    with pytest.raises(InputError, match=r"line 1: .*ends in \.xml"):
+        read("corpus", corpus_of("a.xml"))

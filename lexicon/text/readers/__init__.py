@@ -56,8 +56,7 @@ def read_source(
             yield first
             yield from passages
     except OnlyIncludes:
-        if not source.path.is_file():
-            raise
+        return
     except NoText as error:
         if source.given:
             raise

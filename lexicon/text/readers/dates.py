@@ -31,7 +31,7 @@ _SOURCES = (
     "publicationstmt",
 )
 _EVENTS = {"written": "written", "print": "performed", "premiere": "performed"}
-_PEOPLE = frozenset({"author", "editor", "person", "persname", "birth", "death", "respstmt", "history"})
+_PEOPLE = frozenset({"author", "editor", "person", "persname", "birth", "death", "respstmt"})
 _DATE_ATTRIBUTES = ("when", "when-iso", "from", "notBefore", "notAfter", "to", "value", "date")
 
 
@@ -106,6 +106,6 @@ def _source(path: Sequence[str]) -> str | None:
         return "title"
     if not is_date_field(name) or not _PEOPLE.isdisjoint(path):
         return None
-    if path[0] in ("header", "metadata", "meta", "article-meta"):
+    if path[0] in ("header", "metadata", "meta", "pub-date"):
         return "sourcedesc"
     return next((source for source in _SOURCES if source in path and source != "title"), None)

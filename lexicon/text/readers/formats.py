@@ -37,7 +37,7 @@ SUFFIXES = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
     **dict.fromkeys([".md", ".markdown", ".mdx", ".mkd", ".rmd", ".qmd"], "markdown"),
     **dict.fromkeys([".tex", ".ltx", ".latex"], "latex"),
-    **dict.fromkeys([".srt", ".vtt", ".ass", ".ssa", ".sub", ".smi", ".sami", ".ttml", ".dfxp"], "subtitles"),
+    **dict.fromkeys([".srt", ".vtt", ".ass", ".ssa", ".smi", ".sami", ".ttml", ".dfxp"], "subtitles"),
     **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], "xliff"),
     **dict.fromkeys([".po", ".pot"], "po"),
     **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
@@ -163,7 +163,7 @@ def _markup_format(text: str, lines: list[str], untagged: list[str]) -> str:
         rest = [without_tags(line) if tags and not line.startswith("<") else line for line in untagged]
         if not any("</" in line for line in rest):
             return "xml" if "xmlns" in text else "text"
-    if _HTML_FRAGMENT.match(text):
+    if _HTML_FRAGMENT.match(text) and "<s>" not in text:  # in a corpus a sentence, in HTML struck-out text
         return "html"
     return "xml" if "</" in text else "text"
 

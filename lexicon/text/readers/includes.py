@@ -5,8 +5,14 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from lexicon.errors import InputError
-from lexicon.text.decoding import open_bytes, opening_text
+from lexicon.text.decoding import open_bytes, suffix
 from lexicon.text.readers.documents import Document, Reading
+from lexicon.text.readers.flow import declared_text
+
+
+def may_include(path: Path) -> bool:
+    """Whether a file's includes are followed. Those of a stream cannot be, as it has no folder."""
+    return suffix(path) in (".xml", ".tei") and path.is_file()
 
 
 def included_files(path: Path, encoding: str | None, year: int | None) -> Iterator[tuple[Path, int | None]]:
@@ -14,13 +20,16 @@ def included_files(path: Path, encoding: str | None, year: int | None) -> Iterat
 
     Only files in its own folder, or below, are taken: a text from elsewhere cannot pull in private files.
     """
+    if not may_include(path):
+        return
     with open_bytes(path) as stream:
-        opening = opening_text(stream.peek(), encoding, whole=True)
-        if "2001/XInclude" not in opening and "<teiCorpus" not in opening:
+        blocks = declared_text(Reading(path, stream, Document("", ""), encoding))
+        if not any("/XInclude" in block or "<xi:include" in block for block in blocks):
             return
 
-        from lexicon.text.readers.xml import find_includes
+    from lexicon.text.readers.xml import find_includes
 
+    with open_bytes(path) as stream:
         includes = find_includes(Reading(path, stream, Document("", "", year), encoding))
     for attributes, line, inherited in includes:
         href = attributes.get("href", "")

@@ -116,6 +116,8 @@ class _Typesetter:
             self._end()
         elif name in ("\\", "newline"):
             self._flow.line_break()
+        elif not name.strip():  # a control space
+            self._flow.space()
         elif name == "textsuperscript":
             self._flow.add_raised(self._symbols.nodelist_to_text(last), line)
         elif role == "gaps":
@@ -133,7 +135,7 @@ class _Typesetter:
             pass
         elif arguments and name not in _ACCENTS:
             self._walk(last)
-        else:
+        elif node.nodeargd:  # and not an accent with no letter after it
             self._flow.add(self._symbols.node_to_text(node).replace("ı", "i"), line)
         if not arguments and name not in self._defined and role in (None, "gaps") and name.isalpha():
             self._space_after(node)

@@ -104,11 +104,20 @@ def _without_margins(page: Page, near: Mapping[int, Page], step: float, size: fl
         cut = 1 if kept and _PAGE_NUMBER.fullmatch(kept[0].text) else 0
         for count in range(1, min(_MOST_RUNNING_LINES + 1, len(kept))):
             gap = abs(kept[count - 1].baseline - kept[count].baseline)
-            if gap > _PARAGRAPH_GAP * step and all(is_running(line, gap) for line in kept[cut:count]):
+            is_body = count > cut + 1 and _length(kept[:count]) > _length(kept[count:])
+            if (
+                gap > _PARAGRAPH_GAP * step
+                and not is_body
+                and all(is_running(line, gap) for line in kept[cut:count])
+            ):
                 cut = count
         kept = kept[cut:][::-1]
     remaining = set(kept)
     return [line for line in page if line in remaining]
+
+
+def _length(lines: Page) -> int:
+    return sum(len(line.text) for line in lines)
 
 
 def _edges(page: Page) -> Page:

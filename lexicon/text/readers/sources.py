@@ -58,8 +58,6 @@ def find_sources(paths: Paths, *, encoding: str | None = None) -> list[Source]:
 
 def _add_included(source: Source, found: dict[str, Source], encoding: str | None, seen: set[str]) -> None:
     """Add the files that an XML source includes to those `found`, which are under their real paths."""
-    if SUFFIXES.get(suffix(source.path)) != "xml" or not source.path.is_file():
-        return
     for path, year in included_files(source.path, encoding, source.year):
         if (real := os.path.realpath(path)) not in seen:
             seen.add(real)

@@ -29,7 +29,9 @@ def read_subtitles(reading: Reading) -> Iterator[Passage]:
     try:
         cues = pysubs2.SSAFile.from_string(text, format_=kind, fps=_ANY_FRAME_RATE)
     except (pysubs2.Pysubs2Error, ValueError, LookupError, SyntaxError, NotImplementedError) as error:
-        reason = "these subtitles are damaged, or are not SubRip, WebVTT, SSA, SAMI, TTML or MicroDVD"
+        reason = (
+            "these subtitles are damaged, or in a form that cannot be read. Convert them to SubRip (.srt)"
+        )
         raise InputError(reason, reading.file) from error
     return (Passage(*reading.document, *paragraph) for paragraph in paragraphs(_spoken_lines(cues)))
 

@@ -13,6 +13,7 @@ from lexicon.text.readers.dates import HeaderDates, is_date_field
 from lexicon.text.readers.documents import DOCUMENT_TAGS, Document, OnlyIncludes, Reading
 from lexicon.text.readers.flow import GAP, Flow, declared_text
 from lexicon.text.readers.hyphenation import HYPHENS
+from lexicon.text.readers.includes import may_include
 from lexicon.text.readers.tagsets import given_lemma, universal
 
 # An XInclude's attributes, its line, and the year of the text around it.
@@ -39,7 +40,8 @@ _BLOCKS = _PARAGRAPHS | DOCUMENT_TAGS | _TEI | {"body", "div", "list", "table", 
 _INLINE = {"hi", "emph", "foreign", "name", "term", "ref", "choice", "b", "i", "em", "strong", "span", "a"}
 _SKIPPED = {
     *("teiheader", "header", "metadata", "meta", "script", "style", "del"),
-    *("journal-meta", "article-meta", "ref-list", "indexterm"),  # JATS and DocBook
+    *("journal-meta", "article-id", "contrib-group", "aff", "pub-date", "permissions", "ref-list"),  # JATS
+    "indexterm",  # DocBook
 }
 _SKIPPED_IN_TEI = {
     *("front", "back", "facsimile", "sourcedoc", "standoff", "fw", "figdesc", "desc", "rdg", "index", "am"),
@@ -53,14 +55,15 @@ _RAISED = re.compile(r"\bsup(?:er(?:script)?)?\b|apice|note|^(?:fn|bibr)$", re.I
 def read_xml(reading: Reading) -> Iterator[Passage]:
     """One passage for each paragraph; in TEI, of the body alone."""
     walker = _Walker(reading.document)
-    passages = _walk(walker, reading)
-    if first := next(passages, None):
-        yield first
-        yield from passages
-    elif walker.includes:
-        raise OnlyIncludes(
-            "its text is in the files that it includes. Give it as a file named .xml", reading.file
-        )
+    has_text = False
+    for passage in _walk(walker, reading):
+        has_text = True
+        yield passage
+    if walker.includes and not may_include(reading.path):
+        reason = "an include can be followed only from a file whose name ends in .xml or .tei"
+        raise InputError(reason, reading.file, walker.includes[0][1])
+    if walker.includes and not has_text:
+        raise OnlyIncludes("its text is in the files that it includes", reading.file)
 
 
 def find_includes(reading: Reading) -> list[Include]:
@@ -138,10 +141,11 @@ class _Walker:
         return (self.replayed_line or self.parser.CurrentLineNumber) + self.blank_lines
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
+        is_include = name == "xi:include" or "XInclude" in attributes.get("xmlns", "")
         name = local_name(name)
         if not self.open:
             self.is_tei, self.is_act = "tei-c.org" in attributes.get("xmlns", ""), name == "akomantoso"
-        if name == "include" and not self.skipped and attributes.keys() & {"href", "xpointer"}:
+        if is_include and not self.skipped:
             self.includes.append((attributes, self.line, self.flow.document.year))
             self.skipped.append(name)
         elif self.skipped or name in _SKIPPED or (self.is_tei and name in _SKIPPED_IN_TEI):
