@@ -73,7 +73,7 @@ class Connection:
         )
         try:
             with (
-                httpx.Client(verify=_certificates(), timeout=_TIMEOUT) as client,
+                httpx.Client(verify=_tls(self.url.scheme), timeout=_TIMEOUT) as client,
                 closing(self._send(client, client.build_request(method, url, **options))) as response,
             ):
                 if not response.is_success:
@@ -142,6 +142,6 @@ def _asks_for_digest(response: httpx.Response) -> bool:
 
 
 @cache
-def _certificates() -> ssl.SSLContext:
-    """The system's authorities, which include an institution's own. httpx would use a bundled list."""
-    return ssl.create_default_context()
+def _tls(scheme: str) -> ssl.SSLContext:
+    """Trusts the system's authorities, which include an institution's own. Plain HTTP need not load them."""
+    return ssl.create_default_context() if scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -17,7 +17,7 @@ from pyoxigraph import RdfFormat, parse
 from lexicon.errors import QueryError
 
 _FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
-_UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "WITH")
+_UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD")
 
 _LETTER = r"\w\u00b7\u0300-\u036f\u203f\u2040"
 _LOCAL = rf"(?:[{_LETTER}:%-]|\\\S)"
