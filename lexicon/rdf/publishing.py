@@ -6,10 +6,13 @@ written directly, but only once a copy of its old graph is proved whole. It gets
 
 import os
 import tempfile
+import threading
+import time
 import uuid
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -27,12 +30,14 @@ REQUEST_BYTES = 4 << 20
 # The names of the services beside a graph store: in Oxigraph and Fuseki, then in Virtuoso and others.
 _UPDATE_SERVICES = ("update", "sparql-auth", "sparql")
 _QUERY_SERVICES = ("query", "sparql")
+# How long Ctrl-C waits for the request that is under way: for a piece, and for the final move.
+_PIECE_SECONDS, _MOVE_SECONDS = 10, 60
 _ADVICE = {
     **dict.fromkeys(
         (401, 403), ". Set LEXICON_STORE_USER and LEXICON_STORE_PASSWORD, or LEXICON_STORE_TOKEN"
     ),
     **dict.fromkeys(
-        (400, 404, 405),
+        (400, 404, 405, 501),
         ". The URL must be the graph store's: /store in Oxigraph, /sparql-graph-crud-auth in Virtuoso",
     ),
     **dict.fromkeys((301, 302, 303, 307, 308), ". A redirect is never followed: give the final URL"),
@@ -97,8 +102,8 @@ class _GraphStore:
             if place and not body:
                 continue
             method, headers = "POST" if place else "PUT", {"Content-Type": "text/turtle"}
-            with self.connection.request(method, graph.value, content=body, headers=headers):
-                pass
+            send = partial(self.connection.download, method, graph.value, content=body, headers=headers)
+            _finish(send, _PIECE_SECONDS)
 
     def read(self, graph: NamedNode) -> IO[bytes] | None:
         """What the store gives of a graph, as N-Triples or Turtle; None if it has no such graph."""
@@ -160,6 +165,29 @@ class _GraphStore:
             raise StoreError(f"updates at {updates} do not reach the graphs of {self.connection}")
 
 
+def _finish(write: Callable[[], object], seconds: float) -> None:
+    """Make a request that Ctrl-C waits for, a while. The store would go on writing during our clean-up."""
+    outcome: Future[object] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(write())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    try:
+        threading.Thread(target=run, daemon=True).start()
+        outcome.result()
+    except KeyboardInterrupt:
+        deadline = time.monotonic() + seconds
+        while not outcome.done() and (left := deadline - time.monotonic()) > 0:
+            with suppress(KeyboardInterrupt):
+                wait([outcome], left)
+        if outcome.done():
+            outcome.result()
+        raise
+
+
 def _new_graph() -> NamedNode:
     return NamedNode(f"urn:uuid:{uuid.uuid4()}")
 
@@ -181,9 +209,7 @@ def _by_draft(store: _GraphStore, updates: Connection, target: NamedNode, bodies
         store.delete(draft)
         raise
     try:
-        # Ctrl-C waits for this thread: a store may give up half-way through a move whose client has gone.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(_move, updates, draft, target).result()
+        _finish(partial(_move, updates, draft, target), _MOVE_SECONDS)
     except StoreError as error:
         may_be_running = error.status in (None, 502, 504)
         was_refused = (error.status or 500) < 500

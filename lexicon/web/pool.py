@@ -1,4 +1,7 @@
-"""A few worker processes for SPARQL. One that passes a limit, or whose client has gone, is killed."""
+"""A few worker processes for SPARQL. One that passes a limit, or whose client has gone, is killed.
+
+A general pool, such as Pebble, has no limit on memory, and starts all its workers at once.
+"""
 
 import asyncio
 import json

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import uuid
 from pathlib import Path
 
@@ -185,14 +186,12 @@ def test_an_update_url_of_another_store_is_refused(server, proxy, send, graph):
 )
 def test_an_interrupted_command_leaves_a_whole_graph(server, proxy, send, graph, built, stop, moment):
     send(text=OLD)
-    has_come, may_go = threading.Event(), threading.Event()
+    has_come = threading.Event()
 
     def fault(request):
         if is_last_move(request) if moment == "MOVE" else request.body.startswith(b"@prefix"):
             has_come.set()
-            may_go.wait(0.5 if moment == "MOVE" else 60)
-            return None if moment == "MOVE" else 503
-        return None
+            time.sleep(0.5)  # the store gets the request only after the signal
 
     proxy.fault = fault
     words = [
@@ -209,7 +208,7 @@ def test_an_interrupted_command_leaves_a_whole_graph(server, proxy, send, graph,
         assert has_come.wait(60)
         os.kill(command.pid, stop)
         assert command.wait(60) == 130 and b"Traceback" not in command.stderr.read()
-    may_go.set()
+    time.sleep(0.5)
     assert len(server.held(graph)) == (len(built.snapshot().store) if moment == "MOVE" else 300)
     assert server.drafts() == []
 
