@@ -102,7 +102,7 @@ def lines_at(snapshot: Snapshot, positions: Numbers, following: int = 0) -> pl.D
     opening = (start - WIDTH - 1).clip(0)
     parts = []
     for (name,), wanted in places.partition_by("shard", as_dict=True).items():
-        folder = snapshot.folder.shard(name)
+        folder = snapshot.folder.whole_shard(name)
         spans = _rows(folder / "tokens.parquet", wanted["token"], "passage", "start", "end")
         if following:
             spans = spans.with_columns(_rows(folder / "tokens.parquet", wanted["token"] + following, "end"))

@@ -13,7 +13,7 @@ from lexicon import progress
 from lexicon.folder import Settings
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet as open_wordnet
-from lexicon.shards import batches, bracketed_occurrences, followed, make_shards
+from lexicon.shards import batches, bracketed_occurrences, counted_words, followed, make_shards
 from lexicon.text.ambiguity import settle_lemmas
 from lexicon.text.conllu import conllu_lines
 from lexicon.text.passages import Passage
@@ -54,6 +54,7 @@ def extract_batches(
     with TemporaryDirectory() as scratch:
         texts = _texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)
         shards = make_shards(texts, Path(scratch), settings, Workers(jobs))
+        counted_words(shards, language(lang))
         if not shards:
             yield pl.DataFrame(schema=dict.fromkeys(EXTRACTED, pl.String))
         for found in bracketed_occurrences(shards, language(lang), parts=False):

@@ -1,15 +1,20 @@
 """Files and folders that appear whole or not at all."""
 
 import os
+import platform
+import re
 import shutil
+import time
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from lexicon.seals import damaged_files, seal
 
-def _draft(path: Path) -> Path:
-    """A hidden name beside `path`, with the same suffix."""
-    return path.with_name(f".{os.urandom(4).hex()}.{path.name}")
+_DRAFT = re.compile(r"\.draft-(?P<machine>[0-9a-f]{8})-(?P<process>\d+)-[0-9a-f]{8}\.")
+# We cannot ask whether another machine's process still runs, so its drafts are kept this long.
+_ABANDONED_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -19,31 +24,62 @@ def replacing(file: Path) -> Iterator[Path]:
         yield file
         return
     target = file.resolve()  # and so must a link
-    draft = _draft(target)
-    try:
-        yield draft
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
-        draft.replace(target)
-    except OSError as error:
-        if error.filename in (None, str(draft)):
-            error.filename = str(file)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
+    with _draft(target) as draft:
+        try:
+            yield draft
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            draft.replace(target)
+        except OSError as error:
+            if error.filename in (None, str(draft)):
+                error.filename = str(file)
+            raise
 
 
 def made(folder: Path, make: Callable[[Path], object]) -> Path:
-    """`folder`, which `make` fills if it is not there. Of two processes that race, the first wins."""
-    if not folder.is_dir():
-        draft = _draft(folder)
-        draft.mkdir(parents=True)
-        try:
+    """`folder`, which `make` fills if it is missing or damaged. If two processes race, the first wins."""
+    if damaged_files(folder):
+        with _draft(folder) as draft:
+            draft.mkdir(parents=True)
             make(draft)
-            draft.rename(folder)
-        except OSError:
-            if not folder.is_dir():
-                raise
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            seal(draft)
+            if damaged_files(folder):
+                _remove(folder)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.is_dir():
+                    raise
     return folder
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    """A hidden name beside `path`, with the same suffix. What a killed process left there is removed."""
+    machine = f"{zlib.crc32(platform.node().encode()):08x}"
+    for other in path.parent.glob(".draft-*"):
+        with suppress(OSError):
+            if _is_abandoned(other, machine):
+                _remove(other)
+    draft = path.with_name(f".draft-{machine}-{os.getpid()}-{os.urandom(4).hex()}.{path.name}")
+    try:
+        yield draft
+    finally:
+        _remove(draft)
+
+
+def _is_abandoned(draft: Path, machine: str) -> bool:
+    from psutil import pid_exists
+
+    if not (owner := _DRAFT.match(draft.name)):
+        return False
+    if owner["machine"] == machine:
+        return not pid_exists(int(owner["process"]))
+    return time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)

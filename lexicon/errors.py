@@ -1,5 +1,6 @@
 """The errors that a user can cause or cure. The command line prints each as one line."""
 
+from collections.abc import Sequence
 from os import PathLike
 
 
@@ -25,3 +26,12 @@ class ResourceError(LexiconError):
 
 class QueryError(LexiconError):
     """A SPARQL query is malformed, refused, or past a limit."""
+
+
+def some_of(names: Sequence[str], most: int = 3) -> str:
+    """The first few names, for a message.
+
+    >>> some_of(["a", "b", "c", "d", "e"])
+    'a, b, c and 2 more'
+    """
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

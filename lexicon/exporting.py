@@ -41,17 +41,21 @@ _FIRST = (
 
 
 def export(
-    snapshot: Snapshot, output: str | Path | BinaryIO, format: str | None, keep: pl.Expr | None
+    snapshot: Snapshot,
+    output: str | Path | BinaryIO,
+    format: str | None,
+    keep: pl.Expr | None,
+    quote: str | None,
 ) -> None:
     """Write the entries that pass `keep`. A file is replaced whole, or not at all."""
     if not isinstance(output, str | Path):
-        _write(snapshot, output, _named(format or "turtle"), keep)
+        _write(snapshot, output, _named(format or "turtle"), keep, quote)
         return
     if snapshot.folder.needs(path := Path(output)):
         raise InputError("the lexicon needs this file: export to another", path)
     format = _named(format or path.suffix or "turtle")
     with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:
-        _write(snapshot, file, format, keep)
+        _write(snapshot, file, format, keep, quote)
 
 
 def _named(typed: str) -> str:
@@ -63,17 +67,20 @@ def _named(typed: str) -> str:
     raise InputError(f"{typed!r} names no format: choose from {', '.join(SUFFIXES)}")
 
 
-def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None) -> None:
-    if format == "turtle" and keep is None and snapshot.is_as_built:
-        _copy(snapshot.folder.turtle(snapshot.manifest), file)
+def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None, quote: str | None) -> None:
+    is_whole = keep is None and quote in (None, snapshot.manifest.settings.quote)
+    if format == "turtle" and is_whole and (turtle := snapshot.built_turtle()):
+        _copy(turtle, file)
     elif format in _TABLES:
-        entries = ranked(snapshot.entries().filter(True if keep is None else keep))
-        example = pl.col("attestations").list.first().struct.field("text")
+        entries = snapshot.quoting(keep, quote)(
+            ranked(snapshot.entries().filter(True if keep is None else keep))
+        )
+        quoted_first = pl.element().sort_by(pl.element().struct["text"].is_null(), maintain_order=True)
+        example = pl.col("attestations").list.eval(quoted_first).list.first().struct
+        columns = (*_FIRST, pl.exclude(*_FIRST, "attestations"), example["text"].alias("attestation"))
         with TemporaryDirectory() as scratch:
             table = Path(scratch, f"lexicon.{format}")
-            write_table(
-                entries.select(*_FIRST, pl.exclude(*_FIRST, "attestations"), attestation=example), table
-            )
+            write_table(entries.select(*columns, example.field("document", "line")), table)
             _copy(table, file)
     elif format == "graphml":
         from lexicon.graph.reading import Triples
@@ -84,7 +91,7 @@ def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None
     else:
         from lexicon.rdf.exports import export as export_rdf
 
-        export_rdf(snapshot.batches(keep), snapshot.about, file, format)
+        export_rdf(snapshot.batches(keep, quote), snapshot.about, file, format)
 
 
 def _copy(path: Path, file: BinaryIO) -> None:

@@ -13,6 +13,7 @@ This module imports no table library: `lexicon query` reads it.
 import hashlib
 import json
 import os
+import shlex
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,11 +23,15 @@ from typing import Any
 
 from lexicon.drafts import replacing
 from lexicon.errors import InputError
+from lexicon.seals import damaged_files
 
-FORMAT = 1
+# Raised whenever a build would write other tables or triples: what an earlier format derived is not reused.
+FORMAT = 2
+QUOTING = ("tenth", "all", "none")
 TURTLE = "lexicon.ttl"
 CORRECTIONS = "corrections.tsv"
 _MANIFEST = "manifest.json"
+_COPY = "manifest.copy"
 # Made first, so that the next build knows an interrupted first build from a folder of the user's.
 _MARK = ".lexicon"
 # What a desktop leaves in any folder that it has shown.
@@ -40,7 +45,7 @@ def digest(content: bytes) -> str:
 
 @dataclass(frozen=True)
 class Settings:
-    """The options that shape a lexicon. Adding documents keeps them."""
+    """The options that shape a lexicon. A later build keeps those that it is not given."""
 
     lang: str = "it"
     base_iri: str | None = None
@@ -48,15 +53,26 @@ class Settings:
     adjectives: bool = False
     tagger: str = "fast"
     senses: str = ""
+    quote: str = "tenth"
+
+    def __post_init__(self) -> None:
+        if self.quote not in QUOTING:
+            raise InputError(f"quote is one of {', '.join(QUOTING)}, not {self.quote!r}")
+
+    @property
+    def of_pass_1(self) -> tuple[bool, str]:
+        """The options that decide what a shard holds."""
+        return self.adjectives, self.tagger
 
 
 @dataclass(frozen=True)
 class Input:
-    """A source of a lexicon: digests of its bytes and of its path, and whether it lists terms."""
+    """A source of a lexicon: digests of its bytes and of its path, and the options that it was read with."""
 
     content: str
     place: str
     terms: bool = False
+    reading: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -76,6 +92,7 @@ class Manifest:
     resources: dict[str, str] = field(default_factory=dict)
     # Those of the inventories that it had earlier, which its corrections may still name.
     former_relations: list[str] = field(default_factory=list)
+    turtle_checksum: int | None = None
     format: int = FORMAT
 
 
@@ -103,6 +120,18 @@ class Folder:
     def shard(self, digest: str) -> Path:
         return self.path / "shards" / digest
 
+    def whole_shard(self, digest: str) -> Path:
+        """A shard's folder, for a reader. If it is damaged, the error names the cure."""
+        self.refuse_damage(self.shard(digest))
+        return self.shard(digest)
+
+    def refuse_damage(self, *parts: Path) -> None:
+        """Raise an error if one of these folders, which only a build can make again, is damaged."""
+        for part in parts:
+            if damaged := damaged_files(part):
+                cure = f"`lexicon build --add -o {shlex.quote(str(self.path))}` makes it again"
+                raise InputError(f"this part of the lexicon is damaged or missing: {cure}", damaged[0])
+
     def build(self, name: str) -> Path:
         return self.path / "builds" / name
 
@@ -117,23 +146,28 @@ class Folder:
         return any(file.resolve().is_relative_to(part.resolve()) for part in parts)
 
     def is_built(self) -> bool:
-        return (self.path / _MANIFEST).is_file()
+        return (self.path / _MANIFEST).is_file() or bool(self._manifest_copies())
 
     def manifest(self) -> Manifest:
-        """What the last whole build recorded."""
+        """What the last whole build recorded. A damaged file is restored from the build's copy."""
         file = self.path / _MANIFEST
-        if not self.is_built():
-            reason = "holds no lexicon" if self.path.is_dir() else "is no folder"
+        if manifest := _read_manifest(file):
+            return manifest
+        for copy in self._manifest_copies():
+            if manifest := _read_manifest(copy):
+                with suppress(OSError), replacing(file) as draft:
+                    shutil.copyfile(copy, draft)
+                return manifest
+        if not file.exists():
+            reason = "holds no lexicon" if self.path.is_dir() else "is not a folder"
             raise InputError(f"{self.path} {reason}: make a lexicon with `lexicon build PATH -o {self.path}`")
-        try:
-            fields: dict[str, Any] = json.loads(file.read_bytes())
-            if fields["format"] > FORMAT:
-                raise InputError(f"a newer release wrote it, in format {fields['format']}: upgrade", file)
-            inputs = {name: Input(**known) for name, known in fields["inputs"].items()}
-            fields.update(settings=Settings(**fields["settings"]), inputs=inputs)
-            return Manifest(**fields)
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError("not the manifest of a lexicon", file) from error
+        if (self.path / _MARK).is_dir():
+            raise InputError("it is damaged: delete it, and build again. Your corrections are kept", file)
+        raise InputError("this is not the manifest of a lexicon: choose another folder", file)
+
+    def _manifest_copies(self) -> list[Path]:
+        """The latest first. Only a build that was committed has one."""
+        return sorted(self.path.glob(f"builds/*/{_COPY}"), key=os.path.getmtime, reverse=True)
 
     @contextmanager
     def building(self) -> Iterator[Manifest | None]:
@@ -172,11 +206,25 @@ class Folder:
                     os.fsync(written.fileno())
         with replacing(self.path / _MANIFEST) as draft:
             draft.write_text(json.dumps(asdict(manifest), indent=1, ensure_ascii=False), encoding="utf-8")
+        with suppress(OSError):  # the build is committed, even if the disk is now full
+            shutil.copyfile(self.path / _MANIFEST, self.build(manifest.build) / _COPY)
         self.turtle(manifest).replace(self.path / TURTLE)
         _keep_only(self.path / "shards", set(manifest.shards))
 
     def _drop_unused_builds(self) -> None:
         _keep_only(self.path / "builds", {self.manifest().build} if self.is_built() else set())
+
+
+def _read_manifest(file: Path) -> Manifest | None:
+    try:
+        fields: dict[str, Any] = json.loads(file.read_bytes())
+        if fields["format"] > FORMAT:
+            raise InputError(f"a newer release wrote it, in format {fields['format']}: upgrade", file)
+        inputs = {name: Input(**known) for name, known in fields["inputs"].items()}
+        fields.update(settings=Settings(**fields["settings"]), inputs=inputs)
+        return Manifest(**fields)
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+        return None
 
 
 def _keep_only(parent: Path, names: set[str]) -> None:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lexicon import progress
 from lexicon.errors import InputError
+from lexicon.files import read_arrow
 from lexicon.resources.languages import language
 from lexicon.senses.induction.index import FUNCTION_WORDS, NUMBER, TOKENS_AT_ONCE
 from lexicon.shards import Shard, lemma_changes
@@ -108,7 +109,7 @@ def _write_arrays(stretches: pl.DataFrame, vocabulary: pl.DataFrame, scratch: Pa
     for name in _ARRAYS:
         (folder / name).touch()
     for (number,), own_runs in runs.partition_by("number", as_dict=True).items():
-        rows = known.search_sorted(pl.read_ipc(scratch / f"{number}.arrow").select(spelt).to_series())
+        rows = known.search_sorted(read_arrow(scratch / f"{number}.arrow").select(spelt).to_series())
         for name, (own, start) in _ARRAYS.items():
             array = np.fromfile(scratch / f"{number}.{name}", NUMBER)
             for run in own_runs.iter_rows(named=True):

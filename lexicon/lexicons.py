@@ -222,22 +222,28 @@ class Lexicon:
         min_confidence: float = 0,
         min_frequency: int = 0,
         reviewed: bool = False,
+        quote: str | None = None,
     ) -> None:
-        """Write the lexicon, as corrected. The format is by default the one that the file's suffix names."""
+        """Write the lexicon, as corrected. The format is by default the one that the file's suffix names.
+
+        `quote` overrides the option of that name in `build`.
+        """
         from lexicon.exporting import export
         from lexicon.selection import selected
 
         snapshot, filters = self.snapshot(), (min_confidence, min_frequency, reviewed)
-        export(snapshot, output, format, selected(snapshot, *filters) if any(filters) else None)
+        export(snapshot, output, format, selected(snapshot, *filters) if any(filters) else None, quote)
 
-    def publish(self, url: str, *, graph: str | None = None, update_url: str | None = None) -> None:
+    def publish(
+        self, url: str, *, graph: str | None = None, update_url: str | None = None, quote: str | None = None
+    ) -> None:
         """Load the lexicon into a named graph of a triple store, by the Graph Store Protocol."""
         from tempfile import TemporaryDirectory
 
         from lexicon.rdf.publishing import publish
 
         with TemporaryDirectory() as scratch:
-            self.export(turtle := Path(scratch, "lexicon.ttl"))
+            self.export(turtle := Path(scratch, "lexicon.ttl"), quote=quote)
             publish(turtle, url, graph=graph or self.snapshot().about.base_iri, update_url=update_url)
 
     def correct(self, phrase: str, action: str = "change", **values: str | None) -> None:

@@ -15,6 +15,7 @@ from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
 from lexicon.drafts import made
+from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import analysis_digest
 from lexicon.extraction.occurrences import find_occurrences
@@ -22,7 +23,9 @@ from lexicon.extraction.patterns import is_compounding
 from lexicon.folder import Settings, digest
 from lexicon.progress import Advance, task
 from lexicon.resources.languages import Language, language
+from lexicon.seals import damaged_files
 from lexicon.text.ambiguity import settle_lemmas
+from lexicon.text.foreign import foreign_sentences, report_foreign, without_sentences
 from lexicon.text.passages import Passage
 from lexicon.text.tagging import tag_passages
 from lexicon.workers import Workers
@@ -35,6 +38,14 @@ ORIGIN = pl.Schema(
 )
 PASSAGES = pl.Schema([*ORIGIN.items(), ("text", pl.String), ("segment", pl.String)])
 
+# What annotated input says of its words, which a later release must not tag anew.
+WORDS = pl.Schema(
+    {
+        **{"passage": pl.Int32(), "form": pl.String(), "start": pl.Int32(), "end": pl.Int32()},
+        **{"lemma": pl.String(), "pos": pl.String(), "features": pl.String(), "head": pl.Int32()},
+    }
+)
+
 Batch = list[tuple[int, Passage]]
 
 
@@ -46,12 +57,25 @@ class Shard:
 
     @property
     def has_text(self) -> bool:
-        return (self.folder / "tokens.parquet").exists()
+        return self.has("passages") or self.has("tokens")
+
+    def has(self, table: str) -> bool:
+        return (self.folder / f"{table}.parquet").exists()
+
+    def check_source(self) -> bool:
+        """Whether the shard is damaged. If its text or terms are lost too, that is an error."""
+        damaged = damaged_files(self.folder)
+        derived = {"occurrences", "foreign", *["tokens"] * self.has("words")} if self.has_text else set()
+        if lost := [file for file in damaged if file.stem not in derived]:
+            raise InputError(
+                "this part of the lexicon is damaged: build it again from all its files", lost[0]
+            )
+        return bool(damaged)
 
     def scan(self, table: str) -> pl.LazyFrame:
-        """`passages`, `tokens` or `occurrences`."""
+        """`passages`, `words`, `tokens`, `occurrences`, or `foreign`: the sentences that were left out."""
         file = self.folder / f"{table}.parquet"
-        if table == "passages":  # those of release 0.1.0 have no `segment`
+        if table == "passages":  # those of format 1 have no `segment`
             return pl.scan_parquet(file, glob=False, schema=PASSAGES, missing_columns="insert")
         return pl.scan_parquet(file, glob=False)
 
@@ -122,13 +146,13 @@ def make_shards(
 ) -> list[Shard]:
     """The shards of the sources, in order, under `folder`. Only those that are not there are made."""
     shards: list[Shard] = []
-    method = analysis_digest(language(settings.lang)), settings.adjectives, settings.tagger
+    method = analysis_digest(language(settings.lang)), settings.of_pass_1
 
     def missing() -> Iterator[tuple[str, Batch]]:
         for batch in batches(sources):
             content = b"".join(fingerprint(passage) for _, passage in batch)
             shards.append(Shard(folder / digest(f"{method} {batch[0][0]}".encode() + content)))
-            if not shards[-1].folder.is_dir():
+            if damaged_files(shards[-1].folder):
                 yield shards[-1].folder.name, batch
 
     for name, files in workers.map(partial(_analyse, settings), missing()):
@@ -140,11 +164,25 @@ def _analyse(settings: Settings, job: tuple[str, Batch]) -> tuple[str, dict[str,
     name, batch = job
     lang, passages = language(settings.lang), [passage for _, passage in batch]
     tokens = tag_passages(passages, lang, tagger=settings.tagger)
+    foreign = foreign_sentences(tokens, lang)
+    tokens = without_sentences(tokens, foreign["sentence"])
     occurrences = find_occurrences(tokens, passages, lang, adjectives=settings.adjectives)
     rows = [(p.document, p.subcorpus, p.year, p.line, place, p.text, p.segment) for place, p in batch]
     origins = pl.DataFrame(rows, schema=PASSAGES, orient="row")
     occurrences = occurrences.hstack(origins.select(*ORIGIN)[occurrences["passage"]])
-    return name, packed(passages=origins, tokens=tokens, occurrences=occurrences)
+    given = [(number, *word[: len(WORDS) - 1]) for number, p in enumerate(passages) for word in p.words or ()]
+    words = pl.DataFrame(given, schema=WORDS, orient="row")
+    return name, packed(
+        passages=origins, words=words, tokens=tokens, occurrences=occurrences, foreign=foreign
+    )
+
+
+def counted_words(shards: Sequence[Shard], lang: Language) -> int:
+    """The size of the corpus. Says what was left out as another language, and refuses it if that is most."""
+    words = sum(shard.words() for shard in shards)
+    if tables := [shard.scan("foreign") for shard in shards if shard.has_text]:
+        report_foreign(pl.concat(tables).collect(), words, lang)
+    return words
 
 
 def lemma_changes(shards: Sequence[Shard], lang: Language) -> Iterator[tuple[Shard, pl.DataFrame]]:

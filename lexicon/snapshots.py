@@ -1,6 +1,7 @@
 """A lexicon at one moment: one build, under one state of the corrections.
 
-What a snapshot derives (the corrected rows, a store) is kept in the build, under the corrections' digest.
+What a snapshot derives (the corrected rows, a store) is kept in the build, under the corrections' digest,
+and is made again if it is found damaged.
 Tables are imported late, so that a query on a store that exists loads none of them.
 """
 
@@ -18,10 +19,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexicon.drafts import made
+from lexicon import progress
+from lexicon.drafts import made, replacing
 from lexicon.errors import InputError
-from lexicon.folder import CORRECTIONS, Folder, Manifest, digest
+from lexicon.folder import CORRECTIONS, FORMAT, TURTLE, Folder, Manifest, digest
 from lexicon.resources.cache import home
+from lexicon.seals import checksum, damaged_files
 
 if TYPE_CHECKING:
     import polars as pl
@@ -30,7 +33,7 @@ if TYPE_CHECKING:
     from lexicon.corrections import Correction
     from lexicon.merging import Build
     from lexicon.rdf.turtle import About
-    from lexicon.revisions import Revision
+    from lexicon.revisions import Confirmed, Revision
     from lexicon.senses.induction.index import Index
 
 # A reader may still be opening a state that the next few corrections have outdated.
@@ -48,8 +51,8 @@ class Snapshot:
 
     @property
     def is_as_built(self) -> bool:
-        """Whether `lexicon.ttl` holds these corrections."""
-        return digest(self.corrections) == self.manifest.corrections
+        """Whether `lexicon.ttl` holds these corrections, as this release would write them."""
+        return self.manifest.format == FORMAT and digest(self.corrections) == self.manifest.corrections
 
     def check_language(self, lang: str | None) -> str:
         """The code of the lexicon's language. If `lang` asks for another, that is refused."""
@@ -64,6 +67,7 @@ class Snapshot:
     def build(self) -> Build:
         from lexicon.merging import Build
 
+        self.folder.refuse_damage(self._path(), self._path("entries"), self._path("occurrences"))
         return Build(self._path(), self.manifest.settings.lang)
 
     @cached_property
@@ -95,17 +99,70 @@ class Snapshot:
         return Index(self.index_path())
 
     def index_path(self) -> Path:
-        """The index of the text. It is made from the shards if it is missing."""
-        self._check_build()
-        return made(self._path("index"), self._write_index)
+        """The index of the text, which is made from the shards."""
+        return self._made("index", self._write_index)
 
     def entries(self) -> pl.LazyFrame:
         """The entries, as corrected."""
         return self.revision.applied(self.build.scan("entries"))
 
-    def batches(self, keep: pl.Expr | None = None) -> Iterator[pl.DataFrame]:
-        """The entries that pass `keep`, in the Turtle's order."""
-        return self.revision.batches(self.build, keep)
+    def batches(self, keep: pl.Expr | None = None, quote: str | None = None) -> Iterator[pl.DataFrame]:
+        """The entries that pass `keep`, in the Turtle's order, with the quotations that may be published."""
+        return map(self.quoting(keep, quote), self.revision.batches(self.build, keep))
+
+    def quoting(
+        self, keep: pl.Expr | None = None, quote: str | None = None
+    ) -> Callable[[pl.DataFrame], pl.DataFrame]:
+        """A function that removes from entries the text that may not be published."""
+        from lexicon.building.quotations import SMALL_CORPUS, chosen_quotations, quoting
+        from lexicon.files import read_arrow
+
+        quote = replace(self.manifest.settings, quote=quote or self.manifest.settings.quote).quote
+        if quote == "all" or (quote == "tenth" and self.manifest.words <= SMALL_CORPUS):
+            return lambda entries: entries
+        occurrences, words = self.build.scan("occurrences"), self.manifest.words
+        if quote == "none":
+            chosen = chosen_quotations(self.entries().clear(), occurrences.clear(), 0)
+        elif keep is not None:
+            chosen = chosen_quotations(self.entries().filter(keep), occurrences, words)
+        else:  # chosen from the entries as built, so that a correction changes no other entry
+
+            def choose(draft: Path) -> None:
+                chosen_quotations(self.build.scan("entries"), occurrences, words).write_ipc(
+                    draft / "chosen.arrow"
+                )
+
+            chosen = read_arrow(self._made("quotations", choose) / "chosen.arrow")
+        return lambda entries: quoting(entries, chosen, self.revision.moved)
+
+    def write_turtle(self, file: Path) -> None:
+        from lexicon.rdf.turtle import write_turtle
+
+        with progress.task("Writing Turtle"), file.open("wb") as stream:
+            write_turtle(stream, self.batches(), self.about)
+
+    def built_turtle(self) -> Path | None:
+        """`lexicon.ttl`, if it holds this snapshot. One that is damaged is set aside, and written again."""
+        if not self.is_as_built:
+            return None
+        file = self.folder.turtle(self.manifest)
+        if file.is_file() and checksum(file) == self.manifest.turtle_checksum:
+            return file
+        if self._is_outdated() or not os.access(file.parent, os.W_OK):
+            return None
+        with replacing(file) as draft:
+            self.write_turtle(draft)
+            aside = ""
+            if file.is_file() and file.stat().st_size:  # it may hold an edit of the user's
+                aside = f". What was there is in {file.replace(file.with_suffix('.damaged'))}"
+        warnings.warn(
+            f"{file} was damaged, changed or missing, and has been written again{aside}", stacklevel=2
+        )
+        return file
+
+    def _is_outdated(self) -> bool:
+        """Whether a later build has replaced this one, and with it the Turtle."""
+        return self.folder.is_built() and self.folder.manifest().build != self.manifest.build
 
     @cached_property
     def store(self) -> Store:
@@ -114,8 +171,8 @@ class Snapshot:
         return open_store(self.store_path())
 
     def store_path(self) -> Path:
-        """The store is only an index: it is loaded from the Turtle if missing, or of another format."""
-        return self._derived(self._stores(), self._load if self.is_as_built else self._revise_store) / "store"
+        """The store is only an index: it is loaded again if it is missing, damaged, or of another format."""
+        return self._derived(self._stores(), self._make_store) / "store"
 
     def store_with(self, others: Sequence[Snapshot]) -> Store:
         """A store with the other lexicons' triples too. It is made once, and shares this store's files."""
@@ -135,12 +192,19 @@ class Snapshot:
 
     def inherit(self, old: Snapshot) -> None:
         """Take over the readings that the user confirmed in the build before."""
-        with suppress(OSError):  # a damaged lexicon can still be built again
-            try:
-                confirmed = json.dumps(old.revision.confirmed).encode()
-            except InputError:  # the corrections already speak of the new inventory
-                confirmed = old._path(_CONFIRMED).read_bytes()
-            self._path(_CONFIRMED).write_bytes(confirmed)
+        try:
+            confirmed = old.revision.confirmed
+        except (InputError, OSError):  # it is damaged, or the corrections already speak of the new inventory
+            confirmed = old._confirmed()
+        self._path(_CONFIRMED).write_text(json.dumps(confirmed), encoding="utf-8")
+
+    def _confirmed(self) -> Confirmed:
+        file = self._path(_CONFIRMED)
+        try:
+            return json.loads(file.read_bytes()) if file.exists() else {}
+        except ValueError:
+            cure = "restore it, or delete it to let each `confirm` take the reading that its entry now has"
+            raise InputError(f"the readings that you confirmed are damaged: {cure}", file) from None
 
     def _path(self, *names: str) -> Path:
         return self.folder.build(self.manifest.build).joinpath(*names)
@@ -148,44 +212,44 @@ class Snapshot:
     def _stores(self) -> str:
         from pyoxigraph import __version__
 
-        return f"stores-{__version__.rpartition('.')[0]}"
+        return f"stores-{__version__.rpartition('.')[0]}-{FORMAT}"
+
+    def _made(self, name: str, make: Callable[[Path], object]) -> Path:
+        """A folder that is derived from the build. It goes in the cache if the lexicon is read-only."""
+        folder = self._path(name)
+        if not damaged_files(folder):
+            return folder
+        self.folder.refuse_damage(self._path())
+        is_writable = os.access(self._path(), os.W_OK)
+        return made(folder if is_writable else home() / "lexicons" / self.manifest.build / name, make)
 
     def _derived(self, kind: str, make: Callable[[Path], object], inputs: bytes = b"") -> Path:
-        folder = self._path(kind, digest(self.corrections + inputs))
-        if not folder.is_dir() and not os.access(
-            self._path(), os.W_OK
-        ):  # another user's, or on a read-only disk
-            folder = home() / "lexicons" / self.manifest.build / kind / folder.name
-        if not folder.is_dir():
-            self._check_build()
-            made(folder, make)
-            states = [
-                state for state in folder.parent.glob("[!.]*") if state.name != self.manifest.corrections
-            ]
-            with suppress(FileNotFoundError):
-                for state in sorted(states, key=lambda state: state.stat().st_mtime)[:-_STATES_KEPT]:
-                    shutil.rmtree(state, ignore_errors=True)
-        return folder
+        """A folder that is derived from the corrections too. Only the latest few of a kind are kept."""
 
-    def _check_build(self) -> None:
-        if not self._path("entries").is_dir():
-            raise InputError(f"{self.folder.path} has lost its build {self.manifest.build}: build it again")
+        def make_room_and_make(draft: Path) -> None:
+            bases = self.manifest.corrections, digest(b"")
+            states = [state for state in draft.parent.glob("[!.]*") if state.name not in bases]
+            with suppress(FileNotFoundError):
+                for state in sorted(states, key=os.path.getmtime, reverse=True)[_STATES_KEPT - 1 :]:
+                    shutil.rmtree(state, ignore_errors=True)
+            make(draft)
+
+        return self._made(f"{kind}/{digest(self.corrections + inputs)}", make_room_and_make)
 
     def _induced(self) -> pl.DataFrame | None:
-        import polars as pl
-
+        from lexicon.files import read_arrow
         from lexicon.word_senses import induced_table
 
         def make(draft: Path) -> None:
             if (table := induced_table(self, self.manifest.settings.senses)) is not None:
                 table.write_ipc(draft / "senses.arrow")
 
-        return next(map(pl.read_ipc, made(self._path("induced"), make).iterdir()), None)
+        return next(map(read_arrow, self._made("induced", make).glob("*.arrow")), None)
 
     def _write_index(self, draft: Path) -> None:
         from lexicon.indexing import write_index
 
-        write_index(map(self.folder.shard, self.manifest.shards), self.manifest.settings.lang, draft)
+        write_index(map(self.folder.whole_shard, self.manifest.shards), self.manifest.settings.lang, draft)
 
     def would_apply(self, correction: Correction) -> bool:
         """Whether a row would find its entry and its sense, after the rows that there are."""
@@ -200,8 +264,7 @@ class Snapshot:
             rows = read_corrections(copy, self.manifest.relations, self.manifest.former_relations)
         except InputError as error:
             raise InputError(str(error).replace(str(copy), str(self.folder.corrections))) from None
-        file = self._path(_CONFIRMED)
-        return revise(self.build, [*rows, *more], json.loads(file.read_bytes()) if file.exists() else {})
+        return revise(self.build, [*rows, *more], self._confirmed())
 
     def _revise(self, draft: Path) -> None:
         from lexicon.editing import LONG_LEMMA
@@ -221,18 +284,25 @@ class Snapshot:
                 reason = f"nothing is applied to {phrase!r}, because {LONG_LEMMA}"
             warnings.warn(f"{self.folder.corrections}, line {line}: {reason}. The row is kept", stacklevel=2)
 
-    def _load(self, draft: Path) -> None:
-        from lexicon.rdf.store import load_store
+    def _make_store(self, draft: Path) -> None:
+        """Load the store of the corrections that were built in. Any other is that one, revised."""
+        from lexicon.rdf.store import load_store, revise_store
 
-        load_store(self.folder.turtle(self.manifest), draft / "store")
+        built_in = self._path("revisions", self.manifest.corrections, CORRECTIONS)
+        base = self if self.is_as_built else replace(self, corrections=b"")
+        if built_in.is_file() and digest(corrections := built_in.read_bytes()) == self.manifest.corrections:
+            base = replace(self, corrections=corrections)
+        if base == self:
+            if not (turtle := self.built_turtle()):
+                self.write_turtle(turtle := draft / TURTLE)
+            load_store(turtle, draft / "store")
+            (draft / TURTLE).unlink(missing_ok=True)
+            return
 
-    def _revise_store(self, draft: Path) -> None:
         import polars as pl
 
-        from lexicon.rdf.store import revise_store
-
-        built_in = self._path("revisions", self.manifest.corrections, CORRECTIONS).read_bytes()
-        base = Snapshot(self.folder, self.manifest, built_in)
         changed = pl.col("key").is_in(sorted({*self.revision.replaced, *base.revision.replaced}))
-        removed, added = (state.entries().filter(changed).collect() for state in (base, self))
+        removed, added = (
+            state.quoting()(state.entries().filter(changed).collect()) for state in (base, self)
+        )
         revise_store(base.store_path(), draft / "store", removed, added, self.about)

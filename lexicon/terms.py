@@ -62,6 +62,13 @@ def read_listed(
     return as_occurrences(parsed.filter(pl.col("error").is_null()))
 
 
+def parsed_again(stored: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Stored terms as today's rules read them. One that they would refuse stays as it was."""
+    parsed = parse_phrases(stored.select("phrase"), lang)
+    is_refused = parsed["error"].is_not_null()
+    return pl.concat([as_occurrences(parsed.filter(~is_refused)), as_occurrences(stored.filter(is_refused))])
+
+
 def reference_terms(wordnet: Wordnet) -> pl.DataFrame:
     """The labelled table's nominals, and those that the wordnet lists as words."""
     lang = wordnet.lang

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -51,6 +52,8 @@ def _on_cores(
 
     jobs = jobs or cpu_count()
     threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    # loky replaces a worker that has grown or has been idle. No work is lost, so there is nothing to tell.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     # joblib.Parallel would read every item ahead of a slow consumer, and read them in another thread.
     executor = get_reusable_executor(jobs, env=threads, initializer=_end_with_parent, initargs=(os.getpid(),))
     try:

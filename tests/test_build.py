@@ -95,7 +95,8 @@ def test_adding_in_any_order_tags_only_what_is_new_and_equals_a_full_build(
     lexicon.build(files[:3], tmp_path / "out", store=False)
     tagged, tag = [], shards.tag_passages
     monkeypatch.setattr(shards, "tag_passages", lambda p, *a, **k: tagged.extend(p) or tag(p, *a, **k))
-    added = lexicon.build(files[2:], tmp_path / "out", add=True, store=False)
+    with pytest.warns(UserWarning, match=f"already has: {files[2].name}"):
+        added = lexicon.build(files[2:], tmp_path / "out", add=True, store=False)
     assert {passage.document for passage in tagged} == {file.name for file in files[3:]}
     assert turtle(added) == turtle(full)
 
@@ -122,7 +123,8 @@ def test_a_file_of_the_same_name_elsewhere_is_another_input(write, tmp_path):
 def test_a_file_reached_by_another_name_is_not_counted_twice(write, tmp_path):
     file = write("corpus/2020/testo.txt", FIRST)
     lexicon.build(file.parent, tmp_path / "out", store=False)
-    again = lexicon.build(tmp_path / "corpus", tmp_path / "out", add=True, store=False)
+    with pytest.warns(UserWarning, match="passed over"):
+        again = lexicon.build(tmp_path / "corpus", tmp_path / "out", add=True, store=False)
     assert entry(again, "statua di pietra")["frequency"] == 1
 
 

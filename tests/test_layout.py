@@ -3,7 +3,7 @@ from pathlib import Path
 
 import lexicon
 
-LEAVES = ("errors", "progress", "drafts", "plots")
+LEAVES = ("errors", "progress", "drafts", "plots", "files", "seals")
 FOLDERS = (
     *(
         "models",

@@ -43,8 +43,15 @@ def main() -> None:
     try:
         with reporting(bars):
             app(prog_name="lexicon")
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except SystemExit as exit:  # how Typer always ends
+        try:
+            if isinstance(exit.__context__, BrokenPipeError):
+                raise exit.__context__
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            return
+        raise
     except LexiconError as error:
         sys.exit(f"lexicon: {error}")
     except OSError as error:

@@ -22,6 +22,7 @@ from lexicon.cli.options import (
     InputFormat,
     Jobs,
     Model,
+    Quote,
     WordnetFile,
 )
 from lexicon.cli.output import note, print_frames, print_rows
@@ -35,6 +36,7 @@ app = typer.Typer()
 
 
 @app.command()
+@unwinding_at_kill()
 def build(
     paths: Annotated[
         list[Path] | None,
@@ -64,6 +66,7 @@ def build(
         str | None,
         Option(metavar="N|NOUN,...", help="Add the induced senses of these nouns, or of the N commonest."),
     ] = None,
+    quote: Quote = None,
     store: Annotated[bool, Option(help="Load the store now, and not at the first query.")] = True,
     tagger: Annotated[str | None, TAGGER] = None,
     encoding: Encoding = None,
@@ -89,6 +92,7 @@ def build(
         adjectives=adjectives,
         tagger=tagger,
         senses=senses,
+        quote=quote,
         store=store,
         encoding=encoding,
         input_format=input_format,
@@ -172,6 +176,7 @@ def _as_bindings(variables: Iterable["Parameter"]) -> str:
 
 
 @app.command()
+@unwinding_at_kill()
 def export(
     folder: Folder,
     output: Annotated[
@@ -189,12 +194,13 @@ def export(
     reviewed: Annotated[
         bool, Option("--reviewed", help="Only what you have confirmed or corrected.")
     ] = False,
+    quote: Quote = None,
 ) -> None:
     """Write a lexicon, with your corrections, for another tool."""
     if output is None and (format or "").lower() == "xlsx" and sys.stdout.isatty():
         raise InputError("a workbook needs a file: add -o lexicon.xlsx")
     filters = {"min_confidence": min_confidence, "min_frequency": min_frequency, "reviewed": reviewed}
-    lexicon.Lexicon(folder).export(output or sys.stdout.buffer, format, **filters)  # type: ignore[arg-type]
+    lexicon.Lexicon(folder).export(output or sys.stdout.buffer, format, quote=quote, **filters)  # type: ignore[arg-type]
 
 
 @app.command()
@@ -207,8 +213,9 @@ def publish(
     update_url: Annotated[
         str | None, Option(help="Its SPARQL update address.", show_default="found beside the URL")
     ] = None,
+    quote: Quote = None,
 ) -> None:
     """Load a lexicon into a named graph of a triple store."""
     with unwinding_at_kill():
-        lexicon.Lexicon(folder).publish(url, graph=graph, update_url=update_url)
+        lexicon.Lexicon(folder).publish(url, graph=graph, update_url=update_url, quote=quote)
     note(f"Published {folder}")

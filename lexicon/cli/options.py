@@ -38,5 +38,15 @@ Column = Annotated[str | None, Option("--column", help="The column or JSON field
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", help="How many processes to use.", show_default="all cores")
 ]
-ADJECTIVES = Option("--adjectives", help="Also nominals with an adjective: crescita economica del paese.")
+Quote = Annotated[
+    str | None,
+    Option(
+        metavar="tenth|all|none",
+        help="How much of the corpus the attestations may quote.",
+        show_default="as built, at first tenth",
+    ),
+]
+ADJECTIVES = Option(
+    "--adjectives/--no-adjectives", help="Also nominals with an adjective: crescita economica del paese."
+)
 TAGGER = Option("--tagger", help="`fast`, or `spacy` for spaCy's own model.")

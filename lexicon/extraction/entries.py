@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lexicon.extraction.examples import example_penalty
 from lexicon.extraction.keys import IDENTITY, PARTS
 from lexicon.resources.wordnet import Wordnet, synsets
 
@@ -102,10 +103,7 @@ def _listed(occurrences: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
 def _senses(votes: pl.DataFrame, interpretation: list[str]) -> pl.DataFrame:
     """Voters that agree on the relation make a sense. Those of a stray reading only lower the confidence."""
     # Typicality first: a sense is described by its surest voter among those with the commonest synsets.
-    votes = votes.with_columns(
-        peers=pl.len().over("key", "relation", "synset1", "synset2"),
-        length=pl.col("quotation").str.len_chars(),
-    )
+    votes = votes.with_columns(peers=pl.len().over("key", "relation", "synset1", "synset2"))
     votes = votes.sort("peers", "confidence", descending=True, maintain_order=True)
     senses = votes.group_by("key", "relation").agg(
         *(pl.col(name).first() for name in interpretation if name not in ("relation", "confidence")),
@@ -129,13 +127,13 @@ def _senses(votes: pl.DataFrame, interpretation: list[str]) -> pl.DataFrame:
 
 
 def _attestations(votes: pl.DataFrame) -> pl.DataFrame:
-    """The voters with the fullest context, each text once."""
+    """The voters that make the best examples, each text once."""
     quoted = (
         votes.filter(_ATTESTED)
         .rename({"quotation": "text"})
         .unique(["key", "text"], keep="first", maintain_order=True)
     )
-    quoted = quoted.sort("length", descending=True, maintain_order=True)
+    quoted = quoted.sort(example_penalty(pl.col("text")), maintain_order=True)
     return quoted.group_by("key", "relation").agg(
         attestations=pl.struct("text", "document", "line").head(ATTESTATIONS)
     )

@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction import patterns
+from lexicon.extraction.examples import LONGEST_SENTENCE
 from lexicon.extraction.exclusions import exclusions
 from lexicon.extraction.nouns import read_nouns
 from lexicon.extraction.patterns import NOMINAL, collapsed
 from lexicon.extraction.runs import find_runs, with_common_acronyms, with_listed_modifiers
-from lexicon.extraction.words import Words, candidates, written_words
+from lexicon.extraction.words import Rows, Words, candidates, written_words
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
 
@@ -73,23 +74,32 @@ def _known(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> pl
 
 
 def _quoted(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> pl.DataFrame:
-    """The `quotation` of each candidate, and its three parts. Punctuation is not counted among the words."""
-    passage, start, end = (words.table[name].to_numpy() for name in ("passage", "start", "end"))
-    first, last, own = (found[name].to_numpy() for name in ("first", "last", "passage"))
-    counted = words.each(pl.col("word").str.contains(r"[\p{L}\p{N}]"))
-    rank, rows = counted.cumsum() - 1 + CONTEXT, np.flatnonzero(counted)
-    rows = np.concatenate([np.zeros(CONTEXT, np.intp), rows, np.full(CONTEXT, len(passage) - 1)])
-    opening = start[np.maximum(rows[rank[first] - CONTEXT], np.searchsorted(passage, own))]
-    closing = end[np.minimum(rows[rank[last] + CONTEXT], np.searchsorted(passage, own, "right") - 1)]
-    texts = [passage.text for passage in passages]
-    cuts = zip(own.tolist(), opening.tolist(), closing.tolist(), strict=True)
-    quotations = pl.Series("quotation", [texts[number][a:b] for number, a, b in cuts], dtype=pl.String)
-    begin, finish, text = (
-        pl.Series(start[first] - opening),
-        pl.Series(end[last] - opening),
-        pl.col("quotation"),
+    """Each candidate's `phrase`, its `left` and `right` context, and its sentence as the `quotation`."""
+    start, end = (words.table[name].to_numpy() for name in ("start", "end"))
+    first, last = (found[name].to_numpy() for name in ("first", "last"))
+    counted = words.each(pl.col("word").str.contains(r"[\p{L}\p{N}]"))  # punctuation is no word
+    rank, rows = counted.cumsum() - 1, np.flatnonzero(counted)
+    texts = [passages[number].text for number in found["passage"].to_list()]
+
+    def around(reach: int, unit: str) -> tuple[Rows, Rows]:
+        """The offsets `reach` words before and after each candidate, within its passage or sentence."""
+        units, own = words.table[unit].to_numpy(), found[unit].to_numpy()
+        padded = np.concatenate([np.zeros(reach, np.intp), rows, np.full(reach, len(units) - 1)])
+        opening = np.maximum(padded[rank[first]], np.searchsorted(units, own))
+        closing = np.minimum(padded[rank[last] + 2 * reach], np.searchsorted(units, own, "right") - 1)
+        return start[opening], end[closing]
+
+    def cut(opening: Rows, closing: Rows) -> pl.Series:
+        cuts = zip(texts, opening.tolist(), closing.tolist(), strict=True)
+        return pl.Series([text[a:b] for text, a, b in cuts], dtype=pl.String)
+
+    opening, closing = around(CONTEXT, "passage")
+    begin, finish, text = pl.Series(start[first] - opening), pl.Series(end[last] - opening), pl.col("context")
+    quoted = pl.DataFrame(
+        {"context": cut(opening, closing), "quotation": cut(*around(LONGEST_SENTENCE, "sentence"))}
     )
-    return quotations.to_frame().with_columns(
+    return quoted.select(
+        "quotation",
         left=collapsed(text.str.slice(0, begin)),
         phrase=collapsed(text.str.slice(begin, finish - begin)),
         right=collapsed(text.str.slice(finish)),

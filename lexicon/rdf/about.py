@@ -1,8 +1,7 @@
 """What a lexicon says of itself, with LIME, VoID and PROV."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 from pyoxigraph import Literal, NamedNode
@@ -10,10 +9,11 @@ from pyoxigraph import Literal, NamedNode
 from lexicon.rdf import vocabulary
 from lexicon.rdf.syntax import Text, block, literal, rendered, several
 from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, PREFIXES, check_base_iri, local_name
-from lexicon.resources.cache import shipped
+from lexicon.resources.credits import Resource, credited
 from lexicon.resources.wordnet import Wordnet
 
 _VOCABULARIES = ("nl", "ontolex", "decomp", "frac", "lexinfo", "wn")
+_NON_COMMERCIAL = "Some of the resources that it was made with are for research or non-commercial use only."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +21,7 @@ class About:
     """What the triples need beside the entries.
 
     `inventory` is None for a user's own. `words` is the size of the corpus, and `sources` names its inputs.
-    `resources` gives the version of each resource, by its name in `ontology/resources.toml`.
+    `resources` gives the versions that the build recorded, by the names of `ontology/resources.toml`.
     `induced` has a row for each induced sense, as `word_senses.induced_table` gives them.
     """
 
@@ -47,6 +47,17 @@ class About:
         return f"{self.wordnet.lang.name} complex nominals"
 
     @property
+    def credits(self) -> dict[str, Resource]:
+        """Every resource that went into the lexicon, the user's own wordnet and model too, by name."""
+        found = credited(self.wordnet.lang) | self.wordnet.credits
+        if "model" in self.resources:
+            found["model"] = Resource("The builder's own model of relations")
+        return {
+            name: replace(resource, version=self.resources.get(name, resource.version))
+            for name, resource in sorted(found.items())
+        }
+
+    @property
     def prefixes(self) -> dict[str, str]:
         """The namespace of each prefix that the Turtle uses."""
         return vocabulary.prefixes(self.base_iri, self.lang)
@@ -60,7 +71,8 @@ def header(about: About) -> bytes:
 
 def description(about: About, entries: int) -> bytes:
     """The lexicon, its corpus and its resources. `entries` counts the nominals and their words."""
-    resources = {f"resource:{local_name(name)}": name for name in sorted(about.resources)}
+    resources = {f"resource:{local_name(name)}": resource for name, resource in about.credits.items()}
+    is_commercial = all(resource.commercial for resource in resources.values())
     lexicon = {
         "dct:title": str(Literal(about.title, language="en")),
         "lime:language": f'"{about.lang}"',
@@ -69,6 +81,7 @@ def description(about: About, entries: int) -> bytes:
         "void:uriSpace": str(Literal(about.base_iri)),
         "void:vocabulary": ", ".join(f"<{PREFIXES[prefix]}>" for prefix in _VOCABULARIES),
         **({"dct:conformsTo": f"{about.inventory}:scheme"} if about.inventory else {}),
+        **({} if is_commercial else {"dct:rights": str(Literal(_NON_COMMERCIAL, language="en"))}),
         "prov:wasDerivedFrom": ", ".join([":corpus", *resources]),
     }
     sources = several(pl.col("sources").list.eval(literal(pl.element())))
@@ -80,16 +93,18 @@ def description(about: About, entries: int) -> bytes:
     blocks = [
         block(":lexicon", "lime:Lexicon, void:Dataset", lexicon),
         block(":corpus", "dcmitype:Collection", corpus),
-        *(block(subject, "prov:Entity", _resource(name, about)) for subject, name in resources.items()),
+        *(block(subject, "prov:Entity", _resource(resource)) for subject, resource in resources.items()),
     ]
     row = pl.DataFrame({"sources": [list(about.sources)]}, schema={"sources": pl.List(pl.String)})
     return b"".join(rendered(row, text) for text in blocks)
 
 
-def _resource(name: str, about: About) -> dict[str, str]:
-    known = tomllib.loads((shipped("ontology") / "resources.toml").read_text(encoding="utf-8")).get(name)
-    return {
-        "dct:title": str(Literal(known["title"] if known else name)),
-        "owl:versionInfo": str(Literal(about.resources[name])),
-        **({"dct:license": str(NamedNode(known["licence"]))} if known else {}),
-    }
+def _resource(resource: Resource) -> dict[str, str]:
+    texts = {"dct:title": resource.title, "owl:versionInfo": resource.version, "dct:rights": resource.rights}
+    said = {predicate: str(Literal(text)) for predicate, text in texts.items() if text}
+    if resource.licence:
+        try:
+            said["dct:license"] = str(NamedNode(resource.licence))
+        except ValueError:  # a user's wordnet may name its licence in words
+            said["dct:rights"] = str(Literal(resource.licence))
+    return said

@@ -17,7 +17,7 @@ OURS = "https://w3id.org/nominal-lexicon/"
 # Each outside namespace, with every term of it that the lexicon, the queries or the ontology may use.
 OUTSIDE = {
     "dcmitype": ("http://purl.org/dc/dcmitype/", "Collection Text"),
-    "dct": ("http://purl.org/dc/terms/", "conformsTo isPartOf license source title"),
+    "dct": ("http://purl.org/dc/terms/", "conformsTo isPartOf license rights source title"),
     "decomp": ("http://www.w3.org/ns/lemon/decomp#", "Component constituent correspondsTo subterm"),
     "frac": (
         "http://www.w3.org/ns/lemon/frac#",

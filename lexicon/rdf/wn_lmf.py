@@ -33,7 +33,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;"
 
 def write_wn_lmf(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) -> None:
     """Write the nominals, their nouns, and the synsets of both."""
-    resources = ", ".join(f"{resource} {version}" for resource, version in sorted(about.resources.items()))
+    resources = "; ".join(resource.title for resource in about.credits.values())
     quoted = {"title": about.title, "url": about.base_iri, "resources": resources}
     file.write(_OPENING.format(lang=about.lang, **{k: quoteattr(v) for k, v in quoted.items()}).encode())
     shared = Shared(about)
@@ -100,7 +100,7 @@ def _nominals(rows: pl.DataFrame, about: About) -> bytes:
         for pole, first in (("trajector", "TL"), ("landmark", "LT"))
     ]
     examples = pl.col("attestations").list.eval(
-        _element("Example", {}, _escaped(pl.element().struct["text"]))
+        _element("Example", {}, _escaped(pl.element().struct["text"].drop_nulls()))
     )
     attributes: dict[str, Text] = {
         "id": _id(about, "sense", key, sense),

@@ -1,13 +1,14 @@
 """The user's cache. A folder in it is either whole or absent."""
 
 import os
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from lexicon.drafts import made
 from lexicon.errors import ResourceError
+from lexicon.seals import damaged_files
 
 
 def home() -> Path:
@@ -16,32 +17,23 @@ def home() -> Path:
 
 
 def cached(name: str, make: Callable[[Path], object]) -> Path:
-    """The cache's folder `name`, which `make` fills on first use.
+    """The cache's folder `name`, which `make` fills on first use, and again if it is found damaged.
 
-    `make` writes into a draft that is renamed at the end, under a lock, so neither an interruption nor a
-    second process sees half of it. Put a version in `name`, and raise it when `make` changes.
+    A second process waits for the first, so nothing is downloaded twice. Put a version in `name`, and raise
+    it when `make` changes.
     """
     folder = home() / name
-    if folder.is_dir():
+    if not damaged_files(folder):
         return folder
 
     from filelock import FileLock
 
-    draft = home() / f".{name}.draft"
     try:
         home().mkdir(parents=True, exist_ok=True)
         with FileLock(home() / f".{name}.lock"):
-            if not folder.is_dir():
-                shutil.rmtree(draft, ignore_errors=True)
-                draft.mkdir()
-                try:
-                    make(draft)
-                    draft.rename(folder)
-                finally:
-                    shutil.rmtree(draft, ignore_errors=True)
+            return made(folder, make)
     except OSError as error:
         raise ResourceError(f"cannot write {folder}: {error}. LEXICON_HOME moves the cache") from error
-    return folder
 
 
 def shipped(folder: str) -> Path:

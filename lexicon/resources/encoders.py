@@ -64,20 +64,29 @@ class Encoder:
 
     def _recalled(self, texts: list[str]) -> dict[str, bytes]:
         """Each text's vector in whole numbers: from the cache, where the new ones are put."""
-        file = cached(f"vectors-{self._folder}-v1", _make_table) / "vectors.db"
-        query = "SELECT text, vector FROM vectors WHERE text IN (SELECT value FROM json_each(?))"
+        file = home() / f"vectors-{self._folder}-v1.db"
         try:
-            with closing(sqlite3.connect(file, timeout=60)) as table:
-                found = dict(table.execute(query, [json.dumps(texts)]))
-                if missing := [text for text in texts if text not in found]:
-                    made = dict(zip(missing, map(bytes, self._encoded(missing)), strict=True))
-                    with table:
-                        table.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", made.items())
-                    found |= made
-        except sqlite3.Error as error:
-            raise ResourceError(
-                f"cannot use {file}: {error}. Delete its folder, or set LEXICON_HOME"
-            ) from error
+            try:
+                return self._looked_up(texts, file)
+            except sqlite3.DatabaseError as error:
+                if not error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                    raise
+                file.unlink(missing_ok=True)
+                return self._looked_up(texts, file)
+        except (sqlite3.Error, OSError) as error:
+            raise ResourceError(f"cannot use {file}: {error}. LEXICON_HOME moves the cache") from error
+
+    def _looked_up(self, texts: list[str], file: Path) -> dict[str, bytes]:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        query = "SELECT text, vector FROM vectors WHERE text IN (SELECT value FROM json_each(?))"
+        with closing(sqlite3.connect(file, timeout=60)) as table:
+            table.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
+            found = dict(table.execute(query, [json.dumps(texts)]))
+            if missing := [text for text in texts if text not in found]:
+                made = dict(zip(missing, map(bytes, self._encoded(missing)), strict=True))
+                with table:
+                    table.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", made.items())
+                found |= made
         return found
 
     def _encoded(self, texts: list[str]) -> NDArray[np.int8]:
@@ -115,7 +124,7 @@ class Encoder:
                     file = Path(
                         hf_hub_download(self._name, name, revision=self._release.revision, local_dir=scratch)
                     )
-                except OSError as error:
+                except Exception as error:  # the hub's client passes on the errors of its HTTP library
                     raise ResourceError(
                         f"{self._name} is missing, and the model hub did not deliver it. Connect and run "
                         f"again, or copy {home() / self._folder} from a machine that has it"
@@ -123,8 +132,3 @@ class Encoder:
                 if hashlib.sha256(file.read_bytes()).hexdigest() != sha256:
                     raise ResourceError(f"{self._name} arrived damaged: its SHA-256 is wrong. Run again")
                 file.rename(draft / file.name)
-
-
-def _make_table(draft: Path) -> None:
-    with closing(sqlite3.connect(draft / "vectors.db")) as table:
-        table.execute("CREATE TABLE vectors (text TEXT PRIMARY KEY, vector BLOB)")

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from lexicon import progress
+from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
 from lexicon.resources.packages import nltk_corpus
 
@@ -21,7 +22,7 @@ def _table(name: str) -> pl.DataFrame:
             for table, rows in read_frames(folder).items():
                 rows.write_ipc(draft / f"{table}.arrow")
 
-    return pl.read_ipc(cached("framenet-1.7-v1", make) / f"{name}.arrow")
+    return read_arrow(cached("framenet-1.7-v1", make) / f"{name}.arrow")
 
 
 @cache
@@ -65,4 +66,4 @@ def fillers() -> pl.DataFrame:
 
         read_fillers(nltk_corpus(CORPUS)).write_ipc(draft / "fillers.arrow")
 
-    return pl.read_ipc(cached("framenet-fillers-1.7-v1", make) / "fillers.arrow")
+    return read_arrow(cached("framenet-fillers-1.7-v1", make) / "fillers.arrow")

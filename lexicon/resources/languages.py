@@ -63,12 +63,19 @@ _weights = cache(Weights.load)
 
 @cache
 def _table(path: Path) -> pl.DataFrame:
-    return pl.read_csv(path, separator="\t", quote_char=None, comment_prefix="#", infer_schema=False)
+    return pl.read_csv(
+        path, glob=False, separator="\t", quote_char=None, comment_prefix="#", infer_schema=False
+    )
 
 
 @cache
 def _rules(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def known_languages() -> list[str]:
+    """The codes of the languages that have a folder."""
+    return sorted(path.parent.name for path in _FOLDERS.glob("*/language.toml"))
 
 
 @cache
@@ -78,9 +85,8 @@ def language(code: str) -> Language:
     >>> language("it").name
     'Italian'
     """
-    known = {path.parent.name: path for path in sorted(_FOLDERS.glob("*/language.toml"))}
-    if (code := code.lower()) not in known:
-        raise InputError(f"unknown language {code!r}: choose {' or '.join(known)}")
-    settings = _rules(known[code]).items()
+    if (code := code.lower()) not in known_languages():
+        raise InputError(f"unknown language {code!r}: choose {' or '.join(known_languages())}")
+    settings = _rules(_FOLDERS / code / "language.toml").items()
     fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in settings}
     return Language(code, **fields)

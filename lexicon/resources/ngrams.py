@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lexicon import progress
 from lexicon.errors import ResourceError
+from lexicon.files import read_arrow
 from lexicon.resources.cache import cached, home
 from lexicon.resources.languages import Language
 
@@ -49,7 +50,7 @@ def _table(package: str) -> pl.DataFrame:
         # A pair stands once for each way in which it was capitalized.
         table.drop_nulls().group_by("ngram").sum().sort("ngram").write_ipc(draft / "table.arrow")
 
-    return pl.read_ipc(cached(name, make) / "table.arrow").rechunk()
+    return read_arrow(cached(name, make) / "table.arrow").rechunk()
 
 
 def _download(package: str, folder: Path, goal: Path) -> Path:

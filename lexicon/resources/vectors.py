@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon import progress
+from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
 from lexicon.resources.encoders import Encoder
 from lexicon.resources.languages import Language
@@ -20,7 +21,7 @@ class Vectors:
 
     def __init__(self, folder: Path) -> None:
         self.matrix: NDArray[np.float32] = np.load(folder / "matrix.npy", mmap_mode="r")
-        index = pl.read_ipc(folder / "words.arrow")
+        index = read_arrow(folder / "words.arrow")
         self.words, self._rows = index["word"], index["row"].to_numpy()
 
     @property

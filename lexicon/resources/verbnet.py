@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
 from lexicon.resources.packages import nltk_corpus
 
@@ -28,7 +29,7 @@ def verb_classes() -> pl.DataFrame:
         }
         pl.DataFrame(sorted(rows), ["id", "verb_class"], orient="row").write_ipc(draft / "table.arrow")
 
-    return pl.read_ipc(cached("verb-classes-v1", make) / "table.arrow")
+    return read_arrow(cached("verb-classes-v1", make) / "table.arrow")
 
 
 def _lines(name: str) -> list[str]:

@@ -76,12 +76,23 @@ def senses_of_file(file: Path) -> pl.DataFrame:
     with TemporaryDirectory() as folder, wn_folder(Path(folder)):
         try:
             wn.add(file, progress_handler=None)
-        except (wn.Error, AssertionError, KeyError) as error:
-            raise InputError(f"not a WN-LMF wordnet: {error}", file) from error
+        except Exception as error:  # wn passes on whatever its XML parser or its unpacker raises
+            raise InputError(f"this is not a whole WN-LMF wordnet: {error}", file) from error
         table = _senses(wn.Wordnet(expand=""), file.name)
     if table.is_empty():
         raise InputError("no noun in this wordnet has the ILI of a WordNet 3.0 synset", file)
     return table
+
+
+def credits_of_file(file: Path) -> pl.DataFrame:
+    """The `id`, `label`, `version` and `license` of each wordnet in a WN-LMF file."""
+    names = ("id", "label", "version", "license")
+    rows = [
+        [lexicon.get(name) for name in names]
+        for package in wn.project.iterpackages(file)
+        for lexicon in wn.lmf.load(package.resource_file(), progress_handler=None)["lexicons"]
+    ]
+    return pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row")
 
 
 def _senses(source: wn.Wordnet, name: str) -> pl.DataFrame:

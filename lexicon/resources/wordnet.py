@@ -14,7 +14,9 @@ from types import ModuleType
 import polars as pl
 
 from lexicon.errors import InputError
+from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
+from lexicon.resources.credits import Resource
 from lexicon.resources.languages import Language
 
 ENGLISH = "omw-en"
@@ -34,7 +36,7 @@ def _table(name: str, read: Callable[[ModuleType], pl.DataFrame]) -> pl.DataFram
 
         read(wn_tables).write_ipc(draft / "table.arrow")
 
-    return pl.read_ipc(cached(f"{name}-v1", make) / "table.arrow")
+    return read_arrow(cached(f"{name}-v1", make) / "table.arrow")
 
 
 def _senses(name: str) -> pl.DataFrame:
@@ -69,11 +71,23 @@ class Wordnet:
         if self.file is None:
             tables = [_senses(name) for name in self.lang.wordnets]
             return pl.concat(tables).unique(["lemma", "synset"], keep="first", maintain_order=True)
+        return _table(f"senses-{self._digest}", lambda tables: tables.senses_of_file(self.file))
+
+    @property
+    def credits(self) -> dict[str, Resource]:
+        """The title, version and licence that the user's file gives for each wordnet in it."""
+        if self.file is None:
+            return {}
+        stated = _table(f"credits-{self._digest}", lambda tables: tables.credits_of_file(self.file))
+        return {f"wordnet-{name}": Resource(*fields) for name, *fields in stated.rows()}
+
+    @cached_property
+    def _digest(self) -> str:
+        assert self.file
         try:
-            digest = hashlib.sha256(self.file.read_bytes()).hexdigest()[:16]
+            return hashlib.sha256(self.file.read_bytes()).hexdigest()[:16]
         except OSError as error:
             raise InputError(error.strerror or str(error), self.file) from error
-        return _table(f"senses-{digest}", lambda tables: tables.senses_of_file(self.file))
 
     def synsets_of(self, lemma: str) -> list[int]:
         """The rows of a noun's synsets; none if the wordnet lacks it."""

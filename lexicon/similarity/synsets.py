@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
+from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
 from lexicon.resources.wordnet import SIZE, synsets
 from lexicon.similarity.hierarchy import hierarchy
@@ -122,5 +123,5 @@ def _glosses() -> Sparse:
         words = pl.concat([own, inherited]).unique().with_columns(pl.col("word").rank("dense"))
         words.sort("synset", "word").write_ipc(draft / "words.arrow")
 
-    owners, words = (column.to_numpy() for column in pl.read_ipc(cached("glosses-v1", make) / "words.arrow"))
+    owners, words = (column.to_numpy() for column in read_arrow(cached("glosses-v1", make) / "words.arrow"))
     return Sparse(starts_of(owners, SIZE), words, np.ones(len(words), np.float32)).normalized()

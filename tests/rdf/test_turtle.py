@@ -68,7 +68,7 @@ def test_the_lexicon_counts_its_entries_and_names_the_licences(sample_store):
         sample_store, "SELECT (COUNT(*) AS ?n) { :lexicon lime:entry ?entry }"
     )
     licences = rows(sample_store, "SELECT ?licence { :lexicon prov:wasDerivedFrom/dct:license ?licence }")
-    assert licences == [("https://creativecommons.org/licenses/by/3.0/",)]
+    assert ("https://creativecommons.org/licenses/by/3.0/",) in licences
 
 
 @settings(derandomize=True, max_examples=20, deadline=None, database=None)

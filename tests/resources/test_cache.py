@@ -25,7 +25,8 @@ def test_a_killed_first_run_leaves_nothing_that_the_next_one_trusts():
     killed += "cached('model', lambda draft: ((draft / 'half').touch(), os._exit(9)))"
     assert subprocess.run([sys.executable, "-c", killed]).returncode == 9
     folder = cached("model", lambda draft: (draft / "whole").touch())
-    assert [file.name for file in folder.iterdir()] == ["whole"]
+    assert [file.name for file in folder.glob("[!.]*")] == ["whole"]
+    assert not list(folder.parent.glob(".draft*"))
 
 
 def test_two_first_runs_at_once_fetch_once():
@@ -69,3 +70,12 @@ def test_the_users_own_nltk_data_is_used(monkeypatch, tmp_path):
     (own := tmp_path / "mine" / "corpora" / "wordnet").mkdir(parents=True)
     monkeypatch.setenv("NLTK_DATA", str(tmp_path / "mine"))
     assert packages.nltk_corpus("wordnet") == own
+
+
+@pytest.mark.parametrize("damage", [lambda file: file.write_text("who"), lambda file: file.unlink()])
+def test_a_damaged_folder_is_made_again(damage):
+    def make(draft):
+        (draft / "words.txt").write_text("whole")
+
+    damage(cached("model", make) / "words.txt")
+    assert (cached("model", make) / "words.txt").read_text() == "whole"

@@ -1,3 +1,8 @@
+import os
+import socket
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -31,3 +36,30 @@ def test_with_no_hub_the_message_names_the_cure(monkeypatch, tmp_path):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     with pytest.raises(ResourceError, match="Connect and run again"):
         Encoder(ENGLISH.encoder)(["spoon"])
+
+
+def test_a_refusing_proxy_gives_the_same_message(tmp_path):
+    with socket.socket() as closed:  # bound and not listening
+        closed.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        settings = {
+            "LEXICON_HOME": str(tmp_path),
+            "HTTPS_PROXY": proxy,
+            "https_proxy": proxy,
+            "NO_PROXY": "",
+            "no_proxy": "",
+        }
+        script = f"from lexicon.resources.encoders import Encoder; Encoder({ENGLISH.encoder!r})(['spoon'])"
+        done = subprocess.run(
+            [sys.executable, "-c", script], env=os.environ | settings, capture_output=True, text=True
+        )
+    assert "Connect and run again" in done.stderr.splitlines()[-1]
+
+
+def test_damaged_vectors_are_made_again(monkeypatch, tmp_path):
+    encoder = Encoder(ENGLISH.encoder)
+    expected = encoder._encoded(["spoon"]).tobytes()
+    monkeypatch.setenv("LEXICON_HOME", str(tmp_path))
+    encoder(["spoon"])
+    os.truncate(next(tmp_path.glob("*.db")), 5000)
+    assert encoder._recalled(["spoon"]) == {"spoon": expected}

@@ -43,7 +43,7 @@ def test_another_wordnet_is_linked_by_ili(write):
 
 
 def test_a_file_that_is_no_wordnet_is_named(write):
-    with pytest.raises(InputError, match=r"notes\.xml: not a WN-LMF"):
+    with pytest.raises(InputError, match=r"notes\.xml: this is not a whole WN-LMF"):
         Wordnet(ITALIAN, write("notes.xml", "<notes/>")).synsets_of("cane")
 
 

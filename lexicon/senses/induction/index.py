@@ -17,6 +17,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.files import read_arrow
+
 Numbers = NDArray[np.int64]
 
 NUMBER = np.dtype("<u4")
@@ -33,7 +35,7 @@ class Index:
         self.words, self._postings = self._mapped("words"), self._mapped("postings")
         self._sentences, self._passages = self._mapped("sentences"), self._mapped("passages")
         # `lemma`, `pos`, `count`, and `start`: where its postings begin, if it has any.
-        self.vocabulary = pl.read_ipc(folder / "vocabulary.arrow")
+        self.vocabulary = read_arrow(folder / "vocabulary.arrow")
         self._tagged: dict[tuple[str, ...], NDArray[np.bool_]] = {}
 
     def _mapped(self, name: str) -> NDArray[np.uint32]:
@@ -43,7 +45,7 @@ class Index:
     @cached_property
     def stretches(self) -> pl.DataFrame:
         """Their `position`, `passage` and `place`; their `shard`, and first `token` in it; their origin."""
-        return pl.read_ipc(self._folder / "stretches.arrow")
+        return read_arrow(self._folder / "stretches.arrow")
 
     @cached_property
     def counts(self) -> Numbers:

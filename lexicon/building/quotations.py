@@ -1,0 +1,71 @@
+"""Chooses the attestations whose text may leave the folder, so that no lexicon gives its corpus away."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from lexicon.extraction.examples import is_whole_sentence, length_in_words
+
+# A corpus of at most this many words is quoted freely.
+SMALL_CORPUS = 5000
+# A tenth, less a margin for those who count words in another way.
+_SHARE = 0.09
+# An entry's second sentence is worth as much as the first of an entry that is this many times rarer.
+_NEXT_SENTENCE = 10
+_SET_TERM_WEIGHT = 3
+
+
+def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: int) -> pl.DataFrame:
+    """The `key` and `text` of the whole sentences to quote, within a tenth of a corpus of `words` words.
+
+    Set terms and frequent entries come first. A sentence that the corpus repeats is paid for each time.
+    """
+    text = pl.col("text")
+    sentences = (
+        _attestations(entries.select("key", "sense", "frequency", "log_dice", "set_term", "attestations"))
+        .filter(is_whole_sentence(text))
+        .with_columns(length=length_in_words(text), hash=text.hash())
+    )
+    repeats = occurrences.group_by("key", hash=pl.col("quotation").hash()).len("repeats")
+    # The texts of a large corpus do not fit in memory, so the choice is made on their hashes.
+    candidates = (
+        sentences.drop("text").join(repeats, on=["key", "hash"], how="left").collect(engine="streaming")
+    )
+    importance = pl.col("frequency") * pl.when(pl.col("set_term").is_null()).then(1).otherwise(
+        _SET_TERM_WEIGHT
+    )
+    rank = pl.int_range(pl.len()).over("key", "sense") + pl.col("sense") - 1
+    cost = pl.col("length").cast(pl.Int64) * pl.col("repeats").fill_null(1)
+    ranked = (
+        candidates.filter(cost <= _SHARE * words)
+        .sort("key", "sense", "place")
+        .sort(importance / pl.lit(_NEXT_SENTENCE).pow(rank), "log_dice", descending=True, maintain_order=True)
+    )
+    chosen = ranked.filter(cost.cum_sum() <= _SHARE * words).lazy()
+    return (
+        sentences.join(chosen, on=["key", "hash"], how="semi")
+        .select("key", "text")
+        .collect(engine="streaming")
+    )
+
+
+def quoting(entries: pl.DataFrame, chosen: pl.DataFrame, moved: Mapping[str, str]) -> pl.DataFrame:
+    """The entries, in which an attestation that was not `chosen` keeps its place and has no text.
+
+    `moved` gives the new key of each entry whose lemma was corrected.
+    """
+    chosen = chosen.with_columns(pl.col("key").replace(dict(moved)), quoted=pl.col("text")).unique()
+    rows = entries.with_row_index("row")
+    attestations = (
+        _attestations(rows.lazy().select("row", "key", "attestations"))
+        .join(chosen.lazy(), on=["key", "text"], how="left", maintain_order="left")
+        .group_by("row")
+        .agg(attestations=pl.struct(pl.col("quoted").alias("text"), "document", "line"))
+    )
+    return rows.update(attestations.collect(), on="row").drop("row")
+
+
+def _attestations(entries: pl.LazyFrame) -> pl.LazyFrame:
+    count = pl.col("attestations").list.len()
+    attested = entries.filter(count > 0).with_columns(place=pl.int_ranges(count))
+    return attested.explode("attestations", "place").unnest("attestations")

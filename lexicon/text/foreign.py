@@ -1,0 +1,92 @@
+"""Finds the sentences that are in another language than the corpus's, by naive Bayes over their words.
+
+Word frequencies tell a language from three or four words, where counts of letters need a paragraph. They also
+know which loanwords a language has taken in, so *il file di backup* is Italian.
+"""
+
+import warnings
+
+import numpy as np
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.resources.languages import Language, known_languages, language
+from lexicon.resources.word_frequencies import word_frequencies
+from lexicon.text.distinct import factorize
+
+# Evidence is in powers of ten: how many times likelier the words are in the other language than in ours.
+_MARGIN = 3.0
+# English turns up in corpora of any language, in footers, quotations and what was left untranslated.
+_MARGINS = {"en": 1.5}
+# A name or a title says little about the sentence that it stands in.
+_CAPITALIZED_WEIGHT = 0.35
+# The most that the rest of its passage can say for or against a sentence.
+_CONTEXT_EVIDENCE = 2.5
+
+FOREIGN = pl.Schema({"sentence": pl.Int32, "language": pl.String, "words": pl.UInt32})
+
+
+def foreign_sentences(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The number, language and length in words of each sentence of the tokens that is not in `lang`."""
+    from scipy.sparse import csr_array
+
+    if tokens.is_empty():
+        return pl.DataFrame(schema=FOREIGN)
+    frequencies = word_frequencies(lang.code)
+    forms, form_of_token = factorize(tokens.select("form"))
+    words = forms["form"].str.to_lowercase().str.strip_chars_end("'")
+    is_capitalized = forms["form"].str.contains(r"^\p{Lu}").to_numpy()[form_of_token]
+    sentence = tokens["sentence"].to_numpy()
+    starts = np.flatnonzero(np.diff(sentence, prepend=-1))
+    is_capitalized[starts] = False
+    weights = np.where(is_capitalized, _CAPITALIZED_WEIGHT, 1).astype(np.float32)
+    counts = csr_array((weights, form_of_token, [*starts, len(tokens)]), (len(starts), len(forms)))
+    counts.sum_duplicates()
+    counts.data.clip(max=1, out=counts.data)  # the km of a list of distances is one piece of evidence
+    evidence = counts @ frequencies.log_ratios(words)
+
+    passage = tokens["passage"].to_numpy()[starts]
+    opens_passage = np.diff(passage, prepend=-1) != 0
+    of_passage = np.add.reduceat(evidence, np.flatnonzero(opens_passage))[opens_passage.cumsum() - 1]
+    evidence += (of_passage - evidence).clip(-_CONTEXT_EVIDENCE, _CONTEXT_EVIDENCE)
+    evidence -= np.array([_MARGINS.get(code, _MARGIN) for code in frequencies.languages])
+
+    foreign = np.flatnonzero(evidence.max(axis=1) > 0)
+    is_word = forms["form"].str.contains(r"\w").to_numpy()[form_of_token]
+    columns = (
+        sentence[starts[foreign]],
+        np.array(frequencies.languages)[evidence[foreign].argmax(axis=1)],
+        np.add.reduceat(is_word, starts, dtype=np.uint32)[foreign],
+    )
+    return pl.DataFrame(dict(zip(FOREIGN, columns, strict=True)), FOREIGN)
+
+
+def without_sentences(tokens: pl.DataFrame, sentences: pl.Series) -> pl.DataFrame:
+    """The tokens of the other sentences, which are numbered again. A `head` still names its row."""
+    if sentences.is_empty():
+        return tokens
+    is_dropped, head = pl.col("sentence").is_in(sentences.implode()), pl.col("head")
+    moved_up = pl.when(head < 0).then(head).otherwise(head - is_dropped.cum_sum().cast(pl.Int32))
+    kept = tokens.with_columns(head=moved_up).filter(~is_dropped)
+    return kept.with_columns(pl.col("sentence").rle_id().cast(pl.Int32)).rechunk()
+
+
+def report_foreign(foreign: pl.DataFrame, own_words: int, lang: Language) -> None:
+    """Warn of the `foreign_sentences` of a corpus, or refuse it if they have more words than the rest."""
+    if foreign.is_empty():
+        return
+    words = int(foreign["words"].cast(pl.Int64).sum())
+    code = foreign.group_by("language").agg(pl.sum("words")).sort("words", "language")["language"][-1]
+    name = language(code).name if code in known_languages() else f"the language {code!r}"
+    if words > own_words:
+        cure = (
+            f"pass --lang {code}"
+            if code in known_languages()
+            else f"--lang takes {' or '.join(known_languages())}"
+        )
+        share = words / (words + own_words)
+        raise InputError(f"{share:.0%} of the text is not in {lang.name}, but mostly in {name}: {cure}")
+    sentences = f"{len(foreign):,} sentence{'s' * (len(foreign) > 1)} ({words:,} words)"
+    warnings.warn(
+        f"left out {sentences} in another language than {lang.name}, mostly in {name}", stacklevel=2
+    )
