@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from lexicon.models.arithmetic import Indices, Matrix, softmax
 from lexicon.models.learning import AdamW, Differentiable, gradients
@@ -73,6 +74,8 @@ class TrainingSet:
         return errors
 
 
+# The matrices are small. More BLAS threads gain nothing, and on a busy machine they spin for minutes.
+@threadpool_limits.wrap(limits=1)
 def learn(
     weights: dict[str, Matrix],
     data: TrainingSet,

@@ -108,10 +108,10 @@ def test_an_adjective_may_take_the_phrase_itself():
     assert verdicts("È un paese ricco di storia.", adjectives=True)["paese ricco di storia"] == "attachment"
 
 
-def test_context_is_ten_words_and_the_quotation_is_as_written():
+def test_context_is_ten_words_and_the_quotation_is_the_sentence_as_written():
     left, right = "due, tre quattro cinque sei sette otto nove dieci  un", ": a b c d e f g h i l"
-    row = found("Prima.", f"uno {left} bicchiere\nd’acqua{right} m", "Dopo.").row(0, named=True)
-    assert row["quotation"] == f"{left} bicchiere\nd’acqua{right}"
+    row = found("Prima.", f"Uno {left} bicchiere\nd’acqua{right} m. Poi.", "Dopo.").row(0, named=True)
+    assert row["quotation"] == f"Uno {left} bicchiere\nd’acqua{right} m."
     assert (row["left"], row["phrase"], row["right"]) == (left.replace("  ", " "), "bicchiere d’acqua", right)
 
 

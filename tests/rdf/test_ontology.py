@@ -14,9 +14,6 @@ from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, OURS, OUTSIDE, PREFIXES, SC
 from lexicon.resources.cache import shipped
 from lexicon.resources.wordnet import SUPERSENSES
 
-# pyshacl calls what rdflib has deprecated.
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
-
 ONTOLOGY = shipped("ontology")
 DEFINITIONS = [quad for path in ONTOLOGY.rglob("*.ttl") if path.stem != "shapes" for quad in parse(path=path)]
 
