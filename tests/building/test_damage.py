@@ -106,7 +106,7 @@ def test_a_terminated_export_leaves_nothing(built, tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", f"{script}lexicon.cli.main()", "export", built.path, "-o", tmp_path / "a.ttl"]
     )
-    assert (done.returncode, list(tmp_path.iterdir())) == (128 + signal.SIGTERM, [])
+    assert (done.returncode, list(tmp_path.iterdir())) == (128 + signal.SIGINT, [])
 
 
 @pytest.mark.parametrize("format", ["turtle", "ntriples", "tsv"])
