@@ -47,7 +47,7 @@ def test_tag_gives_lemmas_and_senses(command):
         (["build", "plain.txt"], "no Italian nominal"),
         (["extract", "plain.txt", "--lang", "xx"], "unknown language"),
         (["classify", "buongiorno"], "buongiorno"),
-        (["show", "nowhere", "casa"], "no folder"),
+        (["show", "nowhere", "casa"], "not a folder"),
         (["show", "LEXICON", "ornitorinco"], "no entry"),
         (["query", "LEXICON", "SELECT ?s WHERE { ?s ?p }"], "line 1"),
         (["query", "LEXICON", "set-terms", "--bind", "casa"], "NAME=VALUE"),
