@@ -1,4 +1,4 @@
-import json
+from html import escape
 
 import pytest
 
@@ -50,9 +50,9 @@ HOSTILE = "Una partita di calcio </script><script>window.hacked = 1</script> pia
 def sources(sample, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sources")
     for name, year, text in ("sport", 1990, f"{FOOTBALL}\n{HOSTILE}"), ("farmaci", 2010, CALCIUM):
-        records = (json.dumps({"text": line, "year": year}) for line in text.splitlines())
-        (folder / f"{name}.jsonl").write_text("\n".join(records), encoding="utf-8")
-    return [folder / "sport.jsonl", sample, folder / "farmaci.jsonl"]
+        records = (f'<doc year="{year}"><p>{escape(line)}</p></doc>\n' for line in text.splitlines())
+        (folder / f"{name}.xml").write_text(f"<corpus>{''.join(records)}</corpus>", encoding="utf-8")
+    return [folder / "sport.xml", sample, folder / "farmaci.xml"]
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 import shutil
 from contextlib import ExitStack, contextmanager
+from html import escape
 
 import httpx
 import pytest
@@ -16,7 +17,9 @@ HOSTILE = (
 @pytest.fixture(scope="session")
 def shown(sample, tmp_path_factory):
     folder = tmp_path_factory.mktemp("shown")
-    (folder / "note d'autore & altro.txt").write_text(HOSTILE, encoding="utf-8")
+    # In XML, for in plain text the tags would be taken for leftover HTML.
+    paragraphs = "".join(f"<p>{escape(text)}</p>\n" for text in HOSTILE.split("\n\n"))
+    (folder / "note d'autore & altro.xml").write_text(f"<note>{paragraphs}</note>", encoding="utf-8")
     shutil.copy(sample, folder)
     return lexicon.build(sorted(folder.iterdir()), folder / "lexicon")
 
