@@ -19,7 +19,7 @@ def shown(sample, tmp_path_factory):
     folder = tmp_path_factory.mktemp("shown")
     # In XML, for in plain text the tags would be taken for leftover HTML.
     paragraphs = "".join(f"<p>{escape(text)}</p>\n" for text in HOSTILE.split("\n\n"))
-    (folder / "note d'autore & altro.xml").write_text(f"<note>{paragraphs}</note>", encoding="utf-8")
+    (folder / "note d'autore & altro.xml").write_text(f"<doc>{paragraphs}</doc>", encoding="utf-8")
     shutil.copy(sample, folder)
     return lexicon.build(sorted(folder.iterdir()), folder / "lexicon")
 
