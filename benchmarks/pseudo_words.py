@@ -18,7 +18,7 @@ from lexicon import Lexicon
 from lexicon.resources.wordnet import Wordnet
 from lexicon.senses.induction.index import Index, Numbers
 from lexicon.senses.priors import sense_priors
-from lexicon.snapshots import Snapshot
+from lexicon.views.snapshot import Snapshot
 
 DATA = Path(__file__).with_name("data")
 FEWEST, MOST = 100, 1000

@@ -13,21 +13,27 @@ from typing import TYPE_CHECKING, Any
 from lexicon.errors import InputError, LexiconError, QueryError, ResourceError
 
 if TYPE_CHECKING:
-    from lexicon.analogies import neighbours, word_similarity
-    from lexicon.annotation import agreement, label_sheet
-    from lexicon.classification import classify, train
-    from lexicon.corpus import extract, extract_batches, tag
-    from lexicon.evaluation import evaluate
-    from lexicon.generation import preposition
-    from lexicon.lexicons import Lexicon, query
-    from lexicon.networks import Networks
-    from lexicon.paraphrasing import paraphrase, relational_similarity
-    from lexicon.pipeline import build
+    from lexicon.api.agreement import agreement
+    from lexicon.api.analogy import relational_similarity
+    from lexicon.api.bracket import bracket
+    from lexicon.api.build import build
+    from lexicon.api.celli_nissim import celli_nissim
+    from lexicon.api.classify import classify
+    from lexicon.api.evaluate import evaluate
+    from lexicon.api.extract import extract, extract_batches
+    from lexicon.api.graph import Networks
+    from lexicon.api.kim_baldwin import kim_baldwin
+    from lexicon.api.lexicon import Lexicon
+    from lexicon.api.neighbours import neighbours, word_similarity
+    from lexicon.api.paraphrase import paraphrase
+    from lexicon.api.preposition import preposition
+    from lexicon.api.query import query
+    from lexicon.api.rules import rules
+    from lexicon.api.sheet import label_sheet
+    from lexicon.api.tag import tag
+    from lexicon.api.train import train
     from lexicon.rdf.stock import stock_queries
-    from lexicon.replication import celli_nissim
     from lexicon.similarity.classifier import NeighboursClassifier
-    from lexicon.structures import bracket
-    from lexicon.studies import kim_baldwin, rules
     from lexicon.web.pool import Limits
     from lexicon.web.server import serve, serving
 
@@ -65,23 +71,29 @@ __all__ = [
 ]
 
 _MODULES = {
-    "analogies": ("neighbours", "word_similarity"),
-    "annotation": ("agreement", "label_sheet"),
-    "classification": ("classify", "train"),
-    "corpus": ("extract", "extract_batches", "tag"),
-    "evaluation": ("evaluate",),
-    "generation": ("preposition",),
-    "lexicons": ("Lexicon", "query"),
-    "networks": ("Networks",),
-    "paraphrasing": ("paraphrase", "relational_similarity"),
-    "pipeline": ("build",),
+    "api.agreement": ("agreement",),
+    "api.analogy": ("relational_similarity",),
+    "api.bracket": ("bracket",),
+    "api.build": ("build",),
+    "api.celli_nissim": ("celli_nissim",),
+    "api.classify": ("classify",),
+    "api.evaluate": ("evaluate",),
+    "api.extract": ("extract", "extract_batches"),
+    "api.graph": ("Networks",),
+    "api.kim_baldwin": ("kim_baldwin",),
+    "api.lexicon": ("Lexicon",),
+    "api.neighbours": ("neighbours", "word_similarity"),
+    "api.paraphrase": ("paraphrase",),
+    "api.preposition": ("preposition",),
+    "api.query": ("query",),
+    "api.rules": ("rules",),
+    "api.sheet": ("label_sheet",),
+    "api.tag": ("tag",),
+    "api.train": ("train",),
     "rdf.stock": ("stock_queries",),
-    "replication": ("celli_nissim",),
+    "similarity.classifier": ("NeighboursClassifier",),
     "web.pool": ("Limits",),
     "web.server": ("serve", "serving"),
-    "similarity.classifier": ("NeighboursClassifier",),
-    "structures": ("bracket",),
-    "studies": ("kim_baldwin", "rules"),
 }
 
 

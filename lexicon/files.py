@@ -1,10 +1,98 @@
-"""Reads the tables that we keep on disk. Polars alone would take the brackets of `tesi [2024]` for a glob."""
+"""Our own files on disk. They appear whole or not at all."""
 
+from __future__ import annotations
+
+import os
+import platform
+import re
+import shutil
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import polars as pl
+from lexicon.seals import damaged_files, seal
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_DRAFT = re.compile(r"\.draft-(?P<machine>[0-9a-f]{8})-(?P<process>\d+)-[0-9a-f]{8}\.")
+# We cannot ask whether another machine's process still runs, so its drafts are kept this long.
+_ABANDONED_SECONDS = 24 * 3600
 
 
 def read_arrow(file: Path) -> pl.DataFrame:
-    """The table in an Arrow IPC file."""
+    """The table in an Arrow IPC file. `polars.read_ipc` would take the brackets of a path for a glob."""
+    import polars as pl  # a query on a store does without it
+
     return pl.scan_ipc(file, glob=False).collect()
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A path to write, which takes the place of `file` once the block has ended and it is on disk."""
+    if file.exists() and not file.is_file():  # a pipe or a device must stay one
+        yield file
+        return
+    target = file.resolve()  # and so must a link
+    with _draft(target) as draft:
+        try:
+            yield draft
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            draft.replace(target)
+        except OSError as error:
+            if error.filename in (None, str(draft)):
+                error.filename = str(file)
+            raise
+
+
+def made(folder: Path, make: Callable[[Path], object]) -> Path:
+    """`folder`, which `make` fills if it is missing or damaged. If two processes race, the first wins."""
+    if damaged_files(folder):
+        with _draft(folder) as draft:
+            draft.mkdir(parents=True)
+            make(draft)
+            seal(draft)
+            if damaged_files(folder):
+                _remove(folder)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.is_dir():
+                    raise
+    return folder
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    """A hidden name beside `path`, with the same suffix. What a killed process left there is removed."""
+    machine = f"{zlib.crc32(platform.node().encode()):08x}"
+    for other in path.parent.glob(".draft-*"):
+        with suppress(OSError):
+            if _is_abandoned(other, machine):
+                _remove(other)
+    draft = path.with_name(f".draft-{machine}-{os.getpid()}-{os.urandom(4).hex()}.{path.name}")
+    try:
+        yield draft
+    finally:
+        _remove(draft)
+
+
+def _is_abandoned(draft: Path, machine: str) -> bool:
+    from psutil import pid_exists
+
+    if not (owner := _DRAFT.match(draft.name)):
+        return False
+    if owner["machine"] == machine:
+        return not pid_exists(int(owner["process"]))
+    return time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)

@@ -8,8 +8,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexicon.drafts import replacing
 from lexicon.errors import InputError
+from lexicon.files import replacing
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import lexicon
-from lexicon import annotation
+from lexicon.api import sheet as label_sheets
 from lexicon.text.tables import read_table, write_table
 
 # Celli & Nissim (2009), Table 4: annotator A down, B across.
@@ -38,7 +38,7 @@ def test_a_workbook_offers_the_relations_and_x(sheet):
 def test_an_entry_is_counted_across_batches(sample):
     found = lexicon.extract(sample)
     whole, merged = (
-        annotation._one_context_each(parts).sort("key") for parts in ([found], found.iter_slices(7))
+        label_sheets._one_context_each(parts).sort("key") for parts in ([found], found.iter_slices(7))
     )
     assert whole.equals(merged)
 

@@ -7,7 +7,8 @@ import rdflib
 from text.formats import write_formats
 
 import lexicon
-from lexicon import InputError, shards
+from lexicon import InputError
+from lexicon.building import shards
 
 FIRST = "Il cane da caccia dorme. La statua di pietra è alta. I cani da caccia corrono."
 SECOND = "Il cane da caccia abbaia. Temono un colpo di stato. La riforma del mercato del lavoro è ferma."

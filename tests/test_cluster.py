@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import lexicon
-from lexicon import shards
+from lexicon.building import shards
 
 
 @pytest.fixture(scope="module")
@@ -19,9 +19,9 @@ def cluster():
 
 
 def die_in_the_next_shard(marker):
-    import lexicon.shards
+    import lexicon.building.shards
 
-    tag = lexicon.shards.tag_passages
+    tag = lexicon.building.shards.tag_passages
 
     def fatal(*arguments, **options):
         try:
@@ -30,7 +30,7 @@ def die_in_the_next_shard(marker):
             return tag(*arguments, **options)
         return os.kill(os.getpid(), signal.SIGKILL)
 
-    lexicon.shards.tag_passages = fatal
+    lexicon.building.shards.tag_passages = fatal
 
 
 @pytest.mark.parametrize("kill", [False, True])

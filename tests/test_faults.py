@@ -7,13 +7,14 @@ import sys
 import pytest
 
 import lexicon
-from lexicon import InputError, shards
-from lexicon.folder import Folder
+from lexicon import InputError
+from lexicon.building import shards
+from lexicon.building.folder import Folder
 
 NEW = "Il campanile del duomo è alto. " * 20 + "\n\n" + "La chiave della cantina è persa. " * 20
 BUILD = """
-import os, resource, signal, sys, pkgutil, lexicon, lexicon.shards
-lexicon.shards.SHARD_CHARACTERS = 300
+import os, resource, signal, sys, pkgutil, lexicon, lexicon.building.shards
+lexicon.building.shards.SHARD_CHARACTERS = 300
 def kill_at(owner, name, call=1):
     owner, calls = pkgutil.resolve_name(owner), []
     real = getattr(owner, name)
@@ -48,9 +49,9 @@ def corrected(own):
 @pytest.mark.parametrize(
     "moment",
     [
-        '"lexicon.merging", "make_entries"',
+        '"lexicon.building.entries", "make_entries"',
         '"lexicon.rdf.turtle", "description"',
-        '"lexicon.folder:Folder", "commit"',
+        '"lexicon.building.folder:Folder", "commit"',
     ],
 )
 def test_a_kill_leaves_the_old_lexicon(corrected, write, moment):
@@ -60,8 +61,8 @@ def test_a_kill_leaves_the_old_lexicon(corrected, write, moment):
 
 
 def test_a_kill_in_the_middle_of_the_commit_leaves_the_new_lexicon(corrected, write, tmp_path):
-    fault = "import lexicon.folder as f; c = f.Folder.commit; "
-    fault += 'f.Folder.commit = lambda *a: (kill_at("lexicon.folder:Folder", "turtle"), c(*a))'
+    fault = "import lexicon.building.folder as f; c = f.Folder.commit; "
+    fault += 'f.Folder.commit = lambda *a: (kill_at("lexicon.building.folder:Folder", "turtle"), c(*a))'
     assert build_with(fault, write("new.txt", NEW), corrected).returncode == -signal.SIGKILL
     corrected.export(tmp_path / "now.ttl")
     assert b"campanile del duomo" in (tmp_path / "now.ttl").read_bytes()
@@ -70,7 +71,10 @@ def test_a_kill_in_the_middle_of_the_commit_leaves_the_new_lexicon(corrected, wr
 
 def test_an_interrupted_build_resumes_from_its_finished_shards(own, write, monkeypatch):
     text = write("new.txt", NEW)
-    assert build_with('kill_at("lexicon.shards", "tag_passages", 2)', text, own).returncode == -signal.SIGKILL
+    assert (
+        build_with('kill_at("lexicon.building.shards", "tag_passages", 2)', text, own).returncode
+        == -signal.SIGKILL
+    )
     tagged, tag = [], shards.tag_passages
     monkeypatch.setattr(shards, "SHARD_CHARACTERS", 300)
     monkeypatch.setattr(shards, "tag_passages", lambda p, *a, **k: tagged.extend(p) or tag(p, *a, **k))

@@ -20,12 +20,12 @@ from lexicon.bracketing.chains import is_head_first, read_chains
 from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.evidence import gather_evidence
 from lexicon.bracketing.models import WEIGHTS, Bracketer
+from lexicon.building.shards import batches
 from lexicon.extraction import patterns
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.occurrences import find_occurrences
 from lexicon.extraction.words import candidates, written_words
 from lexicon.resources.languages import Language, language
-from lexicon.shards import batches
 from lexicon.text.readers import read_passages
 from lexicon.text.tagging import tag_passages
 from training.linear import vectorized, write_weights

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexicon.corpus import extract
+from lexicon.api.extract import extract
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import TABLE
 from lexicon.extraction.patterns import NOMINAL

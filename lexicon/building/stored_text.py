@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import polars as pl
 
-from lexicon.shards import WORDS, Shard
+from lexicon.building.shards import WORDS, Shard
 from lexicon.text.passages import Passage, Word
 
 _ANNOTATED_SUFFIX = r"(?i)\.(conllu?|vert|vrt|tt|tei|xml)(\.gz)?(#|$)"

@@ -7,8 +7,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from lexicon.articles import Article, Noun, Row, Sense
 from lexicon.cli.output import printable
+from lexicon.views.articles import Article, Noun, Row, Sense
 
 _IN_FULL = 3
 _FOR_EACH_RELATION = 25

@@ -37,7 +37,7 @@ def bracket(
     format: FormatOption = Format.table,
 ) -> None:
     """Give a long compound or a chain its tree, with a relation at each node."""
-    from lexicon.structures import bracket
+    from lexicon.api.bracket import bracket
 
     if bool(phrases) == bool(input):
         raise InputError('give either phrases, such as "riforma del mercato del lavoro", or --input TABLE')

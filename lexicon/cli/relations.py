@@ -31,7 +31,7 @@ def classify(
     format: FormatOption = Format.table,
 ) -> None:
     """Say what relation holds inside each nominal, and what its nouns mean."""
-    from lexicon.classification import classify
+    from lexicon.api.classify import classify
 
     if bool(phrases) == bool(input):
         raise InputError('give either phrases, such as "statua di pietra", or --input TABLE')
@@ -60,7 +60,7 @@ def train(
     encoding: Encoding = None,
 ) -> None:
     """Learn relations from your own labels, in any inventory."""
-    from lexicon.classification import train
+    from lexicon.api.train import train
 
     done = train(table, output, lang=lang, encoding=encoding)
     for line, fault in done.skipped[:10]:

@@ -16,7 +16,7 @@ from lexicon.cli.output import note, print_frames, printable
 if TYPE_CHECKING:
     import polars as pl
 
-    from lexicon.word_senses import Senses
+    from lexicon.views.senses import Senses
 
 app = typer.Typer()
 

@@ -14,8 +14,8 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.drafts import replacing
 from lexicon.errors import InputError
+from lexicon.files import replacing
 
 # Format 1 was for relation models alone, and named some of their arrays otherwise.
 FORMAT = 2

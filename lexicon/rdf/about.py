@@ -22,7 +22,7 @@ class About:
 
     `inventory` is None for a user's own. `words` is the size of the corpus, and `sources` names its inputs.
     `resources` gives the versions that the build recorded, by the names of `ontology/resources.toml`.
-    `induced` has a row for each induced sense, as `word_senses.induced_table` gives them.
+    `induced` has a row for each induced sense, as `views.senses.induced_table` gives them.
     """
 
     wordnet: Wordnet

@@ -19,7 +19,6 @@ from lexicon.rdf.pieces import pieces
 
 if TYPE_CHECKING:
     import polars as pl
-    import rdflib
 
     from lexicon.rdf.about import About
 
@@ -62,19 +61,6 @@ def open_store(path: str | Path) -> Store:
         return Store.read_only(str(path))
     except (OSError, RuntimeError) as error:
         raise InputError(f"cannot open the store: {error}", path) from error
-
-
-def as_graph(store: Store) -> rdflib.Graph:
-    """The store as an rdflib Graph, with our prefixes. Nothing is copied."""
-    from oxrdflib import OxigraphStore
-    from rdflib.graph import DATASET_DEFAULT_GRAPH_ID, Graph
-
-    from lexicon.rdf.sparql import LocalSource
-
-    graph = Graph(OxigraphStore(store=store), identifier=DATASET_DEFAULT_GRAPH_ID, bind_namespaces="none")
-    for prefix, namespace in LocalSource(store).prefixes.items():
-        graph.bind(prefix, namespace)
-    return graph
 
 
 def revise_store(

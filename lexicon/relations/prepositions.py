@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexicon.drafts import replacing
 from lexicon.errors import InputError
+from lexicon.files import replacing
 from lexicon.models.arithmetic import Matrix, softmax
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import synsets, wordnet

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from lexicon.drafts import made
 from lexicon.errors import ResourceError
+from lexicon.files import made
 from lexicon.seals import damaged_files
 
 

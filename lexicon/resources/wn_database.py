@@ -11,7 +11,7 @@ import wn
 from lexicon import progress
 from lexicon.resources.cache import cached
 from lexicon.resources.packages import nltk_corpus
-from lexicon.resources.wordnet import ENGLISH, FIRST_ILI
+from lexicon.resources.princeton import ENGLISH, NOUN_ILIS
 
 VERSION = "1.4"
 _POINTERS = {"@": "hypernym", "@i": "instance_hypernym"}
@@ -75,7 +75,7 @@ def _english(folder: Path) -> Record:
         record, _, gloss = line.partition(" | ")
         offset, lexfile, _, size, *rest = record.split()
         words, pointers = rest[: 2 * int(size, 16) : 2], rest[2 * int(size, 16) + 1 :]
-        synset = _synset(ENGLISH, f"{offset}-n", f"i{FIRST_ILI + place}", gloss.strip())
+        synset = _synset(ENGLISH, f"{offset}-n", f"i{NOUN_ILIS[place]}", gloss.strip())
         synset["lexfile"] = lexfiles[lexfile]
         synset["members"] = [f"{ENGLISH}-{word}-{offset}-n" for word in words]
         synset["relations"] = [

@@ -9,7 +9,7 @@ import wn
 
 from lexicon import progress
 from lexicon.errors import InputError
-from lexicon.resources import wordnet
+from lexicon.resources.princeton import ENGLISH, NOUN_ILIS
 from lexicon.resources.wn_database import opened, wn_folder
 
 
@@ -25,7 +25,7 @@ def synsets(english_senses: pl.DataFrame) -> pl.DataFrame:
                 records.append(
                     {
                         "synset": row,
-                        "id": synset.id.removeprefix(f"{wordnet.ENGLISH}-"),
+                        "id": synset.id.removeprefix(f"{ENGLISH}-"),
                         "ili": synset.ili,
                         "supersense": str(synset.lexfile()).removeprefix("noun."),
                         "lemmas": synset.lemmas(),
@@ -96,7 +96,7 @@ def credits_of_file(file: Path) -> pl.DataFrame:
 
 
 def _senses(source: wn.Wordnet, name: str) -> pl.DataFrame:
-    rows = {f"i{wordnet.FIRST_ILI + row}": row for row in range(wordnet.SIZE)}
+    rows = {f"i{ili}": row for row, ili in enumerate(NOUN_ILIS)}
     words, records = source.words(pos="n"), []
     with progress.task(f"Reading {name}", len(words)) as advance:
         for word in words:
@@ -104,7 +104,7 @@ def _senses(source: wn.Wordnet, name: str) -> pl.DataFrame:
             for sense in word.senses():
                 synset = sense.synset()
                 if (row := rows.get(synset.ili or "")) is not None:
-                    gloss = None if name == wordnet.ENGLISH else synset.definition()
+                    gloss = None if name == ENGLISH else synset.definition()
                     records.append((lemma.lower(), lemma, row, sum(sense.counts()), gloss, name))
             advance(1)
     text, number = pl.String, pl.Int32

@@ -18,11 +18,9 @@ from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
 from lexicon.resources.credits import Resource
 from lexicon.resources.languages import Language
+from lexicon.resources.princeton import ENGLISH, NOUN_ILIS
 
-ENGLISH = "omw-en"
-# A noun synset's ILI is this number plus its row.
-FIRST_ILI = 35545
-SIZE = 82115
+SIZE = len(NOUN_ILIS)
 SUPERSENSES = (
     *("Tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication", "event"),
     *("feeling", "food", "group", "location", "motive", "object", "person", "phenomenon", "plant"),

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from lexicon.drafts import replacing
 from lexicon.errors import InputError
+from lexicon.files import replacing
 from lexicon.text.dataframes import Table, as_polars
 from lexicon.text.decoding import in_memory, label, open_bytes
 from lexicon.text.rows import UNNAMED, guarded, parse_table

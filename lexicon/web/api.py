@@ -10,12 +10,12 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.exceptions import HTTPException
 
-from lexicon.catalogue import Catalogue, Listing
-from lexicon.corrections import ACTIONS, COLUMNS
+from lexicon.corrections.sheet import ACTIONS, COLUMNS
 from lexicon.errors import LexiconError
 from lexicon.frames.labelling import FRAMING
 from lexicon.relations.interpreter import INTERPRETATION
-from lexicon.sketches import FrameSketch, Sketch, frame_sketch, sketch
+from lexicon.views.catalogue import Catalogue, Listing
+from lexicon.views.sketches import FrameSketch, Sketch, frame_sketch, sketch
 from lexicon.web.site import site_of
 
 Text = Annotated[str, Field(max_length=1000)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from lexicon.catalogue import Catalogue
+from lexicon.views.catalogue import Catalogue
 
 _LINE = 26
 _BRANCHES = 7

@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from lexicon.catalogue import Catalogue
 from lexicon.rdf.vocabulary import FOLDERS, local_name
+from lexicon.views.catalogue import Catalogue
 from lexicon.web import pages
 from lexicon.web.negotiation import GRAPHS, HTML, best
 from lexicon.web.rendering import Visit

@@ -4,11 +4,11 @@ import polars as pl
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from lexicon.catalogue import FACETS, PLACES
-from lexicon.sketches import frame_sketch, sketch
+from lexicon.views.catalogue import FACETS, PLACES
+from lexicon.views.senses import can_cluster
+from lexicon.views.sketches import frame_sketch, sketch
 from lexicon.web import figures
 from lexicon.web.rendering import Visit, link, page
-from lexicon.word_senses import can_cluster
 
 PAGE = 50
 _LONGEST_TEXT = 200

@@ -14,11 +14,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from lexicon.catalogue import FACETS, Catalogue
-from lexicon.corrections import READING
+from lexicon.corrections.sheet import READING
 from lexicon.rdf.about import About
 from lexicon.rdf.vocabulary import concepts, local_name, prefixes
 from lexicon.relations.inventories import inventory
+from lexicon.views.catalogue import FACETS, Catalogue
 from lexicon.web.site import Site, site_of
 
 _COLOURS = 20  # as in style.css

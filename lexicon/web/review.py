@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from lexicon.corrections import COLUMNS, READING
+from lexicon.corrections.sheet import COLUMNS, READING
 from lexicon.web.negotiation import form
 from lexicon.web.rendering import Visit, link, page
 from lexicon.web.site import site_of

@@ -8,10 +8,10 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from lexicon.concordances import SORTS
 from lexicon.errors import InputError
+from lexicon.views.concordance import SORTS
+from lexicon.views.senses import Senses
 from lexicon.web.rendering import Visit, page
-from lexicon.word_senses import Senses
 
 _SOME_LINES, _PAGE, _NOMINALS, _PARTS = 6, 100, 8, 40
 
@@ -24,7 +24,7 @@ def _senses(visit: Visit) -> Senses:
 
 
 def senses(visit: Visit) -> Response:
-    from lexicon.sense_plots import figure, sense_colours
+    from lexicon.views.sense_plots import figure, sense_colours
 
     found = _senses(visit)
     if visit.field("format") == "json":
@@ -35,8 +35,8 @@ def senses(visit: Visit) -> Response:
     return visit.show(
         "senses.html",
         found=found,
-        figure=figure(found),
-        colours=sense_colours(found),
+        figure=figure(found.lemma, found.table, found.graph()),
+        colours=sense_colours(found.table),
         lines=found.lines(each=_SOME_LINES),
         nominals=found.nominals().group_by("sense", maintain_order=True).head(_NOMINALS),
         shares={by: found.shares(by).partition_by(by) for by in comparable},

@@ -18,8 +18,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from lexicon import progress
+from lexicon.api.lexicon import Lexicon
 from lexicon.errors import InputError, LexiconError
-from lexicon.lexicons import Lexicon
 from lexicon.web import endpoint, iris, pages, queries, review, senses
 from lexicon.web.api import api
 from lexicon.web.guards import Guards, origin

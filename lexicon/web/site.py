@@ -9,10 +9,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexicon.catalogue import Catalogue
+from lexicon.api.lexicon import Lexicon
 from lexicon.errors import InputError
-from lexicon.lexicons import Lexicon
-from lexicon.snapshots import Snapshot
+from lexicon.views.catalogue import Catalogue
+from lexicon.views.snapshot import Snapshot
 from lexicon.web.pool import Limits, Pool, Reply
 from lexicon.web.worker import Job
 

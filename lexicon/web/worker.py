@@ -17,13 +17,13 @@ from typing import Any, BinaryIO, TypedDict
 
 from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, serialize
 
+from lexicon.api.lexicon import Lexicon
 from lexicon.errors import LexiconError, QueryError
-from lexicon.functions import sparql_functions
-from lexicon.lexicons import Lexicon
 from lexicon.rdf.guards import check_query, refuse_service
 from lexicon.rdf.sparql import LocalSource, result_of
 from lexicon.rdf.store import open_store
-from lexicon.snapshots import Snapshot
+from lexicon.views.snapshot import Snapshot
+from lexicon.views.sparql_functions import sparql_functions
 
 # Our own format for pages: a line of JSON for the columns, then one for each row.
 ROWS = "application/x-ndjson"

@@ -93,7 +93,7 @@ def test_a_path_is_never_a_pattern(sample, tmp_path, expected, command, monkeypa
 
 
 def test_what_a_killed_export_leaves_goes_with_the_next_one(built, tmp_path):
-    killed = "import os, sys, pathlib, lexicon.drafts as d\n"
+    killed = "import os, sys, pathlib, lexicon.files as d\n"
     killed += "with d.replacing(pathlib.Path(sys.argv[1])) as draft: draft.touch(); os.kill(os.getpid(), 9)"
     subprocess.run([sys.executable, "-c", killed, tmp_path / "a.ttl"])
     assert len(list(tmp_path.iterdir())) == 1
@@ -102,7 +102,9 @@ def test_what_a_killed_export_leaves_goes_with_the_next_one(built, tmp_path):
 
 
 def test_a_terminated_export_leaves_nothing(built, tmp_path):
-    script = "import os, lexicon.cli, lexicon.exporting as e; e._copy = lambda *a: os.kill(os.getpid(), 15); "
+    script = (
+        "import os, lexicon.cli, lexicon.views.export as e; e._copy = lambda *a: os.kill(os.getpid(), 15); "
+    )
     done = subprocess.run(
         [sys.executable, "-c", f"{script}lexicon.cli.main()", "export", built.path, "-o", tmp_path / "a.ttl"]
     )

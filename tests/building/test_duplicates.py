@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexicon
-from lexicon import inputs, shards
-from lexicon.building import duplicates
+from lexicon.building import duplicates, inputs, shards
 from lexicon.text.passages import Passage
 
 TEXT = "Il cane da caccia dorme vicino\nalla statua di pietra.\n\nBeve una tazza di caffè.\n"

@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexicon
-from lexicon import InputError, indexing, shards
+from lexicon import InputError
+from lexicon.building import index as indexing
+from lexicon.building import shards
 from lexicon.senses.induction import index as index_module
 
 ARRAYS = ("words", "postings", "sentences", "passages")

@@ -5,7 +5,8 @@ from rdf.rdf_samples import about, entries, in_memory, induced, turtle
 
 from lexicon.errors import InputError
 from lexicon.rdf.pieces import pieces
-from lexicon.rdf.store import as_graph, load_store, open_store, revise_store
+from lexicon.rdf.rdflib_graph import as_graph
+from lexicon.rdf.store import load_store, open_store, revise_store
 
 
 def test_the_store_holds_the_turtle(sample_folder, sample_store):

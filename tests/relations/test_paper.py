@@ -5,8 +5,8 @@ from sklearn.base import clone
 
 import lexicon
 from lexicon.extraction.phrases import parse_phrases
+from lexicon.papers.celli_nissim import PUBLISHED
 from lexicon.relations.paper import CelliNissimClassifier, supersenses_of
-from lexicon.relations.paper_tables import PUBLISHED
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses import tagger

@@ -339,3 +339,8 @@ def test_a_text_that_only_speaks_of_tags_loses_nothing(read):
 def test_includes_that_cannot_be_followed_from_a_file_of_another_name_are_an_error(read):
     with pytest.raises(InputError, match=r"line 1: .*ends in \.xml"):
         read("corpus", corpus_of("a.xml"))
+
+
+def test_a_note_after_the_last_paragraph_is_read(write):
+    found = read_passages(write("a.xml", "<note><p>Una scatola di cartone.</p></note>"))
+    assert [passage.text for passage in found] == ["Una scatola di cartone."]

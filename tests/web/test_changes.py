@@ -6,8 +6,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import lexicon
-from lexicon.catalogue import Catalogue, Listing
-from lexicon.folder import digest
+from lexicon.building.folder import digest
+from lexicon.views.catalogue import Catalogue, Listing
 
 RELATION = "SELECT ?code { entry:statua-di-pietra ontolex:sense/nl:relation/skos:notation ?code }"
 

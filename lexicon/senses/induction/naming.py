@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from lexicon.models.arithmetic import Matrix, unit
 from lexicon.resources.languages import language
-from lexicon.resources.wordnet import ENGLISH, Wordnet, synsets, wordnet
+from lexicon.resources.princeton import ENGLISH
+from lexicon.resources.wordnet import Wordnet, synsets, wordnet
 from lexicon.senses.induction.clustering import MODEL
 from lexicon.senses.induction.substitutes import substitutes
 from lexicon.senses.priors import sense_priors

@@ -5,14 +5,10 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from lexicon.errors import InputError
-from lexicon.text.decoding import open_bytes, suffix
+from lexicon.text.decoding import open_bytes
 from lexicon.text.readers.documents import Document, Reading
 from lexicon.text.readers.flow import declared_text
-
-
-def may_include(path: Path) -> bool:
-    """Whether a file's includes are followed. Those of a stream cannot be, as it has no folder."""
-    return suffix(path) in (".xml", ".tei") and path.is_file()
+from lexicon.text.readers.xml import find_includes, may_include
 
 
 def included_files(path: Path, encoding: str | None, year: int | None) -> Iterator[tuple[Path, int | None]]:
@@ -26,8 +22,6 @@ def included_files(path: Path, encoding: str | None, year: int | None) -> Iterat
         blocks = declared_text(Reading(path, stream, Document("", ""), encoding))
         if not any("/XInclude" in block or "<xi:include" in block for block in blocks):
             return
-
-    from lexicon.text.readers.xml import find_includes
 
     with open_bytes(path) as stream:
         includes = find_includes(Reading(path, stream, Document("", "", year), encoding))

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from html import unescape
+from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
 
 from lexicon.errors import InputError
+from lexicon.text.decoding import suffix
 from lexicon.text.passages import Passage, Word
 from lexicon.text.readers.alternatives import ALTERNATIVES, Node, Text, chosen, local_name, read_ahead
 from lexicon.text.readers.dates import HeaderDates, is_date_field
 from lexicon.text.readers.documents import DOCUMENT_TAGS, Document, OnlyIncludes, Reading
 from lexicon.text.readers.flow import GAP, Flow, declared_text
 from lexicon.text.readers.hyphenation import HYPHENS
-from lexicon.text.readers.includes import may_include
 from lexicon.text.readers.tagsets import given_lemma, universal
 
 # An XInclude's attributes, its line, and the year of the text around it.
@@ -66,6 +67,11 @@ def read_xml(reading: Reading) -> Iterator[Passage]:
         raise OnlyIncludes("its text is in the files that it includes", reading.file)
 
 
+def may_include(path: Path) -> bool:
+    """Whether a file's includes are followed. Those of a stream cannot be, as it has no folder."""
+    return suffix(path) in (".xml", ".tei") and path.is_file()
+
+
 def find_includes(reading: Reading) -> list[Include]:
     """The XIncludes that stand in the text, and not in a header."""
     walker = _Walker(reading.document)
@@ -87,7 +93,7 @@ def _walk(walker: "_Walker", reading: Reading) -> Iterator[Passage]:
     except RecursionError as error:
         raise InputError("its readings are nested too deeply", reading.file, walker.line) from error
     walker.flow.end(plain=True)
-    yield from walker.out
+    yield from walker.out + walker.notes
 
 
 class _Open(NamedTuple):

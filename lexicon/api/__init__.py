@@ -1,0 +1,1 @@
+"""The Python twin of each command, in a module of the command's name, and `Lexicon`."""

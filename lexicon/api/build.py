@@ -1,0 +1,192 @@
+"""`build`: from texts or terms to a lexicon's folder."""
+
+import dataclasses
+import os
+import shutil
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lexicon.api.lexicon import Lexicon
+from lexicon.building.entries import Build, merge
+from lexicon.building.folder import TURTLE, Folder, Manifest, Settings, digest
+from lexicon.building.inputs import Inputs, common_reading
+from lexicon.building.shards import bracketed_occurrences, counted_words
+from lexicon.building.term_lists import reference_terms
+from lexicon.building.workers import Workers
+from lexicon.corrections.sheet import read_corrections, start_file
+from lexicon.errors import InputError, some_of
+from lexicon.rdf.turtle import check_base_iri
+from lexicon.relations.interpreter import Interpreter
+from lexicon.resources.credits import credited
+from lexicon.resources.languages import language
+from lexicon.resources.wordnet import Wordnet
+from lexicon.seals import checksum, seal
+from lexicon.text.readers import find_sources
+from lexicon.text.readers.sources import Paths
+from lexicon.views.senses import induced_table
+from lexicon.views.snapshot import Snapshot
+
+
+def build(
+    paths: Paths = (),
+    output: str | Path | None = None,
+    *,
+    terms: bool = False,
+    add: bool = False,
+    replace: bool = False,
+    lang: str | None = None,
+    model: str | Path | None = None,
+    wordnet: str | Path | None = None,
+    base_iri: str | None = None,
+    min_frequency: int | None = None,
+    adjectives: bool | None = None,
+    tagger: str | None = None,
+    senses: int | str | Iterable[str] | None = None,
+    quote: str | None = None,
+    store: bool = True,
+    encoding: str | None = None,
+    input_format: str | None = None,
+    column: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Lexicon:
+    """Build a lexicon in the folder `output` (by default `out`), and open it.
+
+    `paths` are texts and folders of texts or, with `terms`, lists of nominals. With none, this builds the
+    reference lexicon, in `reference`. With `add` they join the lexicon that is there. A build that would drop
+    that lexicon's inputs needs `replace`. The options that are left out stay as they were. `senses` names
+    nouns, or says how many of the commonest, whose induced senses go into the triples. `quote` says how much
+    of the corpus the triples may quote: `tenth`, `all` or `none`.
+
+    >>> build("corpus.txt", "out").entries().head(3)  # doctest: +SKIP
+    """
+    paths = [paths] if isinstance(paths, str | Path) else list(paths)
+    folder = Folder(Path(output or ("out" if paths or add else "reference")))
+    if add and replace:
+        raise InputError("a build can add to a lexicon or replace it, not both")
+    there = folder.manifest() if add or folder.is_built() else None
+    sources = find_sources(paths, encoding=encoding or common_reading(there).get("encoding"))
+    options: dict[str, Any] = {"lang": lang, "base_iri": base_iri, "tagger": tagger, "quote": quote}
+    options |= {"min_frequency": min_frequency, "adjectives": adjectives}
+    if senses is not None:
+        options["senses"] = str(senses) if isinstance(senses, int | str) else ",".join(senses)
+    reading = _given({"encoding": encoding, "format": input_format, "column": column})
+    workers = Workers(jobs, scheduler)
+
+    with folder.building() as old:
+        kept, earlier = old if add else None, None if replace else old
+        settings = _settings(old, _given(options))
+        if kept and settings.lang != kept.settings.lang:
+            was = language(kept.settings.lang).name
+            raise InputError(f"{folder.path} is {was}, and a lexicon has one language: choose another folder")
+        draft = Build(folder.build(os.urandom(6).hex()), settings.lang)
+        draft.folder.mkdir()
+        if earlier:
+            model = model or _kept_file(folder, earlier, "model")
+            wordnet = wordnet or _kept_file(folder, earlier, "wordnet")
+        _take_files(draft, model, wordnet)
+        # A slip in the corrections should cost no tagging.
+        read_corrections(folder.corrections, draft.interpreter.labels, _former_relations(old, draft))
+
+        inputs = Inputs(folder, kept, settings)
+        inputs.take(sources, terms=terms, reading=reading, earlier=old)
+        if not sources and not add:
+            inputs.take_reference(reference_terms(draft.wordnet))
+        if earlier:
+            inputs.refuse_to_drop(earlier)
+        inputs.read(workers)
+        snapshot = _assemble(folder, draft, inputs, settings, workers, old)
+        if store:
+            snapshot.store_path()
+        folder.commit(snapshot.manifest)
+    return Lexicon(folder.path)
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _settings(old: Manifest | None, given: dict[str, Any]) -> Settings:
+    if "lang" in given:
+        given["lang"] = language(given["lang"]).code
+    if "base_iri" in given:
+        given["base_iri"] = check_base_iri(given["base_iri"])
+    return Settings(**(dataclasses.asdict(old.settings) if old else {}) | given)
+
+
+def _kept_file(folder: Folder, old: Manifest, name: str) -> Path | None:
+    """The lexicon's copy of the user's `model` or `wordnet`, if it was built with one."""
+    if name not in old.resources:
+        return None
+    file = next(folder.build(old.build).glob(f"{name}*"), None)
+    if file is None or digest(file.read_bytes()) != old.resources[name]:
+        cure = f"give --{name} again, or build without it with --replace"
+        raise InputError(f"{folder.path} has lost its copy of your {name}: {cure}")
+    return file
+
+
+def _take_files(draft: Build, model: str | Path | None, wordnet: str | Path | None) -> None:
+    """The lexicon keeps its own copy of the user's model and wordnet, for corrections and later builds."""
+    if model or wordnet:  # so that a fault in one is reported under the user's name for it
+        nouns = Wordnet(language(draft.lang), Path(wordnet) if wordnet else None)
+        Interpreter(nouns.lang, model=Path(model) if model else None, wordnet=nouns)
+        len(nouns.senses)
+    if model:
+        shutil.copyfile(model, draft.folder / "model")
+    if wordnet:
+        shutil.copyfile(wordnet, draft.folder / f"wordnet{Path(wordnet).suffix or '.xml'}")
+
+
+def _assemble(
+    folder: Folder, draft: Build, inputs: Inputs, settings: Settings, workers: Workers, old: Manifest | None
+) -> Snapshot:
+    lang = language(settings.lang)
+    words = counted_words(inputs.shards, lang)
+    occurrences = bracketed_occurrences(inputs.shards, lang, parts=True, counts_file=draft.pairs_file)
+    entries = merge(occurrences, draft, min_frequency=settings.min_frequency, workers=workers)
+    if not entries:
+        often = f" {settings.min_frequency} times or more" if settings.min_frequency > 1 else ""
+        raise InputError(f"no {lang.name} nominal occurs{often} in {some_of(list(inputs.by_name))}")
+    seal(draft.folder)
+    with folder.correcting():
+        start_file(folder.corrections)
+    corrections = folder.read_corrections()
+    manifest = Manifest(
+        build=draft.folder.name,
+        settings=settings,
+        inputs=dict(sorted(inputs.by_name.items())),
+        analysis=inputs.analysis,
+        shards=[shard.folder.name for shard in inputs.shards],
+        words=words,
+        entries=entries,
+        corrections=digest(corrections),
+        inventory=draft.interpreter.inventory,
+        relations=list(draft.interpreter.labels),
+        resources=_resources(draft),
+        former_relations=_former_relations(old, draft),
+    )
+    snapshot = Snapshot(folder, manifest, corrections)
+    if old:
+        snapshot.inherit(Snapshot(folder, old, corrections))
+    if manifest.words:
+        snapshot.index_path()
+    if settings.senses not in ("", "0") and (induced := induced_table(snapshot, settings.senses)) is not None:
+        snapshot.store_induced(induced)
+    snapshot.write_turtle(turtle := draft.folder / TURTLE)
+    return Snapshot(folder, dataclasses.replace(manifest, turtle_checksum=checksum(turtle)), corrections)
+
+
+def _former_relations(old: Manifest | None, draft: Build) -> list[str]:
+    return sorted({*old.relations, *old.former_relations} - set(draft.interpreter.labels)) if old else []
+
+
+def _resources(draft: Build) -> dict[str, str]:
+    """The version of each resource, and the digest of the user's own model and wordnet."""
+    own = {"model": draft.model, "wordnet": draft.wordnet_file}
+    versions = {
+        name: found.version for name, found in credited(language(draft.lang)).items() if found.version
+    }
+    digests = {name: digest(file.read_bytes()) for name, file in own.items() if file}
+    return {"nominal-lexicon": version("nominal-lexicon")} | versions | digests

@@ -1,0 +1,30 @@
+"""Celli & Nissim's experiments, repeated on a labelled table."""
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.papers.celli_nissim import FOLDS, paper_tables
+from lexicon.papers.rows import shuffled_rows
+from lexicon.resources.languages import language
+from lexicon.text.dataframes import Table, file_of
+
+
+def celli_nissim(
+    table: Table | None = None, *, rows: int | None = None, lang: str = "it", encoding: str | None = None
+) -> pl.DataFrame:
+    """The paper's Tables 3 and 5 to 8 and its trial of `gold` supersenses, on a labelled table or on ours.
+
+    Each cell has a row: its `table`, `row` and `column`, the figure `here`, and that of the `paper`.
+    `rows` takes a sample of that size, the same each time. The paper had 1,700.
+    """
+    nominals = shuffled_rows(table, language(lang), encoding)
+    if rows is not None and not FOLDS <= rows <= len(nominals):
+        raise InputError(
+            f"a sample has from {FOLDS} to {len(nominals):,} rows, and not {rows:,}", file_of(table)
+        )
+    nominals = nominals.slice(0, rows)
+    if (count := nominals["triple"].n_unique()) < FOLDS:
+        raise InputError(
+            f"{FOLDS} folds need as many distinct nominals, and there are {count}", file_of(table)
+        )
+    return paper_tables(nominals, language(lang))

@@ -1,0 +1,229 @@
+"""Judge a model, or the learner itself, against a labelled table."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from lexicon import progress
+from lexicon.api.classify import classify
+from lexicon.errors import InputError
+from lexicon.extraction.keys import entry_key
+from lexicon.extraction.labelled import TABLE, labelled_nominals
+from lexicon.relations import scores
+from lexicon.relations.interpreter import Interpreter
+from lexicon.relations.labels import inventory_of, read_labelled
+from lexicon.resources.languages import Language, language
+from lexicon.text.dataframes import Table, file_of
+from lexicon.text.tables import LINE, read_table
+
+_MOST_FOLDS = 20
+_READ = pl.col("error").is_null()
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What `evaluate` found. `notes` say in words what was left out of the figures, and why.
+
+    `rows` has each labelled row with its `status`: `right`, `wrong`, `seen` (the model learned from it) or
+    `unread`. Only the first two are scored.
+    """
+
+    summary: dict[str, float]
+    relations: pl.DataFrame
+    prepositions: pl.DataFrame
+    calibration: pl.DataFrame
+    confusion: pl.DataFrame
+    rows: pl.DataFrame
+    notes: list[str]
+
+    @property
+    def headline(self) -> str:
+        """The accuracy in a sentence."""
+        span = "95% interval {accuracy_low:.3f} to {accuracy_high:.3f}"
+        return ("Accuracy {accuracy:.3f} (" + span + ") on {scored:,} rows.").format(**self.summary)
+
+    def plot(self, path: str | Path) -> None:
+        """Write the confusion matrix and the calibration curve as one HTML page."""
+        from lexicon.plots import write_page
+        from lexicon.relations.score_plots import calibration_figure, confusion_figure
+
+        _check_page(path)
+        figures = confusion_figure(self.confusion, "label", "predicted"), calibration_figure(self.calibration)
+        write_page(path, figures, title="Evaluation", note=" ".join([self.headline, *self.notes]))
+
+
+def evaluate(
+    table: Table,
+    *,
+    model: str | Path | None = None,
+    folds: int | None = None,
+    output: str | Path | None = None,
+    lang: str = "it",
+    encoding: str | None = None,
+) -> Evaluation:
+    """Score our model, or a `model` from `train`, on a table with the columns `phrase` and `relation`.
+
+    With `folds`, cross-validate what `train` would learn from the table instead. `output` gets the plots.
+    """
+    settings, file = language(lang), file_of(table)
+    if folds is not None and model is not None:
+        raise InputError("cross-validation trains its own models: give --folds or --model, not both")
+    if output is not None:
+        _check_page(output)
+    rows = _with_second_labels(read_labelled(table, settings, encoding=encoding), table, encoding)
+    if rows.is_empty():
+        raise InputError("no row has a label in `relation`, other than X", file)
+    if not len(readable := rows.filter(_READ)):
+        raise InputError(
+            f"no labelled phrase is a nominal of {settings.name}: {rows['error'][0]}", file, rows[LINE][0]
+        )
+    readable = readable.with_columns(ours=_in_our_table(readable, settings))
+    if folds is None:
+        found, notes = _by_model(readable, settings, Path(model) if model else None, file)
+    else:
+        found, notes = _by_folds(readable, settings, folds, file)
+    evaluation = _scored(pl.concat([found, rows.filter(~_READ)], how="diagonal").sort(LINE), notes, file)
+    if output is not None:
+        evaluation.plot(output)
+    return evaluation
+
+
+def _check_page(path: str | Path) -> None:
+    if Path(path).suffix.lower() != ".html":
+        raise InputError("a page's name must end in .html", path)
+    if not Path(path).parent.is_dir():
+        raise InputError("no such folder", Path(path).parent)
+
+
+def _with_second_labels(rows: pl.DataFrame, table: Table, encoding: str | None) -> pl.DataFrame:
+    """Adds `relation2`, a close second label, if the table has it. A pipe cannot be read again for it."""
+    if (file := file_of(table)) and not Path(file).is_file():
+        return rows
+    numbered = read_table(table, required=["phrase", "relation"], encoding=encoding)
+    if "relation2" not in numbered.columns or "relation2" in rows.columns:
+        return rows
+    second = numbered.select(LINE, pl.col("relation2").cast(pl.String))
+    return rows.join(second, on=LINE, how="left", maintain_order="left")
+
+
+def _in_our_table(rows: pl.DataFrame, lang: Language) -> pl.Series:
+    keys = labelled_nominals(lang)["key"].to_list() if lang.file(TABLE).exists() else []
+    return rows.select(entry_key().is_in(keys)).to_series()
+
+
+def _by_model(
+    rows: pl.DataFrame, lang: Language, model: Path | None, file: str | Path | None
+) -> tuple[pl.DataFrame, list[str]]:
+    """The rows with `predicted`, `confidence` and `seen`, and what there is to note."""
+    interpreter = Interpreter(lang, model=model)
+    spellings = {label.lower(): label for label in interpreter.labels}
+    rows = rows.with_columns(
+        pl.col("relation").str.to_lowercase().replace_strict(spellings, default=pl.col("relation"))
+    )
+    foreign = rows.filter(~pl.col("relation").is_in(interpreter.labels))
+    names = ", ".join(foreign["relation"].unique().sort().head(10))
+    if len(foreign) == len(rows):
+        raise InputError(
+            f"the model knows {', '.join(interpreter.labels)}, and the table has {names}. "
+            "Give --model a model of these relations, or cross-validate with --folds 10",
+            file,
+        )
+    found = classify(rows, lang=lang.code, model=model)
+    rows = rows.with_columns(
+        found["confidence"], predicted=found["relation"], seen=found["source"] != "predicted"
+    )
+    rows, notes = _inheriting(rows, interpreter.inventory == lang.inventory)
+    if len(foreign):
+        notes.append(f"The model never says {names}: {_count(len(foreign))}, from line {foreign[LINE][0]}.")
+    return rows, notes
+
+
+def _by_folds(
+    rows: pl.DataFrame, lang: Language, folds: int, file: str | Path | None
+) -> tuple[pl.DataFrame, list[str]]:
+    """As `_by_model`, with a model for each fold."""
+    if not 2 <= folds <= _MOST_FOLDS:
+        raise InputError(f"the folds number from 2 to {_MOST_FOLDS}, and not {folds}")
+    places = scores.folds_of(rows, folds)
+    if (count := len(set(places))) < folds:
+        raise InputError(f"{folds} folds need as many distinct nominals, and there are {count}", file)
+    if rows["relation"].n_unique() < 2:
+        raise InputError("cross-validation needs rows of two relations at least", file)
+
+    from lexicon.relations.estimator import RelationClassifier  # imports scikit-learn
+
+    # `train` starts from our model. On a table that is mostly ours, little would be left to score.
+    pretrained = rows["ours"].sum() <= len(rows) / 2
+    with progress.task("Cross-validating", folds) as advance:
+
+        def predict(train: pl.DataFrame, test: pl.DataFrame) -> pl.DataFrame:
+            learner = RelationClassifier(lang.code, pretrained=pretrained).fit(train, train["relation"])
+            chances = learner.predict_proba(test)
+            advance(1)
+            predicted = pl.Series(learner.classes_.tolist()).gather(chances.argmax(axis=1))
+            return pl.DataFrame({"predicted": predicted, "confidence": chances.max(axis=1).round(3)})
+
+        rows = rows.hstack(scores.cross_validated(rows, places, predict)).with_columns(seen=False)
+    notes = ["Our model has learned from most of these rows, so each fold was trained from nothing."]
+    if pretrained:
+        rows, notes = _inheriting(rows, inventory_of(rows["relation"], lang) == lang.inventory)
+    if len(lone := rows.filter(pl.col("relation").is_unique())):
+        slips = (f"{label} (line {line})" for label, line in lone.select("relation", LINE).head(10).rows())
+        notes.append(f"A label that stands once cannot be learned, and may be a slip: {', '.join(slips)}.")
+    return rows, notes
+
+
+def _inheriting(rows: pl.DataFrame, our_relations: bool) -> tuple[pl.DataFrame, list[str]]:
+    """A model that starts from ours has seen the entries of our table too, but only with our labels."""
+    if our_relations:
+        return rows.with_columns(seen=pl.col("seen") | pl.col("ours")), []
+    shared = len(rows.filter("ours", seen=False))
+    note = (
+        f"Scored, though our table has them under other labels and training starts from it: {_count(shared)}."
+    )
+    return rows, [note] if shared else []
+
+
+def _scored(rows: pl.DataFrame, notes: list[str], file: str | Path | None) -> Evaluation:
+    right = pl.col("relation") == pl.col("predicted")
+    status = pl.when(~_READ).then(pl.lit("unread")).when("seen").then(pl.lit("seen"))
+    rows = rows.with_columns(status=status.when(right).then(pl.lit("right")).otherwise(pl.lit("wrong")))
+    scored, seen, unread = rows.filter(~pl.col("seen")), rows.filter("seen"), rows.filter(~_READ)
+    if scored.is_empty():
+        raise InputError(
+            "the model has learned from every row, so none is a prediction. "
+            "Give it other rows, or cross-validate with --folds 10 and no --model",
+            file,
+        )
+    bands = scores.calibration(scored)
+    summary = {"rows": len(rows), "scored": len(scored), "seen": len(seen)}
+    figures = {"coverage": 1 - len(unread) / len(rows), **scores.summary(scored)}
+    figures["calibration_error"] = scores.calibration_error(bands)
+    second = ["relation2"] if "relation2" in rows.columns else []
+    if second:
+        close = pl.col("relation2").str.to_lowercase().eq_missing(pl.col("predicted").str.to_lowercase())
+        figures["accuracy_either"] = scored.select((right | close).mean()).item()
+    if len(seen):
+        notes.append(
+            f"Not scored, because the model has learned from their entries: {_count(len(seen))}. "
+            f"It gives your label to {seen.select(right.sum()).item():,} of them."
+        )
+    for line, error in unread.select(LINE, "error").head(1).rows():
+        notes.append(
+            f"Not scored, because no nominal is there: {_count(len(unread))}, from line {line} ({error})."
+        )
+    shown = ["phrase", "relation", *second, "predicted", "confidence", "status", "error", "left", "right"]
+    return Evaluation(
+        summary | figures,
+        scores.by_relation(scored),
+        scores.by_preposition(scored),
+        bands,
+        scores.confusion_table(scored["relation"], scored["predicted"], "label \\ predicted"),
+        rows.select(pl.col(LINE).alias("line"), *shown),
+        notes,
+    )
+
+
+def _count(rows: int) -> str:
+    return f"{rows:,} row{'s' * (rows != 1)}"

@@ -1,0 +1,138 @@
+"""`Networks`: a lexicon as NetworkX graphs, and what they show."""
+
+from functools import cached_property
+from pathlib import Path
+
+import networkx as nx
+import polars as pl
+
+from lexicon import progress
+from lexicon.errors import InputError
+from lexicon.files import replacing
+from lexicon.graph import analyses, views
+from lexicon.graph.reading import Triples
+from lexicon.similarity.search import check
+from lexicon.views.lookup import lemma_of, selected
+from lexicon.views.neighbours import neighbourhood
+from lexicon.views.snapshot import LexiconLike, snapshot_of
+
+# Each view, with the most nominals that a page of it can show legibly.
+VIEWS = {"nouns": 400, "synsets": 60, "neighbours": 300}
+_LINKS = 5
+
+
+class Networks:
+    """The graphs of the entries that pass the filters. `around` keeps the nominals of one noun.
+
+    >>> Networks("reference").path("cane", "pietra")  # doctest: +SKIP
+    """
+
+    def __init__(
+        self,
+        lexicon: LexiconLike,
+        *,
+        around: str | None = None,
+        min_confidence: float = 0,
+        min_frequency: int = 0,
+        reviewed: bool = False,
+    ) -> None:
+        self._snapshot = snapshot_of(lexicon)
+        keep = selected(self._snapshot, min_confidence, min_frequency, reviewed)
+        self._triples = Triples(self._snapshot.store)
+        self._senses = self._triples.senses().filter(keep)
+        if around is not None:
+            noun = self._noun(around)
+            self._senses = self._senses.filter((pl.col("n1") == noun) | (pl.col("n2") == noun))
+            if self._senses.is_empty():
+                raise InputError(f"no nominal here has the noun {around!r}")
+
+    def network(self, view: str = "nouns", *, k: int = _LINKS) -> nx.DiGraph:
+        """The `nouns`, or the nominals with their `synsets` or with their `k` nearest `neighbours`."""
+        return self._view(view, self._senses, k)
+
+    def hubs(self, limit: int = 20) -> pl.DataFrame:
+        """The nouns that stand in the most nominals."""
+        return analyses.hubs(self._nouns, limit)
+
+    def communities(self, limit: int = 20) -> pl.DataFrame:
+        """The largest groups of nouns that combine with each other."""
+        return analyses.describe_communities(self._nouns, self._communities[:limit])
+
+    def path(self, start: str, end: str) -> pl.DataFrame:
+        """The shortest chain of nominals from one noun to another."""
+        return analyses.path(self._nouns, self._noun(start), self._noun(end))
+
+    def disagreements(self, limit: int = 20, *, among: int | None = None) -> pl.DataFrame:
+        """The entries whose nearest known labels vote for another relation, the most outvoted first.
+
+        Only the `among` most frequent entries are examined, if that is given.
+        """
+        senses = self._foremost(among)
+        votes = neighbourhood(self._snapshot).votes(senses["key"])
+        columns = ("phrase", "relation", "source", "frequency", "vote", "share", "support", "nearest")
+        # An entry with several senses agrees if any of them does.
+        agreeing = votes.join(self._senses, left_on=["key", "vote"], right_on=["key", "relation"], how="semi")
+        found = senses.join(votes.join(agreeing, on="key", how="anti"), on=["key", "relation"])
+        found = found.sort(pl.col("support") - pl.col("share"), -pl.col("frequency"), "key")
+        return found.select(columns).head(limit)
+
+    def write(self, path: str | Path, view: str = "nouns", *, k: int = _LINKS) -> None:
+        """Write a view: whole as `.graphml`, or its most frequent nominals as an interactive `.html` page."""
+        path = Path(path)
+        if path.suffix.lower() == ".html":
+            self._write_page(path, view, k)
+        elif path.suffix.lower() == ".graphml":
+            network = self.network(view, k=k)
+            if view == "nouns":
+                numbers = {
+                    noun: number for number, group in enumerate(self._communities, 1) for noun in group
+                }
+                nx.set_node_attributes(network, numbers, "community")
+            with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:
+                views.write_graphml(network, file)
+        else:
+            raise InputError("a graph's name must end in .graphml or .html", path)
+
+    @cached_property
+    def _nouns(self) -> nx.MultiDiGraph:
+        return views.noun_network(self._senses)
+
+    @cached_property
+    def _communities(self) -> list[list[str]]:
+        with progress.task("Finding communities"):
+            return analyses.communities(self._nouns)
+
+    def _view(self, view: str, senses: pl.DataFrame, k: int) -> nx.DiGraph:
+        if view == "nouns":
+            return views.noun_network(senses)
+        if view == "synsets":
+            return views.synset_network(senses, self._triples.synsets(), self._triples.hypernyms())
+        if view == "neighbours":
+            check(k)
+            return views.neighbour_network(senses, neighbourhood(self._snapshot).links(senses["key"], k))
+        raise InputError(f"unknown view {view!r}: choose from {', '.join(VIEWS)}")
+
+    def _noun(self, typed: str) -> str:
+        noun = typed.strip().lower()
+        is_lemma = noun in self._senses["n1"] or noun in self._senses["n2"]
+        return noun if is_lemma else lemma_of(typed, self._snapshot.manifest.settings.lang).lower()
+
+    def _foremost(self, limit: int | None) -> pl.DataFrame:
+        """The most frequent senses. In a list of terms, those whose nouns are both the best connected."""
+        connected = pl.min_horizontal(pl.len().over("n1"), pl.len().over("n2"))
+        ranked = self._senses.sort("frequency", connected, descending=True, maintain_order=True)
+        return ranked[:limit].sort("key", "sense")
+
+    def _write_page(self, path: Path, view: str, k: int) -> None:
+        from lexicon.graph.drawing import draw, main_part
+        from lexicon.plots import write_page
+
+        if (shown := self._foremost(VIEWS.get(view))).is_empty():
+            raise InputError("no entry passes the filters, so there is nothing to draw")
+        title = f"{self._snapshot.folder.path.resolve().name}: {view}"
+        note = (
+            f"Of {self._senses['key'].n_unique():,} nominals, as many of the most frequent as fit. "
+            "Point at a dot for details, drag to zoom, and click a relation to hide it."
+        )
+        with progress.task(f"Drawing {path.name}"):
+            write_page(path, [draw(main_part(self._view(view, shown, k)))], title=title, note=note)

@@ -1,0 +1,62 @@
+"""`neighbours`: those of a nominal, in our table or in a lexicon, and those of a noun."""
+
+from functools import cache
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.extraction.labelled import labelled_nominals
+from lexicon.resources.languages import Language, language
+from lexicon.similarity.neighbourhood import Neighbourhood, Neighbours
+from lexicon.similarity.nouns import Nouns
+from lexicon.similarity.search import ALPHA, MEASURE, K
+from lexicon.similarity.words import comparison
+from lexicon.text.dataframes import Strings, as_strings
+from lexicon.views.neighbours import headed_nominal, neighbourhood
+from lexicon.views.snapshot import LexiconLike, snapshot_of
+
+
+def neighbours(
+    phrase: str,
+    *,
+    lexicon: LexiconLike | None = None,
+    k: int = K,
+    measure: str = MEASURE,
+    alpha: float = ALPHA,
+    link: bool = True,
+    lang: str | None = None,
+) -> Neighbours:
+    """The `k` nominals that are most like a phrase, and their vote on its relation.
+
+    They come from our labelled table, or from a `lexicon`, whose language then holds. `alpha` is the weight
+    of the first noun. Without `link`, the preposition and the determiner are ignored, as in the paper.
+
+    >>> neighbours("busto di granito").relation
+    'OP'
+    """
+    if lexicon is None:
+        lang = lang or "it"
+        around = _of_table(language(lang), measure.lower())
+    else:
+        snapshot = snapshot_of(lexicon)
+        lang, around = snapshot.check_language(lang), neighbourhood(snapshot, measure.lower())
+    nominal = around.entry(" ".join(phrase.lower().split())) or headed_nominal(phrase, lang)
+    return around.around(nominal, k, alpha=alpha, link=link)
+
+
+def word_similarity(word: str, others: Strings, *, measure: str = MEASURE, lang: str = "it") -> pl.DataFrame:
+    """The `similarity` of a noun's lemma to each other `word`, in order, on the measure's own scale.
+
+    >>> word_similarity("cane", ["gatto", "tavolo"], measure="wup")["similarity"].arg_max()
+    0
+    """
+    words = as_strings(others, "word")
+    if words.is_empty():
+        raise InputError("give at least one word to compare with")
+    compare = comparison(measure.lower(), Nouns.of(words, language(lang)))
+    return words.to_frame().with_columns(similarity=compare(Nouns.of(pl.Series([word]), language(lang)))[0])
+
+
+@cache
+def _of_table(lang: Language, measure: str) -> Neighbourhood:
+    return Neighbourhood(labelled_nominals(lang), lang, measure)

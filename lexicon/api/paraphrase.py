@@ -1,0 +1,53 @@
+"""`paraphrase`: spell out the relation inside a nominal."""
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.paraphrases.patterns import PREPOSITION
+from lexicon.paraphrases.suggestions import KINDS
+from lexicon.text.dataframes import Phrases
+from lexicon.text.phrase_tables import phrase_table
+from lexicon.views.paraphraser import Paraphraser
+from lexicon.views.snapshot import LexiconLike
+
+SCHEMA = pl.Schema(
+    {"phrase": pl.String, "paraphrase": pl.String, "score": pl.Float64, "kind": pl.String}
+    | {"pattern": pl.String, "occurrences": pl.Int64, "error": pl.String}
+)
+_ROWS_AT_ONCE = 5000
+
+
+def paraphrase(
+    phrases: Phrases,
+    *,
+    lexicon: LexiconLike | None = None,
+    k: int = 8,
+    kind: str | None = None,
+    lang: str | None = None,
+    encoding: str | None = None,
+) -> pl.DataFrame:
+    """The `k` best paraphrases of each phrase, best first. One that is no nominal has a row with `error`.
+
+    `score` is the chance of the `pattern` among those of its `kind`, `preposition` or `verb`. A `lexicon`
+    gives its corrections, each pattern's `occurrences` in its corpus, and the language, otherwise Italian.
+
+    >>> paraphrase("statua di pietra", kind="verb")["paraphrase"][0]
+    'statua fatta di pietra'
+    """
+    if k < 1:
+        raise InputError(f"k is 1 or more, and not {k}")
+    if kind not in (None, *KINDS):
+        raise InputError(f"a paraphrase has a {' or a '.join(KINDS)}, and no {kind!r}")
+    paraphraser, rows = Paraphraser(lexicon, lang), []
+    for part in phrase_table(phrases, encoding).iter_slices(_ROWS_AT_ONCE):
+        for nominal, patterns in paraphraser.ranked(part):
+            # A nominal is no paraphrase of itself.
+            wanted = [found for found in patterns if kind in (None, found["kind"])]
+            wanted = [
+                found
+                for found in wanted
+                if (found["kind"], found["pattern"]) != (PREPOSITION, nominal["prep"])
+            ]
+            worded = paraphraser.worded(nominal, wanted[:k]) if wanted else [{}]
+            rows += [found | {"phrase": nominal["phrase"], "error": nominal["error"]} for found in worded]
+    return pl.DataFrame(rows, SCHEMA).with_columns(pl.col("score").round(3))

@@ -1,0 +1,32 @@
+"""`query`: SPARQL on a lexicon's folder, or on an endpoint."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from lexicon.errors import InputError
+from lexicon.rdf.sparql import Result, is_url, run_query
+from lexicon.views.queries import query_snapshots
+from lexicon.views.snapshot import snapshot_of
+
+
+def query(
+    source: str | Path,
+    query: str | Path,
+    bindings: Mapping[str, str] | None = None,
+    *,
+    graph: str | None = None,
+    others: Iterable[str | Path] = (),
+) -> Result:
+    """Run SPARQL on a lexicon's folder, or on an endpoint's URL. `graph` names the lexicon's graph.
+
+    A folder's query also sees the lexicons in the folders `others`.
+    """
+    if is_url(source):
+        if others:
+            raise InputError(
+                "an endpoint cannot see a folder: publish both lexicons, and name both with FROM"
+            )
+        return run_query(source, query, bindings=bindings, graph=graph)
+    return query_snapshots(
+        [snapshot_of(folder) for folder in (source, *others)], query, bindings or {}, graph
+    )

@@ -1,0 +1,62 @@
+"""`tag`: a text as CoNLL-U, with lemmas, parts of speech and senses."""
+
+import pickle
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from lexicon.building.shards import batches
+from lexicon.building.texts import read_texts
+from lexicon.building.workers import Workers
+from lexicon.resources.languages import language
+from lexicon.resources.wordnet import wordnet as open_wordnet
+from lexicon.text.ambiguity import settle_lemmas
+from lexicon.text.conllu import conllu_lines
+from lexicon.text.passages import Passage
+from lexicon.text.readers.sources import Paths
+from lexicon.text.tagging import tag_passages
+
+
+def tag(
+    paths: Paths,
+    *,
+    lang: str = "it",
+    tagger: str = "fast",
+    wordnet: str | Path | None = None,
+    encoding: str | None = None,
+    input_format: str | None = None,
+    column: str | None = None,
+    jobs: int | None = None,
+) -> Iterator[str]:
+    """The lines of the texts in CoNLL-U, with lemmas, parts of speech, and each noun's supersense and synset.
+
+    What annotated input already says is kept.
+    """
+    from lexicon.senses.tagger import SenseTagger
+
+    senses = SenseTagger(open_wordnet(language(lang), Path(wordnet) if wordnet else None))
+    texts = read_texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)
+    shards = ([passage for _, passage in batch] for batch in batches(texts))
+    with TemporaryDirectory() as scratch:
+        files: list[Path] = []
+        for tokens, passages in Workers(jobs).map(partial(_tagged, lang, tagger), shards):
+            files.append(Path(scratch, f"{len(files)}.parquet"))
+            tokens.write_parquet(files[-1])
+            files[-1].with_suffix(".passages").write_bytes(pickle.dumps(passages))
+
+        first_id, scans = 1, [pl.scan_parquet(file, glob=False) for file in files]
+        before = None
+        for file, scan, changes in zip(files, scans, settle_lemmas(scans, language(lang)), strict=True):
+            tokens = scan.collect()
+            tokens = tokens.with_columns(tokens["lemma"].scatter(changes["token"], changes["lemma"]))
+            passages = pickle.loads(file.with_suffix(".passages").read_bytes())
+            yield from conllu_lines(senses.tag(tokens), passages, first_id=first_id, before=before)
+            before = passages[tokens["passage"][-1]] if len(tokens) else before
+            first_id += tokens["sentence"].n_unique()
+
+
+def _tagged(lang: str, tagger: str, passages: list[Passage]) -> tuple[pl.DataFrame, list[Passage]]:
+    return tag_passages(passages, language(lang), tagger=tagger), passages

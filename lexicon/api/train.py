@@ -1,0 +1,64 @@
+"""`train`: learn a model of relations from a labelled table."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.relations.labels import by_entry, read_labelled
+from lexicon.relations.model import is_model
+from lexicon.resources.languages import language
+from lexicon.text.dataframes import Table, file_of
+from lexicon.text.tables import LINE
+
+
+@dataclass(frozen=True)
+class Training:
+    """What `train` learned from: the rows of each relation, and the line and fault of each skipped row.
+
+    `inventory` names the shipped inventory that the relations belong to, if there is one.
+    """
+
+    model: Path
+    inventory: str | None
+    relations: dict[str, int]
+    skipped: list[tuple[int, str]]
+
+
+def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str | None = None) -> Training:
+    """Learn from a table with the columns `phrase` and `relation`, and write the model to the file `output`.
+
+    The relations may be any. Context and the other layers are used where the table has them. Rows with no
+    relation, or with `X`, are passed over.
+    """
+    settings, output = language(lang), Path(output)
+    file = file_of(table)
+    _check_output(output)
+    rows = read_labelled(table, settings, encoding=encoding)
+    skipped = rows.drop_nulls("error").select(LINE, "error").rows()
+    rows = rows.filter(pl.col("error").is_null())
+    if rows.is_empty() and skipped:
+        raise InputError(
+            f"no labelled phrase is a nominal of {settings.name}: {skipped[0][1]}", file, skipped[0][0]
+        )
+    if (count := rows["relation"].n_unique()) < 2:
+        raise InputError(f"training needs rows of two relations at least, and `relation` has {count}", file)
+
+    from lexicon.relations.estimator import RelationClassifier  # imports scikit-learn
+
+    model = RelationClassifier(lang, pretrained=True).fit(rows, rows["relation"]).model_
+    replace(model, table=by_entry(rows)).to_weights().save(output)
+    return Training(
+        output, model.inventory, dict(rows["relation"].value_counts().sort("relation").rows()), skipped
+    )
+
+
+def _check_output(output: Path) -> None:
+    """Refuse now what would fail, or do harm, once the training is over."""
+    if output.is_dir():
+        raise InputError("this is a folder, and a model is a file: choose another name", output)
+    if not output.parent.is_dir():
+        raise InputError("no such folder", output.parent)
+    if output.is_file() and output.stat().st_size and not is_model(output):
+        raise InputError("this file is no model, and would be lost: choose another name", output)

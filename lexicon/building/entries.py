@@ -1,0 +1,170 @@
+"""Pass 2: merge the shards' occurrences into entries, out of core.
+
+Occurrences are dealt into parts by their first noun, in alphabetical order. An entry lies whole in one part,
+and where the parts are cut depends only on the counts, so the result does not depend on the shards.
+"""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import polars as pl
+
+from lexicon import progress
+from lexicon.bracketing.counts import COUNTS, PAIR
+from lexicon.bracketing.parts import as_pairs
+from lexicon.building.shards import ORIGIN
+from lexicon.building.workers import Workers
+from lexicon.extraction.entries import Marginals, make_entries, voters
+from lexicon.extraction.keys import PARTS
+from lexicon.extraction.patterns import NOMINAL
+from lexicon.frames.labelling import with_frames
+from lexicon.relations.interpreter import Interpreter
+from lexicon.resources.languages import language
+from lexicon.resources.wordnet import Wordnet, wordnet
+
+_RUN_ROWS = 200_000
+_PART_ROWS = 20_000
+_MOST_PARTS = 1000
+OCCURRENCE = ["key", *NOMINAL, *ORIGIN, "start", "quotation", "next", *PARTS]
+
+
+@dataclass(frozen=True)
+class Build:
+    """The tables of one build, before any correction, with the model and wordnet that it was given."""
+
+    folder: Path
+    lang: str
+
+    @property
+    def model(self) -> Path | None:
+        return next(self.folder.glob("model"), None)
+
+    @property
+    def wordnet_file(self) -> Path | None:
+        return next(self.folder.glob("wordnet.*"), None)
+
+    @property
+    def wordnet(self) -> Wordnet:
+        return wordnet(language(self.lang), self.wordnet_file)
+
+    @property
+    def interpreter(self) -> Interpreter:
+        return _interpreter(self.model, self.wordnet)
+
+    @property
+    def pairs_file(self) -> Path:
+        return self.folder / "pairs.parquet"
+
+    def pairs(self) -> pl.DataFrame:
+        """The corpus's counts for bracketing. Where no entry has parts, they are the entries' own."""
+        if self.pairs_file.exists():
+            return pl.read_parquet(self.pairs_file, glob=False)
+        counted = self.scan("entries").filter(sense=1).group_by(PAIR).agg(alone=pl.sum("frequency"), within=0)
+        return counted.collect().cast(COUNTS)
+
+    def parts(self, table: str) -> list[Path]:
+        """The files of `entries` or `occurrences`, in order."""
+        return sorted((self.folder / table).iterdir())
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        return pl.scan_parquet(self.parts(table), glob=False)
+
+    def marginals(self) -> Marginals:
+        return Marginals(*(pl.read_parquet(self.folder / f"n{slot}.parquet", glob=False) for slot in (1, 2)))
+
+    def entries_of(self, occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
+        """Interpret and merge occurrences, which must be all those of their entries."""
+        votes = self.interpreter.interpret(as_pairs(voters(occurrences)))
+        entries = make_entries(occurrences, votes, marginals, self.wordnet)
+        return with_frames(entries, language(self.lang)).sort("n1", "key", "sense")
+
+
+@cache
+def _interpreter(model: Path | None, nouns: Wordnet) -> Interpreter:
+    return Interpreter(nouns.lang, model=model, wordnet=nouns)
+
+
+def merge(occurrences: Iterable[pl.DataFrame], build: Build, *, min_frequency: int, workers: Workers) -> int:
+    """Write the build's occurrences and entries, and count the entries."""
+    for table in ("runs", "occurrences", "entries"):
+        (build.folder / table).mkdir()
+    with progress.task("Counting nominals"):
+        counts = _spill(occurrences, build)
+        parts = _deal(build, counts)
+    if not parts:
+        return 0
+
+    marginals, entries = build.marginals(), 0
+    frequent = (_frequent(pl.read_parquet(files, glob=False), min_frequency) for files in parts)
+    jobs = ((part, _within(marginals, part)) for part in frequent if len(part))
+    with progress.task("Interpreting nominals", len(parts)) as advance:
+        for place, part in enumerate(workers.map(partial(_entries_of, build), jobs)):
+            part.write_parquet(build.folder / "entries" / f"{place:05}.parquet", row_group_size=2000)
+            entries += part["key"].n_unique()
+            advance(1)
+    return entries
+
+
+def _entries_of(build: Build, job: tuple[pl.DataFrame, Marginals]) -> pl.DataFrame:
+    return build.entries_of(*job)
+
+
+def _within(marginals: Marginals, part: pl.DataFrame) -> Marginals:
+    return Marginals(
+        marginals.first.join(part, on="n1", how="semi"), marginals.last.join(part, on="n2", how="semi")
+    )
+
+
+def _frequent(part: pl.DataFrame, min_frequency: int) -> pl.DataFrame:
+    """A term that the user listed is kept, however rare."""
+    return part.filter(
+        (pl.len().over("key") >= min_frequency) | pl.col("document").is_null().any().over("key")
+    )
+
+
+def _runs(occurrences: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    held: list[pl.DataFrame] = []
+    for found in occurrences:
+        kept = found.filter(pl.col("excluded").is_null()).select(OCCURRENCE)
+        held.append(kept.cast({**dict.fromkeys(NOMINAL, pl.String), "start": pl.UInt32}))
+        if sum(map(len, held)) >= _RUN_ROWS:
+            yield pl.concat(held)
+            held = []
+    if held:
+        yield pl.concat(held)
+
+
+def _spill(occurrences: Iterable[pl.DataFrame], build: Build) -> pl.DataFrame:
+    """Put the occurrences on disk in runs, and the nouns' counts beside them. Gives each N1's rows."""
+    counts: dict[int, list[pl.DataFrame]] = {1: [], 2: []}
+    for place, run in enumerate(_runs(occurrences)):
+        run.write_ipc(build.folder / "runs" / f"{place:05}", compression="lz4")
+        for slot, earlier in counts.items():
+            new = run.select(
+                f"n{slot}",
+                pl.col("document").is_not_null().cast(pl.Int64).alias(f"count{slot}"),
+                rows=pl.lit(1, pl.Int64),
+            )
+            counts[slot] = [pl.concat([*earlier, new]).group_by(f"n{slot}").sum()]
+    for slot, found in counts.items():
+        for table in found:
+            table.drop("rows").write_parquet(build.folder / f"n{slot}.parquet")
+    return counts[1][0] if counts[1] else pl.DataFrame(schema={"n1": pl.String, "rows": pl.Int64})
+
+
+def _deal(build: Build, counts: pl.DataFrame) -> list[list[Path]]:
+    """Deal the runs' rows into parts. Gives the files of each part."""
+    size = max(_PART_ROWS, int(counts["rows"].sum()) // _MOST_PARTS)
+    homes = counts.sort("n1").select("n1", part=(pl.col("rows").cum_sum() - 1) // size)
+    parts: dict[int, list[Path]] = {}
+    for run in build.parts("runs"):
+        rows = pl.read_ipc(run.read_bytes()).join(homes, on="n1").sort("key", maintain_order=True)
+        for (part,), found in rows.partition_by("part", as_dict=True, include_key=False).items():
+            file = build.folder / "occurrences" / f"{part:05}-{run.name}.parquet"
+            found.write_parquet(file, row_group_size=2000, compression_level=1)
+            parts.setdefault(part, []).append(file)
+    shutil.rmtree(build.folder / "runs")
+    return [parts[part] for part in sorted(parts)]

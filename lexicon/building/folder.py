@@ -1,0 +1,234 @@
+"""A lexicon on disk.
+
+    lexicon.ttl       the lexicon
+    corrections.tsv   the user's; no build changes it
+    manifest.json     what was built from what. Replacing this file is what commits a build
+    shards/DIGEST/    pass 1: the passages, tokens and occurrences of one shard
+    builds/NAME/      pass 2: entries, occurrences, the index and the store. Never changed, only added to
+
+A build writes beside the old lexicon, so a kill or a full disk at any moment leaves the old one whole.
+This module imports no table library: `lexicon query` reads it.
+"""
+
+import hashlib
+import json
+import os
+import shlex
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lexicon.errors import InputError
+from lexicon.files import replacing
+from lexicon.seals import damaged_files
+
+# Raised whenever a build would write other tables or triples: what an earlier format derived is not reused.
+FORMAT = 2
+QUOTING = ("tenth", "all", "none")
+TURTLE = "lexicon.ttl"
+CORRECTIONS = "corrections.tsv"
+_MANIFEST = "manifest.json"
+_COPY = "manifest.copy"
+# Made first, so that the next build knows an interrupted first build from a folder of the user's.
+_MARK = ".lexicon"
+# What a desktop leaves in any folder that it has shown.
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def digest(content: bytes) -> str:
+    """A name for some content."""
+    return hashlib.sha256(content).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options that shape a lexicon. A later build keeps those that it is not given."""
+
+    lang: str = "it"
+    base_iri: str | None = None
+    min_frequency: int = 1
+    adjectives: bool = False
+    tagger: str = "fast"
+    senses: str = ""
+    quote: str = "tenth"
+
+    def __post_init__(self) -> None:
+        if self.quote not in QUOTING:
+            raise InputError(f"quote is one of {', '.join(QUOTING)}, not {self.quote!r}")
+
+    @property
+    def of_pass_1(self) -> tuple[bool, str]:
+        """The options that decide what a shard holds."""
+        return self.adjectives, self.tagger
+
+
+@dataclass(frozen=True)
+class Input:
+    """A source of a lexicon: digests of its bytes and of its path, and the options that it was read with."""
+
+    content: str
+    place: str
+    terms: bool = False
+    reading: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`corrections` is the digest of those built in, and `analysis` that of the tagger and its rules."""
+
+    build: str
+    settings: Settings
+    inputs: dict[str, Input]
+    analysis: str
+    shards: list[str]
+    words: int
+    entries: int
+    corrections: str
+    inventory: str | None
+    relations: list[str]
+    resources: dict[str, str] = field(default_factory=dict)
+    # Those of the inventories that it had earlier, which its corrections may still name.
+    former_relations: list[str] = field(default_factory=list)
+    turtle_checksum: int | None = None
+    format: int = FORMAT
+
+
+@dataclass(frozen=True)
+class Folder:
+    """The paths of a lexicon, and the steps that change it safely."""
+
+    path: Path
+
+    @property
+    def corrections(self) -> Path:
+        return self.path / CORRECTIONS
+
+    def read_corrections(self) -> bytes:
+        return self.corrections.read_bytes() if self.corrections.exists() else b""
+
+    @contextmanager
+    def correcting(self) -> Iterator[None]:
+        """Hold the corrections file, so that two writers lose nothing of each other's."""
+        from filelock import FileLock
+
+        with FileLock(self.path / _MARK / "corrections"):
+            yield
+
+    def shard(self, digest: str) -> Path:
+        return self.path / "shards" / digest
+
+    def whole_shard(self, digest: str) -> Path:
+        """A shard's folder, for a reader. If it is damaged, the error names the cure."""
+        self.refuse_damage(self.shard(digest))
+        return self.shard(digest)
+
+    def refuse_damage(self, *parts: Path) -> None:
+        """Raise an error if one of these folders, which only a build can make again, is damaged."""
+        for part in parts:
+            if damaged := damaged_files(part):
+                cure = f"`lexicon build --add -o {shlex.quote(str(self.path))}` makes it again"
+                raise InputError(f"this part of the lexicon is damaged or missing: {cure}", damaged[0])
+
+    def build(self, name: str) -> Path:
+        return self.path / "builds" / name
+
+    def turtle(self, manifest: Manifest) -> Path:
+        """The build's Turtle, which is still in its build if the process was killed just as it committed."""
+        unmoved = self.build(manifest.build) / TURTLE
+        return unmoved if unmoved.exists() else self.path / TURTLE
+
+    def needs(self, file: Path) -> bool:
+        """Whether a path is, or lies in, a part of the lexicon."""
+        parts = (self.path / name for name in (TURTLE, CORRECTIONS, _MANIFEST, _MARK, "shards", "builds"))
+        return any(file.resolve().is_relative_to(part.resolve()) for part in parts)
+
+    def is_built(self) -> bool:
+        return (self.path / _MANIFEST).is_file() or bool(self._manifest_copies())
+
+    def manifest(self) -> Manifest:
+        """What the last whole build recorded. A damaged file is restored from the build's copy."""
+        file = self.path / _MANIFEST
+        if manifest := _read_manifest(file):
+            return manifest
+        for copy in self._manifest_copies():
+            if manifest := _read_manifest(copy):
+                with suppress(OSError), replacing(file) as draft:
+                    shutil.copyfile(copy, draft)
+                return manifest
+        if not file.exists():
+            reason = "holds no lexicon" if self.path.is_dir() else "is not a folder"
+            raise InputError(f"{self.path} {reason}: make a lexicon with `lexicon build PATH -o {self.path}`")
+        if (self.path / _MARK).is_dir():
+            raise InputError("it is damaged: delete it, and build again. Your corrections are kept", file)
+        raise InputError("this is not the manifest of a lexicon: choose another folder", file)
+
+    def _manifest_copies(self) -> list[Path]:
+        """The latest first. Only a build that was committed has one."""
+        return sorted(self.path.glob(f"builds/*/{_COPY}"), key=os.path.getmtime, reverse=True)
+
+    @contextmanager
+    def building(self) -> Iterator[Manifest | None]:
+        """Hold the folder for one build, and give the manifest of the lexicon that is there."""
+        from filelock import FileLock, Timeout
+
+        self._refuse_other_folders()
+        (self.path / _MARK).mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.path / _MARK / "lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"another build is writing {self.path}: wait for it to end") from None
+        try:
+            (self.path / "builds").mkdir(exist_ok=True)
+            yield self.manifest() if self.is_built() else None
+        finally:
+            self._drop_unused_builds()
+            lock.release()
+
+    def _refuse_other_folders(self) -> None:
+        if self.is_built():
+            self.manifest()
+        elif self.path.is_file():
+            raise InputError(f"{self.path} is a file, and a lexicon is a folder: choose another")
+        elif (
+            names := {file.name for file in self.path.glob("*")} - _LITTER - {CORRECTIONS}
+        ) and _MARK not in names:
+            raise InputError(f"{self.path} holds other files and no lexicon: choose an empty or new folder")
+
+    def commit(self, manifest: Manifest) -> None:
+        """Make the build that `manifest` names the lexicon, and delete the shards that it does not use."""
+        for file in self.build(manifest.build).rglob("*"):
+            if file.is_file():
+                with file.open("r+b") as written:
+                    os.fsync(written.fileno())
+        with replacing(self.path / _MANIFEST) as draft:
+            draft.write_text(json.dumps(asdict(manifest), indent=1, ensure_ascii=False), encoding="utf-8")
+        with suppress(OSError):  # the build is committed, even if the disk is now full
+            shutil.copyfile(self.path / _MANIFEST, self.build(manifest.build) / _COPY)
+        self.turtle(manifest).replace(self.path / TURTLE)
+        _keep_only(self.path / "shards", set(manifest.shards))
+
+    def _drop_unused_builds(self) -> None:
+        _keep_only(self.path / "builds", {self.manifest().build} if self.is_built() else set())
+
+
+def _read_manifest(file: Path) -> Manifest | None:
+    try:
+        fields: dict[str, Any] = json.loads(file.read_bytes())
+        if fields["format"] > FORMAT:
+            raise InputError(f"a newer release wrote it, in format {fields['format']}: upgrade", file)
+        inputs = {name: Input(**known) for name, known in fields["inputs"].items()}
+        fields.update(settings=Settings(**fields["settings"]), inputs=inputs)
+        return Manifest(**fields)
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _keep_only(parent: Path, names: set[str]) -> None:
+    with suppress(FileNotFoundError):
+        for child in parent.iterdir():
+            if child.name not in names:
+                shutil.rmtree(child, ignore_errors=True)

@@ -1,0 +1,135 @@
+"""`corrections.tsv`: what the user has confirmed, rejected, added or changed. Later rows win."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unicodedata import normalize
+
+import polars as pl
+
+from lexicon.errors import InputError
+from lexicon.files import replacing
+from lexicon.frames.inventory import frame_name, role_name
+from lexicon.rdf.vocabulary import concepts
+from lexicon.resources.wordnet import synsets
+from lexicon.text.tables import LINE, read_table, write_table
+
+ACTIONS = ("confirm", "change", "reject", "add")
+LEMMAS = ("n1", "n2")
+READING = ("relation", "order", "head", "phrase_type")
+FIELDS = (*READING, "synset1", "synset2", "frame", "role", *LEMMAS, "canonical")
+COLUMNS = ("phrase", "action", *FIELDS, "sense", "note")
+_EMPTY = pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String))
+
+
+@dataclass(frozen=True)
+class Correction:
+    """One row. `phrase` is an entry's phrase or key; `sense` is the relation of the one sense meant.
+
+    `outdated` is a relation that the row names, of an inventory that the lexicon no longer has.
+    """
+
+    phrase: str
+    action: str
+    values: dict[str, str] = field(default_factory=dict)
+    sense: str | None = None
+    line: int | None = None
+    outdated: str | None = None
+
+
+def start_file(file: Path) -> None:
+    """Give the user a header to write under."""
+    if not file.exists():
+        write_table(_EMPTY, file)
+
+
+def _rows(file: Path) -> pl.DataFrame:
+    if not file.exists() or not file.read_bytes().strip(
+        b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
+    ):  # a mark alone says nothing
+        return _EMPTY
+    return read_table(file, required=["phrase"])
+
+
+def read_corrections(file: Path, relations: Sequence[str], former: Sequence[str] = ()) -> list[Correction]:
+    """The file's rows, checked against the wordnet and the lexicon's `relations`, or its `former` ones."""
+    corrections = []
+    gone = {name.lower() for name in former} - {name.lower() for name in relations}
+    for row in _rows(file).iter_rows(named=True):
+        if not any(map(row.get, ("action", *FIELDS))):  # a note, or a phrase to decide later
+            continue
+        outdated = [name for name in map(row.get, ("relation", "sense")) if name and name.lower() in gone]
+        try:
+            correction = checked(row, [*relations, *outdated])
+        except InputError as error:
+            raise InputError(str(error), file, row[LINE]) from None
+        corrections.append(replace(correction, outdated=outdated[0]) if outdated else correction)
+    return corrections
+
+
+def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correction:
+    """A row as a correction, with each value spelt as the lexicon spells it."""
+    layers = {"order": ("TL", "LT"), "head": ("HM", "MH"), "phrase_type": tuple(concepts("phrase"))}
+    choices = {"action": ACTIONS, "relation": relations, "sense": relations, **layers}
+    values = {name: value for name in (*FIELDS, "action", "sense") if (value := row.get(name))}
+    for name in values.keys() & choices.keys():
+        spellings = {choice.lower(): choice for choice in choices[name]}
+        if values[name].lower() not in spellings:
+            raise InputError(f"{values[name]!r} is no {name}: choose from {', '.join(choices[name])}")
+        values[name] = spellings[values[name].lower()]
+    for name in values.keys() & {"synset1", "synset2"}:
+        values[name] = _synset(values[name])
+    if "frame" in values:
+        values["frame"] = frame_name(values["frame"])
+    if "role" in values:
+        values["role"] = role_name(values["role"], values.get("frame"))
+    for name in values.keys() & set(LEMMAS):
+        values[name] = values[name].lower()
+
+    action, sense = values.pop("action", "change"), values.pop("sense", None)
+    if not (phrase := row.get("phrase")):
+        raise InputError("the phrase is missing")
+    if action == "change" and not values:
+        raise InputError(
+            f"nothing is said of {phrase!r}: give an action ({', '.join(ACTIONS)}) or a new value"
+        )
+    if sense and values.keys() & set(LEMMAS):
+        raise InputError("a lemma belongs to all the senses of an entry: leave `sense` empty")
+    line = row.get(LINE)
+    return Correction(phrase, action, values, sense, int(line) if line else None)
+
+
+def _synset(typed: str) -> str:
+    """A spreadsheet drops an offset's leading zeros."""
+    key = f"{typed.lower().removesuffix('-n').zfill(8)}-n"
+    if key not in synsets()["id"]:
+        raise InputError(f"{typed!r} is no noun synset of WordNet 3.0: write it as in 03383948-n")
+    return key
+
+
+def append_correction(file: Path, row: Mapping[str, str]) -> None:
+    """Add a row, keeping the user's own rows and columns. It is on disk when this returns."""
+    table = pl.concat([_EMPTY, _rows(file), pl.DataFrame([row])], how="diagonal_relaxed")
+    if not _reads_back(table, row):
+        raise InputError(f"a value is too long for {file.name}, or has a character that is no text")
+    if file.exists() and not file.read_bytes().startswith("\t".join(COLUMNS).encode()):
+        # The table is saved in our own form, which has no title and the like.
+        with replacing(file.with_suffix(".before.tsv")) as draft:
+            draft.write_bytes(file.read_bytes())
+    write_table(table, file)
+
+
+def as_cells(row: Mapping[str, str | None]) -> dict[str, str]:
+    """The values as the file will hold them: trimmed, composed and on one line. Empty ones are left out."""
+    cells = {name: " ".join(normalize("NFC", value or "").split()) for name, value in row.items()}
+    return {name: cell for name, cell in cells.items() if cell}
+
+
+def _reads_back(table: pl.DataFrame, last: Mapping[str, str]) -> bool:
+    with TemporaryDirectory() as scratch:
+        write_table(table, trial := Path(scratch, "trial.tsv"))
+        try:
+            return last.items() <= _rows(trial).row(-1, named=True).items()
+        except InputError:
+            return False

@@ -1,0 +1,1 @@
+"""Read-only questions to one snapshot of a lexicon: look-ups, articles, sketches, concordances, exports."""

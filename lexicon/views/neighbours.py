@@ -1,0 +1,58 @@
+"""A lexicon's entries as the neighbours of a nominal."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.extraction.labelled import labelled_nominals
+from lexicon.resources.languages import language
+from lexicon.similarity.neighbourhood import COLUMNS, KNOWN, Neighbourhood
+from lexicon.similarity.search import MEASURE
+from lexicon.views.lookup import nominal_of
+from lexicon.views.snapshot import Snapshot
+
+
+def headed_nominal(phrase: str, lang: str) -> dict[str, str]:
+    """The nominal that a typed phrase reads as. A long compound's nouns are the heads of its two parts."""
+    nominal = nominal_of(phrase, lang)
+    if not nominal["nouns"]:
+        return nominal
+    from lexicon.bracketing.models import Bracketer  # two nouns need none of its models
+    from lexicon.bracketing.parts import with_heads
+
+    return with_heads(pl.DataFrame([nominal]), Bracketer(language(lang))).row(0, named=True)
+
+
+def neighbourhood(snapshot: Snapshot, measure: str = MEASURE) -> Neighbourhood:
+    """A lexicon's entries, ready to search. It is made once for each build and state of the corrections."""
+    return _of_lexicon(
+        _State(snapshot.folder.build(snapshot.manifest.build).resolve(), snapshot.corrections, snapshot),
+        measure,
+    )
+
+
+@dataclass(frozen=True)
+class _State:
+    build: Path
+    corrections: bytes
+    snapshot: Snapshot = field(compare=False)
+
+
+@lru_cache(maxsize=2)
+def _of_lexicon(state: _State, measure: str) -> Neighbourhood:
+    snapshot, lang = state.snapshot, language(state.snapshot.manifest.settings.lang)
+    # An entry stands once: with a known label if it has one, and else with its commonest sense.
+    senses = snapshot.entries().select(*COLUMNS, "sense").sort("key", ~KNOWN, "sense").collect()
+    entries = senses.filter(pl.col("key").is_first_distinct())
+    if snapshot.manifest.inventory != lang.inventory:
+        return Neighbourhood(entries, lang, measure)
+    table = labelled_nominals(lang)
+    if len(entries.filter(KNOWN)) >= len(table):
+        return Neighbourhood(entries, lang, measure)
+    # What the user has corrected or rejected must not come back from our table.
+    outsiders = table.join(entries, on="key", how="anti", maintain_order="left")
+    return Neighbourhood(
+        entries, lang, measure, outsiders.filter(~pl.col("key").is_in(list(snapshot.revision.replaced)))
+    )
