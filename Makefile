@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: all test lint clean
+.PHONY: all reference test lint clean
 
 all: .venv/.installed
 	$(BIN)/python build.py
@@ -20,6 +20,9 @@ lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+reference: .venv/.tools
+	$(BIN)/python docs/write_reference.py
 
 clean:
 	rm -rf .venv

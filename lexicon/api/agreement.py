@@ -16,7 +16,13 @@ from lexicon.text.tables import LINE, read_table
 
 @dataclass(frozen=True)
 class Agreement:
-    """What `agreement` found. The `matrix` has A's labels down and B's across."""
+    """What `agreement` found.
+
+    Attributes:
+        summary: Kappa with its 95% interval, the observed and chance agreement, and the numbers of rows.
+        matrix: A's labels down, and B's across.
+        disagreements: The rows whose labels differ.
+    """
 
     summary: dict[str, float | None]
     matrix: pl.DataFrame
@@ -26,9 +32,22 @@ class Agreement:
 def agreement(
     a: Table, b: Table, *, column: str = "relation", lang: str = "it", encoding: str | None = None
 ) -> Agreement:
-    """Cohen's kappa between the labels in `column` of two tables, over the rows that both have labelled.
+    """Give Cohen's kappa between two labellings of the same nominals.
 
-    Rows are matched by entry and context, in whatever order they stand. `X` is a label like the others.
+    Rows are matched by entry and context, in any order. `X` is a label like the others.
+
+    Args:
+        a: A file or DataFrame with `phrase` and the column of labels.
+        b: The other labelling.
+        column: The column of labels.
+        lang: The language's code, such as `it` or `en`.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        The agreement over the rows that both have labelled.
+
+    Raises:
+        InputError: A table lacks the column, or the two have no labelled row in common.
     """
     first, second = (_labelled(table, column.strip().lower(), language(lang), encoding) for table in (a, b))
     if (pairs := paired(first, second)).is_empty():

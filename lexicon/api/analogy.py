@@ -12,9 +12,19 @@ from lexicon.views.snapshot import LexiconLike
 def relational_similarity(
     phrase: str, others: Strings, *, lexicon: LexiconLike | None = None, lang: str | None = None
 ) -> pl.DataFrame:
-    """How like the relation in `phrase` is the one in each other `phrase`: a `similarity` from 0 to 1.
+    """Say how alike the relations inside nominals are, by the cosine of their pattern vectors (Turney 2006).
 
-    It is the cosine of their pattern vectors (Turney 2006). `shared` has the patterns that add most to it.
+    Args:
+        phrase: A nominal, in any of its forms.
+        others: The nominals to compare it with.
+        lexicon: A lexicon or its folder, whose corpus and corrections are used too.
+        lang: The language's code. By default the lexicon's, or else `it`.
+
+    Returns:
+        Each other `phrase` with its `similarity`, from 0 to 1, and the `shared` patterns that add most to it.
+
+    Raises:
+        InputError: A phrase is not a nominal, or `others` is empty.
 
     >>> relational_similarity("statua di pietra", "tavolo di legno")["similarity"][0] > 0.9
     True

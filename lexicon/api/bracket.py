@@ -32,12 +32,23 @@ def bracket(
     model: str | Path | None = None,
     encoding: str | None = None,
 ) -> pl.DataFrame:
-    """The structure of one phrase, of several, or of the `phrase` column of a table: one row each, in order.
+    """Give a long compound or a chain its tree, with a relation at each node.
 
-    `bracketing` is `left` if the last noun stands alone at the top, and else `right`, and `confidence` is
-    the chance that the top parts where it does. `method` is `hybrid`, `adjacency` or `dependency`. A
-    `lexicon` adds its corpus's counts, its corrected relations, and the language, which is otherwise Italian.
-    `model` is from `train`, and names all the relations itself.
+    Args:
+        phrases: One phrase, several, or a table with a `phrase` column: a file, or a Polars or pandas
+            DataFrame.
+        lang: The language's code. By default the lexicon's, or else `it`.
+        lexicon: A lexicon or its folder, whose counts and corrected relations are used too.
+        method: `hybrid`, `adjacency` or `dependency`.
+        model: A model from `train`, which then names all the relations.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        A row for each phrase, in order. `bracketing` is `left` if the last noun is a constituent of the
+        whole, and else `right`. `confidence` is the probability of that top split.
+
+    Raises:
+        InputError: The method is unknown, or `lang` is not the lexicon's language.
 
     >>> bracket("oil price increase", lang="en")["bracketing"].item()
     'left'

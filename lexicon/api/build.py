@@ -52,15 +52,42 @@ def build(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Lexicon:
-    """Build a lexicon in the folder `output` (by default `out`), and open it.
+    """Build a lexicon in a folder, and open it.
 
-    `paths` are texts and folders of texts or, with `terms`, lists of nominals. With none, this builds the
-    reference lexicon, in `reference`. With `add` they join the lexicon that is there. A build that would drop
-    that lexicon's inputs needs `replace`. The options that are left out stay as they were. `senses` names
-    nouns, or says how many of the commonest, whose induced senses go into the triples. `quote` says how much
-    of the corpus the triples may quote: `tenth`, `all` or `none`.
+    In a folder that already has a lexicon, each option that you leave out stays as it was.
 
-    >>> build("corpus.txt", "out").entries().head(3)  # doctest: +SKIP
+    Args:
+        paths: Files and folders of text; `-` is standard input. With none, this builds the reference lexicon.
+        output: The lexicon's folder. By default `out`, or `reference` for the reference lexicon.
+        terms: The files are lists of nominals, not running text.
+        add: Add the files to the lexicon that is in the folder.
+        replace: Allow the build to drop that lexicon's inputs, model and wordnet.
+        lang: The language's code. At first `it`.
+        model: A model from `train`, in place of ours. The lexicon keeps a copy.
+        wordnet: A WN-LMF wordnet, linked by ILI. The lexicon keeps a copy.
+        base_iri: What the IRIs of the entries start with.
+        min_frequency: Leave out the nominals that occur less often. Listed terms are always kept.
+        adjectives: Also take nominals with an adjective, such as *crescita economica del paese*.
+        tagger: `fast`, or `spacy` for spaCy's own model.
+        senses: The nouns whose induced senses go into the triples, or how many of the commonest.
+        quote: How much of the corpus the triples may quote: `tenth`, `all` or `none`.
+        store: Load the SPARQL store now, and not at the first query.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+        input_format: The files' format, if neither their names nor their openings show it.
+        column: The column of a table, or the field of a JSON record, that holds the text.
+        jobs: The number of processes. By default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers then do the work.
+
+    Returns:
+        The new lexicon.
+
+    Raises:
+        InputError: A file or an option cannot be used, the text has no nominal or is mostly in another
+            language, or the build would drop an input. The old lexicon is then unchanged.
+        ResourceError: A resource is missing, and cannot be downloaded.
+
+    >>> build("corpus.txt", "mine").lookup("cani da caccia")["phrase"].item()
+    'cane da caccia'
     """
     paths = [paths] if isinstance(paths, str | Path) else list(paths)
     folder = Folder(Path(output or ("out" if paths or add else "reference")))

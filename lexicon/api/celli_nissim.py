@@ -12,10 +12,20 @@ from lexicon.text.dataframes import Table, file_of
 def celli_nissim(
     table: Table | None = None, *, rows: int | None = None, lang: str = "it", encoding: str | None = None
 ) -> pl.DataFrame:
-    """The paper's Tables 3 and 5 to 8 and its trial of `gold` supersenses, on a labelled table or on ours.
+    """Repeat Celli & Nissim's Tables 3 and 5 to 8, and their trial of gold supersenses.
 
-    Each cell has a row: its `table`, `row` and `column`, the figure `here`, and that of the `paper`.
-    `rows` takes a sample of that size, the same each time. The paper had 1,700.
+    Args:
+        table: A file or DataFrame with the columns `phrase` and `relation`. By default, our model-labelled
+            table.
+        rows: Take a sample of this size, the same each time. The paper had 1,700.
+        lang: The language's code, such as `it` or `en`.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        A row for each cell: its `table`, `row` and `column`, the figure `here`, and that of the `paper`.
+
+    Raises:
+        InputError: There are too few distinct nominals for ten folds.
     """
     nominals = shuffled_rows(table, language(lang), encoding)
     if rows is not None and not FOLDS <= rows <= len(nominals):

@@ -28,12 +28,25 @@ def classify(
     inventory: str | None = None,
     encoding: str | None = None,
 ) -> pl.DataFrame:
-    """Interpret one phrase, several, or the `phrase` column of a table, with `left` and `right` as context.
+    """Say what relation holds inside each nominal, and what its nouns mean.
 
-    A table is a file, or a DataFrame of Polars or pandas. There is one row for each phrase, in order. One
-    that is no nominal says why in `error`.
-    `model` is a file from `train`, and `wordnet` a WN-LMF file for the synsets.
-    `inventory` names another shipped inventory to answer in, and adds `mapped_from` and `note`.
+    Args:
+        phrases: One phrase, several, or a table with a `phrase` column: a file, or a Polars or pandas
+            DataFrame. Its `left` and `right` columns, if any, are read as context.
+        lang: The language's code, such as `it` or `en`.
+        model: A model from `train`, in place of ours.
+        wordnet: A WN-LMF wordnet, linked by ILI, to take the synsets from.
+        inventory: Another inventory of relations to answer in, such as `levi`. This adds `mapped_from` and
+            `note`.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        A row for each phrase, in order, with its relation, confidence, synsets and frame. A phrase that is
+        not a nominal has the reason in `error`.
+
+    Raises:
+        InputError: The table has no `phrase` column, or the language, model, wordnet or inventory cannot be
+            used.
 
     >>> classify("statua di pietra").select("relation", "phrase_type").row(0)
     ('OP', 'material')

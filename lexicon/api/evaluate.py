@@ -23,10 +23,16 @@ _READ = pl.col("error").is_null()
 
 @dataclass(frozen=True)
 class Evaluation:
-    """What `evaluate` found. `notes` say in words what was left out of the figures, and why.
+    """What `evaluate` found.
 
-    `rows` has each labelled row with its `status`: `right`, `wrong`, `seen` (the model learned from it) or
-    `unread`. Only the first two are scored.
+    Attributes:
+        summary: Accuracy with its interval, F1, coverage and calibration error.
+        relations: Precision, recall and F1 of each relation.
+        prepositions: Accuracy and F1 for each preposition.
+        calibration: Accuracy in each tenth of confidence.
+        confusion: Your labels down, and the predictions across.
+        rows: Each row with its `status`: `right`, `wrong`, `seen` (the model learned from it) or `unread`.
+        notes: What was left out of the figures, and why.
     """
 
     summary: dict[str, float]
@@ -44,7 +50,14 @@ class Evaluation:
         return ("Accuracy {accuracy:.3f} (" + span + ") on {scored:,} rows.").format(**self.summary)
 
     def plot(self, path: str | Path) -> None:
-        """Write the confusion matrix and the calibration curve as one HTML page."""
+        """Write the confusion matrix and the calibration curve as one page.
+
+        Args:
+            path: The page's name, which ends in `.html`.
+
+        Raises:
+            InputError: The name does not end so, or its folder is missing.
+        """
         from lexicon.plots import write_page
         from lexicon.relations.score_plots import calibration_figure, confusion_figure
 
@@ -62,9 +75,22 @@ def evaluate(
     lang: str = "it",
     encoding: str | None = None,
 ) -> Evaluation:
-    """Score our model, or a `model` from `train`, on a table with the columns `phrase` and `relation`.
+    """Score a model against your labels.
 
-    With `folds`, cross-validate what `train` would learn from the table instead. `output` gets the plots.
+    Args:
+        table: A file or DataFrame with the columns `phrase` and `relation`.
+        model: A model from `train`, in place of ours.
+        folds: Cross-validate what `train` would learn from the table, in 2 to 20 folds.
+        output: An `.html` page for the confusion and calibration plots.
+        lang: The language's code, such as `it` or `en`.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        The figures. Rows that the model has learned from are not scored.
+
+    Raises:
+        InputError: No row can be scored, the table's relations are not the model's, or both `model` and
+            `folds` are given.
     """
     settings, file = language(lang), file_of(table)
     if folds is not None and model is not None:

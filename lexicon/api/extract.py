@@ -21,10 +21,20 @@ EXTRACTED = (
 
 
 def extract(paths: Paths, **options: Any) -> pl.DataFrame:
-    """The occurrences of nominals in texts, in text order. The options are those of `extract_batches`.
+    """List the nominals of a text, in text order and in context.
 
-    >>> extract("corpus.txt").select("n1", "prep", "n2").row(0)  # doctest: +SKIP
-    ('forchetta', 'da', 'dessert')
+    Args:
+        paths: Files and folders of text. `-` is standard input.
+        **options: Those of `extract_batches`.
+
+    Returns:
+        A row for each occurrence, with its lemmas, pattern, context, document and line.
+
+    Raises:
+        InputError: A file cannot be read, or most of the text is in another language.
+
+    >>> extract("corpus.txt").select("n1", "prep", "n2").row(0)
+    ('casa', 'in', 'montagna')
     """
     return pl.concat(extract_batches(paths, **options))
 
@@ -41,7 +51,25 @@ def extract_batches(
     column: str | None = None,
     jobs: int | None = None,
 ) -> Iterator[pl.DataFrame]:
-    """`extract`, in batches that fit in memory whatever the corpus."""
+    """List the nominals of a text in batches, which fit in memory whatever the size of the corpus.
+
+    Args:
+        paths: Files and folders of text. `-` is standard input.
+        lang: The language's code, such as `it` or `en`.
+        keep_excluded: Also list the candidates that are left out, with the reason in `excluded`.
+        adjectives: Also take nominals with an adjective, such as *crescita economica del paese*.
+        tagger: `fast`, or `spacy` for spaCy's own model.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+        input_format: The files' format, if neither their names nor their openings show it.
+        column: The column of a table, or the field of a JSON record, that holds the text.
+        jobs: The number of processes. By default, one for each core.
+
+    Yields:
+        Tables with the columns of `extract`.
+
+    Raises:
+        InputError: A file cannot be read, or most of the text is in another language.
+    """
     settings = Settings(lang=language(lang).code, adjectives=adjectives, tagger=tagger)
     with TemporaryDirectory() as scratch:
         texts = read_texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)

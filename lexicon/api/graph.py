@@ -22,9 +22,20 @@ _LINKS = 5
 
 
 class Networks:
-    """The graphs of the entries that pass the filters. `around` keeps the nominals of one noun.
+    """A lexicon as NetworkX graphs, and what they show.
 
-    >>> Networks("reference").path("cane", "pietra")  # doctest: +SKIP
+    Args:
+        lexicon: A lexicon, or its folder.
+        around: Keep only the nominals of this noun.
+        min_confidence: Leave out the senses whose relation has a lower confidence.
+        min_frequency: Leave out the entries that occur less often.
+        reviewed: Keep only the senses that you have confirmed, added or corrected.
+
+    Raises:
+        InputError: No nominal has the noun `around`.
+
+    >>> Networks("out").path("statua", "pietra")["phrase"].to_list()
+    ['statua di pietra']
     """
 
     def __init__(
@@ -47,25 +58,66 @@ class Networks:
                 raise InputError(f"no nominal here has the noun {around!r}")
 
     def network(self, view: str = "nouns", *, k: int = _LINKS) -> nx.DiGraph:
-        """The `nouns`, or the nominals with their `synsets` or with their `k` nearest `neighbours`."""
+        """Make one view of the lexicon.
+
+        Args:
+            view: `nouns`, `synsets` or `neighbours`.
+            k: The number of neighbours of each nominal, in that view.
+
+        Returns:
+            A directed graph: of nouns, or of nominals with their synsets or their neighbours.
+
+        Raises:
+            InputError: The view is unknown.
+        """
         return self._view(view, self._senses, k)
 
     def hubs(self, limit: int = 20) -> pl.DataFrame:
-        """The nouns that stand in the most nominals."""
+        """List the nouns that occur in the most nominals.
+
+        Args:
+            limit: The most rows.
+
+        Returns:
+            Each noun, with its counts as first and as second noun, its partners and its commonest relations.
+        """
         return analyses.hubs(self._nouns, limit)
 
     def communities(self, limit: int = 20) -> pl.DataFrame:
-        """The largest groups of nouns that combine with each other."""
+        """List the largest groups of nouns that combine with each other.
+
+        Args:
+            limit: The most rows.
+
+        Returns:
+            A row for each group.
+        """
         return analyses.describe_communities(self._nouns, self._communities[:limit])
 
     def path(self, start: str, end: str) -> pl.DataFrame:
-        """The shortest chain of nominals from one noun to another."""
+        """Find the shortest chain of nominals from one noun to another.
+
+        Args:
+            start: A noun, in any form.
+            end: Another.
+
+        Returns:
+            A row for each nominal on the way.
+
+        Raises:
+            InputError: No nominal has one of the nouns, or no chain joins them.
+        """
         return analyses.path(self._nouns, self._noun(start), self._noun(end))
 
     def disagreements(self, limit: int = 20, *, among: int | None = None) -> pl.DataFrame:
-        """The entries whose nearest known labels vote for another relation, the most outvoted first.
+        """List the entries whose nearest known labels vote for another relation.
 
-        Only the `among` most frequent entries are examined, if that is given.
+        Args:
+            limit: The most rows.
+            among: Examine only this many of the most frequent entries.
+
+        Returns:
+            Each with the `vote`, its `share` and the `nearest` voter, the most outvoted first.
         """
         senses = self._foremost(among)
         votes = neighbourhood(self._snapshot).votes(senses["key"])
@@ -77,7 +129,16 @@ class Networks:
         return found.select(columns).head(limit)
 
     def write(self, path: str | Path, view: str = "nouns", *, k: int = _LINKS) -> None:
-        """Write a view: whole as `.graphml`, or its most frequent nominals as an interactive `.html` page."""
+        """Write a view to a file.
+
+        Args:
+            path: A `.graphml` file for the whole view, or an `.html` page for its most frequent nominals.
+            view: `nouns`, `synsets` or `neighbours`.
+            k: The number of neighbours of each nominal, in that view.
+
+        Raises:
+            InputError: The name has another suffix, or the view is unknown.
+        """
         path = Path(path)
         if path.suffix.lower() == ".html":
             self._write_page(path, view, k)

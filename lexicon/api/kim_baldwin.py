@@ -21,9 +21,21 @@ def kim_baldwin(
     lang: str = "it",
     encoding: str | None = None,
 ) -> pl.DataFrame:
-    """The accuracy of k-NN by measure, by k, by the size of the table and by α. `output` gets the plots.
+    """Repeat Kim & Baldwin's experiments: the accuracy of k-NN by measure, by k, by training size and by α.
 
-    With no `test` table, a quarter of the rows are held out, and at most 2,000.
+    Args:
+        table: A file or DataFrame with the columns `phrase` and `relation`. By default, our model-labelled
+            table.
+        test: A labelled table to test on. By default a quarter of the rows are held out, and at most 2,000.
+        output: An `.html` page for the plots.
+        lang: The language's code, such as `it` or `en`.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        A row for each setting, with its accuracy.
+
+    Raises:
+        InputError: There are fewer than ten labelled nominals, or all of them are in `test`.
     """
     if output is not None and Path(output).suffix.lower() != ".html":
         raise InputError("a page's name must end in .html", output)

@@ -30,8 +30,15 @@ if TYPE_CHECKING:
 class Lexicon:
     """The lexicon in a folder. Each call sees the latest build and the latest corrections.
 
-    >>> lexicon = Lexicon("reference")  # doctest: +SKIP
-    >>> lexicon.query("nominals-of-noun", noun="cane").to_polars()  # doctest: +SKIP
+    Args:
+        path: The folder that `build` wrote.
+
+    Raises:
+        InputError: The folder holds no lexicon. Any method raises it too if the folder is damaged, or if
+            `corrections.tsv` has a mistake.
+
+    >>> Lexicon("out").query("nominals-of-noun", noun="cane").to_polars()["phrase"].to_list()
+    ['cane da caccia']
     """
 
     def __init__(self, path: str | Path) -> None:
@@ -44,7 +51,11 @@ class Lexicon:
         return f"Lexicon({str(self.path)!r})"
 
     def snapshot(self) -> Snapshot:
-        """The lexicon as it is now. It is the same object until a build or a correction changes it."""
+        """Give the lexicon as it is now.
+
+        Returns:
+            The same object, until a build or a correction changes the lexicon.
+        """
         if (latest := snapshot_of(self.path)) != self._snapshot:
             self._snapshot = latest
         return self._snapshot
@@ -57,20 +68,46 @@ class Lexicon:
     def entries(
         self, *, min_confidence: float = 0, min_frequency: int = 0, reviewed: bool = False
     ) -> pl.DataFrame:
-        """One row for each sense of each entry, ranked by logDice. `reviewed` keeps the corrected ones."""
+        """List the entries, as corrected.
+
+        Args:
+            min_confidence: Leave out the senses whose relation has a lower confidence.
+            min_frequency: Leave out the entries that occur less often.
+            reviewed: Keep only the senses that you have confirmed, added or corrected.
+
+        Returns:
+            A row for each sense of each entry, by logDice. Entries that occur once come last.
+
+        Raises:
+            InputError: `min_confidence` is not between 0 and 1.
+        """
         from lexicon.views.lookup import ranked, selected
 
         snapshot = self.snapshot()
         return ranked(snapshot.entries().filter(selected(snapshot, min_confidence, min_frequency, reviewed)))
 
     def lookup(self, text: str) -> pl.DataFrame:
-        """The entry of a phrase or key, or else the entries of a noun."""
+        """Find an entry, or the entries of a noun, as `lexicon show` does.
+
+        Args:
+            text: A nominal in any of its forms, an entry's key, or a noun.
+
+        Returns:
+            Rows of `entries`; none if nothing matches.
+        """
         from lexicon.views.lookup import look_up
 
         return look_up(self.snapshot(), text)
 
     def articles(self, entries: DataFrame) -> list[Article]:
-        """Rows of `entries` or `lookup` for a person to read: relations spelt out, and synsets glossed."""
+        """Turn entries into articles for a person to read, with relations spelt out and synsets glossed.
+
+        Args:
+            entries: Rows of `entries` or `lookup`.
+
+        Returns:
+            An article for each entry, in order.
+        """
         from lexicon.text.dataframes import as_polars
         from lexicon.views.articles import articles
 
@@ -78,7 +115,14 @@ class Lexicon:
         return articles(rows, snapshot.build.wordnet, snapshot.manifest.inventory, snapshot.entries())
 
     def occurrences(self, phrase: str) -> pl.DataFrame:
-        """Every occurrence of an entry in the corpus, with its place and context."""
+        """List every occurrence of an entry in the corpus.
+
+        Args:
+            phrase: A nominal, in any of its forms.
+
+        Returns:
+            Each with its context, document, line, subcorpus and year, in text order.
+        """
         from lexicon.views.lookup import occurrences_of
 
         return occurrences_of(self.snapshot(), phrase)
@@ -86,9 +130,20 @@ class Lexicon:
     def concordance(
         self, text: str, *, pos: str | None = None, sort: str = "text", limit: int | None = 500, seed: int = 0
     ) -> Concordance:
-        """A lemma or a nominal in context. Of more than `limit` lines, the seed draws that many.
+        """Show a word or a nominal in context.
 
-        `pos` is a UPOS tag. `sort` is `text`, `left`, `right` or `phrase`.
+        Args:
+            text: A lemma, an inflected form or a nominal.
+            pos: Only as this UPOS tag.
+            sort: `text`, `left`, `right` or `phrase`.
+            limit: Of more occurrences, draw a sample of this many. None takes all.
+            seed: Another seed draws another sample.
+
+        Returns:
+            The `lines`, and the `total` in the corpus.
+
+        Raises:
+            InputError: The corpus does not have the text, or the lexicon was built from terms alone.
         """
         from lexicon.views.concordance import concordance
 
@@ -104,19 +159,32 @@ class Lexicon:
         limit: int | None = 5000,
         seed: int = 0,
     ) -> Senses:
-        """A word's senses, induced from the text. Of more than `limit` occurrences, the seed draws that many.
+        """Induce a word's senses from the corpus, and name them.
 
-        `pos` is by default the word's commonest. The `plain` method is the paper's. A `detail` of 1 or 2
-        gives finer senses, and -1 coarser.
+        Args:
+            word: A lemma, or an inflected form.
+            pos: Its UPOS tag. By default, the commonest.
+            method: `contexts`, or the paper's `plain` procedure.
+            detail: 1 or 2 gives finer senses, and -1 coarser ones.
+            limit: Of more occurrences, draw a sample of this many. None takes all.
+            seed: Another seed draws another sample.
 
-        >>> lexicon.senses("calcio").table.select("label", "occurrences")  # doctest: +SKIP
+        Returns:
+            The senses, with their `table`, `lines`, `nominals`, `shares` and `graph`.
+
+        Raises:
+            InputError: The word occurs fewer than 30 times, or the lexicon was built from terms alone.
         """
         from lexicon.views.senses import Senses
 
         return Senses(self.snapshot(), word, pos=pos, method=method, detail=detail, limit=limit, seed=seed)
 
     def catalogue(self) -> Catalogue:
-        """The entries in memory, for many look-ups. A correction does not make it read the build again."""
+        """Hold the entries in memory, for many look-ups.
+
+        Returns:
+            Their catalogue. A correction does not make it read the build again.
+        """
         from lexicon.views.catalogue import Catalogue
 
         snapshot = self.snapshot()
@@ -125,65 +193,164 @@ class Lexicon:
         return self._catalogue
 
     def search(self, text: str, *, limit: int | None = 20) -> pl.DataFrame:
-        """The senses whose words begin with the text's, blind to accents and case. The closest come first."""
+        """Find the entries whose words begin with a text's, whatever their accents and letter case.
+
+        Args:
+            text: The beginnings of words, in any order.
+            limit: The most rows. None gives all.
+
+        Returns:
+            Rows of `entries`, the closest first.
+        """
         return self.catalogue().search(text, limit).rows
 
     def sketch(self, noun: str, *, limit: int = 10) -> Sketch:
-        """A noun's synsets, and its strongest nominals for each relation and role."""
+        """Sum up a noun: its synsets, and its strongest nominals for each relation and role.
+
+        Args:
+            noun: The noun's lemma.
+            limit: The most nominals in each column.
+
+        Returns:
+            The sketch, with the fullest column first.
+        """
         from lexicon.views.sketches import sketch
 
         return sketch(self.catalogue(), noun, limit)
 
     def frame(self, name: str, *, limit: int = 10) -> FrameSketch:
-        """A FrameNet frame, and its strongest nominals for each role."""
+        """Sum up a FrameNet frame: its strongest nominals for each role.
+
+        Args:
+            name: The frame's name, in any letter case.
+            limit: The most nominals for each role.
+
+        Returns:
+            The sketch, with the fullest role first.
+
+        Raises:
+            InputError: FrameNet 1.7 has no such frame.
+        """
         from lexicon.views.sketches import frame_sketch
 
         return frame_sketch(self.catalogue(), name, limit)
 
     def counts(self, *columns: str) -> pl.DataFrame:
-        """How many `senses` have each combination of values, as in `counts("prep", "relation")`."""
+        """Count the senses by their labels.
+
+        Args:
+            *columns: Columns of `entries`, such as `"prep"` and `"relation"`.
+
+        Returns:
+            The number of `senses` with each combination of values, the commonest first.
+
+        Raises:
+            InputError: A column is unknown.
+        """
         return self.catalogue().counts(*columns)
 
     def review_queue(self, *, limit: int | None = 20, **facets: str) -> pl.DataFrame:
-        """The senses to review, the least sure and most frequent first. `noun="casa"` narrows them."""
+        """List the senses to review: those with the lowest confidence and the highest frequency first.
+
+        Args:
+            limit: The most rows. None gives all.
+            **facets: Labels that the senses must have, such as `relation="OP"` or `noun="casa"`.
+
+        Returns:
+            Rows of `entries`.
+
+        Raises:
+            InputError: A facet is unknown.
+        """
         return self.catalogue().review_queue(limit, 0, **facets).rows
 
     def classify(self, phrases: Phrases) -> pl.DataFrame:
-        """`lexicon.classify`, with this lexicon's language, model and wordnet."""
+        """Call `lexicon.classify` with this lexicon's language, model and wordnet.
+
+        Args:
+            phrases: One phrase, several, or a table with a `phrase` column: a file, or a Polars or pandas
+                DataFrame.
+
+        Returns:
+            A row for each phrase.
+        """
         from lexicon.api.classify import classify
 
         build = self.snapshot().build
         return classify(phrases, lang=build.lang, model=build.model, wordnet=build.wordnet_file)
 
     def neighbours(self, phrase: str, **setting: Any) -> Neighbours:
-        """The entries that are most like a phrase. The setting is that of `lexicon.neighbours`."""
+        """Call `lexicon.neighbours` on this lexicon's entries.
+
+        Args:
+            phrase: A nominal, in any of its forms.
+            **setting: The options of `lexicon.neighbours`.
+
+        Returns:
+            The neighbours and their vote.
+        """
         from lexicon.api.neighbours import neighbours
 
         return neighbours(phrase, lexicon=self, **setting)
 
     def paraphrase(self, phrases: Phrases, **options: Any) -> pl.DataFrame:
-        """`lexicon.paraphrase`, with this lexicon's corpus and corrections."""
+        """Call `lexicon.paraphrase` with this lexicon's corpus and corrections.
+
+        Args:
+            phrases: One phrase, several, or a table with a `phrase` column: a file, or a Polars or pandas
+                DataFrame.
+            **options: The options of `lexicon.paraphrase`.
+
+        Returns:
+            A row for each paraphrase.
+        """
         from lexicon.api.paraphrase import paraphrase
 
         return paraphrase(phrases, lexicon=self, **options)
 
     def query(self, query: str | Path, /, *others: Lexicon, **bindings: str) -> Result:
-        """Run SPARQL: a stock query's name, a file, or the text. `bindings` fill its variables.
+        """Run SPARQL on the lexicon.
 
-        The query also sees the triples of any `others`, such as a lexicon of another language.
+        Args:
+            query: A stock query's name, a file, or SPARQL text.
+            *others: More lexicons that the query also sees, such as one of another language.
+            **bindings: A value for some of the query's variables.
+
+        Returns:
+            The columns and the rows.
+
+        Raises:
+            QueryError: The query is malformed or refused, a binding does not fit it, or the store fails.
+            InputError: The lexicon is missing or damaged.
         """
         from lexicon.views.queries import query_snapshots
 
         return query_snapshots([lexicon.snapshot() for lexicon in (self, *others)], query, bindings)
 
     def graph(self) -> rdflib.Graph:
-        """The lexicon as a read-only rdflib graph."""
+        """Give the lexicon to rdflib.
+
+        Returns:
+            A read-only graph over the store. Nothing is copied.
+        """
         from lexicon.rdf.rdflib_graph import as_graph
 
         return as_graph(self.snapshot().store)
 
     def network(self, view: str = "nouns", *, k: int = 5, **filters: Any) -> networkx.DiGraph:
-        """The lexicon as a NetworkX graph: of `nouns`, `synsets` or `neighbours`. See `lexicon.Networks`."""
+        """Give the lexicon to NetworkX.
+
+        Args:
+            view: `nouns`, `synsets` or `neighbours`.
+            k: The number of neighbours of each nominal, in that view.
+            **filters: The filters of `lexicon.Networks`.
+
+        Returns:
+            A directed graph.
+
+        Raises:
+            InputError: The view is unknown.
+        """
         from lexicon.api.graph import Networks
 
         return Networks(self, **filters).network(view, k=k)
@@ -198,9 +365,20 @@ class Lexicon:
         reviewed: bool = False,
         quote: str | None = None,
     ) -> None:
-        """Write the lexicon, as corrected. The format is by default the one that the file's suffix names.
+        """Write the lexicon, with your corrections, for another tool.
 
-        `quote` overrides the option of that name in `build`.
+        Args:
+            output: A file's name, or a binary stream. A file is replaced whole, or not at all.
+            format: `turtle`, `ntriples`, `jsonld`, `rdfxml`, `wn-lmf`, `graphml`, `tsv`, `csv` or `xlsx`. By
+                default, the one that the file's suffix names.
+            min_confidence: Leave out the senses whose relation has a lower confidence.
+            min_frequency: Leave out the entries that occur less often.
+            reviewed: Keep only the senses that you have confirmed, added or corrected.
+            quote: How much of the corpus to quote: `tenth`, `all` or `none`. By default, as the lexicon was
+                built.
+
+        Raises:
+            InputError: The format is unknown, or `output` is one of the lexicon's own files.
         """
         from lexicon.views.export import export
         from lexicon.views.lookup import selected
@@ -211,7 +389,18 @@ class Lexicon:
     def publish(
         self, url: str, *, graph: str | None = None, update_url: str | None = None, quote: str | None = None
     ) -> None:
-        """Load the lexicon into a named graph of a triple store, by the Graph Store Protocol."""
+        """Replace a named graph of a triple store with the lexicon, by the Graph Store Protocol.
+
+        Args:
+            url: The address of the graph store.
+            graph: The named graph. By default, the lexicon's base IRI.
+            update_url: The store's address for SPARQL updates, if it is not found beside `url`.
+            quote: How much of the corpus to quote: `tenth`, `all` or `none`. By default, as the lexicon was
+                built.
+
+        Raises:
+            LexiconError: The store refuses, or does not answer. The message says what state the graph is in.
+        """
         from tempfile import TemporaryDirectory
 
         from lexicon.rdf.publishing import publish
@@ -223,7 +412,15 @@ class Lexicon:
     def correct(self, phrase: str, action: str = "change", **values: str | None) -> None:
         """Confirm, change, reject or add an entry. The row is in `corrections.tsv` when this returns.
 
-        >>> lexicon.correct("fumo di sigaretta", relation="CE", order="LT")  # doctest: +SKIP
+        Args:
+            phrase: The entry, in any of its forms, or its key.
+            action: `confirm`, `change`, `reject` or `add`.
+            **values: Other columns of `corrections.tsv`, such as `relation="CE"`.
+
+        Raises:
+            InputError: There is no such entry or sense, or a value is not one that its column takes.
+
+        >>> Lexicon("out").correct("fumo degli incendi", relation="CE", order="LT")
         """
         from lexicon.corrections.editing import LONG_LEMMA, changes_long_lemma
         from lexicon.corrections.sheet import COLUMNS, append_correction, as_cells, checked
@@ -251,5 +448,9 @@ class Lexicon:
             append_correction(self._folder.corrections, row)
 
     def unmatched_corrections(self) -> list[tuple[int, str]]:
-        """The line and phrase of each correction that does not apply to this build."""
+        """List the corrections that do not apply to this build.
+
+        Returns:
+            The line and the phrase of each.
+        """
         return [(line, phrase) for line, phrase in self.snapshot().revision.unmatched]

@@ -26,10 +26,23 @@ def neighbours(
     link: bool = True,
     lang: str | None = None,
 ) -> Neighbours:
-    """The `k` nominals that are most like a phrase, and their vote on its relation.
+    """Find the nominals that are most like a phrase, and their vote on its relation.
 
-    They come from our labelled table, or from a `lexicon`, whose language then holds. `alpha` is the weight
-    of the first noun. Without `link`, the preposition and the determiner are ignored, as in the paper.
+    Args:
+        phrase: A nominal, in any of its forms.
+        lexicon: A lexicon or its folder to search. By default, our model-labelled table.
+        k: The number of neighbours.
+        measure: How nouns are compared: `blend`, `wup`, `lch`, `path`, `jcn`, `lin`, `lesk`, `vectors` or
+            `random`.
+        alpha: The weight of the first noun, from 0 to 1.
+        link: Prefer the same preposition and determiner. The paper does not.
+        lang: The language's code. By default the lexicon's, or else `it`.
+
+    Returns:
+        The neighbours and the vote.
+
+    Raises:
+        InputError: The phrase is not a nominal, or an option is out of range.
 
     >>> neighbours("busto di granito").relation
     'OP'
@@ -45,7 +58,19 @@ def neighbours(
 
 
 def word_similarity(word: str, others: Strings, *, measure: str = MEASURE, lang: str = "it") -> pl.DataFrame:
-    """The `similarity` of a noun's lemma to each other `word`, in order, on the measure's own scale.
+    """Compare a noun with others.
+
+    Args:
+        word: A noun's lemma.
+        others: The lemmas to compare it with.
+        measure: As in `neighbours`.
+        lang: The language's code, such as `it` or `en`.
+
+    Returns:
+        Each other `word` with its `similarity`, on the measure's own scale.
+
+    Raises:
+        InputError: The measure is unknown, or `others` is empty.
 
     >>> word_similarity("cane", ["gatto", "tavolo"], measure="wup")["similarity"].arg_max()
     0

@@ -26,10 +26,23 @@ def paraphrase(
     lang: str | None = None,
     encoding: str | None = None,
 ) -> pl.DataFrame:
-    """The `k` best paraphrases of each phrase, best first. One that is no nominal has a row with `error`.
+    """Spell out the relation inside each nominal, with ranked prepositions and verbs.
 
-    `score` is the chance of the `pattern` among those of its `kind`, `preposition` or `verb`. A `lexicon`
-    gives its corrections, each pattern's `occurrences` in its corpus, and the language, otherwise Italian.
+    Args:
+        phrases: One phrase, several, or a table with a `phrase` column: a file, or a Polars or pandas
+            DataFrame.
+        lexicon: A lexicon or its folder, whose corpus and corrections are used too.
+        k: How many paraphrases to give of each phrase.
+        kind: Only those with a `verb`, or only those with a `preposition`.
+        lang: The language's code. By default the lexicon's, or else `it`.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        A row for each paraphrase, the best first. `score` is the probability of its `pattern` among those of
+        its `kind`. A phrase that is not a nominal has one row, with the reason in `error`.
+
+    Raises:
+        InputError: `k` is below 1, `kind` is unknown, or `lang` is not the lexicon's language.
 
     >>> paraphrase("statua di pietra", kind="verb")["paraphrase"][0]
     'statua fatta di pietra'

@@ -10,9 +10,20 @@ from lexicon.resources.languages import language
 
 
 def preposition(n1: str, n2: str, *, relation: str, lang: str = "it") -> pl.DataFrame:
-    """Each `preposition` with the `probability` that it joins the nouns in this relation, likeliest first.
+    """Pick the preposition that expresses a relation between two nouns.
 
-    The nouns may be inflected. The relation is a code or a name of the language's inventory.
+    Args:
+        n1: The first noun, in any form.
+        n2: The second noun.
+        relation: A code or a name of the language's inventory, such as `LL`.
+        lang: The language's code, such as `it` or `en`.
+
+    Returns:
+        Each `preposition` with its `probability`, the likeliest first.
+
+    Raises:
+        InputError: A noun is more than one word, the relation is unknown, or the language's nominals have no
+            preposition.
 
     >>> preposition("ricovero", "clinica", relation="LL")["preposition"][0]
     'in'

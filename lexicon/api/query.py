@@ -17,9 +17,21 @@ def query(
     graph: str | None = None,
     others: Iterable[str | Path] = (),
 ) -> Result:
-    """Run SPARQL on a lexicon's folder, or on an endpoint's URL. `graph` names the lexicon's graph.
+    """Run SPARQL on a lexicon's folder, or on an endpoint.
 
-    A folder's query also sees the lexicons in the folders `others`.
+    Args:
+        source: The folder, or the endpoint's URL.
+        query: A stock query's name, a file, or SPARQL text.
+        bindings: A value for some of the query's variables, by name.
+        graph: The named graph that holds the lexicon.
+        others: The folders of more lexicons, which a query on a folder also sees.
+
+    Returns:
+        The columns and the rows.
+
+    Raises:
+        QueryError: The query is malformed or refused, a binding does not fit it, or the store fails.
+        InputError: The lexicon is missing or damaged.
     """
     if is_url(source):
         if others:

@@ -17,10 +17,24 @@ def rules(
     lang: str = "it",
     encoding: str | None = None,
 ) -> pl.DataFrame:
-    """Rules such as "N2 is a substance, the preposition is di" → OP, from a labelled table or from ours.
+    """Learn readable rules, such as "N2 is a substance, the preposition is di" → OP.
 
-    They are learned from three quarters of the rows, and `precision` is measured on the rest. With `verbnet`,
-    a condition may name the VerbNet class of a verb that a noun is related to.
+    They are learned from three quarters of the rows, and tested on the rest.
+
+    Args:
+        table: A file or DataFrame with the columns `phrase` and `relation`. By default, our model-labelled
+            table.
+        min_precision: Learn no rule that is right less often than this.
+        conditions: The most conditions in a rule, from 1 to 6.
+        verbnet: Let a condition name the VerbNet class of a verb that a noun is related to.
+        lang: The language's code, such as `it` or `en`.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        A row for each `rule`, with its `relation`, `coverage`, held-out `precision` and `examples`.
+
+    Raises:
+        InputError: There are fewer than ten labelled nominals, or an option is out of range.
     """
     nominals = shuffled_rows(table, language(lang), encoding)
     train, test = held_out(nominals, int(HELD_OUT * len(nominals)))

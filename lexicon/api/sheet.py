@@ -27,10 +27,21 @@ def label_sheet(
     lang: str = "it",
     **reading: Any,
 ) -> pl.DataFrame:
-    """Write a TSV, CSV or XLSX sheet of the texts' entries, least sure first, and return it.
+    """Write a sheet of a text's nominals for you to label, those with the lowest confidence first.
 
-    `relation` is left empty for the label, beside the `guess` of our model or of `model`. Entries that
-    `model` has a label for are left out. `reading` takes the other options of `extract_batches`.
+    Args:
+        paths: Files and folders of text. `-` is standard input.
+        output: The sheet's name, which ends in `.xlsx`, `.tsv` or `.csv`.
+        model: A model from `train`, to make the guesses. The entries that it has a label for are left out.
+        rows: The most rows to write.
+        lang: The language's code, such as `it` or `en`.
+        **reading: The other options of `extract_batches`.
+
+    Returns:
+        The sheet: an empty `relation` beside each `guess`.
+
+    Raises:
+        InputError: `output` exists already, or the text has no nominal left to label.
     """
     output = Path(output)
     if rows is not None and rows < 1:

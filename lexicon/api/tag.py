@@ -31,9 +31,25 @@ def tag(
     column: str | None = None,
     jobs: int | None = None,
 ) -> Iterator[str]:
-    """The lines of the texts in CoNLL-U, with lemmas, parts of speech, and each noun's supersense and synset.
+    """Write a text as CoNLL-U, with lemmas, parts of speech, and each noun's supersense and synset.
 
     What annotated input already says is kept.
+
+    Args:
+        paths: Files and folders of text. `-` is standard input.
+        lang: The language's code, such as `it` or `en`.
+        tagger: `fast`, or `spacy` for spaCy's own model.
+        wordnet: A WN-LMF wordnet, linked by ILI, to take the synsets from.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+        input_format: The files' format, if neither their names nor their openings show it.
+        column: The column of a table, or the field of a JSON record, that holds the text.
+        jobs: The number of processes. By default, one for each core.
+
+    Yields:
+        The lines, without their line ends.
+
+    Raises:
+        InputError: A file cannot be read.
     """
     from lexicon.senses.tagger import SenseTagger
 

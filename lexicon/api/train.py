@@ -15,9 +15,13 @@ from lexicon.text.tables import LINE
 
 @dataclass(frozen=True)
 class Training:
-    """What `train` learned from: the rows of each relation, and the line and fault of each skipped row.
+    """What `train` learned from.
 
-    `inventory` names the shipped inventory that the relations belong to, if there is one.
+    Attributes:
+        model: The model's file.
+        inventory: The shipped inventory that the relations belong to, if there is one.
+        relations: The number of rows of each relation.
+        skipped: The line of each row that was skipped, and the reason.
     """
 
     model: Path
@@ -27,10 +31,20 @@ class Training:
 
 
 def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str | None = None) -> Training:
-    """Learn from a table with the columns `phrase` and `relation`, and write the model to the file `output`.
+    """Learn a model of relations from your own labels, in any inventory.
 
-    The relations may be any. Context and the other layers are used where the table has them. Rows with no
-    relation, or with `X`, are passed over.
+    Args:
+        table: A file or DataFrame with the columns `phrase` and `relation`. Context and the other layers are
+            used where it has them. Rows with no relation, or with `X`, are passed over.
+        output: The file to write the model to. Only another model may be replaced.
+        lang: The language's code, such as `it` or `en`.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+
+    Returns:
+        What the model learned from.
+
+    Raises:
+        InputError: The table has fewer than two relations, or `output` is another kind of file.
     """
     settings, output = language(lang), Path(output)
     file = file_of(table)

@@ -110,7 +110,10 @@ def build(
 @app.command()
 def show(
     folder: Folder,
-    text: Annotated[list[str], Argument(metavar="PHRASE|NOUN", show_default=False)],
+    text: Annotated[
+        list[str],
+        Argument(metavar="PHRASE|NOUN", help="A nominal in any form, or a noun.", show_default=False),
+    ],
     format: FormatOption = Format.table,
 ) -> None:
     """Print an entry with its glosses and attestations, or the nominals of a noun."""

@@ -42,7 +42,9 @@ def paraphrase(
 
 @app.command()
 def analogy(
-    phrase: Annotated[str, typer.Argument(metavar="PHRASE", show_default=False)],
+    phrase: Annotated[
+        str, typer.Argument(metavar="PHRASE", help="A nominal, in quotes.", show_default=False)
+    ],
     others: Annotated[
         list[str], typer.Argument(metavar="OTHER...", help="Nominals, each in quotes.", show_default=False)
     ],

@@ -38,7 +38,10 @@ class View(StrEnum):
 @app.command()
 def concordance(
     folder: Folder,
-    text: Annotated[list[str], Argument(metavar="WORD|PHRASE", show_default=False)],
+    text: Annotated[
+        list[str],
+        Argument(metavar="WORD|PHRASE", help="A word or a nominal, in any form.", show_default=False),
+    ],
     pos: Pos = None,
     sort: Sort = "text",
     limit: Limit = 500,
@@ -58,7 +61,7 @@ def concordance(
 @app.command()
 def senses(
     folder: Folder,
-    word: Annotated[str, Argument(show_default=False)],
+    word: Annotated[str, Argument(help="A word, in any form.", show_default=False)],
     show: Annotated[
         View, Option(help="The senses; their lines or nominals; or their shares in each part of the corpus.")
     ] = View.senses,

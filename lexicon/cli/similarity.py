@@ -27,7 +27,7 @@ def _given(**options: Any) -> dict[str, Any]:
 
 @app.command()
 def neighbours(
-    words: Annotated[list[str], Argument(metavar="PHRASE", show_default=False)],
+    words: Annotated[list[str], Argument(metavar="PHRASE", help="A nominal.", show_default=False)],
     folder: Annotated[
         Path | None, Option("--lexicon", metavar="DIR", help="A lexicon to search.", show_default="our table")
     ] = None,

@@ -23,9 +23,14 @@ _LATER_FILE = re.compile(
 
 @cache
 def labelled_nominals(lang: Language) -> pl.DataFrame:
-    """One row for each entry of the table: a nominal with its `key`, its labels, and `source`.
+    """Read the package's model-labelled table as nominals.
 
-    `X` rows depend on their context, so they are not among them.
+    Args:
+        lang: The language, from `language`.
+
+    Returns:
+        A row for each entry, with its `key`, its labels and `source`. The `X` rows depend on their context,
+        and are left out.
     """
 
     def make(draft: Path) -> None:

@@ -26,6 +26,8 @@ def find_occurrences(
 
     `adjectives` adds the patterns with an adjective inside: crescita economica del paese.
 
+    >>> from lexicon.resources.languages import language
+    >>> from lexicon.text.tagging import tag_passages
     >>> passages, it = [Passage("", "", None, 1, "Ha messo la tazza da tè sul tavolo.")], language("it")
     >>> find_occurrences(tag_passages(passages, it), passages, it).select("phrase", "excluded").rows()
     [('tazza da tè', None), ('tè sul tavolo', 'attachment')]

@@ -23,6 +23,7 @@ def parse_phrases(table: pl.DataFrame, lang: Language, *, cut: bool = False) -> 
     A phrase that was `cut` from a longer one has no leading determiner: the A of vitamin A deficiency.
 
     >>> table = pl.DataFrame({"phrase": ["Tazze da tè"]})
+    >>> from lexicon.resources.languages import language
     >>> parse_phrases(table, language("it")).select("n1", "prep", "n2").row(0)
     ('tazza', 'da', 'tè')
     """

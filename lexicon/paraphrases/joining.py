@@ -65,6 +65,7 @@ def _key(between: list[tuple[str, str]], negations: list[str]) -> Key | None:
 def key_of(kind: str, pattern: str, lang: Language) -> Key:
     """A pattern as the corpus would have it.
 
+    >>> from lexicon.resources.languages import language
     >>> key_of("verb", "be made from", language("en"))
     ('verb', 'make from')
     """

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from html import unescape
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from urllib.parse import urlencode
 
@@ -19,6 +19,14 @@ from lexicon.errors import InputError, LexiconError
 
 _TIMEOUT = httpx.Timeout(600, connect=30)
 _REASON_LENGTH = 300
+_BYTES_IN_MEMORY = 1 << 24
+
+
+class _Body(SpooledTemporaryFile[bytes]):
+    """A downloaded answer. Its rows are read lazily, and it closes when their reader lets go of it."""
+
+    def __del__(self) -> None:
+        self.close()
 
 
 class StoreError(LexiconError):
@@ -89,8 +97,9 @@ class Connection:
     ) -> tuple[httpx.Headers, IO[bytes]]:
         """A response's headers, and its whole body in a temporary file."""
         with self.request(method, graph, **options) as response:
-            body = TemporaryFile()  # noqa: SIM115
-            body.writelines(response.iter_bytes())
+            body = _Body(_BYTES_IN_MEMORY)
+            for block in response.iter_bytes():
+                body.write(block)
             body.seek(0)
             return response.headers, body
 

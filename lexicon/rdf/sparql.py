@@ -40,16 +40,23 @@ _LEXICONS = "SELECT ?base ?lang { ?lexicon void:uriSpace ?base ; lime:language ?
 
 @dataclass(frozen=True)
 class Result:
-    """A query's answer. `rows` can be read once, in the thread that ran the query.
+    """A query's answer.
 
-    ASK gives the column `answer`. CONSTRUCT and DESCRIBE give `subject`, `predicate` and `object`.
+    Attributes:
+        columns: The variables' names. ASK gives `answer`; CONSTRUCT and DESCRIBE give `subject`, `predicate`
+            and `object`.
+        rows: Tuples of plain values. They can be read once, in the thread that ran the query.
     """
 
     columns: tuple[str, ...]
     rows: Iterator[tuple[Value, ...]]
 
     def to_polars(self) -> pl.DataFrame:
-        """The rows as a table. A column that mixes numbers and text is text."""
+        """Read the rows into a table.
+
+        Returns:
+            The table. A column that mixes numbers and text is text.
+        """
         import polars as pl
 
         cells = list(zip(*self.rows, strict=True)) or [()] * len(self.columns)

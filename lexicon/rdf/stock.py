@@ -47,7 +47,11 @@ class StockQuery:
 
 @cache
 def stock_queries() -> tuple[StockQuery, ...]:
-    """The stock queries, by name."""
+    """List the queries that ship with the package.
+
+    Returns:
+        Each with its `name`, `description`, `text` and `variables`, in the order of their names.
+    """
     texts = {path.stem: path.read_text(encoding="utf-8") for path in shipped("queries").glob("*.rq")}
     return tuple(
         StockQuery(name, text.partition("\n")[0].removeprefix("# "), text)

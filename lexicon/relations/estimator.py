@@ -27,15 +27,17 @@ _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.08, 500
 
 
 class RelationClassifier(ClassifierMixin, BaseEstimator):
-    """An ensemble of small networks over a table of nominals, as `parse_phrases` gives it.
+    """Our learner of relations, as a scikit-learn estimator: an ensemble of small networks.
 
-    In `fit`, the columns of the other layers (`order`, `phrase_type`, `supersense1`, ...) are learned
-    along with the relation, and help it. They are never read in `predict`.
+    After `fit`, `model_` is the model that `train` saves.
 
-    With `pretrained`, a table smaller than the package's own starts from the package's model. That model has
-    seen the package's table, so leave it off to cross-validate on that table.
-
-    After `fit`, `model_` is what `Interpreter` reads once it is saved.
+    Args:
+        lang: The language's code, such as `it` or `en`.
+        members: The number of networks.
+        epochs: How often each sees the table.
+        pretrained: On a table smaller than ours, start from our model. It has seen our table, so leave this
+            off to cross-validate on that.
+        random_state: The seed.
     """
 
     def __init__(
@@ -54,10 +56,17 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: DataFrame, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Learn the relations `y` of the nominals `X`, and return the estimator.
+        """Learn the relations of nominals.
 
-        `groups` names each row's text. The small texts are then held out whole, so that the confidences are
-        calibrated for a text of a new kind, and not for more of the same.
+        Args:
+            X: A table of nominals, as `labelled_nominals` gives it. Its other layers (`order`, `phrase_type`,
+                `supersense1` and so on) are learned too, and help. `predict` never reads them.
+            y: The relation of each row.
+            groups: The text that each row is from. Small texts are then held out whole, so that the
+                confidences are calibrated for a new kind of text.
+
+        Returns:
+            The estimator.
         """
         X = as_polars(X)
         lang, random = language(self.lang), np.random.default_rng(self.random_state)
@@ -93,13 +102,27 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: DataFrame) -> NDArray[np.float64]:
-        """The chance of each of `classes_`."""
+        """Weigh the relations.
+
+        Args:
+            X: A table of nominals, as `labelled_nominals` gives it.
+
+        Returns:
+            For each nominal, the probability of each of `classes_`.
+        """
         check_is_fitted(self)
         chances = self.model_.probabilities(as_polars(X))[:, self._columns].astype(np.float64)
         return chances / chances.sum(axis=1, keepdims=True)
 
     def predict(self, X: DataFrame) -> NDArray[np.generic]:
-        """The likeliest relation of each nominal."""
+        """Label each nominal.
+
+        Args:
+            X: A table of nominals, as `labelled_nominals` gives it.
+
+        Returns:
+            Its likeliest relation.
+        """
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 

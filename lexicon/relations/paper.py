@@ -24,12 +24,17 @@ _DEFAULT = "act"
 
 
 class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
-    """A linear SVM for each preposition, over a table of nominals as `parse_phrases` gives it.
+    """Celli & Nissim's system, as a scikit-learn estimator: a linear SVM for each preposition.
 
-    It reads the two lemmas if `strings` is on, and their `supersenses` from the `tagger`, from `lookup` in
-    the wordnet, or from the table's `gold` columns. With neither it is the baseline: each preposition's
-    commonest relation. Without `backoff`, a nominal that lacks a supersense is not learned from, and is
-    predicted None.
+    With neither strings nor supersenses it is their baseline: each preposition's commonest relation.
+
+    Args:
+        lang: The language's code, such as `it` or `en`.
+        strings: Read the two lemmas.
+        supersenses: Where the supersenses come from: the `tagger`, `lookup` in the wordnet, or the table's
+            `gold` columns.
+        backoff: Guess a missing supersense. Otherwise such a nominal is not learned from, and is predicted
+            None.
     """
 
     def __init__(
@@ -46,7 +51,18 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         self.backoff = backoff
 
     def fit(self, X: DataFrame, y: ArrayLike) -> Self:
-        """Learn the relations `y` of the nominals `X`."""
+        """Learn the relations of nominals.
+
+        Args:
+            X: A table of nominals, as `labelled_nominals` gives it.
+            y: The relation of each row.
+
+        Returns:
+            The estimator.
+
+        Raises:
+            InputError: `supersenses` is unknown, or is `gold` and the table lacks those columns.
+        """
         self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
         self._commonest = int(np.bincount(codes).argmax())
         rows = self._read(as_polars(X)).with_columns(code=codes).drop_nulls()
@@ -56,7 +72,14 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X: DataFrame) -> NDArray[np.object_]:
-        """The relation of each nominal. A preposition that was never seen gets the commonest of all."""
+        """Label each nominal.
+
+        Args:
+            X: A table of nominals, as `labelled_nominals` gives it.
+
+        Returns:
+            Its relation. A preposition that was never seen gets the commonest of all.
+        """
         check_is_fitted(self)
         X = as_polars(X)
         found = np.full(len(X), None, object)

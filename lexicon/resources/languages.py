@@ -80,7 +80,16 @@ def known_languages() -> list[str]:
 
 @cache
 def language(code: str) -> Language:
-    """The language with this ISO 639-1 code.
+    """Open a language's folder of rules, tables and weights.
+
+    Args:
+        code: Its ISO 639-1 code.
+
+    Returns:
+        The language.
+
+    Raises:
+        InputError: No folder has this code.
 
     >>> language("it").name
     'Italian'

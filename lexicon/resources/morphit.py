@@ -37,6 +37,7 @@ Readings = dict[str, str]
 class FullForms:
     """Each lower-case form's readings: one lemma for each part of speech, and the marks above.
 
+    >>> from lexicon.resources.languages import language
     >>> full_forms(language("it")).readings("conti")
     {'NOUN': 'conto', 'VERB': 'contare', 'attested': ''}
     """

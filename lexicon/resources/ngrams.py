@@ -25,6 +25,7 @@ PACKAGES = {"wordsegment": ("1.3.1", "dd10e32fdb890079532ddffc1d179f839627af8345
 def ngram_counts(texts: pl.Series, lang: Language) -> NDArray[np.float64]:
     """How often each word or pair of words is written, in lower case. A rare one has 0.
 
+    >>> from lexicon.resources.languages import language
     >>> ngram_counts(pl.Series(["olive oil", "oil olive"]), language("en")) > 0
     array([ True, False])
     """

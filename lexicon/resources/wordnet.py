@@ -101,5 +101,13 @@ class Wordnet:
 
 @cache
 def wordnet(lang: Language, file: Path | None = None) -> Wordnet:
-    """The language's wordnet, loaded once in a process."""
+    """Open a language's wordnet, once in a process.
+
+    Args:
+        lang: The language, from `language`.
+        file: A WN-LMF wordnet, linked by ILI, in place of the language's own.
+
+    Returns:
+        Its nouns, with their `senses` as a table.
+    """
     return Wordnet(lang, file)

@@ -39,7 +39,14 @@ class SenseTagger:
         self._model = sense_model(wordnet.lang)
 
     def tag(self, tokens: pl.DataFrame) -> pl.DataFrame:
-        """The tokens with `supersense` and `synset`, which are null for all but nouns."""
+        """Choose each noun's sense in its sentence.
+
+        Args:
+            tokens: A table from `tag_passages`.
+
+        Returns:
+            The tokens with `supersense` and `synset`, which are null for all but nouns.
+        """
         words = tokens.select("sentence", "lemma", pl.col("pos").cast(pl.String)).with_row_index("row")
         words = words.filter(pl.col("pos").ne_missing("DET"))
         nouns = (words["pos"] == "NOUN").arg_true()
@@ -50,9 +57,14 @@ class SenseTagger:
         )
 
     def tag_nominals(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        """The nominals with `supersense1`, `synset1` and the same for N2. Each noun is the other's context.
+        """Choose the senses of each nominal's nouns, each with the other as its context.
 
-        A supersense that they already have is kept, and the synset agrees with it where it can.
+        Args:
+            nominals: A table of nominals. A supersense that it has is kept, and the synset agrees with it
+                where it can.
+
+        Returns:
+            The nominals with `supersense1`, `synset1`, `supersense2` and `synset2`.
         """
         size = len(nominals)
         lemmas = pl.concat([nominals[name].cast(pl.String) for name in ("n1", "prep", "n2")])

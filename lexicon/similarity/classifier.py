@@ -17,10 +17,16 @@ from lexicon.text.dataframes import as_polars, is_frame
 
 
 class NeighboursClassifier(ClassifierMixin, BaseEstimator):
-    """Labels a nominal by the vote of the `k` nearest, under S = α·S1 + (1 − α)·S2. Any labels will do.
+    """A scikit-learn estimator that labels a nominal by the vote of the nearest, under S = α·S1 + (1 − α)·S2.
 
-    `X` is a list of phrases, rows of (n1, n2) or (n1, prep, n2), or a table with `n1` and `n2` or `phrase`.
     The paper's system is `NeighboursClassifier(k=1, alpha=0.5, measure="wup", link=False)`.
+
+    Args:
+        k: The number of neighbours that vote.
+        alpha: The weight of the first noun.
+        measure: As in `lexicon.neighbours`.
+        link: Prefer the same preposition and determiner.
+        lang: The language's code, such as `it` or `en`.
 
     >>> model = NeighboursClassifier(k=1).fit(["tavolo di legno", "gita in barca"], ["material", "means"])
     >>> model.predict(["sedia di ferro"]).tolist()
@@ -37,7 +43,18 @@ class NeighboursClassifier(ClassifierMixin, BaseEstimator):
         self.lang = lang
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Remember the nominals and their labels."""
+        """Remember the nominals and their labels.
+
+        Args:
+            X: Phrases, rows of (n1, n2) or (n1, prep, n2), or a table with `n1` and `n2` or with `phrase`.
+            y: A label for each, in any inventory.
+
+        Returns:
+            The estimator.
+
+        Raises:
+            InputError: A phrase is not a nominal, there is none, or an option is out of range.
+        """
         check(self.k, self.alpha)
         check_consistent_length(X, y)
         self.classes_, self.labels_ = np.unique(np.asarray(y), return_inverse=True)
@@ -47,17 +64,38 @@ class NeighboursClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def nearest(self, X: Any) -> Nearest:
-        """Each nominal's neighbours among the rows that were fitted, with their similarities."""
+        """Find each nominal's neighbours among those that were fitted.
+
+        Args:
+            X: As in `fit`.
+
+        Returns:
+            Their `rows` and `similarity`, as a matrix each.
+        """
         check_is_fitted(self)
         return self.index_.nearest(self._nominals(X), self.k, alpha=self.alpha, link=self.link)
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """The share of the vote that each of `classes_` gets."""
+        """Take the vote.
+
+        Args:
+            X: As in `fit`.
+
+        Returns:
+            For each nominal, the share of each of `classes_`.
+        """
         found = self.nearest(X)
         return vote(found.similarity, self.labels_[found.rows], len(self.classes_))
 
     def predict(self, X: Any) -> NDArray:
-        """The label that wins each vote."""
+        """Label each nominal.
+
+        Args:
+            X: As in `fit`.
+
+        Returns:
+            The label that wins each vote.
+        """
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
 

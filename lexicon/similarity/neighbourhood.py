@@ -27,8 +27,12 @@ _SENSES = 3
 class Neighbours:
     """The nearest nominals to a phrase, and the vote of the nearest known labels.
 
-    `table` and `voters` have the same columns, and differ only in a lexicon. `vote` has each relation's
-    share, largest first. `read_as` has the stand-in of each of the phrase's nouns that the wordnet lacks.
+    Attributes:
+        phrase: The phrase.
+        table: The nearest nominals, with their `similarity`.
+        voters: The nearest whose label is known. They differ from `table` only in a lexicon.
+        vote: Each relation's share, the largest first.
+        read_as: The stand-in for each of the phrase's nouns that the wordnet lacks.
     """
 
     phrase: str

@@ -25,6 +25,7 @@ Lemmas = tuple[str, ...]
 class Lemmatizer:
     """Gives the lemmas of a form, likeliest first. `filters` are names from `FILTERS`.
 
+    >>> from lexicon.resources.languages import language
     >>> Lemmatizer(language("it")).lemmas("conti", "NOUN", "Plur")
     ('conto', 'conte')
     """

@@ -34,8 +34,20 @@ _GIVEN = {
 
 
 def tag_passages(passages: Sequence[Passage], lang: Language, *, tagger: str = "fast") -> pl.DataFrame:
-    """The tokens of the passages, with the columns of `TOKENS`.
+    """Cut passages into words, and tag and lemmatize them.
 
+    Args:
+        passages: A list of those that `read_passages` gives. Their own annotations are kept.
+        lang: The language, from `language`.
+        tagger: `fast`, or `spacy` for spaCy's own model.
+
+    Returns:
+        A row for each token, with its `form`, `lemma`, `pos`, `number` and offsets.
+
+    Raises:
+        InputError: The tagger is unknown.
+
+    >>> from lexicon.resources.languages import language
     >>> tokens = tag_passages([Passage("", "", None, 1, "le sale dell'albergo")], language("it"))
     >>> tokens["lemma"].to_list()
     ['il', 'sala', 'di', 'il', 'albergo']

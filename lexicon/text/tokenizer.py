@@ -20,6 +20,7 @@ _CLOSERS = ["»", "”", '"', "'", ")", "]"]
 def tokenize(texts: Sequence[str], lang: Language) -> pl.DataFrame:
     """The words of each text: `passage`, `sentence`, `start`, `end` and `form`.
 
+    >>> from lexicon.resources.languages import language
     >>> tokenize(["L’unita' del paese."], language("it"))["form"].to_list()
     ["L'", 'unità', 'del', 'paese', '.']
     """

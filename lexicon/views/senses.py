@@ -117,7 +117,15 @@ class Senses:
         return found.hstack(origins.select("document", "subcorpus", "year", "place"))
 
     def lines(self, *, sort: str = "text", each: int | None = None) -> pl.DataFrame:
-        """The concordance, sense by sense. `each` keeps so many lines of each, spread over the text."""
+        """Give the concordance, sense by sense.
+
+        Args:
+            sort: `text`, `left`, `right` or `phrase`.
+            each: Keep this many lines of each sense, spread over the text.
+
+        Returns:
+            Each line with its `sense` and `confidence`.
+        """
         found = self._induced.occurrences
         if each is not None:
             step = (pl.int_range(pl.len()) * each // pl.len()).is_first_distinct()
@@ -126,7 +134,17 @@ class Senses:
         return sorted_lines(lines, sort).sort("sense", maintain_order=True)
 
     def shares(self, by: str = "subcorpus") -> pl.DataFrame:
-        """The `occurrences` and `share` of each sense in each `subcorpus`, `year` or `document`."""
+        """Compare the senses between parts of the corpus.
+
+        Args:
+            by: `subcorpus`, `year` or `document`.
+
+        Returns:
+            The `occurrences` and `share` of each sense in each part.
+
+        Raises:
+            InputError: The input does not say which part any occurrence is in.
+        """
         if by not in ("subcorpus", "year", "document"):
             raise InputError(f"senses are compared by subcorpus, year or document, not by {by!r}")
         if (found := self.occurrences.drop_nulls(by)).is_empty():
@@ -137,7 +155,11 @@ class Senses:
         return counts.with_columns(count, share=count / count.sum().over(by)).sort(by, "sense")
 
     def nominals(self) -> pl.DataFrame:
-        """The entries with the word, each under the `sense` with the most `votes` of its `occurrences`."""
+        """List the entries that have the word.
+
+        Returns:
+            Each under the `sense` with the most `votes` among its `occurrences`.
+        """
         votes = self._in_nominals().group_by("key", "sense").agg(votes=pl.col("position").n_unique())
         votes = votes.with_columns(occurrences=pl.sum("votes").over("key"))
         chosen = votes.sort("votes", "sense", descending=[True, False]).unique("key", keep="first")
@@ -173,7 +195,11 @@ class Senses:
         return pl.concat(parts).with_columns(pl.col("key").replace(self._snapshot.revision.moved))
 
     def graph(self) -> networkx.Graph:
-        """The collocates, joined where they attract each other. Each has a `label`, `sense` and `ratio`."""
+        """Join the collocates where they attract each other.
+
+        Returns:
+            A NetworkX graph. Each node has a `label`, a `sense` and a log-likelihood `ratio`.
+        """
         columns = ("words", "collocates", "ratios")
         found = self._induced.senses.select("sense", pl.col(columns).list.head(_DRAWN_COLLOCATES)).explode(
             columns
@@ -186,7 +212,14 @@ class Senses:
         return graph
 
     def write_html(self, path: str | Path) -> None:
-        """Write the graph in 3D, with each sense's lines beside it, as a page that needs no network."""
+        """Write the graph in 3D, with each sense's lines beside it, as a page that needs no network.
+
+        Args:
+            path: The page's name.
+
+        Raises:
+            InputError: Another kind of file has that name.
+        """
         from lexicon.views.sense_plots import write_senses
 
         senses = self.table.with_columns(remarks=pl.Series(map(self.remarks, self.table.to_dicts())))

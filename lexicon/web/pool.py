@@ -24,7 +24,13 @@ Gone = Callable[[], Awaitable[bool]]
 
 @dataclass(frozen=True)
 class Limits:
-    """What one query may take. The sizes are in megabytes."""
+    """What one query to the server may take.
+
+    Attributes:
+        seconds: Its time.
+        result: The size of its result, in megabytes.
+        memory: The memory of its process, in megabytes.
+    """
 
     seconds: float = 30
     result: float = 50

@@ -42,7 +42,21 @@ def serve(
     limits: Limits | None = None,
     on_ready: Callable[[str], object] | None = None,
 ) -> None:
-    """Serve a lexicon until Ctrl-C. `on_ready` gets the URL. The other options are those of `serving`."""
+    """Serve a lexicon's explorer, SPARQL endpoint and JSON API, until Ctrl-C.
+
+    Args:
+        path: A lexicon, or its folder.
+        host: The address to listen on. `0.0.0.0` lets other machines in.
+        port: The port. 0 takes any that is free.
+        edit: Allow corrections, and show the review queue.
+        cors: The sites whose pages may use the server, such as `https://example.org`.
+        allow_hosts: The server's own names, besides `localhost` and `host`.
+        limits: What one query may take.
+        on_ready: Is called with the URL once the server listens.
+
+    Raises:
+        InputError: The folder holds no lexicon, the port is taken, or `cors` is `*` together with `edit`.
+    """
     running = serving(
         path, host=host, port=port, edit=edit, cors=cors, allow_hosts=allow_hosts, limits=limits
     )
@@ -64,13 +78,27 @@ def serving(
     allow_hosts: Iterable[str] = (),
     limits: Limits | None = None,
 ) -> Iterator[str]:
-    """Serve a lexicon in a thread while the block runs, and give its URL. Port 0 is any that is free.
+    """Serve a lexicon in a thread, while a `with` block runs.
 
-    `edit` allows corrections. `cors` names the sites whose pages may use the server, and `allow_hosts` its
-    own names besides localhost and `host`.
+    Args:
+        path: A lexicon, or its folder.
+        host: The address to listen on. `0.0.0.0` lets other machines in.
+        port: The port. 0 takes any that is free.
+        edit: Allow corrections, and show the review queue.
+        cors: The sites whose pages may use the server, such as `https://example.org`.
+        allow_hosts: The server's own names, besides `localhost` and `host`.
+        limits: What one query may take.
 
-    >>> with serving("reference") as url:  # doctest: +SKIP
-    ...     lexicon.query(f"{url}/sparql", "set-terms")
+    Yields:
+        The server's URL.
+
+    Raises:
+        InputError: The folder holds no lexicon, the port is taken, or `cors` is `*` together with `edit`.
+
+    >>> import lexicon
+    >>> with serving("out") as url:
+    ...     lexicon.query(f"{url}/sparql", "ASK { ?entry rdfs:label 'cane da caccia'@it }").to_polars().item()
+    True
     """
     origins = [origin(typed) for typed in _several(cors)]
     if edit and "*" in origins:

@@ -49,7 +49,7 @@ def log_likelihood(near: Numbers, sample: int, anywhere: Numbers, corpus: int) -
     """Dunning's (1993) ratio for words seen `near` in a `sample` of tokens. A repelled word's is negative.
 
     >>> log_likelihood(np.array([10, 1]), 100, np.array([20, 1000]), 10_000).round(1)
-    array([ 65.6, -14.3])
+    array([ 65.6, -14.4])
     """
     seen = np.array([[near, sample - near], [anywhere - near, corpus - sample - anywhere + near]], np.float64)
     expected = seen.sum(axis=0, keepdims=True) * seen.sum(axis=1, keepdims=True) / corpus

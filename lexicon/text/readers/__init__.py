@@ -25,7 +25,21 @@ def read_passages(
     format: str | None = None,
     column: str | None = None,
 ) -> Iterator[Passage]:
-    """The passages of files and folders. `-` is standard input. The options are `read_source`'s."""
+    """Read a corpus in any format, as one stream of paragraphs.
+
+    Args:
+        paths: Files and folders of text. `-` is standard input.
+        lang: The language whose side of a bilingual file is read.
+        encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
+        format: The files' format, if neither their names nor their openings show it.
+        column: The column of a table, or the field of a JSON record, that holds the text.
+
+    Yields:
+        Each passage with its `text`, `document`, `line`, `subcorpus` and `year`, in order.
+
+    Raises:
+        InputError: A file is missing, damaged, too large, or in a format that cannot be read.
+    """
     for source in find_sources(paths, encoding=encoding):
         yield from read_source(source, lang=lang, encoding=encoding, format=format, column=column)
 
