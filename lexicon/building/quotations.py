@@ -13,12 +13,14 @@ _SHARE = 0.09
 # An entry's second sentence is worth as much as the first of an entry that is this many times rarer.
 _NEXT_SENTENCE = 10
 _SET_TERM_WEIGHT = 3
+# Two occurrences are in the same words if they share this many characters on one side.
+_SAME_WORDS = 25
 
 
 def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: int) -> pl.DataFrame:
     """The `key` and `text` of the whole sentences to quote, within a tenth of a corpus of `words` words.
 
-    Set terms and frequent entries come first. A sentence that the corpus repeats is paid for each time.
+    Set terms and frequent entries come first. A sentence is paid for each time that the corpus repeats it.
     """
     text = pl.col("text")
     sentences = (
@@ -26,7 +28,7 @@ def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: i
         .filter(is_whole_sentence(text))
         .with_columns(length=length_in_words(text), hash=text.hash())
     )
-    repeats = occurrences.group_by("key", hash=pl.col("quotation").hash()).len("repeats")
+    repeats = _repeats(occurrences)
     # The texts of a large corpus do not fit in memory, so the choice is made on their hashes.
     candidates = (
         sentences.drop("text").join(repeats, on=["key", "hash"], how="left").collect(engine="streaming")
@@ -47,6 +49,23 @@ def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: i
         .select("key", "text")
         .collect(engine="streaming")
     )
+
+
+def _repeats(occurrences: pl.LazyFrame) -> pl.LazyFrame:
+    """How often each entry occurs in each sentence, or in nearly the same words, as in leaflets."""
+    sentence, left, right = pl.col("quotation"), pl.col("left"), pl.col("right")
+    wordings = {
+        "hash": sentence,
+        "left": pl.when(left.str.len_chars() >= _SAME_WORDS)
+        .then(left.str.tail(_SAME_WORDS))
+        .otherwise(sentence),
+        "right": pl.when(right.str.len_chars() >= _SAME_WORDS)
+        .then(right.str.head(_SAME_WORDS))
+        .otherwise(sentence),
+    }
+    hashed = occurrences.select("key", **{name: text.hash() for name, text in wordings.items()})
+    alike = pl.max_horizontal(pl.len().over("key", name) for name in wordings)
+    return hashed.with_columns(repeats=alike).group_by("key", "hash").agg(pl.max("repeats"))
 
 
 def quoting(entries: pl.DataFrame, chosen: pl.DataFrame, moved: Mapping[str, str]) -> pl.DataFrame:
