@@ -33,6 +33,8 @@ def test_the_turtle_of_the_sample_text(lang, tmp_path):
 @pytest.mark.parametrize(
     ("lang", "name", "layer", "floor"),
     [
+        ("it", "italian-kept-apart.tsv", "relation", 0.84),
+        ("it", "italian-kept-apart.tsv", "order", 0.89),
         ("it", "frames-it.tsv", "frame", 0.56),
         ("en", "english-kept-apart.tsv", "relation", 0.66),
         ("en", "frames-en.tsv", "frame", 0.55),
