@@ -49,4 +49,4 @@ Quote = Annotated[
 ADJECTIVES = Option(
     "--adjectives/--no-adjectives", help="Also nominals with an adjective: crescita economica del paese."
 )
-TAGGER = Option("--tagger", help="`fast`, or `spacy` for spaCy's own model.")
+TAGGER = Option("--tagger", help="`fast`, or `spacy` for spaCy's own model, which needs the extra `spacy`.")

@@ -3,15 +3,12 @@
 The encoder is slow beside the rest, so each word's vector is kept in the cache once it is made.
 """
 
-import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -21,45 +18,26 @@ from numpy.typing import NDArray
 from lexicon import progress
 from lexicon.errors import ResourceError
 from lexicon.resources.cache import cached, home
+from lexicon.resources.downloads import download, release
 
 _TEXTS_AT_ONCE, _MOST_CHARACTERS = 128, 120
-
-
-@dataclass(frozen=True)
-class Release:
-    """A model on the hub: its revision, the size of its vectors, and the SHA-256 of each file we take."""
-
-    revision: str
-    size: int
-    files: dict[str, str]
-
-
-RELEASES = {
-    "Xenova/all-MiniLM-L6-v2": Release(
-        "751bff37182d3f1213fa05d7196b954e230abad9",
-        384,
-        {
-            "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-            "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
-        },
-    )
-}
 
 
 class Encoder:
     """Gives vectors of length 1, whatever the letter case. An empty text's is all zeros."""
 
     def __init__(self, name: str) -> None:
-        self._name, self._release = name, RELEASES[name]
-        self._folder = f"{name.rpartition('/')[2]}-{self._release.revision[:8]}"
+        self._release = release(name)
+        self._size: int = self._release.details["dimensions"]
+        self._folder = f"{name.rpartition('/')[2]}-{self._release.version[:8]}"
 
     def __call__(self, words: Iterable[str]) -> NDArray[np.float32]:
         """The vector of each word."""
         texts = pl.Series(words if isinstance(words, pl.Series) else list(words), dtype=pl.String)
         wanted = texts.fill_null("").str.to_lowercase().str.head(_MOST_CHARACTERS).to_list()
-        found = self._recalled(sorted(set(wanted) - {""})) | {"": bytes(self._release.size)}
+        found = self._recalled(sorted(set(wanted) - {""})) | {"": bytes(self._size)}
         steps = np.frombuffer(b"".join(map(found.__getitem__, wanted)), np.int8)
-        matrix = steps.reshape(-1, self._release.size).astype(np.float32)
+        matrix = steps.reshape(-1, self._size).astype(np.float32)
         return matrix / np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), 1)[:, None]
 
     def _recalled(self, texts: list[str]) -> dict[str, bytes]:
@@ -93,7 +71,7 @@ class Encoder:
         """Texts of one length go together. With no padding, a vector does not depend on its batch."""
         tokenizer, session = self._model
         ids = [tokenizer.encode(text, padding=None).ids for text in texts]
-        lengths, found = np.array(list(map(len, ids))), np.empty((len(ids), self._release.size), np.float32)
+        lengths, found = np.array(list(map(len, ids))), np.empty((len(ids), self._size), np.float32)
         with progress.task("Embedding new words", len(ids)) as advance:
             for length in np.unique(lengths):
                 alike = np.flatnonzero(lengths == length)
@@ -109,26 +87,8 @@ class Encoder:
         from onnxruntime import InferenceSession, SessionOptions
         from tokenizers import Tokenizer
 
-        folder = cached(self._folder, self._download)
+        folder = cached(self._folder, partial(download, self._release))
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
         options = SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         return tokenizer, InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-
-    def _download(self, draft: Path) -> None:
-        from huggingface_hub import hf_hub_download
-
-        with progress.task(f"Downloading {self._name}"), TemporaryDirectory(dir=draft) as scratch:
-            for name, sha256 in self._release.files.items():
-                try:
-                    file = Path(
-                        hf_hub_download(self._name, name, revision=self._release.revision, local_dir=scratch)
-                    )
-                except Exception as error:  # the hub's client passes on the errors of its HTTP library
-                    raise ResourceError(
-                        f"{self._name} is missing, and the model hub did not deliver it. Connect and run "
-                        f"again, or copy {home() / self._folder} from a machine that has it"
-                    ) from error
-                if hashlib.sha256(file.read_bytes()).hexdigest() != sha256:
-                    raise ResourceError(f"{self._name} arrived damaged: its SHA-256 is wrong. Run again")
-                file.rename(draft / file.name)

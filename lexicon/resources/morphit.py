@@ -10,7 +10,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 from pathlib import Path
 from zlib import crc32
 
@@ -20,6 +19,7 @@ import polars as pl
 from lexicon import progress
 from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language
+from lexicon.resources.packages import package_data
 from lexicon.resources.vectors import vector_table
 from lexicon.resources.word_lists import inflected
 from lexicon.resources.wordnet import wordnet
@@ -95,7 +95,7 @@ def _entries(lang: Language) -> Iterator[tuple[str, str, str]]:
     rules = lang.rules("morphology.toml")
     recitations = [(re.compile(old), new) for old, new in rules["recitations"]]
     for pos, name in rules["lookups"].items():
-        packed = (files("spacy_lookups_data") / "data" / f"{name}.json.gz").read_bytes()
+        packed = (package_data(rules["lookups_package"]) / f"{name}.json.gz").read_bytes()
         for form, lemma in json.loads(gzip.decompress(packed)).items():
             # The tables are UTF-8 that was once read as Latin-1.
             form, lemma = form.encode("latin-1").decode(), lemma.encode("latin-1").decode()

@@ -1,5 +1,7 @@
-"""Word vectors, read from a spaCy model once and then mapped from disk without importing spaCy."""
+"""Word vectors, read once from the files of a spaCy model, without spaCy, and then mapped from disk."""
 
+import json
+import struct
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -11,9 +13,10 @@ from numpy.typing import NDArray
 from lexicon import progress
 from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
+from lexicon.resources.downloads import release
 from lexicon.resources.encoders import Encoder
 from lexicon.resources.languages import Language
-from lexicon.resources.packages import SPACY_VERSION, spacy_model
+from lexicon.resources.packages import spacy_model
 
 
 class Vectors:
@@ -51,18 +54,35 @@ def vectors(lang: Language) -> Vectors | Encoder:
 @cache
 def vector_table(lang: Language) -> Vectors:
     """The vectors of the language's spaCy model."""
+    source = release(lang.spacy_model)
 
     def make(draft: Path) -> None:
-        from spacy.vocab import Vocab
+        import msgpack
 
-        model = spacy_model(lang.spacy_model)
+        vocab = spacy_model(source.name) / "vocab"
         with progress.task("Reading word vectors"):
-            vocab = Vocab().from_disk(model / "vocab")
-            matrix = np.asarray(vocab.vectors.data, dtype=np.float32)
+            matrix = np.load(vocab / "vectors").astype(np.float32)
             matrix /= np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
             np.save(draft / "matrix.npy", np.pad(matrix, ((0, 1), (0, 0))))
-            rows = vocab.vectors.key2row
-            index = {"word": [vocab.strings[key] for key in rows], "row": list(rows.values())}
-            pl.DataFrame(index).cast({"row": pl.Int32}).sort("word").write_ipc(draft / "words.arrow")
+            rows = msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False)
+            words = {_key(word): word for word in json.loads((vocab / "strings.json").read_bytes())}
+            words.update(source.details.get("symbols", []))
+            known = [(words[key], row) for key, row in rows.items() if key in words]
+            index = pl.DataFrame(known, {"word": pl.String, "row": pl.Int32}, orient="row")
+            index.sort("word").write_ipc(draft / "words.arrow")
 
-    return Vectors(cached(f"vectors-{lang.spacy_model}-{SPACY_VERSION}-v1", make))
+    return Vectors(cached(f"vectors-{source.name}-{source.version}-v1", make))
+
+
+def _key(word: str) -> int:
+    """The key of a word's vector in spaCy: the MurmurHash64A of its UTF-8, with seed 1."""
+    data, factor, mask = word.encode(), 0xC6A4A7935BD1E995, (1 << 64) - 1
+    whole = len(data) // 8
+    key = 1 ^ (len(data) * factor & mask)
+    for block in struct.unpack_from(f"<{whole}Q", data):
+        block = block * factor & mask
+        key = (key ^ (block ^ block >> 47) * factor) * factor & mask
+    if rest := data[8 * whole :]:
+        key = (key ^ int.from_bytes(rest, "little")) * factor & mask
+    key = (key ^ key >> 47) * factor & mask
+    return key ^ key >> 47
