@@ -57,7 +57,7 @@ def write_page(
     ]
     page = _PAGE.format(title=escape(title), note=escape(note), plots="\n".join(plots), markup=markup)
     if Path(path).is_file() and Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InputError("this file is no page, and would be lost: choose a name that ends in .html", path)
+        raise InputError("this file is not a page, and would be lost: choose a name that ends in .html", path)
     with replacing(Path(path)) as draft:
         draft.write_text(page, encoding="utf-8")
 

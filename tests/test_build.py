@@ -42,7 +42,7 @@ def test_determiner_and_number_tell_entries_apart(write, tmp_path):
 
 
 def test_a_term_that_is_no_nominal_is_reported_with_its_line(write, tmp_path):
-    with pytest.warns(UserWarning, match=r"terms\.txt, line 2: 'buongiorno' is no nominal"):
+    with pytest.warns(UserWarning, match=r"terms\.txt, line 2: 'buongiorno' is not a nominal"):
         built = lexicon.build(write("terms.txt", "luna di miele\nbuongiorno\n"), tmp_path / "out", terms=True)
     assert built.entries().select("phrase", "frequency", "set_term").rows() == [
         ("luna di miele", 0, "wordnet")

@@ -105,7 +105,10 @@ def test_a_table_in_our_inventory_gets_our_other_layers_and_the_same_bytes_twice
         ("phrase\trelation\ntazza da tè\t\n", "two relations at least"),
         ("phrase\tlabel\ntazza da tè\tOP\n", "relation"),
         ("phrase\trelation\ncane\tOP\ngatto\tIS\n", "line 2: no labelled phrase is a nominal"),
-        ("phrase\trelation\torder\ntazza da tè\tOP\ttl\nlitro di vino\tIS\tXY\n", "line 3: .* is no order"),
+        (
+            "phrase\trelation\torder\ntazza da tè\tOP\ttl\nlitro di vino\tIS\tXY\n",
+            "line 3: .* is not a valid order",
+        ),
         ("phrase\trelation\n" + "".join(f"tazza da tè\t{n}\n" for n in range(300)), "the limit is 200"),
     ],
     ids=["one relation", "no labels", "no column", "no nominal", "bad order", "too many relations"],
@@ -119,7 +122,7 @@ def test_a_table_that_cannot_teach_says_why(write, tmp_path, text, message):
 def test_a_model_replaces_only_a_model(write, trained, tmp_path):
     table = write("labels.tsv", "phrase\trelation\ntazza da tè\tOP\nlitro di vino\tIS\n")
     for output in table, write("more.tsv", "phrase\trelation\ncane da caccia\tOP\n"):
-        with pytest.raises(InputError, match="is no model, and would be lost"):
+        with pytest.raises(InputError, match="is not a model, and would be lost"):
             lexicon.train(table, output)
     (old := tmp_path / "old.model").write_bytes(trained.model.read_bytes())
     assert lexicon.train(table, old).model.read_bytes() != trained.model.read_bytes()
@@ -142,5 +145,5 @@ def test_a_phrase_that_is_no_nominal_is_one_line_and_a_failure(command):
     assert (done.returncode, done.stdout, done.stderr) == (
         1,
         "",
-        "lexicon: 'cane' is no nominal: one word only\n",
+        "lexicon: 'cane' is not a nominal: one word only\n",
     )

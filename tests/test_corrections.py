@@ -159,7 +159,7 @@ def test_a_row_can_name_an_entry_as_earlier_rows_left_it(own):
 
 def test_a_slip_in_the_file_is_named_with_its_line(own):
     (own.path / "corrections.tsv").write_text("phrase\trelation\ncane da caccia\tOPP\n", encoding="utf-8")
-    with pytest.raises(InputError, match=r"own/corrections\.tsv, line 2: 'OPP' is no relation"):
+    with pytest.raises(InputError, match=r"own/corrections\.tsv, line 2: 'OPP' is not a valid relation"):
         own.entries()
 
 
@@ -188,7 +188,7 @@ def test_no_row_is_written_that_would_not_read_back(own, values):
 
 def test_no_row_is_added_to_a_file_with_a_slip(own):
     corrections(own, ("cane da caccia", {"relation": "OPP"}))
-    with pytest.raises(InputError, match="line 2: 'OPP' is no relation"):
+    with pytest.raises(InputError, match="line 2: 'OPP' is not a valid relation"):
         own.correct("giacca di lana", "add")
     assert "giacca" not in (own.path / "corrections.tsv").read_text(encoding="utf-8")
 
@@ -221,7 +221,7 @@ def test_rows_of_a_former_inventory_are_kept_and_reported_at_each_build(own, wri
         assert not any("no entry" in str(warning.message) for warning in warned)
         assert own.unmatched_corrections() == [(2, "fumo degli incendi"), (3, "cane da caccia")]
     corrections(own, ("cane da caccia", {"relation": "scpo"}))
-    with pytest.raises(InputError, match="'scpo' is no relation"):
+    with pytest.raises(InputError, match="'scpo' is not a valid relation"):
         own.entries()
 
 

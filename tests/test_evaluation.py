@@ -88,7 +88,7 @@ def test_english_compounds_have_no_prepositions_to_score():
 def test_cross_validation_learns_what_can_be_learned_and_not_what_cannot():
     found = lexicon.evaluate(table({"stuff": MADE, "count": COUNTED, "stuf": ["secchio di zinco"]}), folds=2)
     assert found.summary["accuracy"] > 0.85
-    assert found.notes[-1].endswith("may be a slip: stuf (line 19).")
+    assert found.notes[-1].endswith("may be a mistake: stuf (line 19).")
     # Each row stands three times, so a fold that kept a copy would get these arbitrary labels right.
     arbitrary = table({"a": (MADE[::4] + MADE[3::4]) * 3, "b": (MADE[1::4] + MADE[2::4]) * 3})
     assert lexicon.evaluate(arbitrary, folds=2).summary["accuracy"] < 0.7

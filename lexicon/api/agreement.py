@@ -52,7 +52,7 @@ def agreement(
     first, second = (_labelled(table, column.strip().lower(), language(lang), encoding) for table in (a, b))
     if (pairs := paired(first, second)).is_empty():
         raise InputError("the two tables have labelled no phrase in common, in the same context")
-    # Letter case does not tell labels apart. Each is spelt as it first stands.
+    # Letter case does not tell labels apart. Each is spelt as it first occurs.
     written = pl.concat([pairs["label"], pairs["label_b"]])
     spelt = written.to_frame().select(pl.col("label").first().over(pl.col("label").str.to_lowercase()))[
         "label"

@@ -35,7 +35,7 @@ def relational_similarity(
     vectors = []
     for nominal, patterns in Paraphraser(lexicon, lang).ranked(phrase_table(phrases, None)):
         if nominal["error"]:
-            raise InputError(f"{nominal['phrase'][:80]!r} is no nominal: {nominal['error']}")
+            raise InputError(f"{nominal['phrase'][:80]!r} is not a nominal: {nominal['error']}")
         total = sum(found["score"] for found in patterns)
         # Roots, so that one common preposition does not drown the verbs.
         vectors.append({found["pattern"]: (found["score"] / total) ** 0.5 for found in patterns})

@@ -108,7 +108,7 @@ def _described(
     pairs = pairs_of(chains, *heads, lang).drop("error")
     nodes = nodes.with_columns(interpreter.interpret(pairs)["relation"])
     if corrected is not None and len(own := corrected.filter(sense=1, source="corrected")):
-        # A relation holds between two heads, so it is not for a compound that is parted elsewhere.
+        # A relation holds between two heads, so it is not for a compound that is split elsewhere.
         nodes = nodes.with_columns(_keys(chains, nodes, pairs, lang), pairs["n1"].cast(pl.String))
         nodes = nodes.update(own.select("key", "n1", "relation"), on=["key", "n1"], maintain_order="left")
     parted = {(row[0], row[1]): row[2:] for row in nodes.select("first", "size", "split", "relation").rows()}

@@ -114,7 +114,7 @@ def build(
             model = model or _kept_file(folder, earlier, "model")
             wordnet = wordnet or _kept_file(folder, earlier, "wordnet")
         _take_files(draft, model, wordnet)
-        # A slip in the corrections should cost no tagging.
+        # A mistake in the corrections should cost no tagging.
         read_corrections(folder.corrections, draft.interpreter.labels, _former_relations(old, draft))
 
         inputs = Inputs(folder, kept, settings)

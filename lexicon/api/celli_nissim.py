@@ -30,7 +30,7 @@ def celli_nissim(
     nominals = shuffled_rows(table, language(lang), encoding)
     if rows is not None and not FOLDS <= rows <= len(nominals):
         raise InputError(
-            f"a sample has from {FOLDS} to {len(nominals):,} rows, and not {rows:,}", file_of(table)
+            f"a sample must have from {FOLDS} to {len(nominals):,} rows, and not {rows:,}", file_of(table)
         )
     nominals = nominals.slice(0, rows)
     if (count := nominals["triple"].n_unique()) < FOLDS:

@@ -170,7 +170,7 @@ def _by_folds(
 ) -> tuple[pl.DataFrame, list[str]]:
     """As `_by_model`, with a model for each fold."""
     if not 2 <= folds <= _MOST_FOLDS:
-        raise InputError(f"the folds number from 2 to {_MOST_FOLDS}, and not {folds}")
+        raise InputError(f"the number of folds must be from 2 to {_MOST_FOLDS}, and not {folds}")
     places = scores.folds_of(rows, folds)
     if (count := len(set(places))) < folds:
         raise InputError(f"{folds} folds need as many distinct nominals, and there are {count}", file)
@@ -195,8 +195,10 @@ def _by_folds(
     if pretrained:
         rows, notes = _inheriting(rows, inventory_of(rows["relation"], lang) == lang.inventory)
     if len(lone := rows.filter(pl.col("relation").is_unique())):
-        slips = (f"{label} (line {line})" for label, line in lone.select("relation", LINE).head(10).rows())
-        notes.append(f"A label that stands once cannot be learned, and may be a slip: {', '.join(slips)}.")
+        mistakes = (f"{label} (line {line})" for label, line in lone.select("relation", LINE).head(10).rows())
+        notes.append(
+            f"A label that occurs once cannot be learned, and may be a mistake: {', '.join(mistakes)}."
+        )
     return rows, notes
 
 

@@ -430,7 +430,7 @@ class Lexicon:
             raise InputError(f"a correction has no {min(unknown)!r}: choose from {', '.join(COLUMNS[2:])}")
         row, snapshot = as_cells({"phrase": phrase, "action": action, **values}), self.snapshot()
         correction = checked(row, snapshot.manifest.relations)
-        known = senses_of(snapshot, phrase, rejected=True)  # this also refuses a file that has a slip
+        known = senses_of(snapshot, phrase, rejected=True)  # this also refuses a file that has a mistake
         meant = known.to_dicts()
         if correction.action == "add":
             meant.append(nominal_of(phrase, snapshot.manifest.settings.lang))

@@ -48,13 +48,13 @@ def paraphrase(
     'statua fatta di pietra'
     """
     if k < 1:
-        raise InputError(f"k is 1 or more, and not {k}")
+        raise InputError(f"k must be 1 or more, not {k}")
     if kind not in (None, *KINDS):
-        raise InputError(f"a paraphrase has a {' or a '.join(KINDS)}, and no {kind!r}")
+        raise InputError(f"kind must be {' or '.join(KINDS)}, not {kind!r}")
     paraphraser, rows = Paraphraser(lexicon, lang), []
     for part in phrase_table(phrases, encoding).iter_slices(_ROWS_AT_ONCE):
         for nominal, patterns in paraphraser.ranked(part):
-            # A nominal is no paraphrase of itself.
+            # A nominal is not a paraphrase of itself.
             wanted = [found for found in patterns if kind in (None, found["kind"])]
             wanted = [
                 found

@@ -45,7 +45,7 @@ def label_sheet(
     """
     output = Path(output)
     if rows is not None and rows < 1:
-        raise InputError(f"a sheet has 1 row or more, not {rows}")
+        raise InputError(f"a sheet must have 1 row or more, not {rows}")
     _check_sheet(output)
     labels = Interpreter(language(lang), model=Path(model) if model else None).labels
     entries = _one_context_each(extract_batches(paths, lang=lang, **reading))
@@ -64,7 +64,7 @@ def label_sheet(
 
 
 def _check_sheet(path: Path) -> None:
-    """No file is replaced: labels may stand in any cell of any tab."""
+    """No file is replaced: labels may be in any cell of any tab."""
     if path.suffix.lower() not in (".tsv", ".csv", ".xlsx"):
         raise InputError("a sheet's name must end in .tsv, .csv or .xlsx", path)
     if not path.parent.is_dir():

@@ -75,4 +75,4 @@ def _check_output(output: Path) -> None:
     if not output.parent.is_dir():
         raise InputError("no such folder", output.parent)
     if output.is_file() and output.stat().st_size and not is_model(output):
-        raise InputError("this file is no model, and would be lost: choose another name", output)
+        raise InputError("this file is not a model, and would be lost: choose another name", output)

@@ -39,7 +39,7 @@ def read_chains(phrases: pl.Series, lang: Language) -> tuple[pl.DataFrame, pl.Se
     faults = faults.drop_nulls().unique("chain", keep="first")
     rows = phrases.alias("phrase").to_frame().with_row_index("chain").cast({"chain": pl.Int32})
     rows = rows.join(sizes, on="chain", how="left", maintain_order="left")
-    # Why the whole is no nominal is the best reason for what is no chain either.
+    # Why the whole is not a nominal is the best reason for what is not a chain either.
     whole = rows.filter(pl.col("len").fill_null(0) < 2)
     whole = parse_phrases(whole, lang).select(pl.col("error").fill_null("not two nouns"), "chain")
     rows = rows.join(pl.concat([faults, whole]), on="chain", how="left", maintain_order="left")

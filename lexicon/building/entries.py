@@ -1,6 +1,6 @@
 """Pass 2: merge the shards' occurrences into entries, out of core.
 
-Occurrences are dealt into parts by their first noun, in alphabetical order. An entry lies whole in one part,
+Occurrences are partitioned by their first noun, in alphabetical order. An entry lies whole in one part,
 and where the parts are cut depends only on the counts, so the result does not depend on the shards.
 """
 
@@ -93,7 +93,7 @@ def merge(occurrences: Iterable[pl.DataFrame], build: Build, *, min_frequency: i
         (build.folder / table).mkdir()
     with progress.task("Counting nominals"):
         counts = _spill(occurrences, build)
-        parts = _deal(build, counts)
+        parts = _partition(build, counts)
     if not parts:
         return 0
 
@@ -155,8 +155,8 @@ def _spill(occurrences: Iterable[pl.DataFrame], build: Build) -> pl.DataFrame:
     return counts[1][0] if counts[1] else pl.DataFrame(schema={"n1": pl.String, "rows": pl.Int64})
 
 
-def _deal(build: Build, counts: pl.DataFrame) -> list[list[Path]]:
-    """Deal the runs' rows into parts. Gives the files of each part."""
+def _partition(build: Build, counts: pl.DataFrame) -> list[list[Path]]:
+    """Partition the runs' rows. Gives the files of each part."""
     size = max(_PART_ROWS, int(counts["rows"].sum()) // _MOST_PARTS)
     homes = counts.sort("n1").select("n1", part=(pl.col("rows").cum_sum() - 1) // size)
     parts: dict[int, list[Path]] = {}

@@ -57,7 +57,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.quote not in QUOTING:
-            raise InputError(f"quote is one of {', '.join(QUOTING)}, not {self.quote!r}")
+            raise InputError(f"quote must be one of {', '.join(QUOTING)}, not {self.quote!r}")
 
     @property
     def of_pass_1(self) -> tuple[bool, str]:

@@ -137,7 +137,7 @@ class Inputs:
             yield self._unseen(name, chain([first], passages))
 
     def _unseen(self, name: str, passages: Iterable[Passage]) -> Iterator[Passage]:
-        """A source that brings no new text is no input of the lexicon."""
+        """A source that brings no new text is not input of the lexicon."""
         unseen = self._documents.unseen(name, passages)
         if first := next(unseen, None):
             yield first

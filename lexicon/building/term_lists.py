@@ -48,16 +48,16 @@ def read_listed(
     parsed = parse_phrases(rows, lang)
     faulty = parsed.filter(pl.col("error").is_not_null()).select("phrase", "error", LINE)
     faults = [
-        InputError(f"{phrase!r} is no nominal: {error}", path, line)
+        InputError(f"{phrase!r} is not a nominal: {error}", path, line)
         for phrase, error, line in faulty.head(_MOST_WARNINGS).rows()
     ]
     if len(faulty) == len(parsed):
-        raise faults[0] if faults else InputError("it lists no nominal", path)
+        raise faults[0] if faults else InputError("it lists no nominal: write one on each line", path)
     for fault in faults:
         warnings.warn(f"{fault}. Left out", stacklevel=2)
     if more := len(faulty) - len(faults):
         warnings.warn(
-            f"{path}: {more} more rows are no nominals. `classify --input` lists them", stacklevel=2
+            f"{path}: {more} more rows are not nominals. `classify --input` lists them", stacklevel=2
         )
     return as_occurrences(parsed.filter(pl.col("error").is_null()))
 
@@ -72,7 +72,7 @@ def parsed_again(stored: pl.DataFrame, lang: Language) -> pl.DataFrame:
 def reference_terms(wordnet: Wordnet) -> pl.DataFrame:
     """The labelled table's nominals, and those that the wordnet lists as words."""
     lang = wordnet.lang
-    # Names have capitals. Written forms with other signs in them are glosses or slips.
+    # Names have capitals. Written forms with other signs in them are glosses or mistakes.
     listed = wordnet.senses.filter(pl.col("written").str.contains(r"^\p{Ll}+( \p{Ll}+'?)*[ ']\p{Ll}+$"))
     parsed = parse_phrases(listed.select(phrase="written").unique().sort("phrase"), lang)
     nouns = wordnet.senses["lemma"].implode()

@@ -38,7 +38,8 @@ def extract(
     ] = False,
     adjectives: Annotated[bool, ADJECTIVES] = False,
     sheet: Annotated[
-        Path | None, Option(help="Write a sheet to label instead (.xlsx, .tsv or .csv), least sure first.")
+        Path | None,
+        Option(help="Write a sheet to label instead (.xlsx, .tsv or .csv), lowest confidence first."),
     ] = None,
     rows: Annotated[int | None, Option(help="The most rows of the sheet.", show_default="all")] = None,
     model: Model = None,
@@ -63,7 +64,9 @@ def extract(
     }
     if sheet:
         written = lexicon.label_sheet(paths, sheet, model=model, rows=rows, **options)
-        note(f"Wrote {sheet}: {len(written):,} to label. Fill in `relation`, with X for what is no nominal.")
+        note(
+            f"Wrote {sheet}: {len(written):,} to label. Fill in `relation`, with X for what is not a nominal."
+        )
         note(f"Next: lexicon train {sheet} -o mine.model --lang {lang}")
         return
     if model or rows is not None:

@@ -122,7 +122,7 @@ def celli_nissim(
     if cells["paper"].count():
         note("The paper's figures, in brackets or under `paper`, are for its own data: people labelled it.")
     if table is None:
-        note("Our table is model-labelled, and no random sample of a corpus. The tagger ran without it.")
+        note("Our table is model-labelled, and not a random sample of a corpus. The tagger ran without it.")
 
 
 def _figure(value: float | None) -> str:

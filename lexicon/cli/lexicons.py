@@ -47,9 +47,7 @@ def build(
     output: Annotated[
         Path | None, Option("--output", "-o", help="The lexicon's folder.", show_default="out")
     ] = None,
-    terms: Annotated[
-        bool, Option("--terms", help="The files list nominals, and are no running text.")
-    ] = False,
+    terms: Annotated[bool, Option("--terms", help="The files list nominals, not running text.")] = False,
     add: Annotated[bool, Option("--add", help="Add the files to the lexicon that is there.")] = False,
     replace: Annotated[
         bool, Option("--replace", help="Drop the inputs of the lexicon that is there.")
@@ -192,7 +190,7 @@ def export(
             show_default="by suffix, or turtle",
         ),
     ] = None,
-    min_confidence: Annotated[float, Option(help="Leave out the senses that are less sure.")] = 0,
+    min_confidence: Annotated[float, Option(help="Leave out the senses with a lower confidence.")] = 0,
     min_frequency: Annotated[int, Option(help="Leave out rarer nominals.")] = 0,
     reviewed: Annotated[
         bool, Option("--reviewed", help="Only what you have confirmed or corrected.")

@@ -74,7 +74,7 @@ def printable(text: str) -> str:
 
 
 def note(message: str) -> None:
-    """Tell the user something that is no part of the result."""
+    """Tell the user something that is not part of the result."""
     print(message, file=sys.stderr)
 
 

@@ -36,7 +36,7 @@ def paraphrase(
         input or phrases or [], lexicon=folder, k=k, kind=kind, lang=lang, encoding=encoding
     )
     for phrase, error in [] if input else found.drop_nulls("error").select("phrase", "error").rows():
-        raise InputError(f"{phrase[:80]!r} is no nominal: {error}")
+        raise InputError(f"{phrase[:80]!r} is not a nominal: {error}")
     print_frames(found if input else found.drop("error"), format)
 
 

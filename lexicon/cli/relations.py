@@ -47,7 +47,9 @@ def classify(
     if len(faults) < len(found) or input:
         print_frames(found, format)
     if faults:
-        raise InputError("; ".join(f"{phrase[:80]!r} is no nominal: {error}" for phrase, error in faults[:5]))
+        raise InputError(
+            "; ".join(f"{phrase[:80]!r} is not a nominal: {error}" for phrase, error in faults[:5])
+        )
 
 
 @app.command()

@@ -62,7 +62,7 @@ def neighbours(
 @app.command()
 def graph(
     folder: Folder,
-    hubs: Annotated[bool, Option("--hubs", help="The nouns that stand in the most nominals.")] = False,
+    hubs: Annotated[bool, Option("--hubs", help="The nouns that occur in the most nominals.")] = False,
     communities: Annotated[
         bool, Option("--communities", help="Groups of nouns that combine with each other.")
     ] = False,
@@ -80,7 +80,7 @@ def graph(
     k: Annotated[int, Option("-k", min=1, help="How many neighbours each nominal has in that view.")] = 5,
     around: Annotated[str | None, Option(metavar="NOUN", help="Only the nominals of this noun.")] = None,
     limit: Annotated[int, Option(min=1, help="The most rows of each list.")] = 15,
-    min_confidence: Annotated[float, Option(help="Leave out the senses that are less sure.")] = 0,
+    min_confidence: Annotated[float, Option(help="Leave out the senses with a lower confidence.")] = 0,
     min_frequency: Annotated[int, Option(help="Leave out rarer nominals.")] = 0,
     format: FormatOption = Format.table,
 ) -> None:

@@ -76,7 +76,9 @@ def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correcti
     for name in values.keys() & choices.keys():
         spellings = {choice.lower(): choice for choice in choices[name]}
         if values[name].lower() not in spellings:
-            raise InputError(f"{values[name]!r} is no {name}: choose from {', '.join(choices[name])}")
+            raise InputError(
+                f"{values[name]!r} is not a valid {name}: choose from {', '.join(choices[name])}"
+            )
         values[name] = spellings[values[name].lower()]
     for name in values.keys() & {"synset1", "synset2"}:
         values[name] = _synset(values[name])
@@ -92,7 +94,7 @@ def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correcti
         raise InputError("the phrase is missing")
     if action == "change" and not values:
         raise InputError(
-            f"nothing is said of {phrase!r}: give an action ({', '.join(ACTIONS)}) or a new value"
+            f"there is no decision for {phrase!r}: give an action ({', '.join(ACTIONS)}) or a new value"
         )
     if sense and values.keys() & set(LEMMAS):
         raise InputError("a lemma belongs to all the senses of an entry: leave `sense` empty")
@@ -104,7 +106,7 @@ def _synset(typed: str) -> str:
     """A spreadsheet drops an offset's leading zeros."""
     key = f"{typed.lower().removesuffix('-n').zfill(8)}-n"
     if key not in synsets()["id"]:
-        raise InputError(f"{typed!r} is no noun synset of WordNet 3.0: write it as in 03383948-n")
+        raise InputError(f"{typed!r} is not a noun synset of WordNet 3.0: write it as in 03383948-n")
     return key
 
 
@@ -112,7 +114,7 @@ def append_correction(file: Path, row: Mapping[str, str]) -> None:
     """Add a row, keeping the user's own rows and columns. It is on disk when this returns."""
     table = pl.concat([_EMPTY, _rows(file), pl.DataFrame([row])], how="diagonal_relaxed")
     if not _reads_back(table, row):
-        raise InputError(f"a value is too long for {file.name}, or has a character that is no text")
+        raise InputError(f"a value is too long for {file.name}, or has a character that is not text")
     if file.exists() and not file.read_bytes().startswith("\t".join(COLUMNS).encode()):
         # The table is saved in our own form, which has no title and the like.
         with replacing(file.with_suffix(".before.tsv")) as draft:

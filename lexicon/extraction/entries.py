@@ -26,7 +26,7 @@ _JOINED = pl.col("prep").is_not_null()
 
 @dataclass(frozen=True)
 class Marginals:
-    """How often each noun stands first (`n1`, `count1`) and last (`n2`, `count2`) in a nominal."""
+    """How often each noun occurs first (`n1`, `count1`) and last (`n2`, `count2`) in a nominal."""
 
     first: pl.DataFrame
     last: pl.DataFrame
@@ -102,7 +102,7 @@ def _listed(occurrences: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
 
 def _senses(votes: pl.DataFrame, interpretation: list[str]) -> pl.DataFrame:
     """Voters that agree on the relation make a sense. Those of a stray reading only lower the confidence."""
-    # Typicality first: a sense is described by its surest voter among those with the commonest synsets.
+    # A sense is described by its most confident voter among those with the commonest synsets.
     votes = votes.with_columns(peers=pl.len().over("key", "relation", "synset1", "synset2"))
     votes = votes.sort("peers", "confidence", descending=True, maintain_order=True)
     senses = votes.group_by("key", "relation").agg(

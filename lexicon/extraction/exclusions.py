@@ -1,4 +1,4 @@
-"""Decides which candidates are no nominals, and why: by the input's annotation, lists and the classifier."""
+"""Decides which candidates are not nominals, and why: by the input's annotation, lists and the classifier."""
 
 import numpy as np
 import polars as pl
@@ -51,7 +51,7 @@ def exclusions(matches: pl.DataFrame, words: Words, given: Mask, lang: Language)
 
 
 def names(matches: pl.DataFrame, words: Words) -> Mask:
-    """Which matches hold a sure name: a word tagged as one, which is no common noun in the dictionary."""
+    """Which matches hold a sure name: a word tagged as one, which is not a common noun in the dictionary."""
     ends = matches.select("first", "last").to_numpy()
     return (words.tagged("PROPN")[ends] & ~matches.select("listed1", "listed2").to_numpy()).any(axis=1)
 

@@ -79,7 +79,7 @@ def _quoted(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> p
     """Each candidate's `phrase`, its `left` and `right` context, and its sentence as the `quotation`."""
     start, end = (words.table[name].to_numpy() for name in ("start", "end"))
     first, last = (found[name].to_numpy() for name in ("first", "last"))
-    counted = words.each(pl.col("word").str.contains(r"[\p{L}\p{N}]"))  # punctuation is no word
+    counted = words.each(pl.col("word").str.contains(r"[\p{L}\p{N}]"))  # punctuation is not a word
     rank, rows = counted.cumsum() - 1, np.flatnonzero(counted)
     texts = [passages[number].text for number in found["passage"].to_list()]
 

@@ -107,7 +107,7 @@ def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     word, lemmas = words["word"], analyser(lang).lemmatizer.lemmas
-    # An acronym is its own lemma: AIDS is no plural of aid.
+    # An acronym is its own lemma: AIDS is not a plural of aid.
     words = words.with_columns(given=pl.col("acronym").str.to_lowercase())
     known = words[matches["first"]].select("before", given1="given", given2=words["given"][matches["last"]])
     nouns = read_nouns(matches, words, known, lang)
@@ -123,7 +123,7 @@ def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> 
 
 
 def _errors(rows: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.Series:
-    """Why each row is no nominal, or null."""
+    """Why each row is not a nominal, or null."""
     errors, unread = pl.Series("error", [None] * len(rows), pl.String), rows["pattern"].is_null()
     if not unread.any():
         return errors

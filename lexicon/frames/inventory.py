@@ -51,7 +51,7 @@ def frame_name(typed: str) -> str:
     if _folded(typed) not in names:
         close = [names[name] for name in get_close_matches(_folded(typed[:100]), names)]
         advice = f": did you mean {' or '.join(close)}?" if close else ""
-        raise InputError(f"{typed!r} is no frame of FrameNet 1.7{advice}")
+        raise InputError(f"{typed!r} is not a frame of FrameNet 1.7{advice}")
     return names[_folded(typed)]
 
 
@@ -63,7 +63,7 @@ def role_name(typed: str, frame: str | None) -> str:
         raise InputError(f"the role {typed!r} needs its frame: give it in `frame`, in the same correction")
     names = {_folded(name): name for name in elements().filter(frame=frame)["role"]}
     if _folded(typed) not in names:
-        raise InputError(f"{typed!r} is no role of {frame}: choose from {', '.join(names.values())}")
+        raise InputError(f"{typed!r} is not a role of {frame}: choose from {', '.join(names.values())}")
     return names[_folded(typed)]
 
 

@@ -20,7 +20,7 @@ Edge = dict[str, Any]
 
 
 def hubs(network: nx.MultiDiGraph, limit: int) -> pl.DataFrame:
-    """The nouns that stand in the most nominals."""
+    """The nouns that occur in the most nominals."""
 
     def row(noun: str) -> tuple[Any, ...]:
         edges = [

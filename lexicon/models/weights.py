@@ -58,7 +58,7 @@ class Weights:
         """Read what `save` wrote, in this release or an earlier one.
 
         Raises:
-            InputError: The file cannot be read, is no model, is damaged, or is of a later format.
+            InputError: The file cannot be read, is not a model, is damaged, or is of a later format.
         """
         try:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file) as zipped:

@@ -34,13 +34,13 @@ def _read(table: Table, lang: Language, encoding: str | None) -> pl.DataFrame:
     rows = read_labelled(table, lang, encoding=encoding)
     if faults := rows.drop_nulls("error").select("phrase", "error", LINE).rows():
         phrase, error, line = faults[0]
-        first = InputError(f"{phrase!r} is no nominal: {error}", file_of(table), line)
+        first = InputError(f"{phrase!r} is not a nominal: {error}", file_of(table), line)
         warnings.warn(f"{first}. Such rows are left out: {len(faults)} in all", stacklevel=4)
     return rows.filter(pl.col("error").is_null())
 
 
 def held_out(nominals: pl.DataFrame, size: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows to learn from, and about `size` others, whose lemmas never stand together in the first."""
+    """The rows to learn from, and about `size` others, whose lemmas never occur together in the first."""
     held = pl.col("triple").is_in(nominals["triple"].head(size).implode())
     if (train := nominals.filter(~held)).is_empty():
         raise InputError("the table needs more than one distinct nominal")

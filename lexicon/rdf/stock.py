@@ -121,5 +121,5 @@ def query_text(query: str | Path) -> str:
         return query
     advice = [f"did you mean {name}?" for name in get_close_matches(query, stock, n=1)]
     raise QueryError(
-        f"{query!r} is no stock query, file or SPARQL: {[*advice, '--list names the queries'][0]}"
+        f"{query!r} is not a stock query, file or SPARQL: {[*advice, '--list names the queries'][0]}"
     )

@@ -101,7 +101,7 @@ def check_base_iri(iri: str) -> str:
     try:
         NamedNode(f"{base}entry/a")
     except ValueError as error:
-        raise InputError(f"{iri!r} is no base IRI ({error}): give one like {DEFAULT_BASE_IRI}") from error
+        raise InputError(f"{iri!r} is not a base IRI ({error}): give one like {DEFAULT_BASE_IRI}") from error
     return base
 
 
@@ -110,7 +110,7 @@ def graph_name(iri: str) -> NamedNode:
     try:
         return NamedNode(iri)
     except ValueError as error:
-        raise InputError(f"a graph's name must be an IRI, and {iri!r} is no IRI: {error}") from error
+        raise InputError(f"a graph's name must be an IRI, and {iri!r} is not an IRI: {error}") from error
 
 
 def percent_encoded(character: str) -> str:

@@ -18,7 +18,7 @@ def paired(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
     sides = [
         side for side in ("left", "right") if all((table[side] != "").any() for table in (first, second))
     ]
-    # A phrase that is no nominal has no entry, and may still be labelled: X, most likely.
+    # A phrase that is not a nominal has no entry, and may still be labelled: X, most likely.
     entry = pl.when(pl.col("error").is_null()).then(entry_key()).otherwise(_letters("phrase"))
     item = pl.concat_str(entry, *map(_letters, sides), separator="|")
     first, second = (

@@ -147,7 +147,7 @@ def _averaged(members: list[dict[str, Matrix]], starts: int) -> list[Network]:
 
 
 def _held_groups(groups: ArrayLike | None, members: int) -> list[NDArray[np.intp]]:
-    """The small groups, dealt out among the members by size. Nothing, if there are too few to go round."""
+    """The small groups, shared out among the members by size. Nothing, if there are too few to go round."""
     if groups is None:
         return []
     _, codes, sizes = np.unique(np.asarray(groups), return_inverse=True, return_counts=True)

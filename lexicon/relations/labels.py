@@ -84,6 +84,6 @@ def _respelt(
     found = values.str.to_lowercase().replace_strict(spellings, default=None, return_dtype=pl.String)
     for value, line in rows.filter(values.is_not_null() & found.is_null()).select(layer, LINE).head(1).rows():
         raise InputError(
-            f"{value!r} is no {layer.rstrip('12')}: write one of {', '.join(allowed)}", file, line
+            f"{value!r} is not a valid {layer.rstrip('12')}: write one of {', '.join(allowed)}", file, line
         )
     return found

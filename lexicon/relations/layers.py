@@ -16,7 +16,7 @@ from lexicon.models.vocabulary import indices
 
 READING = ("relation", "order", "head", "phrase_type")
 NOUN_LAYERS = ("supersense1", "supersense2", "type1", "type2")
-# A combination that fewer than this share of its relation's rows have is more likely a slip than a reading.
+# A combination that fewer than this share of its relation's rows have is probably a labelling mistake.
 _RARE_READING = 0.002
 # The runner-up is kept as `relation2` if it has this share of the winner's chance (Kim & Baldwin 2013).
 _CLOSE = 0.5

@@ -43,9 +43,9 @@ def learn_rules(
     `conditions` with their synsets' ids.
     """
     if not 0 <= min_precision <= 1:
-        raise InputError(f"a precision lies between 0 and 1, and {min_precision:g} does not")
+        raise InputError(f"a precision must be between 0 and 1, not {min_precision:g}")
     if not 1 <= conditions <= 6:
-        raise InputError(f"a rule has from 1 to 6 conditions, and not {conditions}")
+        raise InputError(f"a rule must have from 1 to 6 conditions, and not {conditions}")
     table = SenseTagger(wordnet(lang)).tag_nominals(pl.concat([train, test]))
     met = _conditions(table, verbnet)
     named = met.drop("row").unique("code").sort("rank", "code").with_row_index("condition")

@@ -109,7 +109,7 @@ class NeighboursClassifier(ClassifierMixin, BaseEstimator):
             )
         parsed = parse_phrases(table, language(self.lang))
         if faults := parsed.drop_nulls("error").select("phrase", "error").rows():
-            raise InputError("{!r} is no nominal: {}".format(*faults[0]))
+            raise InputError("{!r} is not a nominal: {}".format(*faults[0]))
         return parsed
 
 

@@ -145,9 +145,9 @@ class Index:
 def check(k: int, alpha: float = ALPHA) -> None:
     """Refuse a setting that means nothing."""
     if k < 1:
-        raise InputError(f"k is a number of neighbours, so at least 1, and not {k}")
+        raise InputError(f"k, the number of neighbours, must be 1 or more, not {k}")
     if not 0 <= alpha <= 1:
-        raise InputError(f"alpha lies between 0 and 1, and {alpha:g} does not")
+        raise InputError(f"alpha must be between 0 and 1, not {alpha:g}")
 
 
 def best(scores: Matrix, k: int) -> Places:

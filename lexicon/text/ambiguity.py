@@ -1,4 +1,4 @@
-"""Chooses among rival lemmas by the company that their unambiguous forms keep in the corpus.
+"""Chooses among rival lemmas by the contexts that their unambiguous forms have in the corpus.
 
 Attardi, Dei Rossi & Simi (2011) ask Wikipedia and the web whether "accreditamento" goes with conto or with
 conte, to lemmatize conti. We ask the user's own corpus.
@@ -54,7 +54,7 @@ def _neighbours(shard: pl.LazyFrame, chosen: pl.Expr) -> pl.DataFrame:
 
 
 def _changes(pairs: pl.DataFrame, counts: pl.DataFrame, totals: pl.DataFrame) -> pl.DataFrame:
-    """Each neighbour votes by how much more often it stands by one lemma than the rivals' sizes predict."""
+    """Each neighbour votes by how much more often than expected it occurs beside one of the rival lemmas."""
     count, size = pl.col("count").fill_null(0), pl.col("total").fill_null(0) + _PRIOR_NEIGHBOURS
     expected = count.sum().over("pair") * size / size.sum().over("pair")
     head_start = _MARGIN * (pl.col("lemma") == pl.col("likeliest")).first()

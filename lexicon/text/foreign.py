@@ -18,8 +18,8 @@ from lexicon.text.distinct import factorize
 _MARGIN = 3.0
 # English turns up in corpora of any language, in footers, quotations and what was left untranslated.
 _MARGINS = {"en": 1.5}
-# A name or a title says little about the sentence that it stands in.
-_CAPITALIZED_WEIGHT = 0.35
+# A name, a title or the unit after a number says little about the language of its sentence.
+_NEUTRAL_WEIGHT = 0.35
 # The most that the rest of its passage can say for or against a sentence.
 _CONTEXT_EVIDENCE = 2.5
 
@@ -35,11 +35,15 @@ def foreign_sentences(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     frequencies = word_frequencies(lang.code)
     forms, form_of_token = factorize(tokens.select("form"))
     words = forms["form"].str.to_lowercase().str.strip_chars_end("'")
-    is_capitalized = forms["form"].str.contains(r"^\p{Lu}").to_numpy()[form_of_token]
+    is_capitalized, is_number, is_word = (
+        forms["form"].str.contains(pattern).to_numpy()[form_of_token]
+        for pattern in (r"^\p{Lu}", r"^\d", r"\w")
+    )
     sentence = tokens["sentence"].to_numpy()
     starts = np.flatnonzero(np.diff(sentence, prepend=-1))
-    is_capitalized[starts] = False
-    weights = np.where(is_capitalized, _CAPITALIZED_WEIGHT, 1).astype(np.float32)
+    is_neutral = is_capitalized | np.roll(is_number, 1)
+    is_neutral[starts] = False
+    weights = np.where(is_neutral, _NEUTRAL_WEIGHT, 1).astype(np.float32)
     counts = csr_array((weights, form_of_token, [*starts, len(tokens)]), (len(starts), len(forms)))
     counts.sum_duplicates()
     counts.data.clip(max=1, out=counts.data)  # the km of a list of distances is one piece of evidence
@@ -52,7 +56,6 @@ def foreign_sentences(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     evidence -= np.array([_MARGINS.get(code, _MARGIN) for code in frequencies.languages])
 
     foreign = np.flatnonzero(evidence.max(axis=1) > 0)
-    is_word = forms["form"].str.contains(r"\w").to_numpy()[form_of_token]
     columns = (
         sentence[starts[foreign]],
         np.array(frequencies.languages)[evidence[foreign].argmax(axis=1)],

@@ -191,7 +191,7 @@ class Lemmatizer:
             return ()
         if pos == "ADJ" and number == "Sing" and word in guesses:
             return (word,)
-        # An adjective or an infinitive that serves as a noun: minore is no plural of minora.
+        # An adjective or an infinitive that serves as a noun: minore is not a plural of minora.
         if pos == "NOUN" and number is None and any(lexicon.is_lemma(word, each) for each in ("ADJ", "VERB")):
             return ()
         for guess in guesses:

@@ -124,7 +124,7 @@ def _is_list(readings: dict[str, list[Row]], delimiters: Iterable[str]) -> bool:
 def _no_header(readings: dict[str, list[Row]], required: Sequence[str], file: str) -> NoHeader:
     rows = [(number, _names(cells)) for number, cells in chain(*readings.values()) if _filled(cells)]
     if not rows:
-        return NoHeader("the table is empty", file)
+        return NoHeader("the table is empty: it needs a header and at least one row", file)
     number, names = max(
         rows, key=lambda row: (len(set(required) & set(row[1])), _filled(row[1]) > 1, -row[0])
     )

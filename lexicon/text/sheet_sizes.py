@@ -45,7 +45,7 @@ def check_sheets(workbook: bytes, file: str) -> None:
         KeyError,
         ValueError,
     ) as error:
-        raise InputError("this is no workbook, or it is damaged or has a password", file) from error
+        raise InputError("this is not a workbook, or it is damaged or has a password", file) from error
     if too_large:
         from xlsxwriter.utility import xl_col_to_name
 

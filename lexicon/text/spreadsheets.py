@@ -29,7 +29,7 @@ def read_sheets(workbook: bytes, file: str) -> Iterator[list[tuple[int, list[str
                 rows = zip(filled.arg_true() + 1, cells.filter(filled).iter_rows(), strict=True)
                 yield [(number, [cell or "" for cell in row]) for number, row in rows if any(row)]
     except fastexcel.FastExcelError as error:
-        raise InputError("this is no workbook, or it is damaged or has a password", file) from error
+        raise InputError("this is not a workbook, or it is damaged or has a password", file) from error
 
 
 def check_limits(frame: pl.DataFrame, file: Path) -> None:

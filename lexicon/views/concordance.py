@@ -40,12 +40,12 @@ def concordance(
 ) -> Concordance:
     """The lines of a lemma, or of an entry. `Lexicon.concordance` describes the options."""
     if (limit is not None and limit < 1) or seed < 0:
-        raise InputError("a concordance's limit is 1 or more, and its seed 0 or more")
+        raise InputError("a concordance's limit must be 1 or more, and its seed 0 or more")
     if len(text.split()) > 1 and snapshot.index.rows_of(_folded(text)).is_empty():
         from lexicon.views.lookup import occurrences_of
 
         if (found := occurrences_of(snapshot, text)).is_empty():
-            raise InputError(f"{text!r} is no nominal that the text of {snapshot.folder.path} has")
+            raise InputError(f"{text!r} is not a nominal that the text of {snapshot.folder.path} has")
         return Concordance(sorted_lines(_trimmed(found[sample(len(found), limit, seed)]), sort), len(found))
     words = words_of(snapshot, text, pos)
     positions = snapshot.index.positions(words["word"].to_list(), most=limit, seed=seed)
@@ -64,7 +64,7 @@ def words_of(snapshot: Snapshot, text: str, pos: str | None = None) -> pl.DataFr
         raise InputError(f"the text of {snapshot.folder.path} has no word with the lemma {text!r}")
     if pos and pos.upper() not in words["pos"]:
         tags = ", ".join(words["pos"].unique().sort())
-        raise InputError(f"{text!r} never stands as {pos}: choose from {tags}")
+        raise InputError(f"{text!r} never occurs as {pos}: choose from {tags}")
     return _commonest_first(words.filter(pos=pos.upper()) if pos else words)
 
 

@@ -13,7 +13,7 @@ from lexicon.views.snapshot import Snapshot
 def selected(snapshot: Snapshot, min_confidence: float, min_frequency: int, reviewed: bool) -> pl.Expr:
     """The senses that pass the filters."""
     if not 0 <= min_confidence <= 1:
-        raise InputError(f"a confidence lies between 0 and 1, and {min_confidence:g} does not")
+        raise InputError(f"a confidence must be between 0 and 1, not {min_confidence:g}")
     enough = (pl.col("confidence") >= min_confidence) & (pl.col("frequency") >= min_frequency)
     if not reviewed:
         return enough
@@ -78,7 +78,7 @@ def nominal_of(phrase: str, lang: str) -> dict[str, str]:
     """The nominal that a typed phrase reads as, with its `key`."""
     parsed = parse_phrases(pl.DataFrame({"phrase": [phrase]}), language(lang))
     if error := parsed["error"][0]:
-        raise InputError(f"{phrase!r} is no nominal: {error}")
+        raise InputError(f"{phrase!r} is not a nominal: {error}")
     return parsed.with_columns(entry_key()).row(0, named=True)
 
 

@@ -43,7 +43,7 @@ class _State:
 @lru_cache(maxsize=2)
 def _of_lexicon(state: _State, measure: str) -> Neighbourhood:
     snapshot, lang = state.snapshot, language(state.snapshot.manifest.settings.lang)
-    # An entry stands once: with a known label if it has one, and else with its commonest sense.
+    # An entry is listed once: with a known label if it has one, and else with its commonest sense.
     senses = snapshot.entries().select(*COLUMNS, "sense").sort("key", ~KNOWN, "sense").collect()
     entries = senses.filter(pl.col("key").is_first_distinct())
     if snapshot.manifest.inventory != lang.inventory:

@@ -14,7 +14,7 @@ def query_snapshots(
     snapshots: Sequence[Snapshot], query: str | Path, bindings: Mapping[str, str], graph: str | None = None
 ) -> Result:
     """Run a query on the triples of all the snapshots. A stock query takes its `phrase` in any form."""
-    text = query_text(query)  # a slip in the name should not wait for a store to load
+    text = query_text(query)  # a mistake in the name should not wait for a store to load
     store, functions = snapshots[0].store_with(snapshots[1:]), sparql_functions(lambda: snapshots[0])
     result = run_query(store, text, bindings=bindings, graph=graph, functions=functions)
     name = next((name for name in bindings if name.lstrip("?$") == "phrase"), None)

@@ -38,7 +38,7 @@ def can_cluster(snapshot: Snapshot, noun: str) -> bool:
 class Senses:
     """The senses of one word. `Lexicon.senses` describes the options.
 
-    `total` is how often the word stands. Fewer `occurrences` are a sample, and all counts are of that.
+    `total` is how often the word occurs. Fewer `occurrences` are a sample, and all counts are of that.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class Senses:
         if (limit is not None and limit < FEWEST) or seed < 0:
             raise InputError(f"senses need a limit of {FEWEST} or more, and a seed of 0 or more")
         if not -5 <= detail <= 5:
-            raise InputError(f"the detail lies between -5 and 5, and {detail:g} does not")
+            raise InputError(f"the detail must be between -5 and 5, not {detail:g}")
         self._snapshot, self._index = snapshot, snapshot.index
         words = words_of(snapshot, word, pos)
         lemma = words["lemma"][0]
@@ -71,7 +71,7 @@ class Senses:
         if self.total < FEWEST:
             often = "once" if self.total == 1 else f"{self.total} times"
             raise InputError(
-                f"{self.lemma!r} stands only {often}, too rare to cluster: that takes {FEWEST}. "
+                f"{self.lemma!r} occurs only {often}, too rare to cluster: that takes {FEWEST}. "
                 "`lexicon concordance` prints its lines"
             )
         positions = self._index.positions(words["word"].to_list(), most=limit, seed=seed)

@@ -43,7 +43,7 @@ def _row(name: str, description: str, base: type[BaseModel], columns: dict[str, 
 
 Interpretation = _row(
     "Interpretation",
-    "A nominal, its relation and its nouns' senses. A phrase that is no nominal has an `error` instead.",
+    "A nominal, its relation and its nouns' senses. A phrase that is not a nominal has an `error` instead.",
     _Row,
     dict.fromkeys(["phrase", "n1", "prep", "n2"], str) | INTERPRETATION.to_python() | FRAMING.to_python(),
 )

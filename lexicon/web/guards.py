@@ -36,7 +36,7 @@ def origin(typed: str) -> str:
     scheme, _, host = typed.lower().removesuffix("/").partition("://")
     if scheme not in ("http", "https") or not host or set(host) & set("/*?#@ "):
         raise InputError(
-            f"{typed!r} is no origin: write it as in https://example.org or http://localhost:3000"
+            f"{typed!r} is not an origin: write it as in https://example.org or http://localhost:3000"
         )
     return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
 

@@ -110,7 +110,7 @@ def paraphrases(visit: Visit) -> Response:
     phrase = _typed(visit, "phrase")
     found = visit.site.lexicon.paraphrase([phrase], k=5)
     if error := found["error"][0]:
-        raise HTTPException(400, f"{phrase!r} is no nominal: {error}")
+        raise HTTPException(400, f"{phrase!r} is not a nominal: {error}")
     rows = found.drop_nulls("paraphrase").drop("error").to_dicts()
     if visit.field("format") == "json":
         return JSONResponse(rows)

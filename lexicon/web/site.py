@@ -119,7 +119,7 @@ class Site:
 
 
 async def _derived(make: Callable[[], T]) -> T:
-    """A fault here, such as a slip in `corrections.tsv`, lies in the folder and not in the request."""
+    """A fault here, such as a mistake in `corrections.tsv`, lies in the folder and not in the request."""
     try:
         return await asyncio.to_thread(make)
     except InputError as error:

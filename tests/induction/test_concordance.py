@@ -85,8 +85,8 @@ def test_a_lost_index_is_made_again(mixed, tmp_path):
     [
         ("ornitorinco", {}, "no word with the lemma"),
         ("", {}, "no word with the lemma"),
-        ("tana di ornitorinco", {}, "is no nominal that the text"),
-        ("calcio", {"pos": "verb"}, "never stands as verb"),
+        ("tana di ornitorinco", {}, "is not a nominal that the text"),
+        ("calcio", {"pos": "verb"}, "never occurs as verb"),
         ("calcio", {"sort": "size"}, "cannot be sorted"),
         ("calcio", {"limit": 0}, "limit is 1 or more"),
     ],

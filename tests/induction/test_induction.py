@@ -71,7 +71,7 @@ def test_a_sample_says_that_it_is_one(mixed):
 
 
 def test_a_rare_word_gets_a_message(mixed):
-    with pytest.raises(InputError, match="'arbitro' stands only once, too rare to cluster"):
+    with pytest.raises(InputError, match="'arbitro' occurs only once, too rare to cluster"):
         mixed.senses("arbitro")
 
 

@@ -69,7 +69,7 @@ def test_the_command_reads_a_spreadsheets_table_and_reports_its_faults(command, 
     text = TABLE.write_csv(separator=";") + "casa;owner\npunto di vista;X\n"
     done = command("rules", write("labels.csv", text, "utf-8-sig"), "--format", "tsv")
     assert [row["rule"] for row in done.rows()] == lexicon.rules(TABLE)["rule"].to_list()
-    assert "line 146: 'casa' is no nominal" in done.stderr
+    assert "line 146: 'casa' is not a nominal" in done.stderr
 
 
 def test_too_small_a_table_is_refused():

@@ -102,7 +102,7 @@ def test_the_preposition_counts_unless_the_link_is_off():
 
 
 def test_the_classifier_names_a_phrase_that_is_no_nominal():
-    with pytest.raises(lexicon.InputError, match="'casa' is no nominal"):
+    with pytest.raises(lexicon.InputError, match="'casa' is not a nominal"):
         lexicon.NeighboursClassifier().fit(["casa"], ["OP"])
 
 

@@ -39,7 +39,7 @@ def test_forms_reject_bring_back_and_add_without_scripts(editable, start):
     assert "Reviewed" in send(phrase="cane-da-caccia", action="confirm").text
     assert send(phrase="Giacche di lana", action="add").url.path == "/entry/giacca-di-lana"
     assert send(phrase="cane-da-caccia", relation="LL", back="offset=3").url.raw_path == b"/review?offset=3"
-    assert "is no relation" in send(phrase="cane-da-caccia", relation="ZZ").text
+    assert "is not a valid relation" in send(phrase="cane-da-caccia", relation="ZZ").text
     assert "has no sense CE" in send(phrase="cane-da-caccia", action="confirm", sense="CE").text
     assert send(phrase="cane-da-caccia", action="confirm", sense="LL").status_code == 200
 

@@ -12,7 +12,7 @@ from lexicon.senses.induction.windows import Windows
 
 NEIGHBOURS = 10
 # Beside the vectors' cosine, what counts for two occurrences' likeness: the words that their sentences share,
-# those that the text around them shares, and how near they stand (one sense for each discourse).
+# those that the text around them shares, and how near they are (one sense for each discourse).
 _SENTENCE, _BEYOND, _NEAR = 1.0, 0.6, 0.4
 _DISCOURSE_TOKENS = 200
 # A word that is commoner than one token in this many says nothing of a sense.

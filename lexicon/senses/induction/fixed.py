@@ -12,7 +12,7 @@ _LIGHT = ("ADP", "CCONJ", "DET", "PUNCT")
 
 
 def fixed_string(index: Index, positions: Numbers) -> tuple[int, int] | None:
-    """The longest string that nearly all the occurrences stand in, as the ends of one instance."""
+    """The longest string that nearly all the occurrences are in, as the ends of one instance."""
     words = index.window(positions, np.arange(-_REACH, _REACH + 1))
     sharing, first, last = np.ones(len(positions), bool), _REACH, _REACH
     while True:

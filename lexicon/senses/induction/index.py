@@ -1,4 +1,4 @@
-"""A corpus as arrays on disk, so that a look-up reads only the places where its word stands.
+"""A corpus as arrays on disk, so that a look-up reads only the places where its word occurs.
 
     vocabulary.arrow   a row for each word: a lemma in lower case and a part of speech, in alphabetical order
     words              the vocabulary's row for each token. A token's place in this array is its position
@@ -6,7 +6,7 @@
     sentences          the position at which each sentence starts, and then the end. Likewise `passages`
     stretches.arrow    a row for each run of passages with one shard, document, subcorpus and year
 
-Sources stand in alphabetical order, so a position does not depend on how the corpus was cut or added to.
+Sources are in alphabetical order, so a position does not depend on how the corpus was cut or added to.
 """
 
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ class Index:
 
     @cached_property
     def counts(self) -> Numbers:
-        """How often each word stands."""
+        """How often each word occurs."""
         return self.vocabulary["count"].to_numpy()
 
     def rows_of(self, lemma: str) -> pl.DataFrame:
@@ -65,7 +65,7 @@ class Index:
         return self._tagged[key][words]
 
     def positions(self, words: Sequence[int], *, most: int | None = None, seed: int = 0) -> Numbers:
-        """Where the words stand, in order. Of more than `most` places, a sample of that many."""
+        """Where the words occur, in order. Of more than `most` places, a sample of that many."""
         ends = self.counts[list(words)].cumsum()
         chosen = sample(int(ends[-1]), most, seed)
         found = []

@@ -122,7 +122,7 @@ class _Group:
 def _named(
     clusters: list[_Cluster], nouns: Wordnet, noun: str | None, sameness: NDArray[np.float64] | None
 ) -> list[_Group]:
-    """The surest names are given first. Clusters that are far apart cannot have one synset."""
+    """The likeliest names are given first. Clusters that are far apart cannot have one synset."""
     if noun is None or (senses := candidates(nouns, noun)).is_empty():
         return [_Group([number]) for number in range(len(clusters))]
     odds = suitability(

@@ -160,7 +160,7 @@ def _rebuilt(rows: Rows, file: str, *, guess_spaces: bool) -> tuple[str, list[Wo
 def _cells(line: str, file: str, number: int, count: int = _COLUMNS) -> list[str]:
     cells = line.split("\t")
     if len(cells) < count or "".join(cells[count:]).strip():
-        raise InputError(f"expected {count} columns parted by tabs, found {len(cells)}", file, number)
+        raise InputError(f"expected {count} columns separated by tabs, found {len(cells)}", file, number)
     return cells[:count]
 
 

@@ -82,7 +82,7 @@ class Flow:
         self._glued = True
 
     def space(self, space: str = " ") -> None:
-        """Part two words, unless they are parted."""
+        """Separate two words, unless they are apart."""
         if not self.last().isspace():
             self.add(space, self._line)
 

@@ -1,4 +1,4 @@
-"""Mends the words that a hyphen parted at the end of a line, also where the line's end became a space."""
+"""Mends the words that a hyphen split at the end of a line, also where the line's end became a space."""
 
 import re
 from collections.abc import Iterable, Iterator

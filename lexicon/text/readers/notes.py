@@ -1,4 +1,4 @@
-"""Raised characters: the mark of a note is no part of the word that it follows."""
+"""Raised characters: the mark of a note is not part of the word that it follows."""
 
 import re
 

@@ -57,7 +57,7 @@ def _pages(reading: Reading) -> list[Page]:
                 with closing(pdf[place]) as page, closing(page.get_textpage()) as layer:
                     pages.append(page_lines(layer))
     except pdfium.PdfiumError as error:
-        raise InputError("this is no PDF, or it is damaged or has a password", reading.file) from error
+        raise InputError("this is not a PDF, or it is damaged or has a password", reading.file) from error
     return pages
 
 

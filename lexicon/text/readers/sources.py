@@ -95,7 +95,7 @@ def _folder(folder: Path, encoding: str | None) -> list[Source]:
         if size and not known and (refused := unread.by_suffix(kind)):
             skipped[f". {refused.reason}"].append(name)
         elif not size or kind == ".bak" or (not known and _fault(path, encoding)):
-            skipped[", as empty or no corpus"].append(name)
+            skipped[", as empty or not a corpus"].append(name)
         else:
             subcorpus = name.partition("/")[0] if "/" in name else _stem(name)
             sources.append(Source(path, name, subcorpus, size, given=False))

@@ -117,7 +117,7 @@ def _token(line: str, columns: _Columns, file: str, number: int) -> Token:
     cells = [cell.strip() for cell in _ENTITY.sub(lambda match: unescape(match[0]), line).split("\t")]
     needed = max(columns.tag, columns.lemma) + 1
     if len(cells) < needed:
-        raise InputError(f"expected {needed} columns parted by tabs, found {len(cells)}", file, number)
+        raise InputError(f"expected {needed} columns separated by tabs, found {len(cells)}", file, number)
     if not cells[0]:
         raise InputError("the first column, the word, is empty", file, number)
     lemma, tag = (cells[place] if place else "" for place in (columns.lemma, columns.tag))
