@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexicon.errors import InputError
 from lexicon.seals import damaged_files, seal
 
 if TYPE_CHECKING:
@@ -28,6 +29,31 @@ def read_arrow(file: Path) -> pl.DataFrame:
     import polars as pl  # a query on a store does without it
 
     return pl.scan_ipc(file, glob=False).collect()
+
+
+def check_output(
+    path: str | Path, kind: str, *suffixes: str, may_replace: Callable[[Path], bool] = lambda file: True
+) -> Path:
+    """Refuse, before any long work, a path that cannot be written or whose file would be lost.
+
+    Args:
+        path: Where the output is to go.
+        kind: What it is, for the message: `page`, `model`.
+        suffixes: Those that its name may end in. With none, any name will do.
+        may_replace: Whether a file that is there, and is not empty, may be overwritten.
+    """
+    path = Path(path)
+    has_content = path.is_file() and path.stat().st_size > 0
+    if path.is_dir():
+        raise InputError(f"this is a folder, and a {kind} is a file: choose another name", path)
+    if suffixes and path.suffix.lower() not in suffixes:
+        loss = ", and this file would be lost" if has_content else ""
+        raise InputError(f"a {kind}'s name must end in {' or '.join(suffixes)}{loss}", path)
+    if not path.parent.is_dir():
+        raise InputError(f"cannot be written: there is no folder {path.parent}", path)
+    if has_content and not may_replace(path):
+        raise InputError(f"this file would be lost to the new {kind}: choose another name", path)
+    return path
 
 
 @contextmanager

@@ -8,8 +8,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexicon.errors import InputError
-from lexicon.files import replacing
+from lexicon.files import check_output, replacing
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -37,6 +36,11 @@ h1 {{ margin: 0; font-size: 1.4rem }} p {{ margin: .3rem 0; color: #555 }}</styl
 """
 
 
+def check_page(path: str | Path) -> Path:
+    """The path, if a page can be written there."""
+    return check_output(path, "page", ".html", ".htm")
+
+
 def write_page(
     path: str | Path, figures: Iterable[Figure], *, title: str, note: str = "", markup: str = ""
 ) -> None:
@@ -56,9 +60,7 @@ def write_page(
         for place, figure in enumerate(figures)
     ]
     page = _PAGE.format(title=escape(title), note=escape(note), plots="\n".join(plots), markup=markup)
-    if Path(path).is_file() and Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InputError("this file is not a page, and would be lost: choose a name that ends in .html", path)
-    with replacing(Path(path)) as draft:
+    with replacing(check_page(path)) as draft:
         draft.write_text(page, encoding="utf-8")
 
 

@@ -122,7 +122,7 @@ def test_a_table_that_cannot_teach_says_why(write, tmp_path, text, message):
 def test_a_model_replaces_only_a_model(write, trained, tmp_path):
     table = write("labels.tsv", "phrase\trelation\ntazza da tè\tOP\nlitro di vino\tIS\n")
     for output in table, write("more.tsv", "phrase\trelation\ncane da caccia\tOP\n"):
-        with pytest.raises(InputError, match="is not a model, and would be lost"):
+        with pytest.raises(InputError, match="would be lost to the new model"):
             lexicon.train(table, output)
     (old := tmp_path / "old.model").write_bytes(trained.model.read_bytes())
     assert lexicon.train(table, old).model.read_bytes() != trained.model.read_bytes()

@@ -10,6 +10,7 @@ from lexicon.api.classify import classify
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import TABLE, labelled_nominals
+from lexicon.plots import check_page, write_page
 from lexicon.relations import scores
 from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.labels import inventory_of, read_labelled
@@ -58,10 +59,8 @@ class Evaluation:
         Raises:
             InputError: The name does not end so, or its folder is missing.
         """
-        from lexicon.plots import write_page
         from lexicon.relations.score_plots import calibration_figure, confusion_figure
 
-        _check_page(path)
         figures = confusion_figure(self.confusion, "label", "predicted"), calibration_figure(self.calibration)
         write_page(path, figures, title="Evaluation", note=" ".join([self.headline, *self.notes]))
 
@@ -96,7 +95,7 @@ def evaluate(
     if folds is not None and model is not None:
         raise InputError("cross-validation trains its own models: give --folds or --model, not both")
     if output is not None:
-        _check_page(output)
+        check_page(output)
     rows = _with_second_labels(read_labelled(table, settings, encoding=encoding), table, encoding)
     if rows.is_empty():
         raise InputError("no row has a label in `relation`, other than X", file)
@@ -113,13 +112,6 @@ def evaluate(
     if output is not None:
         evaluation.plot(output)
     return evaluation
-
-
-def _check_page(path: str | Path) -> None:
-    if Path(path).suffix.lower() != ".html":
-        raise InputError("a page's name must end in .html", path)
-    if not Path(path).parent.is_dir():
-        raise InputError("no such folder", Path(path).parent)
 
 
 def _with_second_labels(rows: pl.DataFrame, table: Table, encoding: str | None) -> pl.DataFrame:

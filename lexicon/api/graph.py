@@ -8,7 +8,7 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.errors import InputError
-from lexicon.files import replacing
+from lexicon.files import check_output, replacing
 from lexicon.graph import analyses, views
 from lexicon.graph.reading import Triples
 from lexicon.similarity.search import check
@@ -139,20 +139,16 @@ class Networks:
         Raises:
             InputError: The name has another suffix, or the view is unknown.
         """
-        path = Path(path)
+        path = check_output(path, "graph", ".graphml", ".html")
         if path.suffix.lower() == ".html":
             self._write_page(path, view, k)
-        elif path.suffix.lower() == ".graphml":
-            network = self.network(view, k=k)
-            if view == "nouns":
-                numbers = {
-                    noun: number for number, group in enumerate(self._communities, 1) for noun in group
-                }
-                nx.set_node_attributes(network, numbers, "community")
-            with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:
-                views.write_graphml(network, file)
-        else:
-            raise InputError("a graph's name must end in .graphml or .html", path)
+            return
+        network = self.network(view, k=k)
+        if view == "nouns":
+            numbers = {noun: number for number, group in enumerate(self._communities, 1) for noun in group}
+            nx.set_node_attributes(network, numbers, "community")
+        with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:
+            views.write_graphml(network, file)
 
     @cached_property
     def _nouns(self) -> nx.MultiDiGraph:

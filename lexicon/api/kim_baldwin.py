@@ -7,6 +7,7 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.papers.kim_baldwin import run_experiments
 from lexicon.papers.rows import HELD_OUT, held_out, shuffled_rows
+from lexicon.plots import check_page, write_page
 from lexicon.resources.languages import language
 from lexicon.text.dataframes import Table
 
@@ -37,8 +38,8 @@ def kim_baldwin(
     Raises:
         InputError: There are fewer than ten labelled nominals, or all of them are in `test`.
     """
-    if output is not None and Path(output).suffix.lower() != ".html":
-        raise InputError("a page's name must end in .html", output)
+    if output is not None:
+        check_page(output)
     train = shuffled_rows(table, language(lang), encoding)
     if test is None:
         train, tested = held_out(train, min(int(HELD_OUT * len(train)), _MOST_TESTED))
@@ -49,7 +50,6 @@ def kim_baldwin(
     results = run_experiments(train, tested, language(lang))
     if output is not None:
         from lexicon.papers.kim_baldwin_plots import figures
-        from lexicon.plots import write_page
 
         ours = results.filter(system="ours").row(0, named=True)
         note = (

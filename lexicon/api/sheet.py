@@ -9,11 +9,12 @@ import polars as pl
 from lexicon.api.classify import classify
 from lexicon.api.extract import extract_batches
 from lexicon.errors import InputError
+from lexicon.files import check_output
 from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.labels import EXCLUDED
 from lexicon.resources.languages import language
 from lexicon.text.readers.sources import Paths
-from lexicon.text.tables import write_table
+from lexicon.text.tables import TABLE_SUFFIXES, write_table
 
 SHEET = ("left", "phrase", "right", "relation", "guess", "confidence", "frequency", "document", "line")
 
@@ -65,12 +66,7 @@ def label_sheet(
 
 def _check_sheet(path: Path) -> None:
     """No file is replaced: labels may be in any cell of any tab."""
-    if path.suffix.lower() not in (".tsv", ".csv", ".xlsx"):
-        raise InputError("a sheet's name must end in .tsv, .csv or .xlsx", path)
-    if not path.parent.is_dir():
-        raise InputError("no such folder", path.parent)
-    if path.exists():
-        raise InputError("this file exists, and any labels in it would be lost: choose another name", path)
+    check_output(path, "sheet", *TABLE_SUFFIXES, may_replace=lambda file: False)
 
 
 def _one_context_each(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:

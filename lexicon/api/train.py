@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from lexicon.errors import InputError
+from lexicon.files import check_output
 from lexicon.relations.labels import by_entry, read_labelled
 from lexicon.relations.model import is_model
 from lexicon.resources.languages import language
@@ -46,9 +47,8 @@ def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str |
     Raises:
         InputError: The table has fewer than two relations, or `output` is another kind of file.
     """
-    settings, output = language(lang), Path(output)
+    settings, output = language(lang), check_output(output, "model", may_replace=is_model)
     file = file_of(table)
-    _check_output(output)
     rows = read_labelled(table, settings, encoding=encoding)
     skipped = rows.drop_nulls("error").select(LINE, "error").rows()
     rows = rows.filter(pl.col("error").is_null())
@@ -70,9 +70,3 @@ def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str |
 
 def _check_output(output: Path) -> None:
     """Refuse now what would fail, or do harm, once the training is over."""
-    if output.is_dir():
-        raise InputError("this is a folder, and a model is a file: choose another name", output)
-    if not output.parent.is_dir():
-        raise InputError("no such folder", output.parent)
-    if output.is_file() and output.stat().st_size and not is_model(output):
-        raise InputError("this file is not a model, and would be lost: choose another name", output)

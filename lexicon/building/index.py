@@ -16,6 +16,7 @@ from lexicon.building.shards import Shard, lemma_changes
 from lexicon.errors import InputError
 from lexicon.files import read_arrow
 from lexicon.resources.languages import language
+from lexicon.resources.sorted_keys import places_in
 from lexicon.senses.induction.index import FUNCTION_WORDS, NUMBER, TOKENS_AT_ONCE
 from lexicon.text.distinct import factorize
 
@@ -109,12 +110,12 @@ def _write_arrays(stretches: pl.DataFrame, vocabulary: pl.DataFrame, scratch: Pa
     for name in _ARRAYS:
         (folder / name).touch()
     for (number,), own_runs in runs.partition_by("number", as_dict=True).items():
-        rows = known.search_sorted(read_arrow(scratch / f"{number}.arrow").select(spelt).to_series())
+        rows = places_in(known, read_arrow(scratch / f"{number}.arrow").select(spelt).to_series())
         for name, (own, start) in _ARRAYS.items():
             array = np.fromfile(scratch / f"{number}.{name}", NUMBER)
             for run in own_runs.iter_rows(named=True):
                 part = array[run[own] : run[own] + run[name]].astype(np.int64)
-                part = rows.to_numpy()[part] if name == "words" else part + run["position"] - run["token"]
+                part = rows[part] if name == "words" else part + run["position"] - run["token"]
                 _put(folder / name, run[start], part)
     for name in ("sentences", "passages"):
         _put(folder / name, int(stretches[name].sum()), np.array([stretches["words"].sum()]))

@@ -27,6 +27,7 @@ from lexicon.extraction.patterns import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.frames.labelling import GIVEN, with_frames
 from lexicon.resources.languages import language
+from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.wordnet import synsets
 
 # The readings that each bare `confirm` confirmed, which a later build with another model must not change.
@@ -85,8 +86,7 @@ class Revision:
 
 def _linked_within(entries: pl.DataFrame, hashes: pl.Series) -> pl.DataFrame:
     targets = entries["continues"].explode().drop_nulls().unique()
-    places = hashes.search_sorted(targets.hash()).clip(upper_bound=len(hashes) - 1)
-    gone = targets.filter(hashes.gather(places) != targets.hash()).to_list()
+    gone = targets.filter(places_in(hashes, targets.hash()) < 0).to_list()
     return (
         entries.with_columns(pl.col("continues").list.filter(~pl.element().is_in(gone))) if gone else entries
     )

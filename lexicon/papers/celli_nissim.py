@@ -9,6 +9,7 @@ from lexicon import progress
 from lexicon.relations.paper import SUPERSENSE_COLUMNS, CelliNissimClassifier, supersenses_of
 from lexicon.relations.scores import cross_validated, folds_of
 from lexicon.resources.languages import Language
+from lexicon.resources.sorted_keys import places_in
 
 PUBLISHED = "celli-nissim.toml"
 FOLDS = 10
@@ -118,7 +119,7 @@ def _marks(
 def _predicted(system: CelliNissimClassifier, train: pl.DataFrame, test: pl.DataFrame) -> pl.DataFrame:
     # Numbers sort much faster than the names that they stand for.
     names = train["relation"].unique().sort()
-    codes = system.fit(train, names.search_sorted(train["relation"])).predict(test)
+    codes = system.fit(train, places_in(names, train["relation"])).predict(test)
     return names.gather(pl.Series(codes.tolist(), dtype=pl.Int64)).to_frame()
 
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.resources.languages import Language
+from lexicon.resources.sorted_keys import places_in
 from lexicon.similarity.search import ALPHA, MEASURE, Index, K, best
 from lexicon.similarity.voting import vote
 from lexicon.similarity.words import MEASURES
@@ -70,7 +71,7 @@ def _predictions(
 ) -> dict[Setting, pl.Series]:
     """The relation of each test row under each setting. The nouns are compared once for all of them."""
     classes = relations.unique().sort()
-    labels = classes.search_sorted(relations).to_numpy()
+    labels = places_in(classes, relations)
     similarity = {setting: np.full((len(test), setting.k), -1, np.float32) for setting in settings}
     voters = {setting: np.zeros((len(test), setting.k), np.intp) for setting in settings}
     for query in index.compared(test):

@@ -1,13 +1,14 @@
-"""The store: an index of `lexicon.ttl` that answers queries, and that the Turtle can always rebuild."""
+"""The store: an index of `lexicon.ttl` that answers queries, and that the Turtle can always rebuild.
+
+A store is written once, in a folder that `files.made` is making, so a failure leaves nothing of it.
+"""
 
 from __future__ import annotations
 
 import os
-import shutil
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,12 +29,9 @@ _THREADS = min(os.cpu_count() or 1, 4)
 _PIECE = (48 << 20) // max(_THREADS, 2)
 
 
-def load_store(turtle_path: str | Path, store_path: str | Path) -> None:
-    """Make a new store from a lexicon's Turtle. If that fails, nothing of it is left."""
-    turtle, path = Path(turtle_path), Path(store_path)
-    if not turtle.is_file():
-        raise InputError("no such file", turtle)
-    with _new(path), progress.task("Loading the store", turtle.stat().st_size) as advance:
+def load_store(turtle: Path, path: Path) -> None:
+    """Make a new store from a lexicon's Turtle."""
+    with progress.task("Loading the store", turtle.stat().st_size) as advance:
         store = Store(path)
 
         def load(piece: bytes) -> int:
@@ -63,13 +61,7 @@ def open_store(path: str | Path) -> Store:
         raise InputError(f"cannot open the store: {error}", path) from error
 
 
-def revise_store(
-    base_store_path: str | Path,
-    new_store_path: str | Path,
-    removed: pl.DataFrame,
-    added: pl.DataFrame,
-    about: About,
-) -> None:
+def revise_store(base: Path, path: Path, removed: pl.DataFrame, added: pl.DataFrame, about: About) -> None:
     """Make a new store: the base, with the `removed` entries taken out and the `added` ones put in.
 
     `removed` holds every sense of its entries as the base has them, and `added` as they are to be. The new
@@ -77,30 +69,17 @@ def revise_store(
     """
     from lexicon.rdf.revision import revise  # imports Polars, which queries do without
 
-    with _new(Path(new_store_path)):
-        open_store(base_store_path).backup(new_store_path)
-        store = Store(new_store_path)
-        revise(store, removed, added, about)
-        store.flush()
+    open_store(base).backup(path)
+    store = Store(path)
+    revise(store, removed, added, about)
+    store.flush()
 
 
 def join_stores(paths: Sequence[Path], new_store_path: Path) -> None:
     """Make a new store with the triples of all. It shares the first one's files."""
-    with _new(new_store_path), progress.task("Joining the lexicons"):
+    with progress.task("Joining the lexicons"):
         open_store(paths[0]).backup(new_store_path)
         store = Store(new_store_path)
         for path in paths[1:]:
             store.bulk_extend(open_store(path))
         store.flush()
-
-
-@contextmanager
-def _new(path: Path) -> Iterator[None]:
-    if path.exists():
-        raise InputError("is there already, and a store is never written twice", path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        yield
-    except BaseException:
-        shutil.rmtree(path, ignore_errors=True)
-        raise

@@ -12,6 +12,7 @@ from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
 from lexicon.resources.downloads import download, release
 from lexicon.resources.languages import Language
+from lexicon.resources.sorted_keys import places_in
 
 
 def ngram_counts(texts: pl.Series, lang: Language) -> NDArray[np.float64]:
@@ -24,9 +25,8 @@ def ngram_counts(texts: pl.Series, lang: Language) -> NDArray[np.float64]:
     if lang.ngrams is None:
         return np.zeros(len(texts))
     ngrams, counts = _table(lang.ngrams)
-    texts = texts.fill_null("")
-    places = ngrams.search_sorted(texts).clip(upper_bound=len(ngrams) - 1)
-    return np.where(ngrams.gather(places) == texts, counts.gather(places), 0.0)
+    places = places_in(ngrams, texts)
+    return np.where(places >= 0, counts.gather(places), 0.0)
 
 
 @cache

@@ -17,6 +17,7 @@ from lexicon.resources.downloads import release
 from lexicon.resources.encoders import Encoder
 from lexicon.resources.languages import Language
 from lexicon.resources.packages import spacy_model
+from lexicon.resources.sorted_keys import places_in
 
 
 class Vectors:
@@ -35,10 +36,8 @@ class Vectors:
     def rows(self, words: Iterable[str]) -> NDArray[np.int32]:
         """The row of `matrix` for each word, in the letter case given."""
         wanted = words if isinstance(words, pl.Series) else pl.Series(list(words), dtype=pl.String)
-        wanted = wanted.fill_null("")
-        places = self.words.search_sorted(wanted).clip(upper_bound=len(self.words) - 1)
-        found = (self.words.gather(places) == wanted).to_numpy()
-        return np.where(found, self._rows[places.to_numpy()], self.unknown).astype(np.int32)
+        places = places_in(self.words, wanted)
+        return np.where(places >= 0, self._rows[places], self.unknown).astype(np.int32)
 
     def __call__(self, words: Iterable[str]) -> NDArray[np.float32]:
         """The vector of each word."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lexicon import progress
 from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
+from lexicon.resources.sorted_keys import places_in
 
 # The table has this many of the commonest words of the corpus's own language, and of each other language.
 _OWN_WORDS, _OTHER_WORDS = 30_000, 4_000
@@ -32,9 +33,8 @@ class WordFrequencies:
         """For each lower-case word and each language, log₁₀ of how much commoner it is there than in ours."""
         if self._words.is_empty():
             return np.zeros((len(words), len(self.languages)), np.float32)
-        places = self._words.search_sorted(words).clip(upper_bound=len(self._words) - 1)
-        is_listed = (self._words.gather(places) == words).to_numpy()
-        return self._ratios[places.to_numpy()] * (is_listed[:, None] / np.float32(_STEPS_PER_DECADE))
+        places = places_in(self._words, words)
+        return self._ratios[places] * ((places >= 0)[:, None] / np.float32(_STEPS_PER_DECADE))
 
 
 @cache

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.resources.languages import Language
+from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.wordnet import synsets
 from lexicon.similarity.hierarchy import hierarchy
 from lexicon.similarity.nouns import Nouns
@@ -144,7 +145,7 @@ class Neighbourhood:
         skip = own["row"].cast(pl.Int64).fill_null(-1).to_numpy()
         found = self._indexed(voters).nearest(asked, k, skip=skip)
         classes = self.nominals["relation"].unique().sort()
-        labels = classes.search_sorted(voters["relation"]).to_numpy()[found.rows]
+        labels = places_in(classes, voters["relation"])[found.rows]
         shares, each = vote(found.similarity, labels, len(classes)), np.arange(len(asked))
         winners = shares.argmax(axis=1)
         allies = (labels == winners[:, None]).argmax(axis=1) if len(asked) else each
@@ -153,7 +154,7 @@ class Neighbourhood:
             "relation": asked["relation"],
             "vote": classes.gather(winners),
             "share": _rounded(shares[each, winners]),
-            "support": _rounded(shares[each, classes.search_sorted(asked["relation"]).to_numpy()]),
+            "support": _rounded(shares[each, places_in(classes, asked["relation"])]),
             "nearest": voters["phrase"].gather(found.rows[each, allies]),
         }
         return pl.DataFrame(columns)

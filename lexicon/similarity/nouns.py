@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language
+from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import wordnet
 from lexicon.senses.priors import described_nouns, sense_priors
@@ -42,7 +43,7 @@ class Nouns:
         """Look the lemmas up."""
         lemmas = lemmas.cast(pl.String).fill_null("").str.to_lowercase()
         models = _models(lang)
-        places = models.places(lemmas)
+        places = places_in(models.lemmas, lemmas)
         if not len(strange := np.flatnonzero(places < 0)):
             return Nouns(lang, lemmas, lemmas, models.senses.take(places), models.kinds[places])
 
@@ -73,13 +74,6 @@ class Nouns:
         """The nouns at these places."""
         texts = self.lemmas.gather(places), self.read_as.gather(places)
         return Nouns(self.lang, *texts, self.senses.take(places), self.kinds[places])
-
-    def places(self, lemmas: pl.Series) -> Places:
-        """Where each lemma stands among these nouns, which must be sorted; -1 if it is not there."""
-        places = self.lemmas.search_sorted(lemmas).clip(upper_bound=len(self) - 1)
-        return np.where(
-            (self.lemmas.gather(places) == lemmas).to_numpy(), places.to_numpy().astype(np.intp), -1
-        )
 
 
 @cache

@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 
 from lexicon import progress
 from lexicon.errors import InputError
+from lexicon.models.vocabulary import indices
 from lexicon.resources.languages import Language
+from lexicon.resources.sorted_keys import places_in
 from lexicon.similarity.nouns import Nouns
 from lexicon.similarity.sparse import Matrix, Places
 from lexicon.similarity.synsets import bounded
@@ -130,7 +132,7 @@ class Index:
                 yield Compared(place, words[one], words[other], self._factor(links[place]) if link else None)
 
     def _described(self, lemmas: pl.Series) -> Nouns:
-        places = self.nouns.places(lemmas)
+        places = places_in(self.nouns.lemmas, lemmas)
         return self.nouns.take(places) if (places >= 0).all() else Nouns.of(lemmas, self.lang)
 
     def _factor(self, link: tuple[str | None, ...]) -> Matrix:
@@ -167,7 +169,7 @@ def _vocabulary(nominals: pl.DataFrame) -> tuple[pl.Series, Places, Places]:
         pl.concat([nominals[name].cast(pl.String) for name in ("n1", "n2")]).fill_null("").str.to_lowercase()
     )
     lemmas = nouns.unique().sort()
-    places = nouns.cast(pl.Enum(lemmas)).to_physical().to_numpy().astype(np.intp)
+    places = indices(nouns, lemmas)
     return lemmas, places[: len(nominals)], places[len(nominals) :]
 
 

@@ -9,12 +9,13 @@ from pathlib import Path
 import polars as pl
 
 from lexicon.errors import InputError
-from lexicon.files import replacing
+from lexicon.files import check_output, replacing
 from lexicon.text.dataframes import Table, as_polars
 from lexicon.text.decoding import in_memory, label, open_bytes
 from lexicon.text.rows import UNNAMED, guarded, parse_table
 from lexicon.text.spreadsheets import check_limits, write_sheet
 
+TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 LINE = "_line"
 
 
@@ -53,10 +54,8 @@ def write_table(
 
     No cell becomes a formula. In XLSX, `choices` gives columns a drop-down list. `_line` is left out.
     """
-    path = Path(path)
+    path = check_output(path, "table", *TABLE_SUFFIXES)
     kind = path.suffix.lower()
-    if kind not in (".tsv", ".csv", ".xlsx"):
-        raise InputError("a table's name must end in .tsv, .csv or .xlsx", path)
     frame = pl.DataFrame([_flat(column) for column in frame if column.name != LINE]).fill_nan(None)
     try:
         with replacing(path) as draft:

@@ -9,7 +9,7 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.errors import InputError
-from lexicon.files import replacing
+from lexicon.files import check_output, replacing
 from lexicon.text.tables import write_table
 from lexicon.views.lookup import ranked
 from lexicon.views.snapshot import Snapshot
@@ -51,7 +51,7 @@ def export(
     if not isinstance(output, str | Path):
         _write(snapshot, output, _named(format or "turtle"), keep, quote)
         return
-    if snapshot.folder.needs(path := Path(output)):
+    if snapshot.folder.needs(path := check_output(output, "lexicon's export")):
         raise InputError("the lexicon needs this file: export to another", path)
     format = _named(format or path.suffix or "turtle")
     with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:

@@ -1,9 +1,12 @@
+from functools import partial
+
 import polars as pl
 import pytest
 import rdflib
 from rdf.rdf_samples import about, entries, in_memory, induced, turtle
 
 from lexicon.errors import InputError
+from lexicon.files import made
 from lexicon.rdf.pieces import pieces
 from lexicon.rdf.rdflib_graph import as_graph
 from lexicon.rdf.store import load_store, open_store, revise_store
@@ -30,13 +33,12 @@ def test_the_graph_has_the_triples_and_our_prefixes(sample_store):
 def test_damaged_turtle_leaves_no_store(tmp_path):
     (tmp_path / "cut.ttl").write_bytes(turtle(entries())[:-30])
     with pytest.raises(InputError, match="damaged"):
-        load_store(tmp_path / "cut.ttl", tmp_path / "store")
-    assert not (tmp_path / "store").exists()
+        made(tmp_path / "store", partial(load_store, tmp_path / "cut.ttl"))
+    assert [file.name for file in tmp_path.iterdir()] == ["cut.ttl"]
 
 
 def test_a_store_is_never_loaded_twice(sample_folder):
-    with pytest.raises(InputError, match="already"):
-        load_store(sample_folder / "lexicon.ttl", sample_folder / "store")
+    made(sample_folder / "store", lambda draft: pytest.fail("it was loaded again"))
     assert len(open_store(sample_folder / "store")) > 0
 
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from lexicon.models.arithmetic import Matrix, unit
 from lexicon.resources.languages import Language
+from lexicon.resources.sorted_keys import places_in
 from lexicon.senses.induction.index import Index, Numbers
 from lexicon.senses.induction.substitutes import NEARNESS, substitutes
 from lexicon.senses.induction.windows import Windows
@@ -45,10 +47,10 @@ class ContextReader:
         self._centred = unit(vectors - self._centre)
 
         terms, weights = self._terms(windows)
-        self._known = np.unique(terms[weights > 0])
+        self._known = pl.Series(np.unique(terms[weights > 0]))
         self._has_term = np.zeros((len(self._known) + 1, len(positions)), np.float32)
         owners = np.broadcast_to(np.arange(len(positions))[:, None], terms.shape)
-        self._has_term[_places(self._known, terms), owners] = weights
+        self._has_term[self._places(terms), owners] = weights
         self._has_term[-1] = 0
 
         neighbours = self._neighbours(positions, windows, vectors)
@@ -83,11 +85,15 @@ class ContextReader:
         outside = _BEYOND**0.5 * unit(self._rarity(windows.beyond))
         return np.where(windows.sentence >= 0, 2 * windows.sentence, 2 * windows.beyond + 1), inside + outside
 
+    def _places(self, terms: Numbers) -> Numbers:
+        """Each term's row of `_has_term`. A term that the sample lacks has -1, the row of zeros."""
+        return places_in(self._known, pl.Series(terms.ravel())).reshape(terms.shape)
+
     def _neighbours(self, positions: Numbers, windows: Windows, vectors: Matrix) -> Numbers:
         terms, weights = self._terms(windows)
-        places = _places(self._known, terms)
+        places = self._places(terms)
         likeness = unit(vectors - self._centre) @ self._centred.T
-        for row, is_known in enumerate(places < len(self._known)):
+        for row, is_known in enumerate(places >= 0):
             likeness[row] += weights[row, is_known] @ self._has_term[places[row, is_known]]
         gaps = np.abs(positions[:, None] - self._positions).astype(np.float32)
         likeness += _NEAR * np.exp(-np.minimum(gaps / _DISCOURSE_TOKENS, 20))
@@ -98,9 +104,3 @@ class ContextReader:
         vectors = self.network.of_contexts(windows, self._index)
         own = unit(self.network.of_words(self._lemmas).sum(axis=0))
         return unit(vectors - (_OWN_DROPPED * np.outer(vectors @ own, own)).astype(np.float32))
-
-
-def _places(known: Numbers, wanted: Numbers) -> Numbers:
-    """The place of each wanted number among the sorted known ones, or the place after the last."""
-    places = np.searchsorted(known, wanted)
-    return np.where(np.append(known, -2)[places] == wanted, places, len(known))
