@@ -10,9 +10,8 @@ from lexicon import progress
 from lexicon.errors import InputError
 from lexicon.files import check_output, replacing
 from lexicon.graph import analyses, views
-from lexicon.graph.reading import Triples
-from lexicon.similarity.search import check
-from lexicon.views.lookup import lemma_of, selected
+from lexicon.similarity.search import MEASURE, check
+from lexicon.views.catalogue import Catalogue, selected, with_noun
 from lexicon.views.neighbours import neighbourhood
 from lexicon.views.snapshot import LexiconLike, snapshot_of
 
@@ -49,11 +48,9 @@ class Networks:
     ) -> None:
         self._snapshot = snapshot_of(lexicon)
         keep = selected(self._snapshot, min_confidence, min_frequency, reviewed)
-        self._triples = Triples(self._snapshot.store)
-        self._senses = self._triples.senses().filter(keep)
+        self._senses = views.senses_of(self._snapshot.entries().filter(keep))
         if around is not None:
-            noun = self._noun(around)
-            self._senses = self._senses.filter((pl.col("n1") == noun) | (pl.col("n2") == noun))
+            self._senses = self._senses.filter(with_noun(self._noun(around)))
             if self._senses.is_empty():
                 raise InputError(f"no nominal here has the noun {around!r}")
 
@@ -120,7 +117,7 @@ class Networks:
             Each with the `vote`, its `share` and the `nearest` voter, the most outvoted first.
         """
         senses = self._foremost(among)
-        votes = neighbourhood(self._snapshot).votes(senses["key"])
+        votes = neighbourhood(self._snapshot, MEASURE).votes(senses["key"])
         columns = ("phrase", "relation", "source", "frequency", "vote", "share", "support", "nearest")
         # An entry with several senses agrees if any of them does.
         agreeing = votes.join(self._senses, left_on=["key", "vote"], right_on=["key", "relation"], how="semi")
@@ -163,16 +160,16 @@ class Networks:
         if view == "nouns":
             return views.noun_network(senses)
         if view == "synsets":
-            return views.synset_network(senses, self._triples.synsets(), self._triples.hypernyms())
+            return views.synset_network(senses)
         if view == "neighbours":
             check(k)
-            return views.neighbour_network(senses, neighbourhood(self._snapshot).links(senses["key"], k))
+            return views.neighbour_network(
+                senses, neighbourhood(self._snapshot, MEASURE).links(senses["key"], k)
+            )
         raise InputError(f"unknown view {view!r}: choose from {', '.join(VIEWS)}")
 
     def _noun(self, typed: str) -> str:
-        noun = typed.strip().lower()
-        is_lemma = noun in self._senses["n1"] or noun in self._senses["n2"]
-        return noun if is_lemma else lemma_of(typed, self._snapshot.manifest.settings.lang).lower()
+        return Catalogue(self._snapshot).noun(typed).lower()
 
     def _foremost(self, limit: int | None) -> pl.DataFrame:
         """The most frequent senses. In a list of terms, those whose nouns are both the best connected."""

@@ -81,10 +81,10 @@ class Lexicon:
         Raises:
             InputError: `min_confidence` is not between 0 and 1.
         """
-        from lexicon.views.lookup import ranked, selected
+        from lexicon.views.catalogue import selected
 
-        snapshot = self.snapshot()
-        return ranked(snapshot.entries().filter(selected(snapshot, min_confidence, min_frequency, reviewed)))
+        catalogue = self.catalogue(in_memory=False)
+        return catalogue.rows(selected(catalogue.snapshot, min_confidence, min_frequency, reviewed))
 
     def lookup(self, text: str) -> pl.DataFrame:
         """Find an entry, or the entries of a noun, as `lexicon show` does.
@@ -95,9 +95,7 @@ class Lexicon:
         Returns:
             Rows of `entries`; none if nothing matches.
         """
-        from lexicon.views.lookup import look_up
-
-        return look_up(self.snapshot(), text)
+        return self.catalogue(in_memory=False).look_up(text)
 
     def articles(self, entries: DataFrame) -> list[Article]:
         """Turn entries into articles for a person to read, with relations spelt out and synsets glossed.
@@ -109,10 +107,8 @@ class Lexicon:
             An article for each entry, in order.
         """
         from lexicon.text.dataframes import as_polars
-        from lexicon.views.articles import articles
 
-        snapshot, rows = self.snapshot(), as_polars(entries)
-        return articles(rows, snapshot.build.wordnet, snapshot.manifest.inventory, snapshot.entries())
+        return self.catalogue(in_memory=False).articles(as_polars(entries))
 
     def occurrences(self, phrase: str) -> pl.DataFrame:
         """List every occurrence of an entry in the corpus.
@@ -123,9 +119,7 @@ class Lexicon:
         Returns:
             Each with its context, document, line, subcorpus and year, in text order.
         """
-        from lexicon.views.lookup import occurrences_of
-
-        return occurrences_of(self.snapshot(), phrase)
+        return self.catalogue(in_memory=False).occurrences(phrase)
 
     def concordance(
         self, text: str, *, pos: str | None = None, sort: str = "text", limit: int | None = 500, seed: int = 0
@@ -179,17 +173,23 @@ class Lexicon:
 
         return Senses(self.snapshot(), word, pos=pos, method=method, detail=detail, limit=limit, seed=seed)
 
-    def catalogue(self) -> Catalogue:
-        """Hold the entries in memory, for many look-ups.
+    def catalogue(self, *, in_memory: bool = True) -> Catalogue:
+        """Get the catalogue, which answers every look-up.
+
+        Args:
+            in_memory: Hold the entries in memory, for many look-ups. Otherwise each look-up scans them on
+                disk, unless they are held already.
 
         Returns:
-            Their catalogue. A correction does not make it read the build again.
+            The catalogue. A correction does not make it read the build again.
         """
         from lexicon.views.catalogue import Catalogue
 
         snapshot = self.snapshot()
         if self._catalogue is None or self._catalogue.snapshot is not snapshot:
-            self._catalogue = Catalogue(snapshot, self._catalogue)
+            if not in_memory:
+                return Catalogue(snapshot)
+            self._catalogue = Catalogue.in_memory(snapshot, self._catalogue)
         return self._catalogue
 
     def search(self, text: str, *, limit: int | None = 20) -> pl.DataFrame:
@@ -380,8 +380,8 @@ class Lexicon:
         Raises:
             InputError: The format is unknown, or `output` is one of the lexicon's own files.
         """
+        from lexicon.views.catalogue import selected
         from lexicon.views.export import export
-        from lexicon.views.lookup import selected
 
         snapshot, filters = self.snapshot(), (min_confidence, min_frequency, reviewed)
         export(snapshot, output, format, selected(snapshot, *filters) if any(filters) else None, quote)
@@ -424,13 +424,14 @@ class Lexicon:
         """
         from lexicon.corrections.editing import LONG_LEMMA, changes_long_lemma
         from lexicon.corrections.sheet import COLUMNS, append_correction, as_cells, checked
-        from lexicon.views.lookup import nominal_of, senses_of
+        from lexicon.views.typed_text import nominal_of
 
         if unknown := values.keys() - set(COLUMNS):
             raise InputError(f"a correction has no {min(unknown)!r}: choose from {', '.join(COLUMNS[2:])}")
         row, snapshot = as_cells({"phrase": phrase, "action": action, **values}), self.snapshot()
         correction = checked(row, snapshot.manifest.relations)
-        known = senses_of(snapshot, phrase, rejected=True)  # this also refuses a file that has a mistake
+        catalogue = self.catalogue(in_memory=False)  # this also refuses a file that has a mistake
+        known = catalogue.senses_of(phrase, rejected=True)
         meant = known.to_dicts()
         if correction.action == "add":
             meant.append(nominal_of(phrase, snapshot.manifest.settings.lang))
@@ -438,7 +439,7 @@ class Lexicon:
             raise InputError(f"{self.path} has no entry for {phrase!r}: the action `add` makes one")
         elif (
             correction.sense
-            and correction.sense not in senses_of(snapshot, phrase)["relation"]
+            and correction.sense not in catalogue.senses_of(phrase)["relation"]
             and not snapshot.would_apply(correction)  # it does if the sense was only rejected
         ):
             raise InputError(f"{phrase!r} has no sense {correction.sense}")

@@ -6,9 +6,18 @@ from typing import Any, BinaryIO
 import networkx as nx
 import polars as pl
 
+from lexicon.resources.wordnet import with_ancestors
+
 _NOMINAL = ("relation", "confidence", "source", "frequency")
 # XML cannot hold these.
 _CONTROLS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
+
+
+def senses_of(entries: pl.LazyFrame) -> pl.DataFrame:
+    """What the graphs read of the entries, in order. A noun is one node in any letter case."""
+    lemmas = pl.col("n1", "prep", "n2").str.to_lowercase()
+    found = entries.select("key", "sense", "phrase", lemmas, *_NOMINAL, pl.col("^(supersense|synset)[12]$"))
+    return found.cast({"frequency": pl.Int64}).sort("key", "sense").collect()
 
 
 def noun_network(senses: pl.DataFrame) -> nx.MultiDiGraph:
@@ -32,7 +41,7 @@ def noun_network(senses: pl.DataFrame) -> nx.MultiDiGraph:
     return network
 
 
-def synset_network(senses: pl.DataFrame, synsets: pl.DataFrame, hypernyms: pl.DataFrame) -> nx.DiGraph:
+def synset_network(senses: pl.DataFrame) -> nx.DiGraph:
     """Each nominal points to the synsets of its nouns, and each synset to its hypernyms, up to the root."""
     network = _nominals(senses)
     meanings = pl.concat(
@@ -40,13 +49,13 @@ def synset_network(senses: pl.DataFrame, synsets: pl.DataFrame, hypernyms: pl.Da
     )
     roles = meanings.drop_nulls().group_by("key", "synset", maintain_order=True)
     links = roles.agg(pl.col("role").unique(maintain_order=True).str.join(" "))
-    tree = nx.DiGraph(hypernyms.rows())
-    tree.add_nodes_from(starts := links["synset"].unique().to_list())
-    reached = [synset for layer in nx.bfs_layers(tree, starts) for synset in layer]
-    used, higher = (table.filter(pl.col("synset").is_in(reached)) for table in (synsets, hypernyms))
-    network.add_nodes_from(_records(used, "synset"), kind="synset")
+    used = with_ancestors(links["synset"])
+    nodes = used.select("id", "gloss", "supersense", label=pl.col("lemmas").list.join(", "))
+    network.add_nodes_from(_records(nodes, "id"), kind="synset")
     network.add_edges_from(_records(links, "key", "synset"))
-    network.add_edges_from(higher.iter_rows(), role="hypernym")
+    network.add_edges_from(
+        used.select("id", "hypernyms").explode("hypernyms").drop_nulls().rows(), role="hypernym"
+    )
     return network
 
 

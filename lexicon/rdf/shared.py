@@ -13,7 +13,7 @@ from lexicon.rdf.nominals import SLOTS, attestations, prepared, slot_columns
 from lexicon.rdf.paraphrases import patterns
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
 from lexicon.rdf.vocabulary import SCHEMES, concepts
-from lexicon.resources.wordnet import synsets
+from lexicon.resources.wordnet import with_ancestors
 
 _TALLIED = ("prep", "relation", "phrase_type")
 _ANY_DETERMINER = '"Stands for any determiner but the definite article."@en'
@@ -59,12 +59,7 @@ class Shared:
     def synsets(self) -> pl.DataFrame:
         """The rows of `wordnet.synsets()` that the entries mention, and all above. Hypernyms are ids."""
         mentioned = pl.concat([self.tables["senses"]["synset"], self.tables["terms"]["term_synset"]])
-        mentioned = pl.concat([mentioned, self._induced["synset"]])
-        table = synsets()
-        above = table.filter(pl.col("id").is_in(mentioned.implode()))["ancestors"].explode().drop_nulls()
-        found = table[above.unique().sort()]
-        ids = pl.element().replace_strict(found["synset"], found["id"], return_dtype=pl.String)
-        return found.with_columns(pl.col("hypernyms").list.eval(ids))
+        return with_ancestors(pl.concat([mentioned, self._induced["synset"]]))
 
     def turtle(self) -> Iterator[bytes]:
         """The Turtle of everything but the tallies."""

@@ -52,6 +52,14 @@ def synsets() -> pl.DataFrame:
     return _table("synsets", lambda tables: tables.synsets(_senses(ENGLISH)))
 
 
+def with_ancestors(ids: pl.Series) -> pl.DataFrame:
+    """The rows of `synsets()` that have these ids, and all above them. Their `hypernyms` are ids too."""
+    above = synsets().filter(pl.col("id").is_in(ids.implode()))["ancestors"].explode().drop_nulls()
+    found = synsets()[above.unique().sort()]
+    named = pl.element().replace_strict(found["synset"], found["id"], return_dtype=pl.String)
+    return found.with_columns(pl.col("hypernyms").list.eval(named))
+
+
 @dataclass(frozen=True)
 class Wordnet:
     """A language's nouns. `file` is a WN-LMF wordnet that replaces the language's own, linked by ILI."""

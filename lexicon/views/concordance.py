@@ -42,9 +42,9 @@ def concordance(
     if (limit is not None and limit < 1) or seed < 0:
         raise InputError("a concordance's limit must be 1 or more, and its seed 0 or more")
     if len(text.split()) > 1 and snapshot.index.rows_of(_folded(text)).is_empty():
-        from lexicon.views.lookup import occurrences_of
+        from lexicon.views.catalogue import Catalogue
 
-        if (found := occurrences_of(snapshot, text)).is_empty():
+        if (found := Catalogue(snapshot).occurrences(text)).is_empty():
             raise InputError(f"{text!r} is not a nominal that the text of {snapshot.folder.path} has")
         return Concordance(sorted_lines(_trimmed(found[sample(len(found), limit, seed)]), sort), len(found))
     words = words_of(snapshot, text, pos)
@@ -72,7 +72,7 @@ def _inflected(snapshot: Snapshot, form: str, pos: str | None) -> pl.DataFrame:
     """The words of the commonest other lemma that has this form. A contraction has its preposition's."""
     from lexicon.extraction.patterns import contractions
     from lexicon.text.lemmatizer import Lemmatizer
-    from lexicon.views.lookup import lemma_of
+    from lexicon.views.typed_text import lemma_of
 
     lang, index = language(snapshot.manifest.settings.lang), snapshot.index
     lemmatizer, readings = Lemmatizer(lang), [(lemma_of(form, lang.code), "NOUN")]

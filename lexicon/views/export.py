@@ -11,7 +11,7 @@ from lexicon import progress
 from lexicon.errors import InputError
 from lexicon.files import check_output, replacing
 from lexicon.text.tables import write_table
-from lexicon.views.lookup import ranked
+from lexicon.views.catalogue import Catalogue
 from lexicon.views.snapshot import Snapshot
 
 SUFFIXES = {
@@ -73,7 +73,7 @@ def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None
         _copy(turtle, file)
     elif format in _TABLES:
         entries = snapshot.quoting(keep, quote)(
-            ranked(snapshot.entries().filter(True if keep is None else keep))
+            Catalogue(snapshot).rows(pl.lit(True) if keep is None else keep)
         )
         quoted_first = pl.element().sort_by(pl.element().struct["text"].is_null(), maintain_order=True)
         example = pl.col("attestations").list.eval(quoted_first).list.first().struct
@@ -83,11 +83,11 @@ def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None
             write_table(entries.select(*columns, example.field("document", "line")), table)
             _copy(table, file)
     elif format == "graphml":
-        from lexicon.graph.reading import Triples
-        from lexicon.graph.views import noun_network, write_graphml
+        from lexicon.graph.views import noun_network, senses_of, write_graphml
 
-        senses = Triples(snapshot.store).senses()
-        write_graphml(noun_network(senses.filter(True if keep is None else keep)), file)
+        write_graphml(
+            noun_network(senses_of(snapshot.entries().filter(True if keep is None else keep))), file
+        )
     else:
         from lexicon.rdf.exports import export as export_rdf
 

@@ -1,17 +1,14 @@
 """A lexicon's entries as the neighbours of a nominal."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 
 import polars as pl
 
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.resources.languages import language
 from lexicon.similarity.neighbourhood import COLUMNS, KNOWN, Neighbourhood
-from lexicon.similarity.search import MEASURE
-from lexicon.views.lookup import nominal_of
 from lexicon.views.snapshot import Snapshot
+from lexicon.views.typed_text import nominal_of
 
 
 def headed_nominal(phrase: str, lang: str) -> dict[str, str]:
@@ -25,31 +22,15 @@ def headed_nominal(phrase: str, lang: str) -> dict[str, str]:
     return with_heads(pl.DataFrame([nominal]), Bracketer(language(lang))).row(0, named=True)
 
 
-def neighbourhood(snapshot: Snapshot, measure: str = MEASURE) -> Neighbourhood:
-    """A lexicon's entries, ready to search. It is made once for each build and state of the corrections."""
-    return _of_lexicon(
-        _State(snapshot.folder.build(snapshot.manifest.build).resolve(), snapshot.corrections, snapshot),
-        measure,
-    )
-
-
-@dataclass(frozen=True)
-class _State:
-    build: Path
-    corrections: bytes
-    snapshot: Snapshot = field(compare=False)
-
-
 @lru_cache(maxsize=2)
-def _of_lexicon(state: _State, measure: str) -> Neighbourhood:
-    snapshot, lang = state.snapshot, language(state.snapshot.manifest.settings.lang)
+def neighbourhood(snapshot: Snapshot, measure: str) -> Neighbourhood:
+    """A lexicon's entries, ready to search. It is made once for each build and state of the corrections."""
+    lang = language(snapshot.manifest.settings.lang)
     # An entry is listed once: with a known label if it has one, and else with its commonest sense.
     senses = snapshot.entries().select(*COLUMNS, "sense").sort("key", ~KNOWN, "sense").collect()
     entries = senses.filter(pl.col("key").is_first_distinct())
-    if snapshot.manifest.inventory != lang.inventory:
-        return Neighbourhood(entries, lang, measure)
-    table = labelled_nominals(lang)
-    if len(entries.filter(KNOWN)) >= len(table):
+    has_our_relations = snapshot.manifest.inventory == lang.inventory
+    if not has_our_relations or len(entries.filter(KNOWN)) >= len(table := labelled_nominals(lang)):
         return Neighbourhood(entries, lang, measure)
     # What the user has corrected or rejected must not come back from our table.
     outsiders = table.join(entries, on="key", how="anti", maintain_order="left")

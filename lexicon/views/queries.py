@@ -23,8 +23,8 @@ def query_snapshots(
     if (first := next(result.rows, None)) is not None:
         return Result(result.columns, chain([first], result.rows))
     # Only a phrase that gave nothing as typed pays for the tables.
-    from lexicon.views.lookup import senses_of
+    from lexicon.views.catalogue import Catalogue
 
-    forms = (form for snapshot in snapshots for form in senses_of(snapshot, bindings[name])["phrase"])
-    bindings = {**bindings, name: next(forms, bindings[name])}
+    for snapshot in snapshots:
+        bindings = {**bindings, name: Catalogue(snapshot).canonical_form(bindings[name])}
     return run_query(store, text, bindings=bindings, graph=graph, functions=functions)

@@ -9,7 +9,7 @@ import polars as pl
 from lexicon.frames.inventory import frame_name
 from lexicon.resources import framenet
 from lexicon.views.articles import Noun
-from lexicon.views.catalogue import Catalogue, place_of
+from lexicon.views.catalogue import Catalogue, place_of, with_noun
 
 _SHOWN = ("key", "phrase", "frequency", "log_dice", "confidence", "source")
 
@@ -34,9 +34,10 @@ class Sketch:
     columns: list[Column]
 
 
-def sketch(catalogue: Catalogue, lemma: str, limit: int = 10) -> Sketch:
+def sketch(catalogue: Catalogue, noun: str, limit: int = 10) -> Sketch:
     """The noun's nominals by association, `limit` in each column. The fullest column comes first."""
-    rows = catalogue.of_noun(lemma).rows
+    lemma = catalogue.noun(noun)
+    rows = catalogue.rows(with_noun(lemma))
     first = pl.col("n1") == lemma
     groups = rows.group_by("relation", role=place_of(lemma)).agg(pl.len(), pl.struct(_SHOWN).head(limit))
     groups = groups.sort("len", "relation", "role", descending=[True, False, False])
@@ -46,7 +47,7 @@ def sketch(catalogue: Catalogue, lemma: str, limit: int = 10) -> Sketch:
     counts = Counter(synsets.drop_nulls())
     examples = catalogue.articles(rows.filter(synsets.is_first_distinct() & synsets.is_not_null()))
     nouns = [sense.nouns[sense.row["n1"] != lemma] for article in examples for sense in article.senses]
-    meanings = sorted(((noun, counts[noun.synset]) for noun in nouns), key=lambda meaning: -meaning[1])
+    meanings = sorted(((found, counts[found.synset]) for found in nouns), key=lambda meaning: -meaning[1])
     return Sketch(lemma, len(rows), meanings, columns)
 
 

@@ -50,6 +50,9 @@ class Snapshot:
     manifest: Manifest
     corrections: bytes
 
+    def __hash__(self) -> int:
+        return hash((self.manifest.build, self.corrections))
+
     @property
     def is_as_built(self) -> bool:
         """Whether `lexicon.ttl` holds these corrections, as this release would write them."""

@@ -34,9 +34,10 @@ def sparql_functions(snapshot: Callable[[], Snapshot]) -> dict[NamedNode, Callab
 
     @lru_cache(maxsize=4096)
     def labelled(nominal: Term, k: int) -> list[dict[str, Any]]:
+        from lexicon.similarity.search import MEASURE
         from lexicon.views.neighbours import headed_nominal, neighbourhood
 
-        around, lang = neighbourhood(opened()), opened().manifest.settings.lang
+        around, lang = neighbourhood(opened(), MEASURE), opened().manifest.settings.lang
         if isinstance(nominal, Literal):
             found: dict[str, Any] | None = around.entry(nominal.value) or headed_nominal(nominal.value, lang)
         else:

@@ -49,7 +49,9 @@ def web(catalogue: Catalogue, entry: pl.DataFrame) -> Web:
     own = entry.row(0, named=True)
     seen, fans = {own["key"]}, {}
     for lemma in dict.fromkeys([own["n1"], own["n2"]]):
-        rows = catalogue.of_noun(lemma, 4 * _BRANCHES).rows.unique("key", keep="first", maintain_order=True)
+        rows = catalogue.listing(4 * _BRANCHES, noun=lemma).rows.unique(
+            "key", keep="first", maintain_order=True
+        )
         fans[lemma] = rows.filter(~pl.col("key").is_in(seen)).head(_BRANCHES).to_dicts()
         seen |= {row["key"] for row in fans[lemma]}
     above, below = [*fans.values(), []][:2]

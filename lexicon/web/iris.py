@@ -50,7 +50,7 @@ async def resolve(request: Request) -> Response:
     if key and kind == HTML:
         return await site.read(lambda catalogue: pages.entry(Visit(request, catalogue)))
 
-    base = await site.read(lambda catalogue: catalogue.about.base_iri)
+    base = await site.read(lambda catalogue: catalogue.snapshot.about.base_iri)
     name = f"entry/{local_name(key)}" if key else _name(path[1:])
     if not _is_ours(name):
         # The IRI with only its host changed, as behind a proxy.

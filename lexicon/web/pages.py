@@ -31,9 +31,9 @@ def search(visit: Visit) -> Response:
     text, offset = _typed(visit, "q"), visit.number("offset")
     found, nouns = visit.catalogue.search(text, PAGE, offset), visit.catalogue.nouns(text, 12 if text else 0)
     if "go" in visit.request.query_params:
-        if len(same := found.rows.filter(pl.col("phrase").str.to_lowercase() == text.lower())):
+        if len(same := visit.catalogue.senses_of(text)):
             return RedirectResponse(link("/entry", same["key"][0]), 303)
-        if nouns and nouns[0][0] == text.lower():
+        if nouns and nouns[0][0] == visit.catalogue.noun(text):
             return RedirectResponse(link("/noun", nouns[0][0]), 303)
     return visit.show("search.html", text=text, found=found, nouns=nouns, offset=offset, size=PAGE)
 
@@ -97,7 +97,7 @@ def graph(visit: Visit) -> Response:
 
 def occurrences(visit: Visit) -> Response:
     row, offset = senses(visit).row(0, named=True), visit.number("offset")
-    lines = visit.site.lexicon.occurrences(row["key"])
+    lines = visit.catalogue.occurrences(row["key"])
     return visit.show("occurrences.html", row=row, lines=lines, offset=offset, size=2 * PAGE)
 
 
@@ -121,7 +121,7 @@ def interpret(visit: Visit) -> Response:
     if not (phrase := _typed(visit, "phrase")):
         return visit.show("interpret.html", phrase="", error=None, sense=None, known=None)
     rows = visit.site.lexicon.classify([phrase])
-    error, known = rows["error"][0], visit.catalogue.entry_of(phrase)
+    error, known = rows["error"][0], visit.catalogue.senses_of(phrase)
     sense = None if error else visit.catalogue.articles(rows)[0].senses[0]
     first = known.row(0, named=True) if len(known) else None
     return visit.show("interpret.html", phrase=phrase, error=error, sense=sense, known=first)

@@ -20,6 +20,7 @@ from lexicon.rdf.bindings import bind
 from lexicon.rdf.sparql import Result
 from lexicon.rdf.stock import StockQuery, stock_queries
 from lexicon.text.tables import write_table
+from lexicon.views.catalogue import Catalogue
 from lexicon.web.negotiation import GRAPHS, SOLUTIONS, form
 from lexicon.web.pool import Reply
 from lexicon.web.rendering import Visit
@@ -55,8 +56,7 @@ async def query_page(request: Request) -> Response:
     status, started = 200, time.monotonic()
     try:
         if stock:
-            about = await site.read(lambda catalogue: catalogue.about)
-            text = bind(stock.text, values, about.prefixes, partial(_as_labels, about.lang))
+            text = await site.read(partial(_bound, stock, values), slow=True)
         if text and "download" in fields:
             return await _download(request, text, fields["download"], stock.name if stock else "results")
         if text:
@@ -73,8 +73,15 @@ async def query_page(request: Request) -> Response:
     )
 
 
-def _as_labels(lang: str, texts: Sequence[str]) -> list[Literal]:
-    return [Literal(text, language=lang) for text in dict.fromkeys(texts)]
+def _bound(stock: StockQuery, values: dict[str, str], catalogue: Catalogue) -> str:
+    """The query with its variables filled. As in the command, a `phrase` may be in any form."""
+
+    def labels(texts: Sequence[str]) -> list[Literal]:
+        return [Literal(text, language=catalogue.lang) for text in dict.fromkeys(texts)]
+
+    if "phrase" in values:
+        values = {**values, "phrase": catalogue.canonical_form(values["phrase"])}
+    return bind(stock.text, values, catalogue.snapshot.about.prefixes, labels)
 
 
 def _stock(name: str) -> StockQuery:

@@ -141,7 +141,8 @@ class Visit:
         """The template as a page. With `?bare` it is only the `part` block, for another page to load."""
         common = {
             "catalogue": self.catalogue,
-            "lang": self.catalogue.about.lang,
+            "about": self.catalogue.snapshot.about,
+            "lang": self.catalogue.lang,
             "relations": _Relations(self.catalogue),
             "edit": self.site.edit,
             "bare": "bare" in self.request.query_params,

@@ -44,7 +44,7 @@ async def correct(request: Request) -> Response:
     if "bare" in request.query_params:
         return Response(status_code=204, background=warming)
     if action == "add":
-        key = await site.read(lambda catalogue: catalogue.entry_of(key)["key"][0], slow=True)
+        key = await site.read(lambda catalogue: catalogue.senses_of(key)["key"][0], slow=True)
     return RedirectResponse(
         link("/entry", key) if back is None else f"/review?{back}", 303, background=warming
     )

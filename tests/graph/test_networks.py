@@ -9,7 +9,6 @@ from plotly.offline import get_plotlyjs
 import lexicon
 from lexicon.graph import views
 from lexicon.graph.drawing import draw
-from lexicon.graph.reading import Triples
 from lexicon.plots import write_page
 
 STONE = [
@@ -37,8 +36,22 @@ def networks(built):
 
 def test_the_triples_give_back_the_entries(sample, tmp_path):
     corpus = lexicon.build(sample, tmp_path / "lexicon", base_iri="https://lessico.example/voci#")
-    read = Triples(corpus.snapshot().store).senses()
-    assert read.rows() == corpus.entries().select(read.columns).sort("key", "sense").rows()
+    read = corpus.query("""
+        SELECT ?key ?sense ?phrase ?n1 ?prep ?n2 ?relation ?confidence ?source ?frequency
+               ?supersense1 ?supersense2 ?synset1 ?synset2 {
+          ?entry rdfs:label ?phrase ; nl:preposition/nl:lemma ?prep ; frac:frequency/rdf:value ?frequency ;
+                 ontolex:sense ?node .
+          ?node nl:relation/skos:notation ?relation ; nl:confidence ?confidence ;
+                prov:wasAttributedTo/skos:notation ?source ; nl:n1Sense ?first ; nl:n2Sense ?second .
+          ?first ^ontolex:sense/nl:lemma ?n1 . ?second ^ontolex:sense/nl:lemma ?n2 .
+          OPTIONAL { ?first nl:supersense/skos:notation ?supersense1 }
+          OPTIONAL { ?second nl:supersense/skos:notation ?supersense2 }
+          OPTIONAL { ?first ontolex:isLexicalizedSenseOf/skos:notation ?synset1 }
+          OPTIONAL { ?second ontolex:isLexicalizedSenseOf/skos:notation ?synset2 }
+          OPTIONAL { ?node nl:rank ?rank }
+          BIND (COALESCE(?rank, 1) AS ?sense) BIND (STRAFTER(STR(?entry), "#entry/") AS ?key)
+        }""").to_polars()
+    assert read.sort("key", "sense").rows() == views.senses_of(corpus.entries().lazy())[read.columns].rows()
 
 
 def test_each_nominal_is_an_edge_with_its_relation(built):
@@ -119,7 +132,7 @@ def test_the_graphml_export_obeys_the_filters(own):
 
 
 def test_users_text_stays_text(built, tmp_path):
-    odd = Triples(built.snapshot().store).senses().with_columns(relation=pl.lit("<a href=x>\x01</script>"))
+    odd = views.senses_of(built.entries().lazy()).with_columns(relation=pl.lit("<a href=x>\x01</script>"))
     network = views.noun_network(odd)
     views.write_graphml(network, file := io.BytesIO())
     assert nx.parse_graphml(file.getvalue()).number_of_edges() == len(odd)

@@ -5,6 +5,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import lexicon
+from lexicon.views.catalogue import Catalogue
 
 
 @pytest.mark.parametrize(
@@ -71,6 +72,52 @@ def test_corrections_laid_over_the_index_give_the_corrected_entries(editable):
     assert catalogue.entry("tavolo-di-noce")["n2"].to_list() == ["legno"]
     assert catalogue.nouns("noc") == [] and catalogue.nouns("LEGNO")[0] == ("legno", 1)
     assert catalogue.size == entries.select(pl.col("key").n_unique()).item()
+
+
+TYPED = [
+    *("statua di pietra", "Statue di  pietra", "statua-di-pietra", "statua della pietra", "Case", "pietra"),
+    *("tavolo di noce", "tavolo-di-noce", "Tavolone di Legno", "cane da caccia", "occhiali da sole", "zzz"),
+]
+
+
+@pytest.fixture
+def corrected(editable):
+    editable.correct("cane da caccia", "reject")
+    editable.correct("occhiali da sole", "add")
+    editable.correct("tavolo di noce", n2="legno", canonical="tavolone di legno")
+    return editable
+
+
+def test_disk_and_memory_give_the_same_answers(corrected):
+    disk, memory = Catalogue(corrected.snapshot()), corrected.catalogue()
+    for typed in TYPED:
+        assert_frame_equal(disk.look_up(typed), memory.look_up(typed))
+        assert_frame_equal(disk.search(typed).rows, memory.search(typed).rows)
+        assert disk.nouns(typed) == memory.nouns(typed)
+    assert_frame_equal(disk.review_queue(9, 4, prep="di").rows, memory.review_queue(9, 4, prep="di").rows)
+
+
+def test_the_explorer_finds_what_python_and_the_command_find(corrected, start, command):
+    client, unfound = start(corrected), []
+    for typed in TYPED:
+        keys = set(lexicon.Lexicon(corrected.path).lookup(typed)["key"])
+        listed = client.get("/api/search", params={"q": typed, "limit": 1000}).json()["rows"]
+        assert keys <= {row["key"] for row in listed}
+        unfound += [] if keys else [typed]
+    assert unfound == ["cane da caccia", "zzz"]
+    for typed, page in [("Case", "/noun/casa"), ("Tavolone di Legno", "/entry/tavolo-di-legno")]:
+        assert client.get("/search", params={"q": typed, "go": ""}).headers["location"] == page
+        shown = command("show", corrected.path, typed, "--format", "tsv").rows()
+        assert [row["key"] for row in shown] == corrected.lookup(typed)["key"].to_list()
+
+
+@pytest.mark.parametrize("phrase", ["statua di pietra", "Statue di pietra", "statua-di-pietra"])
+def test_a_stock_query_gives_the_same_rows_on_the_page_as_in_the_command(shown, client, phrase):
+    page = client.get("/query", params={"stock": "attestations", "phrase": phrase, "download": "json"}).json()
+    expected = shown.query("attestations", phrase=phrase)
+    column = expected.columns[0]
+    found = [row[column]["value"] for row in page["results"]["bindings"]]
+    assert found == expected.to_polars()[column].to_list() != []
 
 
 def test_an_unknown_column_is_named(shown):
