@@ -97,7 +97,7 @@ def graph(visit: Visit) -> Response:
 
 def occurrences(visit: Visit) -> Response:
     row, offset = senses(visit).row(0, named=True), visit.number("offset")
-    lines = visit.catalogue.occurrences(row["key"])
+    lines = visit.site.lexicon.occurrences(row["key"])
     return visit.show("occurrences.html", row=row, lines=lines, offset=offset, size=2 * PAGE)
 
 
