@@ -1,17 +1,17 @@
-"""Plots as pages that need no network: each holds Plotly's script, from Plotly's own package."""
+"""Plots as pages that need no network: each holds Plotly's script, and its figures as JSON."""
 
-from __future__ import annotations
-
+import json
 from collections.abc import Iterable
 from html import escape
 from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from lexicon.files import check_output, replacing
+from lexicon.resources.packages import package_data
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+# What `Plotly.newPlot` takes: the traces as `data`, and a `layout`.
+Figure = dict[str, Any]
 
 # Okabe & Ito's colours, which colour-blind readers can tell apart, and then Tol's.
 _PALETTE = (
@@ -28,12 +28,21 @@ _PAGE = """<!doctype html>
 h1 {{ margin: 0; font-size: 1.4rem }} p {{ margin: .3rem 0; color: #555 }}</style>
 </head>
 <body>
+<script>{script}</script>
 <h1>{title}</h1>
 <p>{note}</p>
 {plots}{markup}
 </body>
 </html>
 """
+_PLOT = """<div id="plot{place}" class="plotly-graph-div" style="height: {height}; width: {width}"></div>
+<script>Plotly.newPlot("plot{place}", {figure})</script>"""
+_CONFIG = {"displaylogo": False, "responsive": True, "showSendToCloud": False}
+
+
+def plotly_script() -> Path:
+    """The file of plotly.js. It is downloaded as data: Plotly's Python package would take 65 MB."""
+    return package_data("plotly") / "plotly.min.js"
 
 
 def check_page(path: str | Path) -> Path:
@@ -49,17 +58,23 @@ def write_page(
     A figure with no height of its own fills the window. Pass users' text in a figure through `plain`.
     `markup` is HTML to follow the figures, in which users' text is already escaped.
     """
-    plots = [
-        figure.update_layout(template="plotly_white").to_html(
-            full_html=False,
-            include_plotlyjs=place == 0,
-            div_id=f"plot{place}",
-            default_height="85vh",
-            config={"displaylogo": False, "responsive": True, "showSendToCloud": False},
-        )
-        for place, figure in enumerate(figures)
-    ]
-    page = _PAGE.format(title=escape(title), note=escape(note), plots="\n".join(plots), markup=markup)
+    script = plotly_script()
+    template = json.loads((script.parent / "templates" / "plotly_white.json").read_bytes())
+    plots = []
+    for place, figure in enumerate(figures):
+        layout = figure["layout"] | {"template": template}
+        sides = {"height": "85vh", "width": "100%"}
+        sides |= {side: f"{layout[side]}px" for side in sides if side in layout}
+        text = json.dumps(figure | {"layout": layout, "config": _CONFIG}, separators=(",", ":"))
+        # An escaped < cannot end the script element.
+        plots.append(_PLOT.format(place=place, figure=text.replace("<", "\\u003c"), **sides))
+    page = _PAGE.format(
+        title=escape(title),
+        note=escape(note),
+        plots="\n".join(plots),
+        markup=markup,
+        script=script.read_text(encoding="utf-8"),
+    )
     with replacing(check_page(path)) as draft:
         draft.write_text(page, encoding="utf-8")
 

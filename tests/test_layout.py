@@ -7,11 +7,12 @@ from pathlib import Path
 import lexicon
 
 PACKAGE = Path(lexicon.__file__).parent
-LEAVES = ("errors", "progress", "seals", "files", "plots")
+LEAVES = ("errors", "progress", "seals", "files")
 FOLDERS = (
     *(
         "models",
         "resources",
+        "plots",
         "text",
         "extraction",
         "senses",

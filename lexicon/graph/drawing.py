@@ -7,9 +7,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
-from plotly.graph_objects import Figure, Scatter
 
-from lexicon.plots import colours, plain
+from lexicon.plots import Figure, colours, plain
 
 _GREY, _INK = "#c4c8cc", "#4a5560"
 _ASPECT = 1.8
@@ -30,36 +29,36 @@ def draw(network: nx.Graph) -> Figure:
     for node, relation in network.nodes(data="relation", default=""):
         nodes[relation].append(node)
     palette = colours(sorted({*edges, *nodes} - {""}))
-    figure, labelled = Figure(), _labelled(network, at)
+    traces, labelled = [], _labelled(network, at)
     for relation, group in sorted(edges.items()):
         style = {"name": plain(relation), "legendgroup": relation}
         x, y = zip(*(point for start, end, _ in group for point in (start, end, (None, None))), strict=True)
         line = {"color": palette.get(relation, _GREY), "width": 1.3}
-        figure.add_trace(
-            Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=bool(relation), **style)
-        )
+        lines = {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"}
+        traces.append(lines | style | {"showlegend": bool(relation)})
         if relation:
-            figure.add_trace(_midpoints(group, palette[relation]).update(**style))
+            traces.append(_midpoints(group, palette[relation]) | style)
     for relation, names in sorted(nodes.items()):
-        marks = Scatter(
-            x=[at[node][0] for node in names],
-            y=[at[node][1] for node in names],
-            mode="markers+text",
-            text=[plain(_short(network.nodes[node])) if node in labelled else "" for node in names],
-            textposition="top center",
-            textfont={"size": 11, "color": "#111"},
-            hovertext=[_hover(network.nodes[node]) for node in names],
-            hoverinfo="text",
-            marker={
+        marks = {
+            "x": [at[node][0] for node in names],
+            "y": [at[node][1] for node in names],
+            "mode": "markers+text",
+            "text": [plain(_short(network.nodes[node])) if node in labelled else "" for node in names],
+            "textposition": "top center",
+            "textfont": {"size": 11, "color": "#111"},
+            "hovertext": [_hover(network.nodes[node]) for node in names],
+            "hoverinfo": "text",
+            "marker": {
                 "size": [4 + 2 * sqrt(network.degree(node)) for node in names],
                 "color": palette.get(relation, _INK),
             },
+        }
+        traces.append(
+            marks | {"name": plain(relation), "legendgroup": relation, "showlegend": bool(relation)}
         )
-        figure.add_trace(marks.update(name=plain(relation), legendgroup=relation, showlegend=bool(relation)))
-    hidden = {"visible": False}
-    return figure.update_layout(
-        xaxis=hidden, yaxis=hidden, margin={"l": 0, "r": 0, "t": 35, "b": 0}, hovermode="closest"
-    )
+    hidden, margin = {"visible": False}, {"l": 0, "r": 0, "t": 35, "b": 0}
+    layout = {"xaxis": hidden, "yaxis": hidden, "margin": margin, "hovermode": "closest"}
+    return {"data": traces, "layout": layout}
 
 
 def main_part(network: nx.DiGraph) -> nx.DiGraph:
@@ -72,17 +71,15 @@ def main_part(network: nx.DiGraph) -> nx.DiGraph:
     return kept
 
 
-def _midpoints(edges: list[tuple[NDArray, NDArray, dict[str, Any]]], colour: str) -> Scatter:
+def _midpoints(edges: list[tuple[NDArray, NDArray, dict[str, Any]]], colour: str) -> dict[str, Any]:
     """Plotly shows a note only at a point, so each edge gets one. Parallel edges share it."""
     notes = defaultdict(list)
     for start, end, edge in edges:
         notes[tuple((start + end) / 2)].append(_hover(edge))
     x, y = zip(*notes, strict=True)
     texts = ["<br>".join(found) for found in notes.values()]
-    marker = {"size": 3, "color": colour}
-    return Scatter(
-        x=x, y=y, mode="markers", marker=marker, hovertext=texts, hoverinfo="text", showlegend=False
-    )
+    points = {"x": x, "y": y, "mode": "markers", "marker": {"size": 3, "color": colour}}
+    return points | {"hovertext": texts, "hoverinfo": "text", "showlegend": False}
 
 
 def _short(item: dict[str, Any]) -> str:

@@ -1,9 +1,8 @@
 """The plots of the experiments."""
 
 import polars as pl
-from plotly.graph_objects import Bar, Figure, Scatter
 
-from lexicon.plots import colours, plain
+from lexicon.plots import Figure, colours, plain
 
 _ALPHA = "α, the weight of the first noun"
 
@@ -26,13 +25,11 @@ def _bars(results: pl.DataFrame, majority: float) -> Figure:
     figure = _figure("Accuracy by measure", "measure")
     for system, colour in colours(results["system"]).items():
         measures, accuracies = results.filter(system=system).select("measure", "accuracy")
-        bar = Bar(x=measures.to_list(), y=accuracies.to_list(), name=system, marker_color=colour)
-        figure.add_trace(bar.update(texttemplate="%{y:.3f}", textposition="outside"))
-    figure.add_trace(
-        Scatter(
-            x=results["measure"].gather([0, -1]).to_list(), y=[majority] * 2, mode="lines", name="majority"
-        ).update(line={"dash": "dash", "color": "#222", "width": 1})
-    )
+        bar = {"type": "bar", "x": measures.to_list(), "y": accuracies.to_list(), "name": system}
+        style = {"marker": {"color": colour}, "texttemplate": "%{y:.3f}", "textposition": "outside"}
+        figure["data"].append(bar | style)
+    line = {"x": results["measure"].gather([0, -1]).to_list(), "y": [majority] * 2, "name": "majority"}
+    figure["data"].append(line | {"mode": "lines", "line": {"dash": "dash", "color": "#222", "width": 1}})
     return figure
 
 
@@ -40,12 +37,12 @@ def _lines(results: pl.DataFrame, experiment: str, series: str, title: str, axis
     figure = _figure(title, axis)
     for name, colour in colours(results[series]).items():
         x, y = results.filter(pl.col(series) == name, experiment=experiment).select(experiment, "accuracy")
-        figure.add_trace(
-            Scatter(x=x.to_list(), y=y.to_list(), name=plain(name), mode="lines+markers", line_color=colour)
-        )
+        line = {"x": x.to_list(), "y": y.to_list(), "name": plain(name)}
+        figure["data"].append(line | {"mode": "lines+markers", "line": {"color": colour}})
     return figure
 
 
 def _figure(title: str, axis: str) -> Figure:
-    layout = {"title": title, "xaxis_title": axis, "yaxis_title": "accuracy", "yaxis_range": [0, 1]}
-    return Figure().update_layout(**layout, height=400, margin={"t": 60, "b": 50}, hovermode="x unified")
+    axes = {"xaxis": {"title": {"text": axis}}, "yaxis": {"title": {"text": "accuracy"}, "range": [0, 1]}}
+    layout = {"title": {"text": title}, "height": 400, "margin": {"t": 60, "b": 50}, "hovermode": "x unified"}
+    return {"data": [], "layout": layout | axes}

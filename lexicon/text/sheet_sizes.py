@@ -42,7 +42,7 @@ def check_sheets(workbook: bytes, file: str) -> None:
         SyntaxError,
         EOFError,
         RuntimeError,
-        KeyError,
+        LookupError,
         ValueError,
     ) as error:
         raise InputError("this is not a workbook, or it is damaged or has a password", file) from error

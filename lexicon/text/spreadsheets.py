@@ -1,8 +1,10 @@
 """Workbooks: XLSX, XLS and ODS in, XLSX out."""
 
+import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 
 import polars as pl
@@ -16,20 +18,26 @@ _NARROWEST, _WIDEST = 8, 60
 
 def read_sheets(workbook: bytes, file: str) -> Iterator[list[tuple[int, list[str]]]]:
     """For each visible sheet, the rows that hold something, as text, with their numbers."""
-    import fastexcel
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     check_sheets(workbook, file)
     try:
-        reader = fastexcel.read_excel(workbook)
-        for name in reader.sheet_names:
-            sheet = reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.visible == "visible" and sheet.width:
-                cells = sheet.to_polars()
-                filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
-                rows = zip(filled.arg_true() + 1, cells.filter(filled).iter_rows(), strict=True)
-                yield [(number, [cell or "" for cell in row]) for number, row in rows if any(row)]
-    except fastexcel.FastExcelError as error:
+        with CalamineWorkbook.from_filelike(io.BytesIO(workbook)) as book:
+            for about in book.sheets_metadata:
+                if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
+                    continue
+                if (sheet := book.get_sheet_by_name(about.name, load_merged_cells=False)).start:
+                    rows = enumerate(sheet.iter_rows(), 1)
+                    yield [(line, list(map(_text, row))) for line, row in rows if row.count("") < len(row)]
+    except CalamineError as error:
         raise InputError("this is not a workbook, or it is damaged or has a password", file) from error
+
+
+def _text(cell: object) -> str:
+    """A cell as the spreadsheet shows it. It stores every number as a float, and shows 15 digits."""
+    if isinstance(cell, float):
+        return format(Decimal(f"{cell:.15g}"), "f")
+    return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
 def check_limits(frame: pl.DataFrame, file: Path) -> None:

@@ -100,8 +100,6 @@ def write_senses(
     path: Path, lemma: str, senses: pl.DataFrame, graph: networkx.Graph, lines: pl.DataFrame, extent: str
 ) -> None:
     """Write the graph, and beside it each sense with its `lines`. A sense also has its `remarks`."""
-    from plotly.graph_objects import Figure
-
     sections = []
     for sense, colour in zip(senses.iter_rows(named=True), sense_colours(senses), strict=True):
         facts = [
@@ -121,6 +119,4 @@ def write_senses(
         sections.append(f"{heading}<p>{escape(' · '.join(filter(None, facts)))}</p><ol>{''.join(items)}</ol>")
     note = f"{extent}. Drag to turn the graph, and scroll to come closer."
     aside = f"{_STYLE}<aside>{''.join(sections)}</aside>"
-    write_page(
-        path, [Figure(figure(lemma, senses, graph))], title=f"The senses of {lemma}", note=note, markup=aside
-    )
+    write_page(path, [figure(lemma, senses, graph)], title=f"The senses of {lemma}", note=note, markup=aside)

@@ -1,7 +1,5 @@
 """The page of a word's induced senses: the graph in 3D, and each sense's lines beside it."""
 
-from importlib.resources import files
-
 import polars as pl
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -9,6 +7,7 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from lexicon.errors import InputError
+from lexicon.plots import plotly_script
 from lexicon.views.concordance import SORTS
 from lexicon.views.senses import Senses
 from lexicon.web.rendering import Visit, page
@@ -59,8 +58,8 @@ def lines(visit: Visit) -> Response:
 
 
 def plotly(request: Request) -> Response:
-    """Plotly's script, from Plotly's own package."""
-    return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"), media_type="text/javascript")
+    """Plotly's script."""
+    return FileResponse(plotly_script(), media_type="text/javascript")
 
 
 ROUTES = [

@@ -4,12 +4,11 @@ import re
 import networkx as nx
 import polars as pl
 import pytest
-from plotly.offline import get_plotlyjs
 
 import lexicon
 from lexicon.graph import views
 from lexicon.graph.drawing import draw
-from lexicon.plots import write_page
+from lexicon.plots import plotly_script, write_page
 
 STONE = [
     "statua di marmo",
@@ -120,7 +119,7 @@ def test_each_view_is_written_for_gephi_and_for_a_browser(networks, tmp_path, vi
     ids = re.findall(r'<\w+ [^>]*?\bid="([^"]*)"', graphml.read_text(encoding="utf-8"))
     assert len(ids) == len(set(ids)) > len(network)
     networks.write(page := tmp_path / "graph.html", view)
-    before, script, after = page.read_text(encoding="utf-8").partition(get_plotlyjs())
+    before, script, after = page.read_text(encoding="utf-8").partition(plotly_script().read_text("utf-8"))
     assert script and "marmo" in after and "src=" not in before + after
 
 
@@ -138,7 +137,7 @@ def test_users_text_stays_text(built, tmp_path):
     assert nx.parse_graphml(file.getvalue()).number_of_edges() == len(odd)
     figure = draw(network)
     write_page(page := tmp_path / "page.html", [figure], title="<a href=x>")
-    assert figure.data[0].name.startswith("&lt;a")
+    assert figure["data"][0]["name"].startswith("&lt;a")
     assert "<a href=x>" not in page.read_text(encoding="utf-8")
 
 

@@ -81,6 +81,12 @@ def test_one_column_with_commas_stays_one_column(file, header, name):
     assert terms["phrase"].to_list() == ["sale, pepe di Caienna", "olio, aceto di vino", "ferro da stiro"]
 
 
+def test_numbers_in_a_sheet_read_as_they_are_shown(file):
+    sheet = xlsx([["phrase", "year", "sum", "small", "zero"], ["ferro da stiro", 1999, 0.1 + 0.2, 1e-7, 0]])
+    frame = read_table(file(sheet, "a.xlsx"), required=["phrase"])
+    assert frame.rows() == [("ferro da stiro", "1999", "0.3", "0.0000001", "0", 2)]
+
+
 def test_a_sheet_may_be_a_bare_list(file):
     terms = read_terms(file(xlsx([[None, "ferro da stiro"], [], [None, "sala da pranzo"]]), "a.xlsx"))
     assert terms.select("phrase", "_line").rows() == [("ferro da stiro", 1), ("sala da pranzo", 3)]
