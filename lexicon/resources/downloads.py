@@ -81,7 +81,8 @@ def download(source: Release, folder: Path, cure: str = "") -> list[Path]:
                 _download(client, _address(client, source, file, pip), source, file, folder)
                 for file in source.files
             ]
-    except (httpx2.HTTPError, httpx2.InvalidURL, configparser.Error, ValueError) as error:
+    # The ImportError is that of a SOCKS proxy, and names the package that it needs.
+    except (httpx2.HTTPError, httpx2.InvalidURL, configparser.Error, ValueError, ImportError) as error:
         reason = str(error).partition("\n")[0] or type(error).__name__
         raise ResourceError(
             f"cannot download {source.name} from {source.registry}: {reason}. Check your connection and "

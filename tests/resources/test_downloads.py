@@ -114,6 +114,13 @@ def test_a_refusing_proxy_gives_the_cause_and_the_cure(fetch, cure, new_user):
         fetch(new_user)
 
 
+@pytest.mark.parametrize("scheme", ["socks5", "gopher"])
+def test_a_proxy_of_another_kind_gives_a_message(scheme, new_user, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", os.environ["HTTPS_PROXY"].replace("http", scheme))
+    with pytest.raises(ResourceError, match="HTTPS_PROXY"):
+        download(ON_CONDA, new_user)
+
+
 @pytest.mark.parametrize(("withheld", "reason"), [(0, "wrong SHA-256"), (100, "complete message body")])
 def test_a_cut_download_is_not_kept(withheld, reason, mirror, tmp_path, monkeypatch):
     monkeypatch.setenv("CONDA_CHANNEL_ALIAS", mirror.url)
