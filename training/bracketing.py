@@ -16,7 +16,7 @@ import polars as pl
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
-from lexicon.bracketing.chains import is_head_first, read_chains
+from lexicon.bracketing.chains import read_chains
 from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.evidence import gather_evidence
 from lexicon.bracketing.models import WEIGHTS, Bracketer
@@ -24,6 +24,7 @@ from lexicon.building.shards import batches
 from lexicon.extraction import patterns
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.occurrences import find_occurrences
+from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.words import candidates, written_words
 from lexicon.resources.languages import Language, language
 from lexicon.text.readers import read_passages
@@ -82,12 +83,14 @@ def main() -> None:
     chains, _ = read_chains(table["phrase"], lang)
     chains = chains.filter(pl.len().over("chain") == 3)
     table = table[chains["chain"].unique(maintain_order=True)]
-    rows = np.arange(len(chains)).reshape(-1, 3).T[:: -1 if is_head_first(lang) else 1]
+    rows = np.arange(len(chains)).reshape(-1, 3).T[:: -1 if main_pattern(lang).head_first else 1]
     triples = {noun: pl.Series(places) for noun, places in zip("abc", rows, strict=True)}
     counts, _ = count_pairs(occurrences(args.corpus, lang))
     evidence = pl.concat(gather_evidence(chains, triples, lang, known) for known in (None, counts))
 
-    inner = np.tile((table["bracketing"] == ("right" if is_head_first(lang) else "left")).to_numpy(), 2)
+    inner = np.tile(
+        (table["bracketing"] == ("right" if main_pattern(lang).head_first else "left")).to_numpy(), 2
+    )
     (inputs, names), model = vectorized(evidence), LogisticRegression(C=0.1, max_iter=2000)
     sources = np.tile(table["source"].to_numpy(), 2)
     said = {"commonest": np.ones(len(inner), dtype=np.bool_)}

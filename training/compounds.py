@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction.labelled import TABLE
-from lexicon.extraction.patterns import NOMINAL
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.models.arithmetic import Matrix
 from lexicon.paraphrases import suggestions

@@ -18,7 +18,7 @@ import polars as pl
 from lexicon.api.extract import extract
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import TABLE
-from lexicon.extraction.patterns import NOMINAL
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.estimator import RelationClassifier
 from lexicon.relations.labels import read_labelled

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from lexicon import progress
-from lexicon.bracketing.chains import is_head_first, pairs_of, read_chains
+from lexicon.bracketing.chains import pairs_of, read_chains
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.trees import Tree
 from lexicon.extraction.keys import entry_key
@@ -102,8 +102,10 @@ def _described(
     chains: pl.DataFrame, nodes: pl.DataFrame, interpreter: Interpreter, corrected: pl.DataFrame | None
 ) -> pl.DataFrame:
     lang, second = interpreter.lang, nodes["first"] + nodes["split"]
+    head_first = chains["head_first"].gather(second)
     heads = (
-        (nodes["first"], second) if is_head_first(lang) else (second - 1, nodes["first"] + nodes["size"] - 1)
+        nodes["first"].zip_with(head_first, second - 1),
+        second.zip_with(head_first, nodes["first"] + nodes["size"] - 1),
     )
     pairs = pairs_of(chains, *heads, lang).drop("error")
     nodes = nodes.with_columns(interpreter.interpret(pairs)["relation"])

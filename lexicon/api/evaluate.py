@@ -9,7 +9,7 @@ from lexicon import progress
 from lexicon.api.classify import classify
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
-from lexicon.extraction.labelled import TABLE, labelled_nominals
+from lexicon.extraction.labelled import labelled_nominals
 from lexicon.plots import check_page, write_page
 from lexicon.relations import scores
 from lexicon.relations.interpreter import Interpreter
@@ -126,7 +126,7 @@ def _with_second_labels(rows: pl.DataFrame, table: Table, encoding: str | None) 
 
 
 def _in_our_table(rows: pl.DataFrame, lang: Language) -> pl.Series:
-    keys = labelled_nominals(lang)["key"].to_list() if lang.file(TABLE).exists() else []
+    keys = labelled_nominals(lang)["key"].to_list()
     return rows.select(entry_key().is_in(keys)).to_series()
 
 

@@ -1,7 +1,7 @@
 """What tells the two bracketings of three nouns apart.
 
-The nouns are named from the outermost dependent to the head: a, b, c. English has them in that order, and
-Italian in the other. Either a depends on b, as in [[liver cell] antibody], or on c: [liver [cell line]].
+The nouns are named from the outermost dependent to the head: a, b, c. A chain has them in that order, or
+in the other. Either a depends on b, as in [[liver cell] antibody], or on c: [liver [cell line]].
 """
 
 from collections.abc import Mapping
@@ -11,10 +11,11 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from lexicon.bracketing.chains import is_head_first, pair_phrases
+from lexicon.bracketing.chains import pair_phrases
 from lexicon.bracketing.counts import COUNTS, PAIR, listed_openings, listed_roles, listed_terms
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.links import noun_aspects
+from lexicon.extraction.nominals import of_head, of_modifier
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language
@@ -39,11 +40,11 @@ def gather_evidence(
     *,
     interpret: bool = True,
 ) -> pl.DataFrame:
-    """One row for each triple, given as the rows of the chains for a, b and c.
+    """One row for each triple, given as the rows of the chains for a, b and c. All have the head on one side.
 
     Unless it is to `interpret` the pairs, it reads only what the classic models need.
     """
-    order = slice(None, None, -1 if is_head_first(lang) else 1)
+    order = slice(None, None, -1 if chains["head_first"].gather(triples["a"]).any() else 1)
     texts = {pair: pair_phrases(chains, *(triples[noun] for noun in pair[order])) for pair in PAIRS}
     distinct, places = factorize(pl.concat(texts.values()).to_frame())
     nominals = parse_phrases(distinct, lang, cut=True).with_columns(pl.col("n1", "n2", "form").fill_null(""))
@@ -53,10 +54,11 @@ def gather_evidence(
     rows = dict(zip(PAIRS, np.split(places, len(PAIRS)), strict=True))
     tables = {pair: of_pair[rows[pair]] for pair in PAIRS}
     if interpret:
-        dependent, head = (2, 1) if is_head_first(lang) else (1, 2)
-        for noun, pair, slot in (("a", "ab", dependent), ("b", "bc", dependent), ("c", "bc", head)):
+        for noun, pair, side in (("a", "ab", of_modifier), ("b", "bc", of_modifier), ("c", "bc", of_head)):
             word = chains["noun"].gather(triples[noun]).str.to_lowercase()
-            found = nominals[rows[pair]].select(lemma=f"n{slot}", number=f"number{slot}", word=word)
+            found = nominals[rows[pair]].select(
+                lemma=side("n{}", lang), number=side("number{}", lang), word=word
+            )
             tables[noun], texts[noun] = _of_nouns(found, lang), found["lemma"]
         texts["abc"] = texts[("ab", "bc")[order][0]] + " " + chains["piece"].gather(triples["abc"[order][2]])
         tables["likeness"] = _likenesses(texts, lang)
@@ -91,7 +93,7 @@ def _likenesses(texts: Mapping[str, pl.Series], lang: Language) -> pl.DataFrame:
 def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> pl.DataFrame:
     """`strength` is the log of the chance of the dependent, given the head (Nakov & Hearst, 2005)."""
     n1, n2, form = pl.col("n1"), pl.col("n2"), pl.col("form").str.to_lowercase()
-    head = "n1" if is_head_first(lang) else "n2"
+    suffix = lang.rules("morphology.toml")["plural_suffix"] or None
     opening, closing = form.str.replace(r"[^ ']+$", ""), form.str.replace(r"^\S+", "")
     spelt = nominals.select(
         "n1",
@@ -99,8 +101,9 @@ def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> p
         written=form,
         cited=opening + n2,
         uninflected=n1 + closing,
-        plural=opening + n2 + "s",
+        plural=opening + n2 + pl.lit(suffix, pl.String),
         closed=n1 + n2,
+        head=of_head("n{}", lang),
     ).fill_null("")
     seen = {column.name: ngram_counts(column, lang) for column in spelt}
     together = np.maximum.reduce([seen["written"], seen["cited"] + seen["plural"], seen["uninflected"]])
@@ -110,14 +113,16 @@ def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> p
     )
 
     known = labelled_nominals(lang).select(PAIR).unique().with_columns(labelled=True)
-    pairs = nominals.select(PAIR).join(known, on=PAIR, how="left", nulls_equal=True, maintain_order="left")
+    pairs = nominals.select(*PAIR, "pattern").join(
+        known, on=PAIR, how="left", nulls_equal=True, maintain_order="left"
+    )
     pairs = pairs.join(counts, on=PAIR, how="left", nulls_equal=True, maintain_order="left")
     for slot in ("n1", "n2"):
         totals = counts.group_by(slot).agg(pl.sum("alone").alias(f"of_{slot}"))
         pairs = pairs.join(totals, on=slot, how="left", maintain_order="left")
     pairs = pairs.fill_null(0).with_columns(listed=spelt.select(listed).to_series())
     alone = pl.col("alone")
-    chance = pl.lit(together / (seen[head] + _RAREST_PAIR)) + alone / (pl.col(f"of_{head}") + 20)
+    chance = pl.lit(together / (seen["head"] + _RAREST_PAIR)) + alone / (of_head("of_n{}", lang) + 20)
     expected = (seen["n1"] + _RAREST_WORD) * (seen["n2"] + _RAREST_WORD) / 1e12
     return pairs.select(
         "listed",

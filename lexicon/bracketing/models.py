@@ -7,11 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.bracketing.chains import is_head_first
 from lexicon.bracketing.evidence import gather_evidence
 from lexicon.bracketing.trees import shapes
 from lexicon.errors import InputError
-from lexicon.extraction.patterns import RULES
+from lexicon.extraction.word_classes import RULES
 from lexicon.models.linear import log_odds
 from lexicon.resources.languages import Language
 
@@ -28,7 +27,7 @@ _TORN = 1e-12
 
 @dataclass(frozen=True)
 class Bracketer:
-    """`counts` are a corpus's, from `count_pairs`."""
+    """`counts` are a corpus's, from `count_pairs`. With no weights, the hybrid is the dependency model."""
 
     lang: Language
     counts: pl.DataFrame | None = None
@@ -38,9 +37,13 @@ class Bracketer:
         if self.method not in METHODS:
             raise InputError(f"unknown method {self.method!r}: choose {', '.join(METHODS)}")
 
+    @property
+    def _rival(self) -> str | None:
+        return _RIVALS.get(self.method, None if self.lang.has_model(MODEL) else _RIVALS["dependency"])
+
     def odds(self, evidence: pl.DataFrame) -> NDArray[np.float64]:
         """The log-odds that a depends on b."""
-        if rival := _RIVALS.get(self.method):
+        if rival := self._rival:
             return (evidence["ab.strength"] - evidence[f"{rival}.strength"]).to_numpy() + _TIE
         model = self.lang.weights(MODEL)
         return model.settings["intercept"] + log_odds(evidence, model)
@@ -53,8 +56,9 @@ class Bracketer:
         """
         split, confidence = np.ones(len(spans), dtype=np.int64), np.ones(len(spans))
         firsts, sizes = (spans[name].cast(pl.Int64).to_numpy() for name in ("first", "size"))
-        for size in np.unique(sizes[sizes > 2]).tolist():
-            alike = np.flatnonzero(sizes == size)
+        sides = chains["head_first"].gather(firsts).to_numpy()
+        for size, side in np.unique(np.column_stack([sizes, sides])[sizes > 2], axis=0).tolist():
+            alike = np.flatnonzero((sizes == size) & (sides == side))
             for batch in np.array_split(alike, 1 + len(alike) * size**3 // (6 * _TRIPLES_AT_ONCE)):
                 chances = self._chances(chains, firsts[batch], size)
                 split[batch], confidence[batch] = chances.argmax(axis=1) + 1, chances.max(axis=1)
@@ -62,11 +66,11 @@ class Bracketer:
 
     def _chances(self, chains: pl.DataFrame, firsts: NDArray[np.int64], size: int) -> NDArray[np.float64]:
         """For each span, the chance that its first part has one noun, two, and so on."""
-        order = slice(None, None, -1 if is_head_first(self.lang) else 1)
+        order = slice(None, None, -1 if chains["head_first"].gather(firsts).any() else 1)
         triples = list(combinations(range(size), 3))
         rows = (firsts[:, None, None] + np.arange(size)[order][np.array(triples)]).reshape(-1, 3)
         nouns = {name: pl.Series(column) for name, column in zip("abc", rows.T, strict=True)}
-        evidence = gather_evidence(chains, nouns, self.lang, self.counts, interpret=self.method == "hybrid")
+        evidence = gather_evidence(chains, nouns, self.lang, self.counts, interpret=not self._rival)
         odds = self.odds(evidence).reshape(len(firsts), -1)
         logs = {way: -np.logaddexp(0, -odds if way else odds) for way in (True, False)}
         chances = np.zeros((len(firsts), size - 1))
@@ -74,6 +78,6 @@ class Bracketer:
             chances[:, split - 1] += np.exp(sum(logs[way][:, triples.index(at)] for at, way in choices))
         chances = chances[:, order]
         seconds = chains["noun"].gather((firsts[:, None] + np.arange(1, size)).ravel())
-        labels = seconds.is_in(self.lang.rules(RULES).get("labels", "").split())
+        labels = seconds.is_in(self.lang.rules(RULES)["labels"].split())
         chances[labels.to_numpy().reshape(chances.shape)] *= _TORN
         return chances / chances.sum(axis=1, keepdims=True)

@@ -6,23 +6,25 @@ from lexicon.bracketing.chains import MOST_NOUNS
 from lexicon.bracketing.models import Bracketer
 from lexicon.extraction.keys import PARTS, entry_key
 from lexicon.extraction.patterns import collapsed
+from lexicon.extraction.shapes import sought
 
-NO_SPLITS = pl.DataFrame(schema={"key": pl.String, "split": pl.Int64})
+NO_SPLITS = pl.DataFrame(schema={"key": pl.String, "split": pl.Int64, "head_first": pl.Boolean})
 _NOUNS, _SPLIT = pl.col("nouns").cast(pl.String).str.split(" "), pl.col("split")
 _SPANS = ((0, _SPLIT), (_SPLIT, _NOUNS.list.len() - _SPLIT))
 
 
 def with_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
-    """Long compounds with `split`, the number of nouns in the first part of their `form`."""
+    """Long compounds with `head_first`, and `split`: how many nouns the first part of their `form` has."""
     words = long["form"].str.split(" ")
-    chains = pl.DataFrame(dict.fromkeys(["piece", "noun"], words.explode()))
     size = words.list.len()
+    long = long.with_columns(head_first=any(run.head_first for run in sought(bracketer.lang, has_link=False)))
+    chains = long.select("head_first", noun=words).explode("noun").with_columns(piece="noun")
     spans = pl.DataFrame({"first": size.cum_sum() - size, "size": size})
     return long.with_columns(bracketer.splits(chains, spans)["split"])
 
 
 def with_heads(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
-    """The nominals, where each long compound's N1 is now the head of its first part."""
+    """The nominals, where each long compound's N1 and N2 are now the heads of its two parts."""
     long = nominals.with_row_index("_row").drop_nulls("nouns")
     if long.is_empty():
         return nominals
@@ -32,7 +34,8 @@ def with_heads(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
 
 def as_pairs(nominals: pl.DataFrame) -> pl.DataFrame:
     """The nominals to interpret: a long compound has the relation of the heads of its two parts."""
-    heads = pl.col("n1") + pl.col("form").str.extract(r"( \S+)$")
+    last = pl.when(_NOUNS.list.last() == pl.col("n2")).then(pl.col("form").str.extract(r"(\S+)$"))
+    heads = pl.col("n1") + " " + last.otherwise("n2")
     form = pl.when(pl.col("nouns").is_null()).then("form").otherwise(heads)
     return nominals.with_columns(form=form, nouns=pl.lit(None, pl.String))
 
@@ -44,7 +47,7 @@ def all_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
         now = long.filter(_NOUNS.list.len() == size).unique("key", keep="first", maintain_order=True)
         if len(now):
             now = with_splits(now, bracketer)
-            found.append(now.select("key", "split"))
+            found.append(now.select(NO_SPLITS.columns))
             parts = pl.concat(_part(now.select("nouns", "form", "split"), slot) for slot in (0, 1))
             long = pl.concat([long, parts.drop_nulls("nouns").select(long.columns).sort("key", "form")])
     return pl.concat(found)
@@ -61,7 +64,7 @@ def nested(occurrences: pl.DataFrame, splits: pl.DataFrame, *, parts: bool = Tru
         return rows.drop("_row", "_long")
     halves = [_part(long, slot) for slot in (0, 1)]
     keys = {name: half["key"] for name, half in zip(PARTS, halves, strict=True)}
-    whole = long.with_columns(**_heads(), **keys).drop("split")
+    whole = long.with_columns(**_heads(), **keys).drop("split", "head_first")
     rows = pl.concat([rows.filter(~pl.col("_long")), whole]).sort("_row").drop("_row", "_long")
     if not parts:
         return rows
@@ -70,7 +73,15 @@ def nested(occurrences: pl.DataFrame, splits: pl.DataFrame, *, parts: bool = Tru
 
 
 def _heads() -> dict[str, pl.Expr]:
-    return {"n1": _NOUNS.list.get(_SPLIT - 1), "number1": _number(_SPLIT - 1), "n2": _NOUNS.list.last()}
+    """The lemma and number of each part's head."""
+    first = pl.when("head_first").then(0).otherwise(_SPLIT - 1)
+    second = pl.when("head_first").then(_SPLIT).otherwise(_NOUNS.list.len() - 1)
+    return {
+        "n1": _NOUNS.list.get(first),
+        "number1": _number(first),
+        "n2": _NOUNS.list.get(second),
+        "number2": pl.when(second == _NOUNS.list.len() - 1).then("number2").otherwise(_number(second)),
+    }
 
 
 def _number(place: pl.Expr) -> pl.Expr:

@@ -19,7 +19,7 @@ from lexicon.building.shards import ORIGIN
 from lexicon.building.workers import Workers
 from lexicon.extraction.entries import Marginals, make_entries, voters
 from lexicon.extraction.keys import PARTS
-from lexicon.extraction.patterns import NOMINAL
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.frames.labelling import with_frames
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import language

@@ -20,7 +20,7 @@ from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import analysis_digest
 from lexicon.extraction.occurrences import find_occurrences
-from lexicon.extraction.patterns import is_compounding
+from lexicon.extraction.shapes import sought
 from lexicon.files import made
 from lexicon.progress import Advance, task
 from lexicon.resources.languages import Language, language
@@ -224,7 +224,7 @@ def bracketed_occurrences(
     With `parts`, a compound inside a longer one is an occurrence too.
     """
     splits = NO_SPLITS
-    if is_compounding(lang):
+    if any(len(run.symbols) > 2 for run in sought(lang, has_link=False)):
         with task("Bracketing long compounds"):
             counts, long = count_pairs(settled_occurrences(shards, lang))
             splits = all_splits(long, Bracketer(lang, counts))

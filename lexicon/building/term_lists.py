@@ -10,8 +10,8 @@ from lexicon.building.shards import ORIGIN
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.occurrences import find_occurrences
-from lexicon.extraction.patterns import NOMINAL, is_compounding
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet
@@ -77,8 +77,9 @@ def reference_terms(wordnet: Wordnet) -> pl.DataFrame:
     parsed = parse_phrases(listed.select(phrase="written").unique().sort("phrase"), lang)
     nouns = wordnet.senses["lemma"].implode()
     plain = parsed.filter(pl.col("error").is_null(), pl.col("adjective").is_null(), pl.col("n2").is_in(nouns))
-    if is_compounding(lang):
-        plain = plain.filter(pl.col("phrase").is_in(_runs_of_nouns(plain["phrase"], lang).implode()))
+    if len(runs := plain.filter(pl.col("prep").is_null())["phrase"]):
+        is_run = pl.col("phrase").is_in(_runs_of_nouns(runs, lang).implode())
+        plain = plain.filter(pl.col("prep").is_not_null() | is_run)
     return pl.concat([as_occurrences(labelled_nominals(lang)), as_occurrences(plain)])
 
 

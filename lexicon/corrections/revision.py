@@ -23,7 +23,7 @@ from lexicon.corrections.editing import (
 )
 from lexicon.corrections.sheet import LEMMAS, READING, Correction
 from lexicon.extraction.keys import IDENTITY, PARTS, entry_key
-from lexicon.extraction.patterns import NOMINAL
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.frames.labelling import GIVEN, with_frames
 from lexicon.resources.languages import language

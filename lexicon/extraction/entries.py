@@ -6,6 +6,8 @@ import polars as pl
 
 from lexicon.extraction.examples import example_penalty
 from lexicon.extraction.keys import IDENTITY, PARTS
+from lexicon.extraction.nominals import head_is_first, of_head
+from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet, synsets
 
 # How many of an entry's occurrences are interpreted, and so vote. More change few votes, and cost time.
@@ -20,8 +22,6 @@ _SINGULAR_WEIGHT = 4
 
 _PLACE = ["document", "line", "place", "start"]
 _ATTESTED = pl.col("document").is_not_null()
-# With a preposition N1 is the noun that inflects, and with none N2.
-_JOINED = pl.col("prep").is_not_null()
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,9 @@ def make_entries(
 
     `occurrences` holds every occurrence of its entries, and `votes` the interpretations of their `voters`.
     """
-    counted = _counted(occurrences, marginals).join(_canonical_forms(occurrences), on="key")
-    counted = counted.with_columns(number2=pl.when(_JOINED).then("number2").otherwise("head")).drop("head")
+    forms = _canonical_forms(occurrences, wordnet.lang)
+    counted = _counted(occurrences, marginals).update(forms, on="key", include_nulls=True)
+    counted = counted.join(forms.drop("number2"), on="key")
     senses = _senses(votes, [name for name in votes.columns if name not in occurrences.columns])
     entries = counted.join(_listed(occurrences, wordnet), on="key", how="left").join(senses, on="key")
     singled_out = (
@@ -76,23 +77,23 @@ def _counted(occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
     return counts.with_columns(log_dice=log_dice).drop("count1", "count2")
 
 
-def _canonical_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
-    of_head = pl.when(_JOINED).then("number1").otherwise("number2").alias("head")
-    forms = occurrences.group_by("key", "form", "number1", "pattern", of_head).len()
-    weight = pl.col("len") * pl.when(pl.col("head") == "Plur").then(1).otherwise(_SINGULAR_WEIGHT)
-    ranked = forms.sort(-weight.cast(pl.Int64), "form", "number1", "pattern", "head")
-    return ranked.unique("key", keep="first").select("key", "number1", "pattern", "head", phrase="form")
+def _canonical_forms(occurrences: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    written = ("form", "number1", "pattern", "number2")
+    forms = occurrences.group_by("key", *written).len()
+    weight = pl.col("len") * pl.when(of_head("number{}", lang) == "Plur").then(1).otherwise(_SINGULAR_WEIGHT)
+    ranked = forms.sort(-weight.cast(pl.Int64), *written)
+    return ranked.unique("key", keep="first").select("key", *written[1:], phrase="form")
 
 
 def _listed(occurrences: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
     """The synset of each entry that the wordnet lists whole, as written or with its head's lemma."""
     form = pl.col("form")
-    forms = occurrences.select("key", "n1", "prep", "n2", form.str.to_lowercase()).unique()
+    forms = occurrences.select("key", "n1", "pattern", "n2", form.str.to_lowercase()).unique()
     opening, closing = (
         pl.col("n1") + form.str.replace(r"^\S+", ""),
         form.str.replace(r"\S+$", "") + pl.col("n2"),
     )
-    cited = forms.select("key", lemma=pl.when(_JOINED).then(opening).otherwise(closing))
+    cited = forms.select("key", lemma=pl.when(head_is_first(wordnet.lang)).then(opening).otherwise(closing))
     spelt = pl.concat([forms.select("key", lemma="form"), cited])
     found = spelt.join(wordnet.senses.select("lemma", "synset"), on="lemma")
     found = found.join(synsets().select("synset", "id", "count"), on="synset")

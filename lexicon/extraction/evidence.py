@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.extraction import patterns
 from lexicon.extraction.surroundings import ABSENT
+from lexicon.extraction.word_classes import contractions
 from lexicon.extraction.words import UPOS, Rows, Words
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vector_table
@@ -87,7 +87,7 @@ class Aspects:
         self.uncased = np.append((words.pos * 3 + number.to_numpy()) * 3, SHAPES - 1)
         lemma, fused = (
             _hashed(small)[places],
-            words.each(pl.col("word").is_in(list(patterns.contractions(lang)))),
+            words.each(pl.col("word").is_in(list(contractions(lang)))),
         )
         self.fused = np.append(fused, False)
         endings, ending = factorize(words.types.select(pl.col("word").str.tail(3)))

@@ -4,13 +4,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.extraction.classifier import VERDICTS, classifier
+from lexicon.extraction.classifier import MODEL, VERDICTS, classifier
 from lexicon.extraction.evidence import gather_evidence
 from lexicon.extraction.fixed_phrases import adjective_complements, fixed_phrases, overlaps
 from lexicon.extraction.fragments import fragments
 from lexicon.extraction.leanings import odds_against
-from lexicon.extraction.patterns import RULES
+from lexicon.extraction.nominals import head_is_first
 from lexicon.extraction.surroundings import surroundings
+from lexicon.extraction.word_classes import RULES, contractions
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
 
@@ -20,32 +21,43 @@ KEPT, FIXED, UNATTACHED, PROPER, NOT_NOUN = range(len(VERDICTS))
 _ATTACHED, _FIXED = 0.6, 0.35
 # An adjective often takes the phrase itself (strade sporche di fango), so the odds against N1 rise.
 _ADJECTIVE_ODDS = 1.5
+# With no classifier, a candidate is a nominal unless something speaks against it.
+_UNJUDGED = (0.9, 0.0, 0.1, 0.0, 0.0)
 
 
-def exclusions(matches: pl.DataFrame, words: Words, given: Mask, lang: Language) -> pl.Series:
-    """The reason to exclude each match, or null. Where tags are `given` they are obeyed, as any tree is."""
+def exclusions(
+    matches: pl.DataFrame, words: Words, given: Mask, modifiers: Rows, lang: Language
+) -> pl.Series:
+    """The reason to exclude each match, or null. Where tags are `given` they are obeyed, as any tree is.
+
+    `modifiers` are the rows of nouns that modify another in a compound: price of oil (exports) is no nominal.
+    """
+    given = given | (not lang.has_model(MODEL))
     ends = matches.select("first", "last").to_numpy().T
     proper, noun = words.tagged("PROPN")[ends], words.tagged("NOUN")[ends]
     found = np.full(len(matches), KEPT)
     found[given & ~noun.all(axis=0)] = NOT_NOUN
     found[(given & proper.any(axis=0)) | names(matches, words)] = PROPER
+    found[(found == KEPT) & np.isin(ends, modifiers).any(axis=0)] = UNATTACHED
     undecided = np.flatnonzero(found == KEPT)
 
     rest = matches[undecided]
     around = surroundings(rest, words)
     fixed = fixed_phrases(around, words, lang)
-    evidence = gather_evidence(rest, around, fixed, words, lang)
-    chances = classifier(lang).predict_proba(evidence)
-    # Headlines drop the article, so that the tagger takes a noun for a verb: CALCIO, RISSA ALLO STADIO.
-    mistagged = _in_headline(rest, words) & classifier(lang).opens_with_noun(evidence)
-    chances[mistagged, KEPT] += chances[mistagged, NOT_NOUN]
-    chances[mistagged, NOT_NOUN] = 0
+    chances = np.tile(_UNJUDGED, (len(rest), 1))
+    if lang.has_model(MODEL):
+        evidence = gather_evidence(rest, around, fixed, words, lang)
+        chances = classifier(lang).predict_proba(evidence)
+        # Headlines drop the article, so the tagger takes a noun for a verb: CALCIO, RISSA ALLO STADIO.
+        mistagged = _in_headline(rest, words) & classifier(lang).opens_with_noun(evidence)
+        chances[mistagged, KEPT] += chances[mistagged, NOT_NOUN]
+        chances[mistagged, NOT_NOUN] = 0
     chances[given[undecided], PROPER:] = 0
     chances[_institutions(rest, words, lang), PROPER] = 0
     chances[rest["at_adjective"].is_not_null().to_numpy(), UNATTACHED] *= _ADJECTIVE_ODDS
     chances[:, UNATTACHED] *= odds_against(around, fixed, words, lang)
     chances[adjective_complements(rest, words, lang), :UNATTACHED] = 0
-    _obey_trees(chances, rest, words)
+    _obey_trees(chances, rest, words, lang)
     found[undecided] = verdicts(chances, overlaps(fixed) | fragments(around, words, lang))
     return pl.Series(VERDICTS).gather(found)
 
@@ -74,17 +86,19 @@ def _in_headline(matches: pl.DataFrame, words: Words) -> Mask:
 def _institutions(matches: pl.DataFrame, words: Words, lang: Language) -> Mask:
     """A name made of common nouns is transparent, and so a nominal: Corte dei Conti, not Corte di Potenza."""
     first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
-    heads = words.each(pl.col("word").is_in(lang.rules(RULES).get("institutions", "").split()))
-    common = words.tagged("NOUN")[last] | ((matches["pattern"] == "N+Pdet+N") & matches["listed2"]).to_numpy()
+    heads = words.each(pl.col("word").is_in(lang.rules(RULES)["institutions"].split()))
+    fused = words.each(pl.col("word").is_in(list(contractions(lang))))[first + 1] & (last == first + 2)
+    common = words.tagged("NOUN")[last] | (fused & matches["listed2"].to_numpy())
     return heads[first] & common
 
 
-def _obey_trees(chances: NDArray[np.float64], matches: pl.DataFrame, words: Words) -> None:
+def _obey_trees(chances: NDArray[np.float64], matches: pl.DataFrame, words: Words, lang: Language) -> None:
     """Where the input has a tree, strike out the verdicts that contradict it."""
     head, token = words.table["head"].fill_null(-2).to_numpy(), words.table["token"].to_numpy()
-    first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
-    prep = matches["at_prep"].fill_null(matches["last"]).to_numpy()
-    # Outside Universal Dependencies, N2 hangs from the preposition and that from N1.
-    attached = (head[last] == token[first]) | ((head[last] == token[prep]) & (head[prep] == token[first]))
+    ends, prep = matches.select("first", "last").to_numpy().T, matches["at_prep"].to_numpy()
+    noun, modifier = np.where(matches.select(head_is_first(lang)).to_series().to_numpy(), ends, ends[::-1])
+    # Outside Universal Dependencies, the modifier hangs from the preposition and that from the head.
+    by_link = (head[modifier] == token[prep]) & (head[prep] == token[noun])
+    attached = (head[modifier] == token[noun]) | by_link
     chances[attached, UNATTACHED] = 0
-    chances[~attached & (head[last] >= -1), :UNATTACHED] = 0
+    chances[~attached & (head[modifier] >= -1), :UNATTACHED] = 0

@@ -6,8 +6,8 @@ from functools import cache
 
 import polars as pl
 
-from lexicon.extraction import patterns
 from lexicon.extraction.surroundings import ABSENT
+from lexicon.extraction.word_classes import RULES, contractions, preposition_lemma, prepositions
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
 
@@ -25,12 +25,12 @@ def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> p
     def among(kind: str, *parts: pl.Expr) -> pl.Expr:
         return pl.concat_str(parts, separator=" ", ignore_nulls=True).is_in(listed[kind])
 
-    prep, opener = patterns.preposition_lemma(at("prep"), lang), at("left1").replace(spelling)
+    prep, opener = preposition_lemma(at("prep"), lang), at("left1").replace(spelling)
     phrase = [at("prep").replace(spelling), at("determiner").replace(spelling), at("n2")]
     plain = pl.lit(pl.Series(around["adjective"] == ABSENT))
     close = pl.lit(pl.Series(around["n1"] - around["verb"] <= _GAP + 1))
     governs = pl.lit(pl.Series(around["governor"] == around["verb"]))
-    after = patterns.preposition_lemma(at("right1"), lang).fill_null("")
+    after = preposition_lemma(at("right1"), lang).fill_null("")
     # An adjective makes the noun a free one: in parte is an adverbial, and in parte uguale is not.
     bare = at("right1", "pos").ne_missing("ADJ")
     return pl.select(
@@ -58,7 +58,7 @@ def overlaps(fixed: pl.DataFrame) -> Mask:
 def adjective_complements(matches: pl.DataFrame, words: Words, lang: Language) -> Mask:
     """Which matches have an adjective that is listed as taking their preposition."""
     adjective = pl.lit(words.table["lemma"].gather(matches["at_adjective"]))
-    prep = patterns.preposition_lemma(pl.lit(words.table["word"].gather(matches["at_prep"])), lang)
+    prep = preposition_lemma(pl.lit(words.table["word"].gather(matches["at_prep"])), lang)
     taken = (adjective + " " + prep).is_in(listed_phrases(lang)["adjectives"])
     return pl.select(taken.fill_null(False)).to_series().to_numpy()
 
@@ -66,9 +66,10 @@ def adjective_complements(matches: pl.DataFrame, words: Words, lang: Language) -
 @cache
 def spellings(lang: Language) -> dict[str, str]:
     """One spelling for all the forms of an article, of a preposition, and of the two fused."""
-    articles = lang.rules(patterns.RULES)["articles"].split()
-    fused = {word: f"{parts[0]} {articles[0]}" for word, parts in patterns.contractions(lang).items()}
-    return dict.fromkeys(articles, articles[0]) | patterns.prepositions(lang) | fused
+    articles = lang.rules(RULES)["articles"].split()
+    article = next(iter(articles), "")
+    fused = {word: f"{parts[0]} {article}" for word, parts in contractions(lang).items()}
+    return dict.fromkeys(articles, article) | prepositions(lang) | fused
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from lexicon.extraction.fixed_phrases import listed_phrases, role_column, spellings
-from lexicon.extraction.patterns import RULES
+from lexicon.extraction.word_classes import RULES
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms

@@ -3,7 +3,8 @@
 import polars as pl
 
 # Giochi di parole is gioco di parole; gioco di parola and gioco delle parole are other entries.
-# With no preposition N2 is the head, whose number makes no new entry either: oil prices is oil price.
+# Only the number of a noun after a link makes a new entry. So oil prices is oil price, and paesi membri is
+# paese membro. A key reads no pattern, so that no change to a language's patterns can move an entry.
 IDENTITY = ("n1", "adjective", "prep", "determiner", "n2", "number2", "nouns")
 # The keys of the entries that are a long compound's first and second part. A single noun has none.
 PARTS = ("part1", "part2")

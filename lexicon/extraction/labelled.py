@@ -48,9 +48,7 @@ def analysis_digest(lang: Language) -> str:
     """A digest of the code and data that turn text into nominals, so that no result outlives them."""
     package = Path(__file__).parents[1]
     code = [file for part in ("text", "extraction") for file in sorted((package / part).glob("*.py"))]
-    data = sorted(
-        file for file in lang.file("").iterdir() if file.is_file() and not _LATER_FILE.search(file.name)
-    )
+    data = [file for file in lang.files() if not _LATER_FILE.search(file.name)]
     digest = hashlib.sha256()
     for file in [*code, *data]:
         digest.update(file.read_bytes())

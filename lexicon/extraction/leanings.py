@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.extraction import patterns
 from lexicon.extraction.fixed_phrases import role_column, spellings
 from lexicon.extraction.partners import listed_nominals
+from lexicon.extraction.word_classes import RULES
 from lexicon.extraction.words import Rows, Words
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import synsets, wordnet
@@ -22,29 +22,33 @@ def odds_against(
     around: Mapping[str, Rows], fixed: pl.DataFrame, words: Words, lang: Language
 ) -> NDArray[np.float64]:
     """For each candidate, the factor of its chance of being unattached."""
-    rules = lang.rules(patterns.RULES)["leanings"]
 
     def at(role: str, column: str = "word") -> pl.Expr:
         return role_column(around[role], words, column)
 
-    def is_kind(role: str, kinds: str) -> pl.Expr:
+    def is_kind(role: str, supersenses: str) -> pl.Expr:
         # The wordnet has some nouns in the plural only: spaghetti.
-        nouns = _nouns(lang, rules[kinds])
+        nouns = _nouns(lang, supersenses)
         return at(role, "lemma").is_in(nouns) | at(role).is_in(nouns)
 
     joint, plain = at("prep").replace(spellings(lang)), pl.lit(pl.Series(around["n2"] - around["n1"] == 2))
     term = pl.concat_str(at("n1", "lemma"), joint, at("n2"), separator=" ").is_in(_terms(lang))
-    purpose = pl.all_horizontal(
-        joint == rules["purpose"],
-        is_kind("n1", "things"),
+    bare_singular = pl.all_horizontal(
         at("n2", "pos") == "NOUN",
         at("n2", "number") == "Sing",
         at("right1", "pos").ne_missing("ADJ") & at("right1", "pos").ne_missing("NUM"),
-        ~at("n2").is_in(rules["no_purposes"].split()),
-        ~at("verb", "lemma").is_in(rules["role_verbs"].split()).fill_null(False),
     )
-    dish = (joint == rules["dish"]) & is_kind("n1", "foods") & is_kind("n2", "ingredients")
-    kind = (purpose | dish) & ~pl.col("valency")
+    signs = (
+        pl.all_horizontal(
+            joint == rule["link"],
+            is_kind("n1", rule["heads"]),
+            is_kind("n2", rule["modifiers"]) if "modifiers" in rule else bare_singular,
+            ~at("n2").is_in(rule.get("except_modifiers", "").split()),
+            ~at("verb", "lemma").is_in(rule.get("except_verbs", "").split()).fill_null(False),
+        )
+        for rule in lang.rules(RULES)["leanings"].values()
+    )
+    kind = pl.any_horizontal(False, *signs) & ~pl.col("valency")
     factor = pl.when(plain & term).then(_TERM).when(plain & kind).then(_KIND).otherwise(1.0)
     return fixed.select(factor).to_series().to_numpy()
 

@@ -1,6 +1,7 @@
-"""Judges each link: two nouns side by side, of which the first may modify what follows it.
+"""Judges each link: two nouns side by side, of which one may modify the other, or the compound that it is in.
 
-Rules strike out names, numbers and units. A logistic model from `training/links.py` judges the rest.
+Rules strike out names, numbers and units. A logistic model from `training/links.py` judges the rest, if the
+language has one.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.extraction.exclusions import KEPT, NOT_NOUN, PROPER, UNATTACHED
-from lexicon.extraction.patterns import RULES, never_nouns, unaccented
+from lexicon.extraction.patterns import unaccented
+from lexicon.extraction.word_classes import RULES, never_nouns
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.models.linear import log_odds
 from lexicon.resources.languages import Language
@@ -52,7 +54,7 @@ def find_links(words: Words, passages: Sequence[Passage]) -> Rows:
     return first[~parted]
 
 
-def judge_links(first: Rows, words: Words, given: Mask, lang: Language) -> Rows:
+def judge_links(first: Rows, words: Words, given: Mask, head_first: bool, lang: Language) -> Rows:
     """Each link's place in `VERDICTS`. Where tags are `given` they are obeyed, as any tree is."""
     ends = np.stack([first, first + 1])
     name, unit = _names_and_units(words, ends, lang)
@@ -62,9 +64,24 @@ def judge_links(first: Rows, words: Words, given: Mask, lang: Language) -> Rows:
 
     undecided = np.flatnonzero(found == KEPT)
     rest = first[undecided]
+    if lang.has_model(MODEL):
+        found[undecided] = _predicted(rest, words, given[undecided], lang)
+
+    # A noun depends on one that lies towards the head's end of its run.
+    head = words.table["head"].fill_null(-2).to_numpy()[rest + head_first]
+    token, run = words.table["token"].to_numpy(), (np.diff(rest, prepend=-2) > 1).cumsum()
+    opening, closing = rest[np.searchsorted(run, run)], rest[np.searchsorted(run, run, "right") - 1] + 1
+    low, high = (opening, rest) if head_first else (rest + 1, closing)
+    inside = (head >= token[low]) & (head <= token[high])
+    found[undecided] = np.where(head < -1, found[undecided], np.where(inside, KEPT, UNATTACHED))
+    return found
+
+
+def _predicted(rest: Rows, words: Words, given: Mask, lang: Language) -> Rows:
+    """The model's verdict on each link that no rule struck out."""
     evidence, model = link_evidence(rest, words, lang), lang.weights(MODEL)
     of_class, of_attachment = (log_odds(evidence.select(names), model) for names in (OF_CLASS, OF_ATTACHMENT))
-    of_class[given[undecided]] = of_class[given[undecided]].clip(0)
+    of_class[given] = of_class[given].clip(0)
     in_run = np.isin(rest - 1, rest)
     odds = model.settings["intercept"] + of_class + of_attachment
     # N1 ends a term of the wordnet's, and starts none: the soft drink industry is no drink industry.
@@ -75,14 +92,7 @@ def judge_links(first: Rows, words: Words, given: Mask, lang: Language) -> Rows:
         .to_numpy()
     )
     fault = np.where(~bound & (of_class < of_attachment), NOT_NOUN, UNATTACHED)
-    found[undecided] = np.where(~bound & (odds >= np.where(in_run, _IN_RUN, _ALONE)), KEPT, fault)
-
-    head = words.table["head"].fill_null(-2).to_numpy()[rest]
-    token = words.table["token"].to_numpy()
-    closing = rest[~np.isin(rest + 1, rest)]
-    inside = (head > token[rest]) & (head <= token[closing[np.searchsorted(closing, rest)] + 1])
-    found[undecided] = np.where(head < -1, found[undecided], np.where(inside, KEPT, UNATTACHED))
-    return found
+    return np.where(~bound & (odds >= np.where(in_run, _IN_RUN, _ALONE)), KEPT, fault)
 
 
 def _names_and_units(words: Words, ends: Rows, lang: Language) -> tuple[Mask, Mask]:
@@ -101,7 +111,9 @@ def _names_and_units(words: Words, ends: Rows, lang: Language) -> tuple[Mask, Ma
     unit[0] |= words.each(word.is_in(rules["never_first"].split()))[ends[0]]
     # In "a tree bearing fruit" a tagger may take the verb for a noun that no dictionary has.
     unit |= ~known & words.each_of(ends, lambda form: "VERB" in full_forms(lang).readings(form))
-    return name, unit | (~known & words.each(~word.str.contains("[aeiouy]"))[ends] & (case[ends] == SMALL))
+    return name, unit | (
+        ~known & words.each(word.str.contains(rules["abbreviation"]))[ends] & (case[ends] == SMALL)
+    )
 
 
 def _measured(first: Rows, words: Words, lang: Language) -> Mask:
@@ -161,7 +173,7 @@ def noun_aspects(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
     return expand(nouns.select("word"), ["word"], classes, {"classes": pl.String}).with_columns(
         usual["supersense"].fill_null(""),
         usual["fame"].fill_null(-1),
-        ending=nouns["word"].str.extract(lang.rules(RULES).get("telling_endings", "($)")).fill_null(""),
+        ending=nouns["word"].str.extract(lang.rules(RULES)["telling_endings"]).fill_null(""),
     )
 
 

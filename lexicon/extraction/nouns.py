@@ -10,9 +10,8 @@ from functools import cache, lru_cache
 
 import polars as pl
 
-from lexicon.extraction import patterns
 from lexicon.extraction.partners import likeliest
-from lexicon.extraction.patterns import RULES
+from lexicon.extraction.word_classes import RULES, contractions, determiners
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
 from lexicon.text.analysis import analyser
@@ -31,13 +30,13 @@ class NounReader:
     def __init__(self, lang: Language) -> None:
         rules = lang.rules(RULES)
         self._lang, self._lemmatizer, self._lexicon = lang, analyser(lang).lemmatizer, full_forms(lang)
-        numbers = dict.fromkeys(rules.get("numerals", "").split(), "Plur") | patterns.determiners(lang)
+        numbers = dict.fromkeys(rules["numerals"].split(), "Plur") | determiners(lang)
         cues = {word: (number, self._lemmatizer.genders.get(word)) for word, number in numbers.items()}
-        fused = {word: cues[article] for word, (_, article) in patterns.contractions(lang).items()}
+        fused = {word: cues[article] for word, (_, article) in contractions(lang).items()}
         self.cues: dict[str | None, Cue] = dict([*cues.items(), *fused.items()])
-        self._counters = set(rules.get("counters", "").split())
-        self._plural = re.compile(rules.get("plural_ending", "(?!)"))
-        self._enclitics = lang.rules("tokenizer.toml").get("enclitics", "").split()
+        self._counters = set(rules["counters"].split())
+        self._plural = re.compile(rules["plural_ending"])
+        self._enclitics = lang.rules("tokenizer.toml")["enclitics"].split()
         self.readings = lru_cache(1 << 17)(self._readings)
 
     def _readings(
@@ -120,7 +119,7 @@ def _in_capitals(matches: pl.DataFrame, forms: pl.Series) -> Iterator[list[bool]
 
 def _determiners(matches: pl.DataFrame, words: pl.Series, lang: Language) -> Iterator[str]:
     """The word that tells N2's number. In "dei loro gas" it is not the nearest."""
-    numbers = patterns.determiners(lang)
+    numbers = determiners(lang)
     places = matches["last"].to_numpy()
     near, far = (words.gather((places - step).clip(0)).to_list() for step in (1, 2))
     return (other if numbers.get(word, "") is None else word for word, other in zip(near, far, strict=True))

@@ -8,9 +8,11 @@ import polars as pl
 from lexicon.extraction import patterns
 from lexicon.extraction.examples import LONGEST_SENTENCE
 from lexicon.extraction.exclusions import exclusions
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.nouns import read_nouns
-from lexicon.extraction.patterns import NOMINAL, collapsed
-from lexicon.extraction.runs import find_runs, with_common_acronyms, with_listed_modifiers
+from lexicon.extraction.patterns import collapsed
+from lexicon.extraction.runs import find_runs, modifier_rows, with_common_acronyms, with_listed_modifiers
+from lexicon.extraction.shapes import sought
 from lexicon.extraction.words import Rows, Words, candidates, written_words
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
@@ -24,7 +26,7 @@ def find_occurrences(
 ) -> pl.DataFrame:
     """Every candidate in text order. `excluded` is null for a nominal, and else the reason.
 
-    `adjectives` adds the patterns with an adjective inside: crescita economica del paese.
+    `adjectives` adds the optional patterns, as with an adjective inside: crescita economica del paese.
 
     >>> from lexicon.resources.languages import language
     >>> from lexicon.text.tagging import tag_passages
@@ -34,24 +36,35 @@ def find_occurrences(
     """
     words = written_words(tokens, lang)
     given = np.array([bool(passage.words and passage.words[0].pos) for passage in passages], dtype=np.bool_)
-    if patterns.is_compounding(lang):
-        words = with_listed_modifiers(with_common_acronyms(words, given, lang), given, lang)
-        matches = find_runs(words, passages, given, lang)
-    else:
+    words = with_listed_modifiers(with_common_acronyms(words, given, lang), given, lang)
+    found, modifiers = [], np.zeros(0, np.intp)
+    if runs := sought(lang, adjectives=adjectives, has_link=False):
+        matches = find_runs(words, passages, given, runs, lang)
+        found.append(_described(matches, words, lang))
+        modifiers = modifier_rows(matches, runs[0])
+    if sought(lang, adjectives=adjectives, has_link=True):
         matches = candidates(words, lang, adjectives=adjectives)
         given = given[words.table["passage"].gather(matches["first"]).to_numpy()]
-        matches = matches.with_columns(excluded=exclusions(matches, words, given, lang))
+        linked = _described(
+            matches.with_columns(excluded=exclusions(matches, words, given, modifiers, lang)), words, lang
+        )
+        found.append(
+            linked.with_columns(read_nouns(linked, words.table, _known(linked, words, passages), lang))
+        )
+    rows = pl.concat(found, how="diagonal").sort("first", "last")
+    return rows.hstack(_quoted(rows, words, passages)).select(OCCURRENCE)
+
+
+def _described(matches: pl.DataFrame, words: Words, lang: Language) -> pl.DataFrame:
+    """The matches with their place in the text, and with their words as the tagger read them."""
     first, last = (words.table[matches[end]] for end in ("first", "last"))
     found = patterns.describe(matches, words.table, lang).with_columns(
         *first.select("passage", "sentence", "start", token1="token", n1="lemma", number1="number"),
         *last.select("end", token2="token", n2="lemma", number2="number"),
         adjective=words.table["lemma"].gather(matches["at_adjective"]),
     )
-    if not patterns.is_compounding(lang):
-        found = found.with_columns(read_nouns(found, words.table, _known(found, words, passages), lang))
     long = patterns.long_rows(matches)
-    found = patterns.with_nouns(found, long.hstack(words.table.select("lemma", "number")[long["row"]]))
-    return found.hstack(_quoted(found, words, passages)).select(OCCURRENCE)
+    return patterns.with_nouns(found, long.hstack(words.table.select("lemma", "number")[long["row"]]))
 
 
 def _known(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> pl.DataFrame:

@@ -9,9 +9,9 @@ from functools import cache, lru_cache
 import numpy as np
 import polars as pl
 
-from lexicon.extraction import patterns
+from lexicon.extraction.word_classes import preposition_lemma
 from lexicon.resources.languages import Language
-from lexicon.resources.vectors import vector_table
+from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import wordnet
 from lexicon.text.analysis import analyser
 
@@ -34,32 +34,36 @@ def listed_nominals(lang: Language) -> pl.DataFrame:
     shape = r"^(?<n1>[^ ']+) (?<joint>[^ ']+[ ']) ?(?<n2>[^ ']+)$"
     found = wordnet(lang).senses["lemma"].str.extract_groups(shape).struct.unnest().drop_nulls()
     joint = pl.col("joint").str.strip_chars()
-    return found.with_columns(joint, prep=patterns.preposition_lemma(joint, lang)).drop_nulls()
+    return found.with_columns(joint, prep=preposition_lemma(joint, lang)).drop_nulls()
 
 
 @lru_cache(1 << 14)
 def _likeness(lemma: str, slot: str, prep: str, other: str, lang: Language) -> float:
     """The cosine of `other` and the lemma's nearest partner, and one more if it is that partner."""
-    preps, partners, rows = _partners(lemma, slot, lang)
-    cosines = vector_table(lang).matrix[rows] @ _vector(other, lang)
+    preps, partners, embedded = _partners(lemma, slot, lang)
+    cosines = embedded @ _vector(other, lang)
     same = preps == prep
     return float((cosines + (same & (partners == other)) - _OTHER_PREPOSITION * ~same).max(initial=0))
 
 
 @lru_cache(1 << 10)
 def _vector(word: str, lang: Language) -> np.ndarray:
-    return vector_table(lang)([word])[0]
+    return vectors(lang)([word])[0]
 
 
 @cache
 def _partners(lemma: str, slot: str, lang: Language) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The preposition, the other noun and its vector's row, in each known nominal with this lemma."""
+    """The preposition, the other noun and its vector, in each known nominal with this lemma."""
     word = pl.col("phrase").str.to_lowercase().str.extract(r"^(\p{L}+)" if slot == "n1" else r"(\p{L}+)$")
-    labelled = lang.table(TABLE).filter(pl.col(slot) == lemma, pl.col("relation") != "X")
+    table = lang.table(TABLE)
+    table = table.with_columns(
+        pl.lit(None, pl.String).alias(name) for name in {"prep", "line"} - {*table.columns}
+    )
+    labelled = table.filter(pl.col(slot) == lemma, pl.col("relation") != "X")
     # Nobody checked the lemmas of a row without a line, so it counts only if its form has one reading.
     lemmas = analyser(lang).lemmatizer.lemmas
     plain = [len(lemmas(form or "", "NOUN")) == 1 for form in labelled.select(word).to_series()]
     checked = labelled.filter(pl.Series(plain, dtype=pl.Boolean) | pl.col("line").is_not_null())
     listed = listed_nominals(lang).filter(pl.col(slot) == lemma)
-    preps, partners = pl.concat(table.select("prep", _OTHER[slot]) for table in (checked, listed))
-    return preps.to_numpy(), partners.to_numpy(), vector_table(lang).rows(partners)
+    preps, partners = pl.concat(rows.select("prep", _OTHER[slot]) for rows in (checked, listed))
+    return preps.to_numpy(), partners.to_numpy(), vectors(lang)(partners)

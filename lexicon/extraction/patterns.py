@@ -3,71 +3,20 @@
 The words are a table with `sentence`, `form`, and `word`, which is the form in lower case.
 """
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.extraction.shapes import Pattern
+from lexicon.extraction.word_classes import RULES, contractions, preposition_lemma, prepositions
 from lexicon.resources.languages import Language
 
-RULES = "extraction.toml"
-NOMINAL = (
-    *("phrase", "form", "n1", "prep", "n2", "determiner", "number1", "number2"),
-    *("pattern", "adjective", "left", "right", "nouns"),
-)
-# For each symbol of a pattern, which words can stand for it.
+# For each class of a pattern's words, which words can stand for it.
 Slots = Mapping[str, NDArray[np.bool_]]
 
 _PLACES = ["first", "last", "at_adjective", "at_prep", "at_determiner"]
-
-
-@cache
-def prepositions(lang: Language) -> dict[str, str]:
-    """The lemma of each spelling of a simple preposition."""
-    return {word: word for word in lang.prepositions} | lang.rules(RULES).get("variants", {})
-
-
-@cache
-def contractions(lang: Language) -> dict[str, tuple[str, ...]]:
-    """The preposition and the article in each contraction."""
-    return {
-        word: tuple(parts.split()) for word, parts in lang.rules("tokenizer.toml")["contractions"].items()
-    }
-
-
-@cache
-def determiners(lang: Language) -> dict[str, str | None]:
-    """Each determiner, with the number that it gives its noun."""
-    listed = lang.rules(RULES)["determiners"].items()
-    return {
-        word: None if number == "either" else number for number, words in listed for word in words.split()
-    }
-
-
-@cache
-def never_nouns(lang: Language) -> list[str]:
-    """The words of the closed classes that cannot be an end of a nominal, whatever a tagger says."""
-    rules = lang.rules(RULES)
-    closed = (
-        *prepositions(lang),
-        *contractions(lang),
-        *determiners(lang),
-        *rules.get("function_words", "").split(),
-    )
-    nouns = rules["also_nouns"].split()
-    return [word for word in closed if word not in nouns]
-
-
-def is_compounding(lang: Language) -> bool:
-    """Whether the language's nominals are runs of nouns, which no preposition joins."""
-    return "runs" in lang.rules(RULES)
-
-
-def longest(lang: Language) -> int:
-    """The number of words in the longest pattern."""
-    return max(len(shape.split()) for shapes in lang.rules(RULES)["patterns"].values() for shape in shapes)
 
 
 def long_rows(matches: pl.DataFrame) -> pl.DataFrame:
@@ -82,7 +31,7 @@ def long_rows(matches: pl.DataFrame) -> pl.DataFrame:
 def with_nouns(matches: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
     """Give long compounds their `nouns`, from the `lemma` and `number` of each of their `long_rows`.
 
-    Until one is bracketed, its N1 is the noun before its head.
+    Until one is bracketed, its N1 is the noun before its last.
     """
     if nouns.is_empty():
         return matches.with_columns(nouns=pl.lit(None, pl.String))
@@ -94,44 +43,40 @@ def with_nouns(matches: pl.DataFrame, nouns: pl.DataFrame) -> pl.DataFrame:
     return rows.update(long, on="match", maintain_order="left").drop("match")
 
 
-def preposition_lemma(word: pl.Expr, lang: Language) -> pl.Expr:
-    """The lemma of a simple or contracted preposition, and null for any other word."""
-    lemmas = prepositions(lang) | {written: parts[0] for written, parts in contractions(lang).items()}
-    return word.replace_strict(lemmas, default=None, return_dtype=pl.String)
-
-
 def preposition_slots(words: pl.DataFrame, lang: Language) -> dict[str, NDArray[np.bool_]]:
     """The slots that spelling alone decides."""
     classes = {"P": list(prepositions(lang)), "Pdet": list(contractions(lang))}
     return {symbol: words["word"].is_in(listed).to_numpy() for symbol, listed in classes.items()}
 
 
-def match(words: pl.DataFrame, slots: Slots, lang: Language, *, adjectives: bool) -> pl.DataFrame:
-    """Each run of words in one sentence that fits a pattern, in text order.
+def match(words: pl.DataFrame, slots: Slots, patterns: Sequence[Pattern], lang: Language) -> pl.DataFrame:
+    """Each run of words in one sentence that fits a pattern, in text order. The first that fits counts.
 
     The columns are `pattern`, and the rows of the words: `first`, `last`, `at_adjective`, `at_prep`, and
     `at_determiner` for the last determiner.
     """
-    rules, sentence = lang.rules(RULES), words["sentence"].to_numpy()
-    named = [*rules["patterns"].items(), *(rules.get("adjective_patterns", {}).items() if adjectives else ())]
-    found, names = [], []
-    for name, shape in ((name, shape.split()) for name, shapes in named for shape in shapes):
+    sentence, found = words["sentence"].to_numpy(), []
+    for pattern in patterns:
+        shape = pattern.classes
         room = max(len(words) - len(shape) + 1, 0)
         fits = sentence[:room] == sentence[len(shape) - 1 :]
-        for offset, symbol in enumerate(shape):
-            fits &= slots[symbol][offset : offset + room]
+        for offset, (symbol, word_class) in enumerate(zip(pattern.symbols, shape, strict=True)):
+            fits &= slots[word_class][offset : offset + room]
+            if symbol != word_class:
+                written = words["word"].slice(offset, room).replace(prepositions(lang))
+                fits &= (written == prepositions(lang).get(symbol, symbol)).to_numpy()
         at = {symbol: offset for offset, symbol in enumerate(shape)}
         offsets = np.array([0, at["N"], at.get("A", -1), at.get("P", at.get("Pdet", -1)), at.get("D", -1)])
         first = np.flatnonzero(fits)[:, None]
         found.append(np.where(offsets < 0, -1, first + offsets))
-        names.append(name)
     rows, kinds = np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found)))
-    order = np.lexsort((rows[:, 1], rows[:, 0]))
+    _, order = np.unique(rows[:, 0] * len(words) + rows[:, 1], return_index=True)
     places = (
         pl.Series(name, column, pl.Int64).scatter(np.flatnonzero(column < 0), None)
         for name, column in zip(_PLACES, rows[order].T, strict=True)
     )
-    return pl.DataFrame([*places, pl.Series("pattern", names).gather(kinds[order])])
+    names = pl.Series("pattern", [pattern.name for pattern in patterns])
+    return pl.DataFrame([*places, names.gather(kinds[order])])
 
 
 def describe(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:

@@ -4,8 +4,18 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction import patterns
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.nouns import noun_reader, read_nouns
-from lexicon.extraction.patterns import NOMINAL, RULES, collapsed
+from lexicon.extraction.patterns import collapsed
+from lexicon.extraction.shapes import declared_patterns, main_pattern, sought
+from lexicon.extraction.word_classes import (
+    RULES,
+    contractions,
+    determiners,
+    never_nouns,
+    preposition_lemma,
+    prepositions,
+)
 from lexicon.resources.languages import Language
 from lexicon.text.analysis import analyser
 from lexicon.text.spelling import APOSTROPHES
@@ -41,6 +51,13 @@ def parse_phrases(table: pl.DataFrame, lang: Language, *, cut: bool = False) -> 
     return found.hstack(table.drop(*NOMINAL, "error", strict=False).get_columns())
 
 
+def noun_lemma(word: str, lang: Language) -> str:
+    """The lemma of one typed noun, which is read as it would be in a nominal of the main pattern."""
+    fillers = {"N": word, "P": "".join(lang.prepositions[:1])}
+    phrase = " ".join(fillers.get(symbol, symbol) for symbol in main_pattern(lang).symbols)
+    return parse_phrases(pl.DataFrame({"phrase": [phrase]}), lang)["n2"][0] or word
+
+
 def typed_words(phrases: pl.Series, lang: Language) -> pl.DataFrame:
     """The `word`s of each phrase, which is their `sentence`, less a leading determiner.
 
@@ -61,18 +78,16 @@ def _words(texts: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.Data
         _acronyms(words, lang), before=pl.when(opens).then(left).otherwise(word.shift())
     )
     # A phrase copied from a text may bring its determiner: la casa di pietra.
-    leading = (
-        opens
-        & word.is_in(list(patterns.determiners(lang)))
-        & patterns.preposition_lemma(word.shift(-1), lang).is_null()
-    )
+    leading = opens & word.is_in(list(determiners(lang))) & preposition_lemma(word.shift(-1), lang).is_null()
     return words if cut else words.filter(~leading)
 
 
 def _acronyms(words: pl.DataFrame, lang: Language) -> pl.Series:
     """Each word that is an acronym, and else null. A phrase that is all in capitals shows none."""
-    form, shape = pl.col("form"), lang.rules(RULES).get("acronym")
-    holds = form.str.contains(shape) & form.str.contains(r"\p{Ll}").any().over("sentence") if shape else False
+    form = pl.col("form")
+    holds = form.str.contains(lang.rules(RULES)["acronym"]) & form.str.contains(r"\p{Ll}").any().over(
+        "sentence"
+    )
     return words.with_columns(acronym=pl.when(holds).then(form))["acronym"]
 
 
@@ -80,7 +95,7 @@ def _hyphenated(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The tokens as words. A compound that the tokenizer cuts (costi-benefici) is one noun here."""
     form, passage = pl.col("form"), pl.col("passage")
     glued = (passage == passage.shift()) & (pl.col("start") == pl.col("end").shift())
-    joiner = form.is_in(lang.rules(RULES).get("joiners", "-").split())
+    joiner = form.is_in(lang.rules(RULES)["joiners"].split())
     joins = (glued & (joiner | joiner.shift())).fill_null(False)
     words = tokens.group_by((~joins).cum_sum().alias("number"), maintain_order=True)
     joined = words.agg(form.str.join(), sentence=passage.first())
@@ -90,14 +105,17 @@ def _hyphenated(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
 def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The first pattern that covers all of each phrase."""
     word = pl.col("word")
-    lettered = word.str.contains(r"\p{L}") & ~word.is_in(list(patterns.prepositions(lang)))
+    lettered = word.str.contains(r"\p{L}") & ~word.is_in(list(prepositions(lang)))
     open_slots = words.select(
-        N=lettered & ~word.is_in(patterns.never_nouns(lang)),
-        A=lettered & ~word.is_in(list(patterns.contractions(lang))),
-        D=word.is_in(list(patterns.determiners(lang))),
+        N=lettered & ~word.is_in(never_nouns(lang)),
+        A=lettered & ~word.is_in(list(contractions(lang))),
+        D=word.is_in(list(determiners(lang))),
     )
     slots = patterns.preposition_slots(words, lang) | {fits.name: fits.to_numpy() for fits in open_slots}
-    matches, sentence = patterns.match(words, slots, lang, adjectives=True), words["sentence"].to_numpy()
+    matches, sentence = (
+        patterns.match(words, slots, declared_patterns(lang), lang),
+        words["sentence"].to_numpy(),
+    )
     first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
     bounds = np.diff(sentence, prepend=-1, append=-1) != 0
     whole = np.flatnonzero(bounds[first] & bounds[last + 1])
@@ -135,35 +153,34 @@ def _errors(rows: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.Serie
 def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Why each `sentence` of these words fits no pattern."""
     word = pl.col("word")
-    preposition = patterns.preposition_lemma(word, lang).is_not_null()
+    preposition = preposition_lemma(word, lang).is_not_null()
     phrases = words.with_columns(preposition=preposition).group_by("sentence")
     facts = phrases.agg(
         size=pl.len(),
         prepositions=pl.col("preposition").sum(),
         opens=pl.col("preposition").first(),
-        ends=word.last().is_in(
-            [*patterns.prepositions(lang), *patterns.determiners(lang), *patterns.contractions(lang)]
-        ),
-        long=word.is_in(lang.rules(RULES).get("long_prepositions", "").split()).any(),
+        ends=word.last().is_in([*prepositions(lang), *determiners(lang), *contractions(lang)]),
+        long=word.is_in(lang.rules(RULES)["long_prepositions"].split()).any(),
         lettered=word.str.contains(r"\p{L}").all(),
     )
     count = pl.col("prepositions")
-    of_compounds = {
-        f"more than {patterns.longest(lang)} words": pl.col("size") > patterns.longest(lang),
-        "a function word among the nouns": pl.col("lettered"),
-    }
-    of_prepositions = {
-        "two-syllable preposition": (count == 0) & pl.col("long"),
-        "no preposition": count == 0,
-        "no noun before the preposition": pl.col("opens"),
-        "no noun after the preposition": pl.col("ends"),
-        "more than one preposition": count > 1,
-    }
+    longest = max((len(pattern.symbols) for pattern in sought(lang, has_link=False)), default=0)
+    # The phrase is measured against the patterns with a link, or else against the runs of nouns.
+    is_linked = ((count > 0) | (longest == 0)) & bool(sought(lang, has_link=True))
     faults = {
         "one word only": pl.col("size") == 1,
-        **(of_compounds if patterns.is_compounding(lang) else of_prepositions),
+        f"more than {longest} words": ~is_linked & (pl.col("size") > longest),
+        "a function word among the nouns": ~is_linked & pl.col("lettered"),
+        f"a preposition other than {', '.join(lang.prepositions)}": is_linked & (count == 0) & pl.col("long"),
+        "no preposition": is_linked & (count == 0),
+        "no noun before the preposition": is_linked & pl.col("opens"),
+        "no noun after the preposition": is_linked & pl.col("ends"),
+        "more than one preposition": is_linked & (count > 1),
         "a number or a sign among the words": ~pl.col("lettered"),
         "too many words": pl.col("size") > 3,
     }
+    names = ", ".join(dict.fromkeys(pattern.name for pattern in sought(lang, has_link=True)))
     reasons = (pl.when(holds).then(pl.lit(reason)) for reason, holds in faults.items())
-    return facts.select("sentence", error=pl.coalesce(*reasons, pl.lit("not two nouns")))
+    return facts.select(
+        "sentence", error=pl.coalesce(*reasons, pl.lit(f"it fits none of the patterns {names}"))
+    )

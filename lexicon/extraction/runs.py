@@ -7,10 +7,11 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from lexicon.extraction import patterns
 from lexicon.extraction.classifier import VERDICTS
 from lexicon.extraction.exclusions import UNATTACHED
 from lexicon.extraction.links import find_links, judge_links, noun_aspects, two_word_terms
+from lexicon.extraction.shapes import Pattern
+from lexicon.extraction.word_classes import RULES
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import synsets, wordnet
@@ -23,7 +24,9 @@ def with_listed_modifiers(words: Words, given: Mask, lang: Language) -> Words:
 
     Taggers take olive in olive oil, and cash-flow, for adjectives, and swimming in swimming pool for a verb.
     """
-    rules, table, word = lang.rules(patterns.RULES)["runs"], words.table, pl.col("word")
+    rules, table, word = lang.rules(RULES)["runs"], words.table, pl.col("word")
+    if not rules["things"]:
+        return words
     free = ~given[table["passage"].to_numpy()] & ~(words.tagged("VERB") & np.roll(words.tagged("AUX"), 1))
     rows = np.flatnonzero((free & words.tagged("ADJ VERB"))[:-1] & words.tagged("NOUN")[1:])
     terms, found = two_word_terms(lang), table.select("word", lemma="word")[rows]
@@ -42,6 +45,8 @@ def with_listed_modifiers(words: Words, given: Mask, lang: Language) -> Words:
 
 def with_common_acronyms(words: Words, given: Mask, lang: Language) -> Words:
     """The words, where an acronym that names nothing is a noun and its own lemma: AIDS, but not UN."""
+    if not lang.rules(RULES)["runs"]["named"]:
+        return words
     listed = words.each(pl.col("form").is_in(_common_acronyms(lang))) & words.tagged("NOUN PROPN")
     rows = np.flatnonzero(listed & ~given[words.table["passage"].to_numpy()])
     if not len(rows):
@@ -53,7 +58,7 @@ def with_common_acronyms(words: Words, given: Mask, lang: Language) -> Words:
 @cache
 def _common_acronyms(lang: Language) -> list[str]:
     """An instance, such as JFK, has capitals in all its synonyms."""
-    rules, written, senses = lang.rules(patterns.RULES), pl.col("written"), wordnet(lang).senses
+    rules, written, senses = lang.rules(RULES), pl.col("written"), wordnet(lang).senses
     spelt_out = senses.filter(written.str.contains(r"^\p{Ll}"))["synset"].implode()
     found = senses.filter(written.str.contains(rules["acronym"]))
     named = synsets()["supersense"].gather(found["synset"]).is_in(rules["runs"]["named"].split())
@@ -70,15 +75,19 @@ def _as_nouns(words: Words, rows: Rows) -> Words:
     )
 
 
-def find_runs(words: Words, passages: Sequence[Passage], given: Mask, lang: Language) -> pl.DataFrame:
+def find_runs(
+    words: Words, passages: Sequence[Passage], given: Mask, runs: Sequence[Pattern], lang: Language
+) -> pl.DataFrame:
     """The matches, as `words.candidates` gives them, with `excluded`. `given` is about each passage's tags.
 
     Links with one verdict make one match: "Bahia cocoa zone" is the name "Bahia cocoa", and "cocoa zone".
     """
     links = find_links(words, passages)
-    verdicts = judge_links(links, words, given[words.table["passage"].to_numpy()[links]], lang)
+    verdicts = judge_links(
+        links, words, given[words.table["passage"].to_numpy()[links]], runs[0].head_first, lang
+    )
     opens = (np.diff(links, prepend=-2) > 1) | (np.diff(verdicts, prepend=-1) != 0)
-    longest = patterns.longest(lang)
+    longest = max(len(pattern.symbols) for pattern in runs)
     first, verdicts = links[opens], verdicts[opens]
     size = np.bincount(opens.cumsum() - 1, minlength=len(first)) + 1
     # So many nouns in a row are a list. Its opening stands for it.
@@ -88,7 +97,10 @@ def find_runs(words: Words, passages: Sequence[Passage], given: Mask, lang: Lang
     return pl.DataFrame({"first": first, "last": first + size - 1}).with_columns(
         *(pl.lit(None, pl.Int64).alias(f"at_{role}") for role in ("adjective", "prep", "determiner")),
         pattern=names.gather(size),
-        listed1=False,
-        listed2=False,
         excluded=pl.Series(VERDICTS).gather(verdicts),
     )
+
+
+def modifier_rows(matches: pl.DataFrame, pattern: Pattern) -> Rows:
+    """The row at the other end than the head of each run that is a nominal."""
+    return matches.filter(pl.col("excluded").is_null())["last" if pattern.head_first else "first"].to_numpy()

@@ -9,6 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.extraction import patterns
+from lexicon.extraction.shapes import sought
+from lexicon.extraction.word_classes import contractions, never_nouns
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import WORDNET, full_forms
 from lexicon.text.distinct import factorize
@@ -64,7 +66,7 @@ def written_words(tokens: pl.DataFrame, lang: Language) -> Words:
     types, places = factorize(tokens.select("form"))
     pairs, pair = np.unique(places[parts - 1] * len(types) + places[parts], return_inverse=True)
     hosts, articles = (types["form"].gather(rows) for rows in np.divmod(pairs, len(types)))
-    spelling = {parts: word for word, parts in reversed(patterns.contractions(lang).items())}
+    spelling = {parts: word for word, parts in reversed(contractions(lang).items())}
     fused = []
     for host, article in zip(hosts, articles, strict=True):
         word = spelling.get((host.lower(), article.lower()), host)
@@ -77,7 +79,7 @@ def written_words(tokens: pl.DataFrame, lang: Language) -> Words:
 
 
 def candidates(words: Words, lang: Language, *, adjectives: bool) -> pl.DataFrame:
-    """The matches of the patterns. Names count as nouns, and at one end so does a dictionary's noun.
+    """The matches of the patterns with a link. Names count as nouns, and at one end a dictionary's noun.
 
     `listed1` and `listed2` say whether the dictionary has each end as a common noun.
     """
@@ -85,7 +87,7 @@ def candidates(words: Words, lang: Language, *, adjectives: bool) -> pl.DataFram
         symbol: fits[words.places] for symbol, fits in patterns.preposition_slots(words.types, lang).items()
     }
     noun, lettered = words.tagged("NOUN PROPN"), words.each(pl.col("word").str.contains(r"\p{L}"))
-    closed = words.each(pl.col("word").is_in(patterns.never_nouns(lang)))
+    closed = words.each(pl.col("word").is_in(never_nouns(lang)))
     slots = {
         "N": (noun | words.tagged(_MISTAKEN)) & lettered & ~closed,
         "A": words.tagged("ADJ"),
@@ -93,7 +95,7 @@ def candidates(words: Words, lang: Language, *, adjectives: bool) -> pl.DataFram
         "P": spelt["P"] & ~noun,
         "Pdet": spelt["Pdet"] & words.tagged("ADP DET"),
     }
-    matches = patterns.match(words.table, slots, lang, adjectives=adjectives)
+    matches = patterns.match(words.table, slots, sought(lang, adjectives=adjectives, has_link=True), lang)
     ends = matches.select("first", "last").to_numpy().T
     tagged, listed = noun[ends], _listed(words, ends, lang)
     found = matches.with_columns(listed1=listed[0], listed2=listed[1])

@@ -23,11 +23,11 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Interpretations or entries, with the columns of `FRAMING`. What is unsure, or does not fit, is null.
 
     The optional columns `given_frame` and `given_role` hold the user's corrections, or `NONE`. Under a
-    corrected frame, the role is chosen anew.
+    corrected frame, the role is chosen anew. A language with no model of frames has none.
     """
     rows = interpreted.drop(*FRAMING, *GIVEN.values(), strict=False)
-    if interpreted.is_empty():
-        return rows.hstack(FRAMING.to_frame())
+    if interpreted.is_empty() or not lang.has_model("frames"):
+        return rows.hstack(FRAMING.to_frame().clear(len(rows)))
     frame, role = (pl.col(name) for name in GIVEN.values())
     blank = interpreted["n1"].cast(pl.String).clear(len(rows))
     given = pl.DataFrame({name: interpreted.get_column(name, default=blank) for name in GIVEN.values()})

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from lexicon.extraction.patterns import is_compounding
+from lexicon.extraction.shapes import sought
 from lexicon.paraphrases.patterns import PREPOSITION, VERB
 from lexicon.paraphrases.wording import RULES
 from lexicon.resources.languages import Language
@@ -39,7 +39,8 @@ def joinings(index: Index, head: str, modifier: str, lang: Language) -> dict[Key
     positions = index.positions([anchor], most=_PLACES)
     rows, columns = np.nonzero(index.window(positions, sign * steps) == other)
     starts = positions[rows] - steps[columns] * (sign < 0)
-    if is_compounding(lang):  # oil from olive trees says nothing of olives
+    # Where a noun may modify the next one, oil from olive trees says nothing of olives.
+    if any(not run.head_first for run in sought(lang, has_link=False)):
         alone = ~index.has_pos(index.window(starts + steps[columns], np.array([1]))[:, 0], ["NOUN"])
         starts, columns = starts[alone], columns[alone]
     found, negations = defaultdict(list), lang.rules(RULES)["negations"].split()

@@ -10,7 +10,8 @@ from functools import cache
 import polars as pl
 
 from lexicon.extraction.labelled import TABLE
-from lexicon.extraction.patterns import is_compounding
+from lexicon.extraction.nominals import in_main_order
+from lexicon.extraction.shapes import main_pattern
 from lexicon.resources.languages import Language
 
 PREPOSITION, VERB = "preposition", "verb"
@@ -19,11 +20,6 @@ PATTERNS = "paraphrases.tsv"
 LEVELS = (("relation", "order", "phrase_type"), ("relation", "order"), ("relation",))
 # The forms of a word that agrees with the head: fatt[o|a|i|e], [contiene|contengono].
 AGREEING = re.compile(r"\[([^|\]]*)\|([^\]]*)\]")
-
-
-def head_and_modifier(lang: Language) -> tuple[str, str]:
-    """Which of the two nouns is the head, and which the modifier: "1" or "2"."""
-    return ("2", "1") if is_compounding(lang) else ("1", "2")
 
 
 @cache
@@ -87,12 +83,13 @@ def with_best_verb(senses: pl.DataFrame, lang: Language, inventory: str | None) 
     found = pl.Series("paraphrase", [], pl.String).clear(len(senses))
     if inventory != lang.inventory:
         return senses.with_columns(found)
-    readings = senses.select(LEVELS[0]).unique()
+    asked = in_main_order(senses, lang)
+    readings = asked.select(LEVELS[0]).unique()
     general = [next(iter(of_reading(row, lang, VERB)), None) for row in readings.iter_rows(named=True)]
     choices = [*_commonest(lang), readings.with_columns(paraphrase=pl.Series(general, dtype=pl.String))]
     for choice in choices:
         keys = choice.columns[:-1]
-        fitting = senses.select(keys).join(
+        fitting = asked.select(keys).join(
             choice, on=keys, how="left", nulls_equal=True, maintain_order="left"
         )
         found = found.fill_null(fitting["paraphrase"])
@@ -101,7 +98,7 @@ def with_best_verb(senses: pl.DataFrame, lang: Language, inventory: str | None) 
 
 @cache
 def _commonest(lang: Language) -> list[pl.DataFrame]:
-    verbs, head = labelled(lang).filter(kind=VERB), f"n{head_and_modifier(lang)[0]}"
+    verbs, head = labelled(lang).filter(kind=VERB), "n1" if main_pattern(lang).head_first else "n2"
     found = []
     # One nominal's verbs, such as `carry` for a water pipe, are too particular to lend to another.
     for keys, least in ((["n1", "n2", "relation"], 0.0), ([head, "relation"], 1.0)):

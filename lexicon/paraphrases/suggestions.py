@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from lexicon.extraction.nominals import in_main_order
 from lexicon.models.arithmetic import Matrix
 from lexicon.paraphrases.patterns import PREPOSITION, VERB, labelled, of_reading
 from lexicon.relations.interpreter import Interpreter
@@ -40,7 +41,8 @@ def learned(nominals: pl.DataFrame, lang: Language, kind: str) -> tuple[list[str
     model = shipped_model(lang, MODEL)
     layers, chances = model.layers, model.chances(nominals)
     own = (
-        nominals.select("n1", "n2")
+        in_main_order(nominals, lang)
+        .select("n1", "n2")
         .with_row_index("row")
         .join(labelled(lang).filter(kind=kind), on=["n1", "n2"])
     )

@@ -9,8 +9,7 @@ from typing import Any
 import polars as pl
 
 from lexicon.extraction.labelled import TABLE
-from lexicon.extraction.patterns import is_compounding
-from lexicon.paraphrases.patterns import AGREEING, VERB, head_and_modifier, listed
+from lexicon.paraphrases.patterns import AGREEING, VERB, listed
 from lexicon.resources.languages import Language
 from lexicon.resources.ngrams import ngram_counts
 
@@ -21,26 +20,26 @@ _LAST_WORDS = r"(?:^| )([^ ']+'?) ?([^ ']+)$"
 
 
 class Wording:
-    """The paraphrases of one interpreted nominal. In a long compound, `split` nouns make the modifier."""
+    """The paraphrases of one interpreted nominal. It has `head_first`, and may have a `split`."""
 
     def __init__(self, nominal: Mapping[str, Any], lang: Language) -> None:
         self._lang, self._rules = lang, lang.rules(RULES)
-        head, modifier = head_and_modifier(lang)
+        head, modifier = (1, 2) if nominal["head_first"] else (2, 1)
         words = nominal["form"].split()
         self._number, self._preposition = nominal[f"number{modifier}"], nominal["prep"]
-        if is_compounding(lang):
-            split = nominal.get("split") or 1
-            self._head = " ".join(words[split:])
-            self._inflect(words[:split], nominal[f"n{modifier}"], nominal[f"supersense{modifier}"])
-            self._is_definite = (
-                self._number != "Plur"
-                and nominal[f"supersense{modifier}"] in self._rules["definite"].split()
-                and nominal["relation"] not in self._rules["materials"].split()
-            )
-        else:
-            self._head = " ".join(words[: 2 if nominal["adjective"] else 1])
-            self._modifier = words[-1].rstrip("'").rpartition("'")[2] + "'" * words[-1].endswith("'")
-            self._is_definite = nominal["determiner"] != "none"
+        split = 2 if nominal["adjective"] else nominal.get("split") or 1
+        if self._preposition:  # the link is left out, also where it is elided
+            words[split:] = [words[-1].rstrip("'").rpartition("'")[2] + "'" * words[-1].endswith("'")]
+        sides = {1: " ".join(words[:split]), 2: " ".join(words[split:])}
+        self._head, self._modifier = sides[head], sides[modifier]
+        self._is_definite = nominal["determiner"] != "none"
+        if self._rules["countable"]:
+            self._inflect(self._modifier.split(), nominal[f"n{modifier}"], nominal[f"supersense{modifier}"])
+        self._is_definite |= (
+            self._number != "Plur"
+            and nominal[f"supersense{modifier}"] in self._rules["definite"].split()
+            and nominal["relation"] not in self._rules["materials"].split()
+        )
         self._gender = _gender(self._modifier, nominal[f"n{modifier}"], lang, nominal["form"])
         self._agreement = _gender(self._head.split()[0], nominal[f"n{head}"], lang), nominal[f"number{head}"]
 
@@ -70,7 +69,7 @@ class Wording:
         return f"{article} {singular}"
 
     def _is(self, rule: str, *texts: str) -> bool:
-        return any(re.search(self._rules.get(rule, "(?!)"), text) for text in texts)
+        return any(re.search(self._rules[rule], text) for text in texts)
 
     def __call__(self, kind: str, pattern: str) -> str:
         """The head, the pattern in agreement with it, and the modifier with its article."""
@@ -109,8 +108,8 @@ def _templates(lang: Language) -> dict[str, str]:
 @cache
 def _contractions(lang: Language) -> dict[str, str]:
     fusing, found = (
-        lang.rules(RULES).get("fusing", "").split(),
-        lang.rules("tokenizer.toml").get("contractions", {}),
+        lang.rules(RULES)["fusing"].split(),
+        lang.rules("tokenizer.toml")["contractions"],
     )
     return {words: fused for fused, words in reversed(found.items()) if words.split()[0] in fusing}
 
@@ -118,8 +117,6 @@ def _contractions(lang: Language) -> dict[str, str]:
 def _gender(word: str, lemma: str, lang: Language, phrase: str = "") -> str:
     """By the phrase's article, the exceptions, the articles in the labelled table, and last the ending."""
     rules = lang.rules(RULES)
-    if "genders" not in rules:
-        return "Any"
     last = re.search(_LAST_WORDS, phrase)
     exceptions = {noun: gender for gender, nouns in rules["exceptions"].items() for noun in nouns.split()}
     clues = [last and _marks(lang).get(last[1]), exceptions.get(word), _attested(lang).get(word)]

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lexicon.frames.features import slots
+from lexicon.extraction.nominals import head_is_first, of_modifier
 from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
@@ -10,7 +10,7 @@ from lexicon.rdf.vocabulary import PREFIXES
 from lexicon.resources import framenet
 
 _FRAME, _ROLE = pl.col("frame"), pl.col("role")
-_CONSTRUCTION = ("frame", "role", "prep", "filler_class")
+_CONSTRUCTION = ("frame", "role", "prep", "filler_class", "head_first")
 
 
 def _frame(frame: pl.Expr = _FRAME) -> pl.Expr:
@@ -35,7 +35,7 @@ def _construction(filler_class: pl.Expr) -> pl.Expr:
 
 def frame_statements(about: About) -> dict[str, pl.Expr]:
     """What is said of each sense, whose row has the names of its components."""
-    filler, source = slots(about.wordnet.lang)[1], pl.col("frame_source")
+    lang, source = about.wordnet.lang, pl.col("frame_source")
     units = framenet.lexical_units().filter(pl.col("lemma").str.contains(" "), pos="N")
     listed = units.select(pl.concat_str("frame", "lemma", separator=" ")).to_series().implode()
     spellings = pl.col("phrase").str.to_lowercase(), pl.col("key").str.replace_all("-", " ")
@@ -46,16 +46,22 @@ def frame_statements(about: About) -> dict[str, pl.Expr]:
         "nl:frameSource": pl.when(source != "predicted").then(joined("source:", name(source))),
         "nl:inFrameNet": pl.when(is_unit).then(pl.lit("true")),
         "nl:incorporatedRole": _role(),
-        "nl:roleFiller": pl.when(_ROLE.is_not_null()).then(f"n{filler}_component"),
+        "nl:roleFiller": pl.when(_ROLE.is_not_null()).then(of_modifier("n{}_component", lang)),
         "nl:roleConfidence": decimal(pl.col("role_confidence"), 2),
-        "nl:construction": _construction(pl.col(f"supersense{filler}")),
+        "nl:construction": _construction(of_modifier("supersense{}", lang)),
     }
 
 
 def construction_counts(rows: pl.DataFrame, about: About, *earlier: pl.DataFrame) -> pl.DataFrame:
     """How many `senses` each construction has among the prepared rows, added to any earlier counts."""
-    filler = slots(about.wordnet.lang)[1]
-    found = rows.select("frame", "role", "prep", filler_class=f"supersense{filler}")
+    lang = about.wordnet.lang
+    found = rows.select(
+        "frame",
+        "role",
+        "prep",
+        filler_class=of_modifier("supersense{}", lang),
+        head_first=head_is_first(lang),
+    )
     counts = found.drop_nulls(["frame", "role", "filler_class"]).group_by(_CONSTRUCTION).len("senses")
     return pl.concat([*earlier, counts]).group_by(_CONSTRUCTION).sum()
 
@@ -63,7 +69,7 @@ def construction_counts(rows: pl.DataFrame, about: About, *earlier: pl.DataFrame
 def constructions(counts: pl.DataFrame, about: About) -> bytes:
     """The Turtle of `construction_counts`."""
     filler = pl.col("filler_class")
-    nouns = [_FRAME, filler] if slots(about.wordnet.lang)[0] == 1 else [filler, _FRAME]
+    nouns = [pl.when("head_first").then(a).otherwise(b) for a, b in ((_FRAME, filler), (filler, _FRAME))]
     pattern = joined(nouns[0], pl.col("prep"), nouns[1], separator=" + ", skip_nulls=True)
     statements = {
         "skos:prefLabel": literal(joined(pattern, " → ", _ROLE)),

@@ -12,7 +12,7 @@ from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, 
 
 _TEXTS = (
     *("key", "phrase", "n1", "adjective", "prep", "determiner", "n2", "number1", "number2"),
-    "relation2",
+    *("pattern", "relation2"),
     *("relation", "source", "order", "head", "phrase_type", "set_term", "term_synset", "part1", "part2"),
     *("supersense1", "synset1", "type1", "supersense2", "synset2", "type2", "frame", "role", "frame_source"),
 )

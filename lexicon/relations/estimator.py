@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lexicon import progress
+from lexicon.extraction.nominals import in_main_order
 from lexicon.models.arithmetic import Matrix
 from lexicon.models.network import Network
 from lexicon.relations.features import Features
@@ -68,8 +69,8 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         Returns:
             The estimator.
         """
-        X = as_polars(X)
         lang, random = language(self.lang), np.random.default_rng(self.random_state)
+        X = in_main_order(as_polars(X), lang)
         self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
         names = pl.Series([str(label) for label in self.classes_])
         others = [name for name in (*READING[1:], *NOUN_LAYERS) if name in X.columns]

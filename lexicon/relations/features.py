@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.extraction.patterns import RULES
+from lexicon.extraction.word_classes import RULES
 from lexicon.models.arithmetic import Matrix, product
 from lexicon.models.network import Network
 from lexicon.models.vocabulary import indices

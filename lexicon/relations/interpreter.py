@@ -8,7 +8,8 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
-from lexicon.extraction.patterns import is_compounding
+from lexicon.extraction.nominals import in_main_order, mirrored, swap_sides
+from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix
 from lexicon.relations.layers import NOUN_LAYERS, READING
 from lexicon.relations.mappings import orders
@@ -37,7 +38,11 @@ class Interpreter:
 
     def __init__(self, lang: Language, *, model: Path | None = None, wordnet: Wordnet | None = None) -> None:
         self.lang = lang
-        self._ours = shipped_model(lang) if model is None or lang.has_model(MODEL) else None
+        if model is None and not lang.has_model(MODEL):
+            raise InputError(
+                f"{lang.name} has no {MODEL} model: make one with `lexicon train`, and give --model"
+            )
+        self._ours = shipped_model(lang) if lang.has_model(MODEL) else None
         self._model = load_model(Path(model)) if model else shipped_model(lang)
         if self._model.lang != lang:
             other = self._model.lang
@@ -45,6 +50,9 @@ class Interpreter:
                 f"this model is for {other.name}, not {lang.name}: add --lang {other.code}", model
             )
         self._tagger = SenseTagger(wordnet or own_wordnet(lang))
+        # The semantic head is the pattern's, unless the language's model knows better: migliaia di uomini.
+        is_predicted = self._ours and "head" in self._ours.layers.classes
+        self._head = None if is_predicted else "HM" if main_pattern(lang).head_first else "MH"
         poles = orders(self.inventory, lang) if self.inventory else {}
         self._orders = [pl.Series(list(column), dtype=pl.String) for column in (poles, poles.values())]
 
@@ -67,6 +75,7 @@ class Interpreter:
 
         A label that was looked up or corrected gets its confidence, and the classifier shares out the rest.
         """
+        found = in_main_order(found, self.lang)
         # A user's table in our inventory may lack the order and the phrase type, which ours then gives.
         model = self._ours if self._ours and self._ours.inventory == self.inventory else self._model
         model = max(self._model, model, key=lambda rival: len(rival.layers.paired))
@@ -95,7 +104,8 @@ class Interpreter:
         return nominals.drop(*INTERPRETATION, strict=False).hstack(found)
 
     def _interpret(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        known = self._looked_up(nominals)
+        turned = mirrored(nominals, self.lang)
+        known, nominals = swap_sides(self._looked_up(nominals), turned), in_main_order(nominals, self.lang)
         predicted = self._predicted(self._model, nominals, known)
         # A label that was looked up has the second relation that its table gives, or none.
         second = pl.when(known["relation"].is_null()).then("relation2")
@@ -111,9 +121,9 @@ class Interpreter:
             pl.col("source").fill_null("predicted"),
             pl.col("confidence").round(3),
             pl.col("order").fill_null(pl.col("relation").replace_strict(*self._orders, default=None)),
-            pl.col("head").fill_null(pl.lit("MH" if is_compounding(self.lang) else None, pl.String)),
+            pl.col("head").fill_null(pl.lit(self._head, pl.String)),
         )
-        return found.select(*INTERPRETATION)
+        return swap_sides(found.select(*INTERPRETATION), turned)
 
     def _predicted(self, model: Model, nominals: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         """Our network knows a noun by what it is like. Our table knows how that very noun was labelled."""

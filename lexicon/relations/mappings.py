@@ -13,7 +13,8 @@ import polars as pl
 from pyoxigraph import parse
 
 from lexicon.errors import InputError
-from lexicon.extraction.patterns import is_compounding
+from lexicon.extraction.nominals import of_head, of_modifier
+from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix
 from lexicon.relations.inventories import inventory, inventory_files
 from lexicon.resources.cache import shipped
@@ -53,14 +54,13 @@ def broader(name: str) -> dict[str, str]:
 
 
 def orders(name: str, lang: Language) -> dict[str, str]:
-    """`TL` or `LT` for each code of an inventory that says which pole its modifier is."""
+    """`TL` or `LT`, in the main pattern, for each code that says which pole its modifier is."""
     iris = inventory(name).iris.items()
     return {code: _order(pole, lang) for code, iri in iris for pole in _names(iri, "modifierPole")}
 
 
 def _order(pole: str, lang: Language) -> str:
-    """A compound's modifier is its first noun. After a preposition it is the second."""
-    return "TL" if (pole == "trajector") == is_compounding(lang) else "LT"
+    return "TL" if (pole == "trajector") != main_pattern(lang).head_first else "LT"
 
 
 def check_route(source: str | None, target: str) -> None:
@@ -121,7 +121,7 @@ def _of_reading(reading: Reading, lang: Language) -> str | None:
 
 def _meets(nominals: pl.DataFrame, concept: str, lang: Language) -> np.ndarray:
     """Whether each nominal has a noun of a supersense that the concept needs."""
-    modifier, head = ("supersense1", "supersense2")[:: 1 if is_compounding(lang) else -1]
+    modifier, head = of_modifier("supersense{}", lang), of_head("supersense{}", lang)
     needs = {"needsModifier": [modifier], "needsHead": [head], "needsNoun": [modifier, head]}
-    met = (pl.col(columns).is_in(_names(concept, need)) for need, columns in needs.items())
+    met = (noun.is_in(_names(concept, need)) for need, nouns in needs.items() for noun in nouns)
     return nominals.select(pl.any_horizontal(met).fill_null(False)).to_series().to_numpy()

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.errors import InputError
+from lexicon.extraction.nominals import in_main_order
 from lexicon.models.arithmetic import Matrix, softmax
 from lexicon.models.network import Network
 from lexicon.models.weights import DAMAGED, Weights
@@ -47,7 +48,7 @@ class Model:
 
     def chances(self, nominals: pl.DataFrame) -> Matrix:
         """For each nominal, the probability of each class of each layer, as `layers.spans` lays them out."""
-        pairs = self.features.encode(nominals)
+        pairs = self.features.encode(in_main_order(nominals, self.lang))
         scores = np.mean([pair_scores(net, pairs) for net in self.networks], axis=0) / self.temperature
         return np.hstack([softmax(scores[:, span]) for span in self.layers.spans.values()])
 

@@ -23,6 +23,6 @@ def credited(lang: Language) -> dict[str, Resource]:
     listed = tomllib.loads((shipped("ontology") / "resources.toml").read_text(encoding="utf-8"))
     return {
         name: Resource(**fields)
-        for name, fields in listed.items()
+        for name, fields in (listed | lang.rules("resources.toml")).items()
         if lang.code in fields.pop("languages", [lang.code])
     }

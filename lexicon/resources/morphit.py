@@ -4,6 +4,7 @@ Its JSON takes a second to read, so it is compiled once into a hash table that i
 """
 
 import gzip
+import hashlib
 import json
 import mmap
 import re
@@ -14,7 +15,6 @@ from pathlib import Path
 from zlib import crc32
 
 import numpy as np
-import polars as pl
 
 from lexicon import progress
 from lexicon.resources.cache import cached
@@ -42,7 +42,8 @@ class FullForms:
     {'NOUN': 'conto', 'VERB': 'contare', 'attested': ''}
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, verb_ending_letters: int) -> None:
+        self.verb_ending_letters = verb_ending_letters
         with (folder / "forms.txt").open("rb") as file:
             self._lines = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._bounds = memoryview(np.load(folder / "bounds.npy"))
@@ -72,23 +73,27 @@ class FullForms:
 @cache
 def full_forms(lang: Language) -> FullForms:
     """The language's full-form lexicon."""
+    rules, nouns = lang.rules("morphology.toml"), wordnet(lang)
 
     def make(draft: Path) -> None:
-        attested = vector_table(lang).words if lang.spacy_vectors else pl.Series(dtype=pl.String)
-        nouns = wordnet(lang).senses
+        attested = vector_table(lang).words
+        written = nouns.senses["written"]
         with progress.task("Compiling the full-form lexicon"):
             forms: dict[str, Readings] = defaultdict(dict)
             for form, pos, lemma in _entries(lang):
                 forms[form][pos] = lemma
                 if pos == "NOUN" and form != lemma and not form.endswith("'"):
                     forms[lemma][INFLECTS] = ""
-            for form in nouns["written"].filter(nouns["written"].str.contains(r"^[\p{Ll}-]+$")):
+            for form in written.filter(written.str.contains(r"^[\p{Ll}-]+$")):
                 forms[form][WORDNET] = ""
             for form in attested.filter(attested.str.contains(r"^\p{Ll}+$")):
                 forms[form][ATTESTED] = ""
             _write(forms, draft)
 
-    return FullForms(cached(f"full-forms-{lang.code}-v2", make))
+    name = f"full-forms-{lang.code}-v2"
+    if any(lang.is_users(file) for file in ("language.toml", "morphology.toml")):
+        name += "-" + hashlib.sha256(f"{rules} {nouns.sources} {lang.spacy_model}".encode()).hexdigest()[:12]
+    return FullForms(cached(name, make), rules["verb_ending_letters"])
 
 
 def _entries(lang: Language) -> Iterator[tuple[str, str, str]]:
@@ -97,14 +102,13 @@ def _entries(lang: Language) -> Iterator[tuple[str, str, str]]:
     for pos, name in rules["lookups"].items():
         packed = (package_data(rules["lookups_package"]) / f"{name}.json.gz").read_bytes()
         for form, lemma in json.loads(gzip.decompress(packed)).items():
-            # The tables are UTF-8 that was once read as Latin-1.
-            form, lemma = form.encode("latin-1").decode(), lemma.encode("latin-1").decode()
+            form, lemma = (text.encode(rules["lookups_misread_as"]).decode() for text in (form, lemma))
             for old, new in recitations if pos == "VERB" else ():
                 lemma = old.sub(new, lemma)
             yield form.lower(), "PROPN" if form[0].isupper() else pos, lemma
-    for pos, words in rules.get("closed_classes", {}).items():
+    for pos, words in rules["closed_classes"].items():
         yield from ((word, pos, word) for word in words.split())
-    for pos, name in rules.get("word_lists", {}).items():
+    for pos, name in rules["word_lists"].items():
         yield from inflected(name, pos, rules["inflections"].get(pos, []))
 
 

@@ -23,9 +23,8 @@ from lexicon.resources.sorted_keys import places_in
 class Vectors:
     """Vectors of length 1. Many words share a row, and the last row, all zeros, is the unknown word's."""
 
-    def __init__(self, folder: Path) -> None:
-        self.matrix: NDArray[np.float32] = np.load(folder / "matrix.npy", mmap_mode="r")
-        index = read_arrow(folder / "words.arrow")
+    def __init__(self, matrix: NDArray[np.float32], index: pl.DataFrame) -> None:
+        self.matrix = matrix
         self.words, self._rows = index["word"], index["row"].to_numpy()
 
     @property
@@ -52,7 +51,9 @@ def vectors(lang: Language) -> Vectors | Encoder:
 
 @cache
 def vector_table(lang: Language) -> Vectors:
-    """The vectors of the language's spaCy model."""
+    """The vectors of the language's spaCy model. If it has none, every word is unknown."""
+    if not lang.spacy_vectors:
+        return Vectors(np.zeros((1, 1), np.float32), pl.DataFrame({"word": [""], "row": [0]}))
     source = release(lang.spacy_model)
 
     def make(draft: Path) -> None:
@@ -70,7 +71,8 @@ def vector_table(lang: Language) -> Vectors:
             index = pl.DataFrame(known, {"word": pl.String, "row": pl.Int32}, orient="row")
             index.sort("word").write_ipc(draft / "words.arrow")
 
-    return Vectors(cached(f"vectors-{source.name}-{source.version}-v1", make))
+    folder = cached(f"vectors-{source.name}-{source.version}-v1", make)
+    return Vectors(np.load(folder / "matrix.npy", mmap_mode="r"), read_arrow(folder / "words.arrow"))
 
 
 def _key(word: str) -> int:

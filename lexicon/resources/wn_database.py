@@ -1,4 +1,4 @@
-"""Our own wn database: the nouns of WordNet 3.0, MultiWordNet and ItalWordNet, from NLTK's files."""
+"""Our own wn database: the nouns of WordNet 3.0, from NLTK's files."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,9 +15,6 @@ from lexicon.resources.princeton import ENGLISH, NOUN_ILIS
 
 VERSION = "1.4"
 _POINTERS = {"@": "hypernym", "@i": "instance_hypernym"}
-_TRANSLATIONS = {"omw-it": ("omw-1.4/ita", "it"), "omw-iwn": ("omw-1.4/iwn", "it")}
-# MultiWordNet's marks for a concept that Italian has no word for.
-_GAPS = {"GAP!", "PSEUDOGAP!"}
 
 Record = dict[str, Any]
 
@@ -37,23 +34,20 @@ def wn_folder(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def opened(lexicon: str = ENGLISH) -> Iterator[wn.Wordnet]:
-    """One of our wordnets as wn's own object, which answers only inside the block.
+def opened() -> Iterator[wn.Wordnet]:
+    """WordNet as wn's own object, which answers only inside the block.
 
-    >>> with opened("omw-it") as italian:
-    ...     italian.synsets("forchetta")[0].id
-    'omw-it-03383948-n'
+    >>> with opened() as english:
+    ...     english.synsets("fork")[0].id
+    'omw-en-03383948-n'
     """
     with wn_folder(cached(f"wn-{wn.__version__}-v1", _convert)):
-        yield wn.Wordnet(lexicon, expand="" if lexicon == ENGLISH else ENGLISH)
+        yield wn.Wordnet(ENGLISH, expand="")
 
 
 def _convert(draft: Path) -> None:
-    english = _english(nltk_corpus("wordnet"))
-    ilis = {synset["id"][-10:]: synset["ili"] for synset in english["synsets"]}
-    others = [_translation(name, nltk_corpus(at), code, ilis) for name, (at, code) in _TRANSLATIONS.items()]
-    resource: Any = {"lmf_version": "1.1", "lexicons": [english, *others]}
-    with progress.task("Adding the wordnets to wn"), wn_folder(draft):
+    resource: Any = {"lmf_version": "1.1", "lexicons": [_english(nltk_corpus("wordnet"))]}
+    with progress.task("Adding WordNet to wn"), wn_folder(draft):
         wn.add_lexical_resource(resource, progress_handler=None)
 
 
@@ -75,64 +69,35 @@ def _english(folder: Path) -> Record:
         record, _, gloss = line.partition(" | ")
         offset, lexfile, _, size, *rest = record.split()
         words, pointers = rest[: 2 * int(size, 16) : 2], rest[2 * int(size, 16) + 1 :]
-        synset = _synset(ENGLISH, f"{offset}-n", f"i{NOUN_ILIS[place]}", gloss.strip())
-        synset["lexfile"] = lexfiles[lexfile]
-        synset["members"] = [f"{ENGLISH}-{word}-{offset}-n" for word in words]
-        synset["relations"] = [
-            {"relType": _POINTERS[symbol], "target": f"{ENGLISH}-{target}-n", "meta": None}
-            for symbol, target in zip(pointers[::4], pointers[1::4], strict=True)
-            if symbol in _POINTERS
-        ]
+        synset = {
+            "id": f"{ENGLISH}-{offset}-n",
+            "ili": f"i{NOUN_ILIS[place]}",
+            "partOfSpeech": "n",
+            "definitions": [{"text": gloss.strip(), "meta": None}],
+            "meta": None,
+            "lexfile": lexfiles[lexfile],
+            "members": [f"{ENGLISH}-{word}-{offset}-n" for word in words],
+            "relations": [
+                {"relType": _POINTERS[symbol], "target": f"{ENGLISH}-{target}-n", "meta": None}
+                for symbol, target in zip(pointers[::4], pointers[1::4], strict=True)
+                if symbol in _POINTERS
+            ],
+        }
         synsets.append(synset)
         senses += [(*ranked[word.lower(), offset], word.replace("_", " "), f"{offset}-n") for word in words]
-    senses.sort()
-    entries = _entries(ENGLISH, [(lemma, synset, count) for _, count, lemma, synset in senses])
-    return _lexicon(ENGLISH, "WordNet 3.0", "en", "WordNet 3.0 licence", entries, synsets)
+    about = {"id": ENGLISH, "version": VERSION, "label": "WordNet 3.0", "language": "en", "email": ""}
+    entries = _entries(sorted(senses))
+    return about | {"license": "WordNet 3.0 licence", "meta": None, "entries": entries, "synsets": synsets}
 
 
-def _translation(name: str, folder: Path, code: str, ilis: dict[str, str]) -> Record:
-    header, *rows = (line.split("\t") for line in _lines(folder / "wn-data-ita.tab"))
-    rows = [row for row in rows if row[0] in ilis]
-    glosses = {row[0]: row[-1] for row in rows if row[1].endswith(":def")}
-    lemmas = [(row[2].strip(), row[0], 0) for row in rows if row[1].endswith(":lemma")]
-    senses = list(dict.fromkeys(sense for sense in lemmas if sense[0] not in _GAPS))
-    synsets = [_synset(name, key, ilis[key], glosses.get(key)) for key in sorted({row[0] for row in rows})]
-    return _lexicon(name, header[0].strip("# "), code, header[3].strip(), _entries(name, senses), synsets)
-
-
-def _synset(lexicon: str, key: str, ili: str, gloss: str | None) -> Record:
-    definitions = [{"text": gloss, "meta": None}] if gloss else []
-    return {
-        "id": f"{lexicon}-{key}",
-        "ili": ili,
-        "partOfSpeech": "n",
-        "definitions": definitions,
-        "meta": None,
-    }
-
-
-def _entries(lexicon: str, senses: list[tuple[str, str, int]]) -> list[Record]:
+def _entries(senses: list[tuple[int, int, str, str]]) -> list[Record]:
     by_lemma = defaultdict(list)
-    for lemma, key, count in senses:
+    for _, count, lemma, key in senses:
         counts = [{"value": count, "meta": None}] if count else []
-        sense = f"{lexicon}-{lemma.replace(' ', '_')}-{key}"
-        by_lemma[lemma].append({"id": sense, "synset": f"{lexicon}-{key}", "counts": counts, "meta": None})
+        sense = f"{ENGLISH}-{lemma.replace(' ', '_')}-{key}"
+        by_lemma[lemma].append({"id": sense, "synset": f"{ENGLISH}-{key}", "counts": counts, "meta": None})
     return [
-        {"id": f"{lexicon}-w{place}", "lemma": {"writtenForm": lemma, "partOfSpeech": "n"}, "senses": found}
+        {"id": f"{ENGLISH}-w{place}", "lemma": {"writtenForm": lemma, "partOfSpeech": "n"}, "senses": found}
         | {"meta": None}
         for place, (lemma, found) in enumerate(by_lemma.items())
     ]
-
-
-def _lexicon(
-    name: str, label: str, code: str, licence: str, entries: list[Record], synsets: list[Record]
-) -> Record:
-    about = {
-        "id": name,
-        "version": VERSION,
-        "label": label,
-        "language": code,
-        "email": "",
-        "license": licence,
-    }
-    return about | {"meta": None, "entries": entries, "synsets": synsets}

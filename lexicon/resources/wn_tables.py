@@ -12,10 +12,17 @@ from lexicon.errors import InputError
 from lexicon.resources.princeton import ENGLISH, NOUN_ILIS
 from lexicon.resources.wn_database import opened, wn_folder
 
+_SENSES = pl.Schema(
+    {"lemma": pl.String, "written": pl.String, "synset": pl.Int32, "count": pl.Int32}
+    | {"gloss": pl.String, "wordnet": pl.String}
+)
+# The marks for a concept that the language has no word for.
+_GAPS = {"GAP!", "PSEUDOGAP!"}
 
-def synsets(english_senses: pl.DataFrame) -> pl.DataFrame:
+
+def synsets(senses: pl.DataFrame) -> pl.DataFrame:
     """The English noun synsets with their hierarchy."""
-    counts = dict(english_senses.group_by("synset").agg(pl.sum("count")).iter_rows())
+    counts = dict(senses.group_by("synset").agg(pl.sum("count")).iter_rows())
     with opened() as english:
         found = sorted(english.synsets(), key=lambda synset: synset.id)
         rows = {synset.id: row for row, synset in enumerate(found)}
@@ -65,10 +72,28 @@ def _hierarchy(hypernyms: list[list[int]]) -> pl.DataFrame:
     )
 
 
-def senses(name: str) -> pl.DataFrame:
-    """The noun senses of one of our wordnets."""
-    with opened(name) as found:
-        return _senses(found, name)
+def english_senses() -> pl.DataFrame:
+    """The noun senses of WordNet itself."""
+    with opened() as found:
+        return _senses(found, ENGLISH)
+
+
+def senses_of_tab(file: Path, name: str, ids: pl.Series) -> pl.DataFrame:
+    """The noun senses in a tab file of the Open Multilingual Wordnet. `ids` are those of all the synsets."""
+    rows = {key: row for row, key in enumerate(ids)}
+    lines = (line.split("\t") for line in file.read_text(encoding="utf-8-sig").splitlines())
+    fields = [(rows[line[0]], line[1], line[2:]) for line in lines if len(line) > 2 and line[0] in rows]
+    glosses = {row: texts[-1] or None for row, kind, texts in fields if kind.endswith("def")}
+    senses: dict[str, dict[int, None]] = {}
+    for row, kind, (lemma, *_) in fields:
+        if kind.endswith("lemma") and lemma.strip() not in _GAPS:
+            senses.setdefault(lemma.strip(), {})[row] = None
+    if not senses:
+        raise InputError("no line has a noun synset's id, `lemma` and a word, with tabs between them", file)
+    records = [
+        (word.lower(), word, row, 0, glosses.get(row), name) for word in senses for row in senses[word]
+    ]
+    return pl.DataFrame(records, schema=_SENSES, orient="row")
 
 
 def senses_of_file(file: Path) -> pl.DataFrame:
@@ -107,13 +132,4 @@ def _senses(source: wn.Wordnet, name: str) -> pl.DataFrame:
                     gloss = None if name == ENGLISH else synset.definition()
                     records.append((lemma.lower(), lemma, row, sum(sense.counts()), gloss, name))
             advance(1)
-    text, number = pl.String, pl.Int32
-    schema = {
-        "lemma": text,
-        "written": text,
-        "synset": number,
-        "count": number,
-        "gloss": text,
-        "wordnet": text,
-    }
-    return pl.DataFrame(records, schema=schema, orient="row")
+    return pl.DataFrame(records, schema=_SENSES, orient="row")

@@ -18,6 +18,7 @@ from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
 from lexicon.resources.credits import Resource
 from lexicon.resources.languages import Language
+from lexicon.resources.packages import nltk_corpus
 from lexicon.resources.princeton import ENGLISH, NOUN_ILIS
 
 SIZE = len(NOUN_ILIS)
@@ -37,8 +38,15 @@ def _table(name: str, read: Callable[[ModuleType], pl.DataFrame]) -> pl.DataFram
     return read_arrow(cached(f"{name}-v1", make) / "table.arrow")
 
 
-def _senses(name: str) -> pl.DataFrame:
-    return _table(f"senses-{name}", lambda tables: tables.senses(name))
+def _english_senses() -> pl.DataFrame:
+    return _table(f"senses-{ENGLISH}", lambda tables: tables.english_senses())
+
+
+def _digest(file: Path) -> str:
+    try:
+        return hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+    except OSError as error:
+        raise InputError(error.strerror or str(error), file) from error
 
 
 @cache
@@ -49,7 +57,7 @@ def synsets() -> pl.DataFrame:
     (rows), `ancestors` (rows, nearest first, itself included) with their `distances`, `depth` (the longest
     path to the root), and `count` (occurrences in SemCor).
     """
-    return _table("synsets", lambda tables: tables.synsets(_senses(ENGLISH)))
+    return _table("synsets", lambda tables: tables.synsets(_english_senses()))
 
 
 def with_ancestors(ids: pl.Series) -> pl.DataFrame:
@@ -75,25 +83,39 @@ class Wordnet:
         `count` (of this word in this sense), `gloss` (in the language, where given) and `wordnet`.
         """
         if self.file is None:
-            tables = [_senses(name) for name in self.lang.wordnets]
+            tables = [self._senses(name) for name in self.lang.wordnets]
             return pl.concat(tables).unique(["lemma", "synset"], keep="first", maintain_order=True)
-        return _table(f"senses-{self._digest}", lambda tables: tables.senses_of_file(self.file))
+        return _table(f"senses-{_digest(self.file)}", lambda tables: tables.senses_of_file(self.file))
 
     @property
     def credits(self) -> dict[str, Resource]:
         """The title, version and licence that the user's file gives for each wordnet in it."""
         if self.file is None:
             return {}
-        stated = _table(f"credits-{self._digest}", lambda tables: tables.credits_of_file(self.file))
+        stated = _table(f"credits-{_digest(self.file)}", lambda tables: tables.credits_of_file(self.file))
         return {f"wordnet-{name}": Resource(*fields) for name, *fields in stated.rows()}
 
     @cached_property
-    def _digest(self) -> str:
-        assert self.file
-        try:
-            return hashlib.sha256(self.file.read_bytes()).hexdigest()[:16]
-        except OSError as error:
-            raise InputError(error.strerror or str(error), self.file) from error
+    def sources(self) -> dict[str, str]:
+        """What the cache knows each of the language's wordnets by: one in its folder, also by its content."""
+        files = {name: self._own_file(name) for name in self.lang.wordnets}
+        return {name: f"{name}-{_digest(file)}" if file else name for name, file in files.items()}
+
+    def _declared(self, name: str) -> Path:
+        return Path(self.lang.rules("language.toml")["wordnets"][name])
+
+    def _own_file(self, name: str) -> Path | None:
+        """A bare name is a file of the language's folder, and a path is one among NLTK's corpora."""
+        path = self._declared(name)
+        return self.lang.file(path.name) if name != ENGLISH and len(path.parts) == 1 else None
+
+    def _senses(self, name: str) -> pl.DataFrame:
+        def read(tables: ModuleType) -> pl.DataFrame:
+            path = self._declared(name)
+            file = self._own_file(name) or nltk_corpus(path.parent.as_posix()) / path.name
+            return tables.senses_of_tab(file, name, synsets()["id"])
+
+        return _english_senses() if name == ENGLISH else _table(f"senses-{self.sources[name]}", read)
 
     def synsets_of(self, lemma: str) -> list[int]:
         """The rows of a noun's synsets; none if the wordnet lacks it."""

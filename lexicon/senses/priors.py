@@ -26,9 +26,7 @@ _DAMPING = 0.75
 @cache
 def described_nouns(lang: Language) -> pl.DataFrame:
     """The language's `nouns.tsv`, with lists for `kinds` and `synsets`. Empty if it has none."""
-    columns = dict.fromkeys(["lemma", "kinds", "synsets", "dominant"], pl.String)
-    table = lang.table(NOUNS) if lang.file(NOUNS).exists() else pl.DataFrame(schema=columns)
-    return table.select(
+    return lang.table(NOUNS).select(
         "lemma",
         pl.col("kinds", "synsets").str.extract_all(r"[\w-]+"),
         dominant=pl.col("dominant").str.to_lowercase().is_in(["yes", "true", "1"]).fill_null(False),

@@ -165,7 +165,7 @@ def labelled_uses(lemmas: pl.Series, lang: Language) -> Matrix:
 
 @cache
 def _labelled_uses(lang: Language) -> pl.DataFrame:
-    table = lang.table(TABLE) if lang.file(TABLE).exists() else pl.DataFrame()
+    table = lang.table(TABLE)
     uses = [
         table.select(lemma=f"n{slot}", supersense=f"supersense{slot}")
         for slot in (1, 2)

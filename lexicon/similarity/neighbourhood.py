@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexicon.extraction.nominals import in_main_order
 from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.wordnet import synsets
@@ -18,7 +19,7 @@ from lexicon.similarity.search import ALPHA, LINK, MEASURE, Index, K, best, chec
 from lexicon.similarity.sparse import Places
 from lexicon.similarity.voting import vote, vote_weights
 
-COLUMNS = ("key", "phrase", "n1", "n2", *LINK, "relation", "source")
+COLUMNS = ("key", "phrase", "n1", "n2", *LINK, "pattern", "relation", "source")
 KNOWN = pl.col("source") != "predicted"
 # How many senses of each noun are searched for the hypernym that they share.
 _SENSES = 3
@@ -59,9 +60,8 @@ class Neighbourhood:
         outsiders: pl.DataFrame | None = None,
     ) -> None:
         parts = [entries] if outsiders is None else [entries, outsiders]
-        self.nominals = pl.concat(
-            [part.select(pl.col(COLUMNS).cast(pl.String)) for part in parts], rechunk=True
-        )
+        texts = [part.select(pl.col(COLUMNS).cast(pl.String)) for part in parts]
+        self.nominals = in_main_order(pl.concat(texts, rechunk=True), lang)
         self.size, self._lang, self._measure = len(entries), lang, measure
         self._known = np.flatnonzero(self.nominals.select(KNOWN).to_series().to_numpy())
 
@@ -83,7 +83,8 @@ class Neighbourhood:
         """The neighbours of a nominal, which has a `key`. Its own entry is not among them."""
         check(k, alpha)
         index = self._index
-        asked = pl.DataFrame({name: [nominal.get(name)] for name in ("n1", "n2", *LINK)})
+        asked = pl.DataFrame({name: [nominal.get(name)] for name in ("n1", "n2", "pattern", *LINK)})
+        asked = in_main_order(asked, self._lang)
         nouns, query = index.compare_one(asked, link=link)
         scores = index.scores(query, alpha)
         scores[(self.nominals["key"] == nominal["key"]).arg_true().to_numpy()] = -1

@@ -23,7 +23,7 @@ class Analyser:
         self._contractions = {word: parts.split() for word, parts in rules["contractions"].items()}
         self._articles: dict[str, str] = rules["articles"]
         self._clitics = None
-        if clitics := rules.get("clitics"):
+        if clitics := rules["clitics"]:
             host, (first, last) = clitics["host"], clitics["pronouns"]
             self._clitics = re.compile(f"({host})({first})?({last})", re.IGNORECASE)
         self.rows = lru_cache(1 << 18)(self._rows)

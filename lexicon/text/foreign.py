@@ -16,8 +16,6 @@ from lexicon.text.distinct import factorize
 
 # Evidence is in powers of ten: how many times likelier the words are in the other language than in ours.
 _MARGIN = 3.0
-# English turns up in corpora of any language, in footers, quotations and what was left untranslated.
-_MARGINS = {"en": 1.5}
 # A name, a title or the unit after a number says little about the language of its sentence.
 _NEUTRAL_WEIGHT = 0.35
 # The most that the rest of its passage can say for or against a sentence.
@@ -53,7 +51,8 @@ def foreign_sentences(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     opens_passage = np.diff(passage, prepend=-1) != 0
     of_passage = np.add.reduceat(evidence, np.flatnonzero(opens_passage))[opens_passage.cumsum() - 1]
     evidence += (of_passage - evidence).clip(-_CONTEXT_EVIDENCE, _CONTEXT_EVIDENCE)
-    evidence -= np.array([_MARGINS.get(code, _MARGIN) for code in frequencies.languages])
+    margins = lang.rules("tokenizer.toml")["foreign_margins"]
+    evidence -= np.array([margins.get(code, _MARGIN) for code in frequencies.languages])
 
     foreign = np.flatnonzero(evidence.max(axis=1) > 0)
     columns = (

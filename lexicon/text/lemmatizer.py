@@ -44,12 +44,12 @@ class Lemmatizer:
             if "=" in lemmas and "|" in lemmas
             for form in forms.split()
         }
-        self._plurals = set(rules.get("plurals", "").split())
-        self._irregular_plural = re.compile(rules.get("irregular_plural", "(?!)"))
-        self._unstressed = str.maketrans(*rules.get("stress_marks", ("", "")))
-        genders = {name: words.split() for name, words in rules.get("determiners", {}).items()}
+        self._plurals = set(rules["plurals"].split())
+        self._irregular_plural = re.compile(rules["irregular_plural"])
+        self._unstressed = str.maketrans(*rules["stress_marks"])
+        genders = {name: words.split() for name, words in rules["determiners"].items()}
         self.genders = {word: gender for gender, words in genders.items() for word in words}
-        self._feminine, self._common = (set(rules.get(name, "").split()) for name in ("feminine", "common"))
+        self._feminine, self._common = (set(rules[name].split()) for name in ("feminine", "common"))
         self._like: dict[str, str] = rules["inflects_like"]
         self._prefixes = set(rules["prefixes"].split())
         self._alterations = tuple(rules["alterations"].split())

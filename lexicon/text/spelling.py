@@ -47,9 +47,9 @@ class Speller:
         self._accents: dict[str, str] = rules["accents"]
         self._apocopes = set(rules["apocopes"].split())
         self._accented_endings = tuple(rules["accented_endings"].split())
-        self._enclitics = tuple(rules.get("enclitics", "").split())
-        self._after_numbers = set(rules.get("after_numbers", "").split())
-        self._hyphens_bind: bool = rules.get("hyphens_bind", False)
+        self._enclitics = tuple(rules["enclitics"].split())
+        self._after_numbers = set(rules["after_numbers"].split())
+        self._hyphens_bind: bool = rules["hyphens_bind"]
         self._prefixes = set(lang.rules("morphology.toml")["prefixes"].split())
         self.words = lru_cache(1 << 18)(self._words)
 

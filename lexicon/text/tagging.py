@@ -8,7 +8,7 @@ from lexicon.errors import InputError
 from lexicon.resources.languages import Language
 from lexicon.text.analysis import COLUMNS, analyser
 from lexicon.text.distinct import expand
-from lexicon.text.fast_tagger import fast_tags
+from lexicon.text.fast_tagger import MODEL, fast_tags
 from lexicon.text.lemmatizer import CAPITALS
 from lexicon.text.passages import Passage
 from lexicon.text.spacy_tagger import spacy_tags
@@ -74,9 +74,18 @@ def _with_heads_as_rows(tokens: pl.DataFrame) -> pl.DataFrame:
     return tokens.with_row_index("row").with_columns(head=rows).drop("row")
 
 
+def _tags(words: pl.DataFrame, lang: Language, tagger: str) -> pl.DataFrame:
+    """Each word's `pos` and `number`. A language with no tagger has only those that the input gives."""
+    if lang.has_model(MODEL) if tagger == "fast" else lang.spacy_model:
+        return TAGGERS[tagger](words, lang)
+    if "pos" not in words.columns or words["pos"].has_nulls():
+        raise InputError(f"{lang.name} has no {tagger} tagger: give CoNLL-U with a UPOS for every word")
+    return words.select("pos", number="given_number")
+
+
 def _tag_text(texts: list[str], lang: Language, tagger: str) -> pl.DataFrame:
     words = tokenize(texts, lang)
-    tagged = words.hstack(TAGGERS[tagger](words, lang))
+    tagged = words.hstack(_tags(words, lang, tagger))
     return _analysed(tagged, lang, whole=False).with_columns(head=pl.lit(None, pl.Int32)).select(*TOKENS)
 
 
@@ -88,7 +97,7 @@ def _complete_words(passages: Sequence[Passage], lang: Language, tagger: str) ->
         sentence=pl.col("passage").rle_id().cast(pl.Int32),
         given_number=pl.col("features").str.extract(r"(?:^|\|)Number=(Sing|Plur)"),
     )
-    tags = TAGGERS[tagger](words, lang)
+    tags = _tags(words, lang, tagger)
     tagged = words.with_columns(
         pos=pl.coalesce("pos", tags["pos"]), number=pl.coalesce("given_number", tags["number"])
     )

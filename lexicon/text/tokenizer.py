@@ -44,6 +44,7 @@ def _pattern(lang: Language) -> str:
     """Matches a piece with the space before it, so that the lengths of the matches add up to offsets."""
     rules = lang.rules("tokenizer.toml")
     abbreviations = "|".join(map(re.escape, sorted(rules["abbreviations"].split(), key=len, reverse=True)))
+    flags = "-u" if abbreviations.isascii() else ""  # folding the case of ASCII alone is quicker
     # U+02BC and U+02B9 are letters to Unicode, and apostrophes to those who type them.
     letter = rf"[\p{{L}}\p{{M}}0-9--{_APOSTROPHE}]"
     line_end = rf"[{HYPHENS}\u00ad][ \t]*\r?\n[ \t]*"
@@ -52,14 +53,14 @@ def _pattern(lang: Language) -> str:
         r"(?:https?://|www\.)[!#-&*-;=?-Z_a-z~]*[0-9A-Za-z/]",
         # Unbounded, the search for an @ would take quadratic time in a long run such as a_b_c_d.
         r"[0-9A-Za-z._-]{1,32}@[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)+",
-        f"(?i-u:{abbreviations})",
+        f"(?i{flags}:{abbreviations})" if abbreviations else "",
         r"(?:[A-Za-z]\.){2,}|[A-Z]\.",
         r"[0-9]+(?:[.,:/][0-9]+)+|[0-9]+[°ºª]",
         word + rules["word_ending"].replace("'", _APOSTROPHE),
         r"\.{2,}|-{2,}",
         f"[^{_SPACE}]",
     ]
-    return f"[{_SPACE}]*(?:{'|'.join(pieces)})"
+    return f"[{_SPACE}]*(?:{'|'.join(filter(None, pieces))})"
 
 
 def _pieces(texts: Sequence[str], lang: Language) -> pl.DataFrame:

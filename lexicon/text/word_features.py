@@ -72,7 +72,8 @@ def features(word: str, case: int, lexicon: FullForms) -> tuple[str, ...]:
     readings = lexicon.readings(word)
     classes = " ".join(readings)
     noun, verb = readings.get("NOUN"), readings.get("VERB", "")
-    stem = len(commonprefix([word, verb[:-3]])) if verb else 0  # noqa: RUF071
+    ending = max(len(verb) - lexicon.verb_ending_letters, 0)
+    stem = len(commonprefix([word, verb[:ending]])) if verb else 0  # noqa: RUF071
     if not word.isalpha():
         word = _DIGIT.sub("0", word)
     return (
@@ -85,7 +86,7 @@ def features(word: str, case: int, lexicon: FullForms) -> tuple[str, ...]:
         f"classes {classes}",
         f"cased {case} {classes}",
         f"noun {noun and noun == word} {INFLECTS in readings} {'ADJ' in readings} {word[-1:]}",
-        f"verb {verb and word[stem:]} {verb[-3:]}",
+        f"verb {verb and word[stem:]} {verb[ending:]}",
     )
 
 

@@ -70,7 +70,7 @@ def words_of(snapshot: Snapshot, text: str, pos: str | None = None) -> pl.DataFr
 
 def _inflected(snapshot: Snapshot, form: str, pos: str | None) -> pl.DataFrame:
     """The words of the commonest other lemma that has this form. A contraction has its preposition's."""
-    from lexicon.extraction.patterns import contractions
+    from lexicon.extraction.word_classes import contractions
     from lexicon.text.lemmatizer import Lemmatizer
     from lexicon.views.typed_text import lemma_of
 

@@ -9,9 +9,10 @@ import polars as pl
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import as_pairs, with_heads, with_splits
 from lexicon.extraction.keys import entry_key
+from lexicon.extraction.nominals import head_is_first
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.paraphrases.joining import joinings, key_of
-from lexicon.paraphrases.patterns import LEVELS, PREPOSITION, head_and_modifier
+from lexicon.paraphrases.patterns import LEVELS, PREPOSITION
 from lexicon.paraphrases.suggestions import KINDS, suggestions
 from lexicon.paraphrases.wording import Wording
 from lexicon.relations.interpreter import Interpreter
@@ -59,7 +60,7 @@ class Paraphraser:
         return ranked
 
     def _interpreted(self, nominals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The interpretations of the two heads, and each whole nominal's `form` and `split`."""
+        """The interpretations of the two heads, and each whole nominal's `form`, `split` and `head_first`."""
         bracketer, wholes = Bracketer(self._lang), nominals.with_columns(entry_key(), split=1)
         if len(long := nominals.drop_nulls("nouns")):
             wholes = wholes.update(
@@ -72,13 +73,13 @@ class Paraphraser:
             found = found.with_columns(wholes["key"]).update(
                 own, on="key", include_nulls=True, maintain_order="left"
             )
-        return found, wholes.select("form", "split")
+        return found, wholes.select("form", "split", head_first=head_is_first(self._lang))
 
     def _with_corpus(self, nominal: dict[str, Any], patterns: list[Pattern]) -> list[Pattern]:
         """The scores after the corpus's joinings. One that nothing suggested is a pattern of its own."""
         if not self._snapshot or not self._snapshot.manifest.words:
             return patterns
-        head, modifier = (nominal[f"n{slot}"] for slot in head_and_modifier(self._lang))
+        head, modifier = (nominal["n1"], nominal["n2"])[:: 1 if nominal["head_first"] else -1]
         joined = joinings(self._snapshot.index, head, modifier, self._lang)
         joined.pop((PREPOSITION, nominal["prep"]), None)
         totals = {kind: sum(len(spans) for key, spans in joined.items() if key[0] == kind) for kind in KINDS}

@@ -4,17 +4,13 @@ import polars as pl
 
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
-from lexicon.extraction.patterns import is_compounding
-from lexicon.extraction.phrases import parse_phrases
+from lexicon.extraction.phrases import noun_lemma, parse_phrases
 from lexicon.resources.languages import language
 
 
 def lemma_of(word: str, lang: str) -> str:
     """The lemma of a noun as a person types it: Case, cani or citta'."""
-    joiner = "" if is_compounding(language(lang)) else language(lang).prepositions[0]
-    return (
-        parse_phrases(pl.DataFrame({"phrase": [f"{word} {joiner} {word}"]}), language(lang))["n2"][0] or word
-    )
+    return noun_lemma(word, language(lang))
 
 
 def nominal_of(phrase: str, lang: str) -> dict[str, str]:

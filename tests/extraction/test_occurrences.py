@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.occurrences import OCCURRENCE, find_occurrences
-from lexicon.extraction.patterns import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.resources.languages import language
 from lexicon.text.passages import Passage, Word

@@ -107,7 +107,7 @@ def test_an_unknown_noun_is_not_made_a_plural():
         ("  ", "empty"),
         ("casa", "one word only"),
         ("casa bianca", "no preposition"),
-        ("caffè senza zucchero", "two-syllable preposition"),
+        ("caffè senza zucchero", "a preposition other than a, con, da, di, in, per, su, tra"),
         ("di pietra", "no noun before the preposition"),
         ("casa di questa", "no noun after the preposition"),
         ("orario dei treni della notte", "more than one preposition"),

@@ -142,7 +142,7 @@ def test_the_commands_print_paraphrases(command, english):
         command("paraphrase", "tavolo di legno", "--format", "tsv").rows()[0]["paraphrase"]
         == "tavolo fatto di legno"
     )
-    assert "no nominal" in command("analogy", "tavolo di legno", "mangiare").stderr
+    assert "not a nominal" in command("analogy", "tavolo di legno", "mangiare").stderr
     assert "fork made of plastic" in command("show", english.path, "plastic fork").stdout
 
 

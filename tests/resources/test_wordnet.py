@@ -31,8 +31,8 @@ def test_lexical_gaps_are_no_words():
 
 def test_the_users_own_wn_setting_is_left_as_it_was():
     before = wn.config.database_path
-    with opened("omw-it") as italian:
-        assert "i46360" in {synset.ili for synset in italian.synsets("cane")}
+    with opened() as english:
+        assert "i46360" in {synset.ili for synset in english.synsets("dog")}
     assert wn.config.database_path == before
 
 

@@ -33,7 +33,7 @@ def write(folder, files):
 
 
 def laid_out(text):
-    return [text for _, text in paragraphs(enumerate(text.split("\n"), 1))]
+    return [text for _, text in paragraphs(enumerate(text.split("\n"), 1), "it")]
 
 
 def test_every_format_and_encoding_gives_the_same_text(tmp_path):

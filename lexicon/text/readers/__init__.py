@@ -62,7 +62,7 @@ def read_source(
     try:
         with open_bytes(source.path) as stream:
             name = format or find_format(source.path, stream.peek(), encoding=encoding, column=column)
-            document = Document(source.name, source.subcorpus, source.year)
+            document = Document(source.name, source.subcorpus, source.year, lang)
             reading = Reading(source.path, stream, document, encoding, column, lang, source.given)
             passages = mended(resolve_name(f"{__name__}.{READERS[name.lower()]}")(reading), lang)
             if (first := next(passages, None)) is None:

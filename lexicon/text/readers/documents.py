@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import unescape
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -12,7 +12,7 @@ from lexicon.text.decoding import decode, in_memory, label, split_lines
 from lexicon.text.limits import check_size
 from lexicon.text.passages import Passage, Word
 from lexicon.text.readers.dates import year_of
-from lexicon.text.readers.layout import cut, paragraphs, pieces
+from lexicon.text.readers.layout import Line, cut, paragraphs, pieces
 
 # The elements that hold one document of a file that has many.
 DOCUMENT_TAGS = frozenset({"doc", "document", "text", "article"})
@@ -30,11 +30,17 @@ class OnlyIncludes(NoText):
 
 
 class Document(NamedTuple):
-    """What the passages of one document share."""
+    """What the passages of one document share, and the language that it is read in."""
 
     name: str
     subcorpus: str
     year: int | None = None
+    lang: str | None = None
+
+    @property
+    def origin(self) -> tuple[str, str, int | None]:
+        """The first fields of each of its passages."""
+        return self.name, self.subcorpus, self.year
 
     def part(self, metadata: Mapping[str, object], number: int) -> "Document":
         """A document inside this file, named by its id, or else by `number`."""
@@ -45,16 +51,20 @@ class Document(NamedTuple):
     def described(self, metadata: Mapping[str, object]) -> "Document":
         """This document with the subcorpus, and the year or date, that `metadata` gives."""
         subcorpus = str(metadata.get("subcorpus") or self.subcorpus)
-        return Document(self.name, subcorpus, year_of(metadata) or self.year)
+        return self._replace(subcorpus=subcorpus, year=year_of(metadata) or self.year)
 
     def paragraph(self, line: int, text: str) -> Iterator[Passage]:
         """The passages of one paragraph that starts at `line`."""
-        return (Passage(*self, *piece) for piece in pieces(line, text))
+        return (Passage(*self.origin, *piece) for piece in pieces(line, text))
 
     def record(self, line: int, text: str) -> Iterator[Passage]:
         """The passages of a text that is laid out like a plain file, and stands all at one `line`."""
         lines = ((line, part) for part in text.replace("\r\n", "\n").split("\n"))
-        return (Passage(*self, *paragraph) for paragraph in paragraphs(lines))
+        return self.joined(lines)
+
+    def joined(self, lines: Iterable[Line], *, wrapped: bool = False) -> Iterator[Passage]:
+        """A passage for each of the `paragraphs` that the lines make."""
+        return (Passage(*self.origin, *found) for found in paragraphs(lines, self.lang, wrapped=wrapped))
 
     def sentence(
         self,
@@ -66,7 +76,7 @@ class Document(NamedTuple):
     ) -> Iterator[Passage]:
         """The passage of an annotated sentence. One that is too long is cut, and loses its tree and id."""
         if cut(text) == len(text):
-            yield Passage(*self, line, text, tuple(words), segment, newdoc)
+            yield Passage(*self.origin, line, text, tuple(words), segment, newdoc)
             return
         first = 0
         while first < len(words):
@@ -77,7 +87,7 @@ class Document(NamedTuple):
                 w._replace(start=w.start - start, end=w.end - start, head=None, deprel=None)
                 for w in words[first:last]
             )
-            yield Passage(*self, line, text[start : words[last - 1].end], tuple(moved), None, newdoc)
+            yield Passage(*self.origin, line, text[start : words[last - 1].end], tuple(moved), None, newdoc)
             first = last
 
 

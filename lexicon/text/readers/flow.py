@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from lexicon.text.passages import Passage, Word
 from lexicon.text.readers.documents import Document, Reading
-from lexicon.text.readers.layout import LONGEST_PASSAGE, cut, paragraphs
+from lexicon.text.readers.layout import LONGEST_PASSAGE, cut
 from lexicon.text.readers.notes import raised
 
 # Stands for what is left out of a sentence, such as a formula, so that no nominal spans the place.
@@ -119,7 +119,7 @@ class Flow:
             self.out += self.document.sentence(self._line, text, list(_all_words(text, self.words)))
         elif plain or _BREAK in text:
             lines = _lines(text, self._line, plain=plain)
-            self.out += (Passage(*self.document, *paragraph) for paragraph in paragraphs(lines))
+            self.out += self.document.joined(lines)
         else:
             self.out += self.document.paragraph(self._line, text)
         self._parts, self.words, self.size = [], [], 0

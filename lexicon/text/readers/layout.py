@@ -7,8 +7,9 @@ break is judged by the few lines around it, and never by what lies beyond a blan
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
+
+from lexicon.resources.languages import Language, language
 
 Line = tuple[int, str]
 
@@ -25,14 +26,14 @@ _CUTS = [
 ]
 
 
-def paragraphs(lines: Iterable[Line], *, wrapped: bool = False) -> Iterator[Line]:
+def paragraphs(lines: Iterable[Line], lang: str | None, *, wrapped: bool = False) -> Iterator[Line]:
     """Join the lines that belong together. Each paragraph has the number of its first line.
 
-    With `wrapped`, the text is known to be hard-wrapped, and need not show it.
+    `lang` tells which words cannot end one. With `wrapped`, the text is known to be hard-wrapped.
     """
     held: list[Line] = []
     size = 0
-    for line, goes_on in _judged(lines, wrapped):
+    for line, goes_on in _judged(lines, _unfinished(language(lang)) if lang else frozenset(), wrapped):
         held.append(line)
         size += len(line[1]) + 1
         if goes_on and size <= 2 * LONGEST_PASSAGE:
@@ -73,14 +74,14 @@ def cut(text: str, start: int = 0) -> int:
     return next((match.end() for match in matches if match), limit)
 
 
-def _judged(lines: Iterable[Line], wrapped: bool) -> Iterator[tuple[Line, bool]]:
+def _judged(lines: Iterable[Line], unfinished: frozenset[str], wrapped: bool) -> Iterator[tuple[Line, bool]]:
     """Each line that has text, and whether its paragraph goes on."""
     block: list[Line] = []
     texts: list[str] = []
     done = size = 0
 
     def judge(end: int) -> Iterator[tuple[Line, bool]]:
-        return ((block[place], _goes_on(texts, place, wrapped)) for place in range(done, end))
+        return ((block[place], _goes_on(texts, place, unfinished, wrapped)) for place in range(done, end))
 
     for line in lines:
         if text := line[1].strip():
@@ -96,11 +97,11 @@ def _judged(lines: Iterable[Line], wrapped: bool) -> Iterator[tuple[Line, bool]]
     yield from judge(len(block))
 
 
-def _goes_on(texts: list[str], place: int, wrapped: bool) -> bool:
+def _goes_on(texts: list[str], place: int, unfinished: frozenset[str], wrapped: bool) -> bool:
     if place + 1 == len(texts):
         return False
     line, following = texts[place], texts[place + 1]
-    if _breaks_sentence(line, following):
+    if _breaks_sentence(line, following, unfinished):
         return True
     if len(line) > _WIDEST or _ITEM.match(following):
         return False
@@ -110,27 +111,26 @@ def _goes_on(texts: list[str], place: int, wrapped: bool) -> bool:
     needed = len(line) + 1 + len(following.split(maxsplit=1)[0])
     if not _NARROWEST <= width <= _WIDEST or needed <= width * (1 if _stops(line) else 0.9):
         return False
-    return wrapped or any(len(a) > 0.7 * width and _breaks_sentence(a, b) for a, b in pairwise(near))
+    return wrapped or any(
+        len(a) > 0.7 * width and _breaks_sentence(a, b, unfinished) for a, b in pairwise(near)
+    )
 
 
 def _stops(line: str) -> bool:
     return line.rstrip(_CLOSERS).endswith(_STOPS)
 
 
-def _breaks_sentence(line: str, following: str) -> bool:
+def _breaks_sentence(line: str, following: str, unfinished: frozenset[str]) -> bool:
     if _stops(line) or _ITEM.match(following):
         return False
     if line[-1] in "-‐\xad¬" and line[-2:-1].isalpha() and following[0].isalnum():  # a broken word
         return True
     continues = following.lstrip(_OPENERS)[:1].islower()
-    unfinished = line[-20:].rsplit(maxsplit=1)[-1].replace("’", "'") in _unfinished()
+    is_open = line[-20:].rsplit(maxsplit=1)[-1].replace("’", "'") in unfinished
     # A line too long to have been wrapped needs both signs.
-    return (continues or unfinished) if len(line) <= _WIDEST else (continues and unfinished)
+    return (continues or is_open) if len(line) <= _WIDEST else (continues and is_open)
 
 
 @cache
-def _unfinished() -> frozenset[str]:
-    """A file's language is not known when it is read, so every language's words count."""
-    tables = (language / "unfinished.txt" for language in files("lexicon.resources").iterdir())
-    lines = (line for table in tables if table.is_file() for line in table.read_text("utf-8").splitlines())
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+def _unfinished(lang: Language) -> frozenset[str]:
+    return frozenset(lang.rules("tokenizer.toml")["unfinished"].split())

@@ -19,7 +19,7 @@ _HIDING = re.compile(r"<(script|style|code|math|del|strike)\b", re.I)
 _WIKI_NOTE = re.compile(r"<ref\b[^<>]*/>|<ref\b[^<>]*>[^<>]*</ref>")
 
 
-def without_html(text: str) -> str:
+def without_html(text: str, lang: str | None = None) -> str:
     """The text with its entities read and its tags gone. A blank line stands between two blocks.
 
     >>> without_html("una macchina da &lt;a href='x'&gt;caff&egrave;&lt;/a&gt; & x < y")
@@ -36,7 +36,7 @@ def without_html(text: str) -> str:
     source = _NO_TAG.sub("&lt;", _WIKI_NOTE.sub("", text).replace("&", "&amp;"))
     closed = {name.lower() for name in re.findall(r"</(\w+)", source)}
     source = _HIDING.sub(lambda tag: tag[0] if tag[1].lower() in closed else f"&lt;{tag[1]}", source)
-    passages = shown_passages(parse(source), Document("", ""), plain=True)
+    passages = shown_passages(parse(source), Document("", "", lang=lang), plain=True)
     return "\n\n".join(passage.text for passage in passages)
 
 

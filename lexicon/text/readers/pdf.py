@@ -12,7 +12,7 @@ from lexicon.errors import InputError
 from lexicon.text.passages import Passage
 from lexicon.text.readers.documents import NoText, Reading
 from lexicon.text.readers.hyphenation import Dehyphenator
-from lexicon.text.readers.layout import Line, paragraphs
+from lexicon.text.readers.layout import Line
 from lexicon.text.readers.pdf_lines import PageLine, page_lines
 
 Page = list[PageLine]
@@ -45,8 +45,8 @@ def read_pdf(reading: Reading) -> Iterator[Passage]:
         body += ((place + 1, text) for text in _with_gaps(page[:first_note], step))
         notes += ((place + 1, text) for text in ["", *_with_gaps(page[first_note:], step)])
     words = Dehyphenator("\n".join(text for _, text in body + notes), reading.lang)
-    for number, text in paragraphs(body + notes, wrapped=True):
-        yield Passage(*reading.document, number, words.mend(text))
+    for passage in reading.document.joined(body + notes, wrapped=True):
+        yield passage._replace(text=words.mend(passage.text))
 
 
 def _pages(reading: Reading) -> list[Page]:

@@ -20,9 +20,9 @@ def read_text(reading: Reading) -> Iterator[Passage]:
                     reading.document.part(tag.attributes, number) if tag and tag.opens else reading.document
                 )
         else:
-            name, subcorpus, year = document
-            for number, text in paragraphs(lines):
-                if ("&" in text or "<" in text) and (cleaned := without_html(text)) != text:
+            name, subcorpus, year = document.origin
+            for number, text in paragraphs(lines, document.lang):
+                if ("&" in text or "<" in text) and (cleaned := without_html(text, document.lang)) != text:
                     yield from _blocks(document, number, cleaned)
                 else:
                     yield Passage(name, subcorpus, year, number, text)

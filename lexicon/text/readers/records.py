@@ -33,7 +33,9 @@ def read_jsonl(reading: Reading) -> Iterator[Passage]:
         if not isinstance(text := record[field], str | None):
             raise InputError(f"the field {field!r} must be a string", reading.file, number)
         first = False
-        yield from reading.document.part(record, number).record(number, without_html(text or ""))
+        yield from reading.document.part(record, number).record(
+            number, without_html(text or "", reading.lang)
+        )
 
 
 def read_column(reading: Reading) -> Iterator[Passage]:
@@ -45,7 +47,9 @@ def read_column(reading: Reading) -> Iterator[Passage]:
         raise NoText(f"{error}. {_CURE}") from error
     for number, cells in table.rows:
         record = dict(zip(table.columns, cells, strict=True))
-        yield from reading.document.part(record, number).record(number, without_html(record[column]))
+        yield from reading.document.part(record, number).record(
+            number, without_html(record[column], reading.lang)
+        )
 
 
 def _text_column(reading: Reading) -> str:

@@ -23,7 +23,7 @@ def is_language(tag: str | None, lang: str) -> bool:
 
 def segment_passages(document: Document, line: int, segment: str, text: str) -> Iterator[Passage]:
     """The passages of one side of a translation unit, without its markup and placeholders."""
-    passages = document.record(line, _PLACEHOLDER.sub(GAP, without_html(text)))
+    passages = document.record(line, _PLACEHOLDER.sub(GAP, without_html(text, document.lang)))
     return (passage._replace(segment=segment) for passage in passages)
 
 

@@ -8,7 +8,7 @@ import pysubs2
 from lexicon.errors import InputError
 from lexicon.text.passages import Passage
 from lexicon.text.readers.documents import Reading
-from lexicon.text.readers.layout import Line, paragraphs
+from lexicon.text.readers.layout import Line
 from lexicon.text.readers.leftovers import without_html
 
 _LONGEST_PAUSE = 5000  # in milliseconds, inside a sentence
@@ -33,7 +33,7 @@ def read_subtitles(reading: Reading) -> Iterator[Passage]:
             "these subtitles are damaged, or in a form that cannot be read. Convert them to SubRip (.srt)"
         )
         raise InputError(reason, reading.file) from error
-    return (Passage(*reading.document, *paragraph) for paragraph in paragraphs(_spoken_lines(cues)))
+    return reading.document.joined(_spoken_lines(cues))
 
 
 def _spoken_lines(cues: Iterable[pysubs2.SSAEvent]) -> list[Line]:
