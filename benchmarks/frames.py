@@ -25,6 +25,7 @@ from lexicon.rdf.store import load_store
 from lexicon.rdf.turtle import write_turtle
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language, language
+from lexicon.views.turtle import batches
 from training.frames_data import ENGLISH, annotations, compounds, read_pairs, scored_sample
 
 # The best power for the paraphrases' chances on held-out training rows, of those above 0.
@@ -134,7 +135,7 @@ def cost(corpus: Path, scratch: Path) -> None:
 
     whole = cpu(lambda: lexicon.build(corpus, scratch / "out", jobs=1, store=False))
     snapshot = lexicon.Lexicon(scratch / "out").snapshot()
-    framed = list(snapshot.batches())
+    framed = list(batches(snapshot))
     bare = [part.drop(*FRAMING) for part in framed]
     shipped_model.cache_clear()
     choosing = cpu(lambda: [with_frames(part, snapshot.about.wordnet.lang) for part in bare])

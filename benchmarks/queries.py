@@ -20,6 +20,8 @@ import lexicon
 from lexicon.rdf.sparql import run_query
 from lexicon.rdf.stock import stock_queries
 from lexicon.rdf.turtle import write_turtle
+from lexicon.views.stores import store_of
+from lexicon.views.turtle import batches
 
 PATIENCE = 45
 
@@ -57,10 +59,10 @@ def main(folder: Path) -> None:
     built = lexicon.Lexicon(folder)
     graph, snapshot = rdflib.Graph().parse(folder / "lexicon.ttl"), built.snapshot()
     print(f"{len(graph):,} triples")
-    compare_queries(snapshot.store, graph)
+    compare_queries(store_of(snapshot), graph)
     compare(
         "writing Turtle",
-        lambda: write_turtle(io.BytesIO(), snapshot.batches(), snapshot.about),
+        lambda: write_turtle(io.BytesIO(), batches(snapshot), snapshot.about),
         partial(graph.serialize, io.BytesIO(), format="turtle"),
     )
 

@@ -28,6 +28,15 @@ class QueryError(LexiconError):
     """A SPARQL query is malformed, refused, or past a limit."""
 
 
+def counted(number: int, one: str, several: str | None = None) -> str:
+    """A number of things, for a message.
+
+    >>> counted(1, "row"), counted(1200, "entry", "entries")
+    ('1 row', '1,200 entries')
+    """
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
 def some_of(names: Sequence[str], most: int = 3) -> str:
     """The first few names, for a message.
 

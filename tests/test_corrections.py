@@ -4,6 +4,7 @@ import pytest
 
 import lexicon
 from lexicon import InputError
+from lexicon.views import stores
 
 RELATION = 'SELECT ?r { ?e rdfs:label "%s"@it ; ontolex:sense/nl:relation/skos:notation ?r }'
 
@@ -16,7 +17,7 @@ def assert_the_store_holds_what_is_exported(built, tmp_path):
     built.export(tmp_path / "now.nt")
     exported = pyoxigraph.Store()
     exported.load(path=tmp_path / "now.nt")
-    assert set(exported) == set(built.snapshot().store)
+    assert set(exported) == set(stores.store_of(built.snapshot()))
 
 
 def test_a_change_shows_at_once_everywhere_and_survives_a_rebuild(own, sample, tmp_path):

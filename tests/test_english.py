@@ -12,6 +12,7 @@ from pyshacl import validate
 import lexicon
 from lexicon.resources.cache import shipped
 from lexicon.resources.languages import language
+from lexicon.views import stores
 
 SAMPLE = language("en").file("sample.txt")
 PARTS = """
@@ -94,7 +95,7 @@ def test_an_added_compound_brings_its_parts_into_the_store(copy):
     assert tree(copy, "credit card thief").first.key == "credit-card"
     copy.export(written := io.BytesIO())
     (fresh := Store()).load(written.getvalue(), RdfFormat.TURTLE)
-    assert set(copy.snapshot().store) == set(fresh)
+    assert set(stores.store_of(copy.snapshot())) == set(fresh)
 
 
 def test_the_corpus_decides_a_bracketing(tmp_path, write):

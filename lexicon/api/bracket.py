@@ -12,10 +12,10 @@ from lexicon.extraction.keys import entry_key
 from lexicon.extraction.patterns import collapsed
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.interpreter import Interpreter
-from lexicon.resources.languages import Language, language
+from lexicon.resources.languages import Language
 from lexicon.text.dataframes import Phrases
 from lexicon.text.phrase_tables import phrase_table
-from lexicon.views.snapshot import LexiconLike, snapshot_of
+from lexicon.views.snapshot import LexiconLike, snapshot_and_language
 
 _ROWS_AT_ONCE = 20_000
 _FOUND = pl.Schema(
@@ -53,9 +53,8 @@ def bracket(
     >>> bracket("oil price increase", lang="en")["bracketing"].item()
     'left'
     """
-    snapshot = None if lexicon is None else snapshot_of(lexicon)
+    snapshot, settings = snapshot_and_language(lexicon, lang)
     build = snapshot.build if snapshot else None
-    settings = language(snapshot.check_language(lang) if snapshot else lang or "it")
     bracketer = Bracketer(settings, build.pairs() if build else None, method)
     interpreter = (
         build.interpreter

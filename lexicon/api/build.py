@@ -17,7 +17,7 @@ from lexicon.building.term_lists import reference_terms
 from lexicon.building.workers import Workers
 from lexicon.corrections.sheet import read_corrections, start_file
 from lexicon.errors import InputError, some_of
-from lexicon.rdf.turtle import check_base_iri
+from lexicon.rdf.vocabulary import check_base_iri
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.credits import credited
 from lexicon.resources.languages import language
@@ -27,6 +27,8 @@ from lexicon.text.readers import find_sources
 from lexicon.text.readers.sources import Paths
 from lexicon.views.senses import induced_table
 from lexicon.views.snapshot import Snapshot
+from lexicon.views.stores import store_path
+from lexicon.views.turtle import save_turtle
 
 
 def build(
@@ -126,7 +128,7 @@ def build(
         inputs.read(workers)
         snapshot = _assemble(folder, draft, inputs, settings, workers, old)
         if store:
-            snapshot.store_path()
+            store_path(snapshot)
         folder.commit(snapshot.manifest)
     return Lexicon(folder.path)
 
@@ -201,7 +203,7 @@ def _assemble(
         snapshot.index_path()
     if settings.senses not in ("", "0") and (induced := induced_table(snapshot, settings.senses)) is not None:
         snapshot.store_induced(induced)
-    snapshot.write_turtle(turtle := draft.folder / TURTLE)
+    save_turtle(snapshot, turtle := draft.folder / TURTLE)
     return Snapshot(folder, dataclasses.replace(manifest, turtle_checksum=checksum(turtle)), corrections)
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.api.classify import classify
-from lexicon.errors import InputError
+from lexicon.errors import InputError, counted
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.plots import check_page, write_page
@@ -153,7 +153,9 @@ def _by_model(
     )
     rows, notes = _inheriting(rows, interpreter.inventory == lang.inventory)
     if len(foreign):
-        notes.append(f"The model never says {names}: {_count(len(foreign))}, from line {foreign[LINE][0]}.")
+        notes.append(
+            f"The model never says {names}: {counted(len(foreign), 'row')}, from line {foreign[LINE][0]}."
+        )
     return rows, notes
 
 
@@ -199,9 +201,8 @@ def _inheriting(rows: pl.DataFrame, our_relations: bool) -> tuple[pl.DataFrame, 
     if our_relations:
         return rows.with_columns(seen=pl.col("seen") | pl.col("ours")), []
     shared = len(rows.filter("ours", seen=False))
-    note = (
-        f"Scored, though our table has them under other labels and training starts from it: {_count(shared)}."
-    )
+    reason = "our table has them under other labels and training starts from it"
+    note = f"Scored, though {reason}: {counted(shared, 'row')}."
     return rows, [note] if shared else []
 
 
@@ -226,13 +227,12 @@ def _scored(rows: pl.DataFrame, notes: list[str], file: str | Path | None) -> Ev
         figures["accuracy_either"] = scored.select((right | close).mean()).item()
     if len(seen):
         notes.append(
-            f"Not scored, because the model has learned from their entries: {_count(len(seen))}. "
+            f"Not scored, because the model has learned from their entries: {counted(len(seen), 'row')}. "
             f"It gives your label to {seen.select(right.sum()).item():,} of them."
         )
     for line, error in unread.select(LINE, "error").head(1).rows():
-        notes.append(
-            f"Not scored, because no nominal is there: {_count(len(unread))}, from line {line} ({error})."
-        )
+        count = counted(len(unread), "row")
+        notes.append(f"Not scored, because no nominal is there: {count}, from line {line} ({error}).")
     shown = ["phrase", "relation", *second, "predicted", "confidence", "status", "error", "left", "right"]
     return Evaluation(
         summary | figures,
@@ -243,7 +243,3 @@ def _scored(rows: pl.DataFrame, notes: list[str], file: str | Path | None) -> Ev
         rows.select(pl.col(LINE).alias("line"), *shown),
         notes,
     )
-
-
-def _count(rows: int) -> str:
-    return f"{rows:,} row{'s' * (rows != 1)}"

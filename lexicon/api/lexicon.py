@@ -334,8 +334,9 @@ class Lexicon:
             A read-only graph over the store. Nothing is copied.
         """
         from lexicon.rdf.rdflib_graph import as_graph
+        from lexicon.views.stores import store_of
 
-        return as_graph(self.snapshot().store)
+        return as_graph(store_of(self.snapshot()))
 
     def network(self, view: str = "nouns", *, k: int = 5, **filters: Any) -> networkx.DiGraph:
         """Give the lexicon to NetworkX.

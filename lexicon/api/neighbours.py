@@ -13,7 +13,7 @@ from lexicon.similarity.search import ALPHA, MEASURE, K
 from lexicon.similarity.words import comparison
 from lexicon.text.dataframes import Strings, as_strings
 from lexicon.views.neighbours import headed_nominal, neighbourhood
-from lexicon.views.snapshot import LexiconLike, snapshot_of
+from lexicon.views.snapshot import LexiconLike, snapshot_and_language
 
 
 def neighbours(
@@ -47,13 +47,9 @@ def neighbours(
     >>> neighbours("busto di granito").relation
     'OP'
     """
-    if lexicon is None:
-        lang = lang or "it"
-        around = _of_table(language(lang), measure.lower())
-    else:
-        snapshot = snapshot_of(lexicon)
-        lang, around = snapshot.check_language(lang), neighbourhood(snapshot, measure.lower())
-    nominal = around.entry(" ".join(phrase.lower().split())) or headed_nominal(phrase, lang)
+    snapshot, settings = snapshot_and_language(lexicon, lang)
+    around = neighbourhood(snapshot, measure.lower()) if snapshot else _of_table(settings, measure.lower())
+    nominal = around.entry(" ".join(phrase.lower().split())) or headed_nominal(phrase, settings.code)
     return around.around(nominal, k, alpha=alpha, link=link)
 
 

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lexicon.cli.output import printable
+from lexicon.errors import counted
 from lexicon.views.articles import Article, Noun, Row, Sense
 
 _IN_FULL = 3
@@ -28,14 +29,10 @@ def _text(*parts: tuple[str | None, str]) -> Text:
     return Text("  ").join(Text(printable(text), style) for text, style in parts if text)
 
 
-def _counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
 def _counts(row: Row) -> str | None:
     if not row["frequency"]:
         return None
-    found = f"{_counted(row['frequency'], 'time')} in {_counted(row['documents'], 'document')}"
+    found = f"{counted(row['frequency'], 'time')} in {counted(row['documents'], 'document')}"
     return f"{found}, logDice {row['log_dice']:.1f}"
 
 
@@ -107,7 +104,7 @@ def _overview(articles: list[Article]) -> Iterator[RenderableType]:
     for sense in (sense for article in articles for sense in article.senses):
         groups.setdefault((sense.row["relation"], sense.label), []).append(sense.row)
     for (code, label), rows in sorted(groups.items(), key=lambda group: -len(group[1])):
-        yield _text((code, "bold cyan"), (label, "cyan"), (_counted(len(rows), "nominal"), "dim"))
+        yield _text((code, "bold cyan"), (label, "cyan"), (counted(len(rows), "nominal"), "dim"))
         shown = [
             row["phrase"] + (f" ({row['frequency']})" if row["frequency"] > 1 else "")
             for row in rows[:_FOR_EACH_RELATION]

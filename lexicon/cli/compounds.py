@@ -5,9 +5,17 @@ from typing import Annotated
 
 import typer
 
-from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, Model
-from lexicon.cli.output import print_frames
-from lexicon.errors import InputError
+import lexicon
+from lexicon.cli.options import (
+    Encoding,
+    Format,
+    FormatOption,
+    InputTable,
+    LexiconLang,
+    Model,
+    phrases_or_table,
+)
+from lexicon.cli.output import print_answers
 
 app = typer.Typer()
 
@@ -21,7 +29,7 @@ def bracket(
         ),
     ] = None,
     input: InputTable = None,
-    lexicon: Annotated[
+    folder: Annotated[
         Path | None,
         typer.Option("--lexicon", metavar="DIR", help="Also weigh the counts of this lexicon's corpus."),
     ] = None,
@@ -29,23 +37,11 @@ def bracket(
         str, typer.Option("--method", help="`hybrid`, `adjacency` or `dependency`.")
     ] = "hybrid",
     model: Model = None,
-    lang: Annotated[
-        str | None,
-        typer.Option("--lang", help="The language of the phrases.", show_default="the lexicon's, or it"),
-    ] = None,
+    lang: LexiconLang = None,
     encoding: Encoding = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Give a long compound or a chain its tree, with a relation at each node."""
-    from lexicon.api.bracket import bracket
-
-    if bool(phrases) == bool(input):
-        raise InputError('give either phrases, such as "riforma del mercato del lavoro", or --input TABLE')
-    found = bracket(
-        input or phrases or [], lang=lang, lexicon=lexicon, method=method, model=model, encoding=encoding
-    )
-    faults = [] if input else found.drop_nulls("error").select("phrase", "error").rows()
-    if len(faults) < len(found) or input:
-        print_frames(found, format)
-    if faults:
-        raise InputError("; ".join(f"{phrase[:80]!r} has no tree: {error}" for phrase, error in faults[:5]))
+    given = phrases_or_table(phrases, input, "riforma del mercato del lavoro")
+    found = lexicon.bracket(given, lang=lang, lexicon=folder, method=method, model=model, encoding=encoding)
+    print_answers(found, format, "has no tree", is_table=bool(input))

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Option
@@ -27,11 +27,13 @@ from lexicon.errors import InputError
 
 app = typer.Typer()
 
+_NOT_FOR_READING = ("sheet", "rows", "model", "format")
 _ON_SCREEN = ("phrase", "n1", "prep", "n2", "pattern", "document", "line")
 
 
 @app.command()
 def extract(
+    context: typer.Context,
     paths: Texts,
     keep_excluded: Annotated[
         bool, Option("--keep-excluded", help="List what is left out too, and why.")
@@ -52,18 +54,9 @@ def extract(
     jobs: Jobs = None,
 ) -> None:
     """List the nominals of a text, in text order and in context."""
-    options: dict[str, Any] = {
-        "lang": lang,
-        "keep_excluded": keep_excluded,
-        "adjectives": adjectives,
-        "tagger": tagger,
-        "encoding": encoding,
-        "input_format": input_format,
-        "column": column,
-        "jobs": jobs,
-    }
+    options = {name: value for name, value in context.params.items() if name not in _NOT_FOR_READING}
     if sheet:
-        written = lexicon.label_sheet(paths, sheet, model=model, rows=rows, **options)
+        written = lexicon.label_sheet(output=sheet, model=model, rows=rows, **options)
         note(
             f"Wrote {sheet}: {len(written):,} to label. Fill in `relation`, with X for what is not a nominal."
         )
@@ -71,7 +64,7 @@ def extract(
         return
     if model or rows is not None:
         raise InputError("--model and --rows shape a sheet to label: add --sheet FILE")
-    found = lexicon.extract_batches(paths, **options)
+    found = lexicon.extract_batches(**options)
     if format is Format.table:
         found = (batch.select(*_ON_SCREEN, *["excluded"] * keep_excluded, "left", "right") for batch in found)
     print_frames(found, format)
@@ -79,6 +72,7 @@ def extract(
 
 @app.command()
 def tag(
+    context: typer.Context,
     paths: Texts,
     lang: Lang = "it",
     tagger: Annotated[str, TAGGER] = "fast",
@@ -89,14 +83,4 @@ def tag(
     jobs: Jobs = None,
 ) -> None:
     """Print a text as CoNLL-U, with lemmas, parts of speech, supersenses and synsets."""
-    lines = lexicon.tag(
-        paths,
-        lang=lang,
-        tagger=tagger,
-        wordnet=wordnet,
-        encoding=encoding,
-        input_format=input_format,
-        column=column,
-        jobs=jobs,
-    )
-    sys.stdout.writelines(f"{line}\n" for line in lines)
+    sys.stdout.writelines(f"{line}\n" for line in lexicon.tag(**context.params))

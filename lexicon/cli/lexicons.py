@@ -38,6 +38,7 @@ app = typer.Typer()
 @app.command()
 @unwinding_at_kill()
 def build(
+    context: typer.Context,
     paths: Annotated[
         list[Path] | None,
         Argument(
@@ -76,28 +77,7 @@ def build(
     ] = None,
 ) -> None:
     """Build a lexicon from a corpus, or from a list of terms."""
-    built = lexicon.build(
-        paths or (),
-        output,
-        terms=terms,
-        add=add,
-        replace=replace,
-        lang=lang,
-        model=model,
-        wordnet=wordnet,
-        base_iri=base_iri,
-        min_frequency=min_frequency,
-        adjectives=adjectives,
-        tagger=tagger,
-        senses=senses,
-        quote=quote,
-        store=store,
-        encoding=encoding,
-        input_format=input_format,
-        column=column,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
+    built = lexicon.build(**context.params)
     manifest = built.manifest
     words = f" from {manifest.words:,} words" if manifest.words else ""
     note(f"{manifest.entries:,} entries{words} in {built.path / 'lexicon.ttl'}")

@@ -6,12 +6,21 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from lexicon.errors import InputError
+
 
 class Format(StrEnum):
     table = "table"
     tsv = "tsv"
     csv = "csv"
     json = "json"
+
+
+def phrases_or_table(phrases: list[str] | None, table: Path | None, example: str) -> list[str] | Path:
+    """Whichever of the two was given."""
+    if bool(phrases) == bool(table):
+        raise InputError(f'give either phrases, such as "{example}", or --input TABLE')
+    return table or phrases or []
 
 
 FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the rows.")]

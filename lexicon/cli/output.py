@@ -13,6 +13,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from lexicon.cli.options import Format
+from lexicon.errors import InputError
 from lexicon.progress import Advance
 
 if TYPE_CHECKING:
@@ -29,6 +30,15 @@ def print_frames(frames: pl.DataFrame | Iterable[pl.DataFrame], format: Format) 
     batches: Iterator[pl.DataFrame] = iter([frames] if hasattr(frames, "columns") else frames)  # type: ignore[list-item]
     if (first := next(batches, None)) is not None:
         print_rows(first.columns, (row for batch in chain([first], batches) for row in batch.rows()), format)
+
+
+def print_answers(found: pl.DataFrame, format: Format, fault: str, *, is_table: bool) -> None:
+    """Print a row for each phrase. One that was typed, not read from a table, fails if it has an `error`."""
+    faults = [] if is_table else found.drop_nulls("error").select("phrase", "error").rows()
+    if len(faults) < len(found) or is_table:
+        print_frames(found, format)
+    if faults:
+        raise InputError("; ".join(f"{phrase[:80]!r} {fault}: {error}" for phrase, error in faults[:5]))
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], format: Format) -> None:

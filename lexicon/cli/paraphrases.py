@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 import lexicon
-from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, LexiconLang, Phrases
+from lexicon.cli.options import (
+    Encoding,
+    Format,
+    FormatOption,
+    InputTable,
+    LexiconLang,
+    Phrases,
+    phrases_or_table,
+)
 from lexicon.cli.output import print_frames
 from lexicon.errors import InputError
 
@@ -30,11 +38,8 @@ def paraphrase(
     format: FormatOption = Format.table,
 ) -> None:
     """Spell the relation out, with ranked prepositions and verbs."""
-    if bool(phrases) == bool(input):
-        raise InputError('give either phrases, such as "statua di pietra", or --input TABLE')
-    found = lexicon.paraphrase(
-        input or phrases or [], lexicon=folder, k=k, kind=kind, lang=lang, encoding=encoding
-    )
+    given = phrases_or_table(phrases, input, "statua di pietra")
+    found = lexicon.paraphrase(given, lexicon=folder, k=k, kind=kind, lang=lang, encoding=encoding)
     for phrase, error in [] if input else found.drop_nulls("error").select("phrase", "error").rows():
         raise InputError(f"{phrase[:80]!r} is not a nominal: {error}")
     print_frames(found if input else found.drop("error"), format)

@@ -5,9 +5,19 @@ from typing import Annotated
 
 import typer
 
-from lexicon.cli.options import Encoding, Format, FormatOption, InputTable, Lang, Model, Phrases, WordnetFile
-from lexicon.cli.output import note, print_frames, printable
-from lexicon.errors import InputError
+import lexicon
+from lexicon.cli.options import (
+    Encoding,
+    Format,
+    FormatOption,
+    InputTable,
+    Lang,
+    Model,
+    Phrases,
+    WordnetFile,
+    phrases_or_table,
+)
+from lexicon.cli.output import note, print_answers, printable
 
 app = typer.Typer()
 
@@ -31,25 +41,11 @@ def classify(
     format: FormatOption = Format.table,
 ) -> None:
     """Say what relation holds inside each nominal, and what its nouns mean."""
-    from lexicon.api.classify import classify
-
-    if bool(phrases) == bool(input):
-        raise InputError('give either phrases, such as "statua di pietra", or --input TABLE')
-    found = classify(
-        input or phrases or [],
-        lang=lang,
-        model=model,
-        wordnet=wordnet,
-        inventory=inventory,
-        encoding=encoding,
+    given = phrases_or_table(phrases, input, "statua di pietra")
+    found = lexicon.classify(
+        given, lang=lang, model=model, wordnet=wordnet, inventory=inventory, encoding=encoding
     )
-    faults = [] if input else found.drop_nulls("error").select("phrase", "error").rows()
-    if len(faults) < len(found) or input:
-        print_frames(found, format)
-    if faults:
-        raise InputError(
-            "; ".join(f"{phrase[:80]!r} is not a nominal: {error}" for phrase, error in faults[:5])
-        )
+    print_answers(found, format, "is not a nominal", is_table=bool(input))
 
 
 @app.command()
@@ -62,9 +58,7 @@ def train(
     encoding: Encoding = None,
 ) -> None:
     """Learn relations from your own labels, in any inventory."""
-    from lexicon.api.train import train
-
-    done = train(table, output, lang=lang, encoding=encoding)
+    done = lexicon.train(table, output, lang=lang, encoding=encoding)
     for line, fault in done.skipped[:10]:
         note(f"Skipped line {line}: {fault}")
     if len(done.skipped) > 10:

@@ -12,6 +12,7 @@ from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
 from lexicon.building.entries import OCCURRENCE, Build
 from lexicon.building.term_lists import as_occurrences
 from lexicon.corrections.editing import (
+    LONG_LEMMA,
     REVIEWED,
     Groups,
     Identity,
@@ -62,6 +63,18 @@ class Revision:
     def load(cls, folder: Path) -> "Revision":
         rest = json.loads((folder / "revision.json").read_bytes())
         return cls(pl.read_parquet(folder / "rows.parquet", glob=False), **rest)
+
+    def reasons(self) -> Iterator[tuple[int, str]]:
+        """The line of each correction that does not apply, and why it does not."""
+        outdated = dict(self.outdated)
+        for line, phrase in self.unmatched:
+            if line in outdated:
+                said = f"{outdated[line]}, said of {phrase!r},"
+                yield line, f"{said} is of an inventory that the lexicon had earlier"
+            elif line in self.refused:
+                yield line, f"nothing is applied to {phrase!r}, because {LONG_LEMMA}"
+            else:
+                yield line, f"no entry matches {phrase!r}"
 
     def applied(self, entries: pl.LazyFrame) -> pl.LazyFrame:
         """The entries as corrected."""

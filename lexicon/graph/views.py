@@ -6,11 +6,10 @@ from typing import Any, BinaryIO
 import networkx as nx
 import polars as pl
 
+from lexicon.rdf.syntax import NOT_XML
 from lexicon.resources.wordnet import with_ancestors
 
 _NOMINAL = ("relation", "confidence", "source", "frequency")
-# XML cannot hold these.
-_CONTROLS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 
 
 def senses_of(entries: pl.LazyFrame) -> pl.DataFrame:
@@ -83,7 +82,7 @@ def _nominals(senses: pl.DataFrame) -> nx.DiGraph:
 
 def _records(table: pl.DataFrame, *names: str) -> Iterator[tuple[Any, ...]]:
     """For each row, its values of `names` and then a dictionary of the rest."""
-    table = table.with_columns(pl.col(pl.String).str.replace_all(_CONTROLS, "\ufffd"))
+    table = table.with_columns(pl.col(pl.String).str.replace_all(NOT_XML, "\ufffd"))
     for ends, row in zip(
         table.select(names).iter_rows(), table.drop(names).iter_rows(named=True), strict=True
     ):

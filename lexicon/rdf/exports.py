@@ -6,20 +6,16 @@ from typing import BinaryIO
 import polars as pl
 from pyoxigraph import RdfFormat, parse, serialize
 
-from lexicon.errors import InputError
 from lexicon.rdf.about import About, header
+from lexicon.rdf.syntax import NOT_XML
 from lexicon.rdf.turtle import paragraphs, write_turtle
 from lexicon.rdf.wn_lmf import write_wn_lmf
 
 _SYNTAXES = {"ntriples": RdfFormat.N_TRIPLES, "jsonld": RdfFormat.JSON_LD, "rdfxml": RdfFormat.RDF_XML}
-FORMATS = ("turtle", *_SYNTAXES, "wn-lmf")
-_NOT_XML = r"[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]"
 
 
 def export(batches: Iterable[pl.DataFrame], about: About, file: BinaryIO, format: str = "turtle") -> None:
-    """Write batches of entries in one of the `FORMATS`, without holding more than a batch."""
-    if format not in FORMATS:
-        raise InputError(f"unknown format {format!r}: choose {', '.join(FORMATS)}")
+    """Write entries as `turtle`, `wn-lmf` or one of the `_SYNTAXES`, holding one batch at a time."""
     if format in ("rdfxml", "wn-lmf"):
         batches = map(_fit_for_xml, batches)
     if format == "turtle":
@@ -34,9 +30,8 @@ def export(batches: Iterable[pl.DataFrame], about: About, file: BinaryIO, format
 
 
 def _fit_for_xml(batch: pl.DataFrame) -> pl.DataFrame:
-    """XML cannot hold most control characters, even escaped."""
-    batch = batch.with_columns(pl.col(pl.String).exclude("key").str.replace_all(_NOT_XML, "\ufffd"))
+    batch = batch.with_columns(pl.col(pl.String).exclude("key").str.replace_all(NOT_XML, "\ufffd"))
     if not isinstance(getattr(batch.schema.get("attestations"), "inner", None), pl.Struct):
         return batch
-    fields = pl.field(["text", "document"]).cast(pl.String).str.replace_all(_NOT_XML, "\ufffd")
+    fields = pl.field(["text", "document"]).cast(pl.String).str.replace_all(NOT_XML, "\ufffd")
     return batch.with_columns(pl.col("attestations").list.eval(pl.element().struct.with_fields(fields)))

@@ -12,17 +12,14 @@ def pieces(path: Path, size: int) -> Iterator[bytes]:
     This holds for our Turtle, whose prefixes come first, whose empty lines stand only between statements,
     and which has no blank nodes.
     """
-    try:
-        with path.open("rb") as file:
-            header = b""
-            while (line := file.readline()).startswith(b"@prefix"):
-                header += line
-            if not header:
-                raise InputError("not the Turtle of a lexicon", path)
-            while body := line + file.read(size):
-                rest = [file.readline()]
-                while (line := file.readline()).strip():
-                    rest.append(line)
-                yield b"".join([header, body, *rest])
-    except OSError as error:
-        raise InputError(error.strerror or str(error), path) from error
+    with path.open("rb") as file:
+        header = b""
+        while (line := file.readline()).startswith(b"@prefix"):
+            header += line
+        if not header:
+            raise InputError("not the Turtle of a lexicon", path)
+        while body := line + file.read(size):
+            rest = [file.readline()]
+            while (line := file.readline()).strip():
+                rest.append(line)
+            yield b"".join([header, body, *rest])

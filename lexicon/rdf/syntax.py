@@ -11,6 +11,8 @@ from lexicon.rdf.vocabulary import UNSAFE, percent_encoded
 
 Text = pl.Expr | str
 
+# XML cannot hold most control characters, even escaped.
+NOT_XML = r"[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]"
 _ESCAPES = {chr(code): f"\\u{code:04X}" for code in (*range(32), *range(127, 160), 0x2028, 0x2029)} | {
     "\\": "\\\\",
     '"': '\\"',

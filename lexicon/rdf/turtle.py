@@ -10,9 +10,6 @@ from lexicon.rdf.induced import induced_senses
 from lexicon.rdf.nominals import nominals, prepared
 from lexicon.rdf.paraphrases import relation_mappings
 from lexicon.rdf.shared import Shared, shipped_concepts
-from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, check_base_iri
-
-__all__ = ["DEFAULT_BASE_IRI", "About", "check_base_iri", "paragraphs", "write_turtle"]
 
 # The text of this many rows is in memory at once, however large a batch is.
 _ROWS = 20_000

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -66,6 +67,13 @@ def write_table(
                 _write_text(frame, draft, kind)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror or error}", path) from error
+
+
+def table_bytes(frame: pl.DataFrame, format: str) -> bytes:
+    """What `write_table` would put in a file of this format: `tsv`, `csv` or `xlsx`."""
+    with TemporaryDirectory() as scratch:
+        write_table(frame, file := Path(scratch, f"table.{format}"))
+        return file.read_bytes()
 
 
 def _read_file(

@@ -2,7 +2,6 @@
 
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 import polars as pl
@@ -10,9 +9,10 @@ import polars as pl
 from lexicon import progress
 from lexicon.errors import InputError
 from lexicon.files import check_output, replacing
-from lexicon.text.tables import write_table
+from lexicon.text.tables import TABLE_SUFFIXES, table_bytes
 from lexicon.views.catalogue import Catalogue
 from lexicon.views.snapshot import Snapshot
+from lexicon.views.turtle import batches, built_turtle, quoter
 
 SUFFIXES = {
     "turtle": ".ttl",
@@ -25,7 +25,6 @@ SUFFIXES = {
     "csv": ".csv",
     "xlsx": ".xlsx",
 }
-_TABLES = ("tsv", "csv", "xlsx")
 _FIRST = (
     "phrase",
     "n1",
@@ -69,19 +68,17 @@ def _named(typed: str) -> str:
 
 def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None, quote: str | None) -> None:
     is_whole = keep is None and quote in (None, snapshot.manifest.settings.quote)
-    if format == "turtle" and is_whole and (turtle := snapshot.built_turtle()):
-        _copy(turtle, file)
-    elif format in _TABLES:
-        entries = snapshot.quoting(keep, quote)(
+    if format == "turtle" and is_whole and (turtle := built_turtle(snapshot)):
+        with turtle.open("rb") as written:
+            shutil.copyfileobj(written, file)
+    elif SUFFIXES[format] in TABLE_SUFFIXES:
+        entries = quoter(snapshot, keep, quote)(
             Catalogue(snapshot).rows(pl.lit(True) if keep is None else keep)
         )
         quoted_first = pl.element().sort_by(pl.element().struct["text"].is_null(), maintain_order=True)
         example = pl.col("attestations").list.eval(quoted_first).list.first().struct
         columns = (*_FIRST, pl.exclude(*_FIRST, "attestations"), example["text"].alias("attestation"))
-        with TemporaryDirectory() as scratch:
-            table = Path(scratch, f"lexicon.{format}")
-            write_table(entries.select(*columns, example.field("document", "line")), table)
-            _copy(table, file)
+        file.write(table_bytes(entries.select(*columns, example.field("document", "line")), format))
     elif format == "graphml":
         from lexicon.graph.views import noun_network, senses_of, write_graphml
 
@@ -91,9 +88,4 @@ def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None
     else:
         from lexicon.rdf.exports import export as export_rdf
 
-        export_rdf(snapshot.batches(keep, quote), snapshot.about, file, format)
-
-
-def _copy(path: Path, file: BinaryIO) -> None:
-    with path.open("rb") as written:
-        shutil.copyfileobj(written, file)
+        export_rdf(batches(snapshot, keep, quote), snapshot.about, file, format)

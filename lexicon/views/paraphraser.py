@@ -16,9 +16,8 @@ from lexicon.paraphrases.patterns import LEVELS, PREPOSITION
 from lexicon.paraphrases.suggestions import KINDS, suggestions
 from lexicon.paraphrases.wording import Wording
 from lexicon.relations.interpreter import Interpreter
-from lexicon.resources.languages import Language, language
 from lexicon.views.concordance import lines_at
-from lexicon.views.snapshot import LexiconLike, Snapshot, snapshot_of
+from lexicon.views.snapshot import LexiconLike, snapshot_and_language
 
 # What similar nominals suggest counts as this many of the corpus's joinings.
 _SUGGESTED = 6
@@ -29,12 +28,7 @@ Pattern = dict[str, Any]
 
 class Paraphraser:
     def __init__(self, lexicon: LexiconLike | None, lang: str | None) -> None:
-        self._snapshot: Snapshot | None = None
-        if lexicon is not None:
-            self._snapshot = snapshot_of(lexicon)
-        self._lang: Language = language(
-            self._snapshot.check_language(lang) if self._snapshot else lang or "it"
-        )
+        self._snapshot, self._lang = snapshot_and_language(lexicon, lang)
         self._interpreter = Interpreter(self._lang)
 
     def ranked(self, table: pl.DataFrame) -> list[tuple[dict[str, Any], list[Pattern]]]:

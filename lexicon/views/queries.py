@@ -8,6 +8,7 @@ from lexicon.rdf.sparql import Result, run_query
 from lexicon.rdf.stock import query_text, stock_queries
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.sparql_functions import sparql_functions
+from lexicon.views.stores import store_of
 
 
 def query_snapshots(
@@ -15,7 +16,7 @@ def query_snapshots(
 ) -> Result:
     """Run a query on the triples of all the snapshots. A stock query takes its `phrase` in any form."""
     text = query_text(query)  # a mistake in the name should not wait for a store to load
-    store, functions = snapshots[0].store_with(snapshots[1:]), sparql_functions(lambda: snapshots[0])
+    store, functions = store_of(snapshots[0], snapshots[1:]), sparql_functions(lambda: snapshots[0])
     result = run_query(store, text, bindings=bindings, graph=graph, functions=functions)
     name = next((name for name in bindings if name.lstrip("?$") == "phrase"), None)
     if name is None or all(text != stock.text for stock in stock_queries()):

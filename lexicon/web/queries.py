@@ -5,8 +5,6 @@ import re
 import time
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from pyoxigraph import Literal
@@ -19,7 +17,7 @@ from lexicon.errors import QueryError
 from lexicon.rdf.bindings import bind
 from lexicon.rdf.sparql import Result
 from lexicon.rdf.stock import StockQuery, stock_queries
-from lexicon.text.tables import write_table
+from lexicon.text.tables import table_bytes
 from lexicon.views.catalogue import Catalogue
 from lexicon.web.negotiation import GRAPHS, SOLUTIONS, form
 from lexicon.web.pool import Reply
@@ -115,11 +113,7 @@ async def _download(request: Request, text: str, suffix: str, name: str) -> Resp
 
 def _sheet(reply: Reply, suffix: str) -> bytes:
     found = table(reply)
-    with TemporaryDirectory() as scratch:
-        write_table(
-            Result(found.columns, iter(found.rows)).to_polars(), file := Path(scratch, f"results.{suffix}")
-        )
-        return file.read_bytes()
+    return table_bytes(Result(found.columns, iter(found.rows)).to_polars(), suffix)
 
 
 ROUTES = [Route("/query", query_page, methods=["GET", "POST"])]

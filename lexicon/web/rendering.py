@@ -15,6 +15,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from lexicon.corrections.sheet import READING
+from lexicon.errors import counted
 from lexicon.rdf.about import About
 from lexicon.rdf.vocabulary import concepts, local_name, prefixes
 from lexicon.relations.inventories import inventory
@@ -56,11 +57,6 @@ def marked(text: str, row: Mapping[str, Any]) -> tuple[str, str, str]:
         if found := re.search(rf"\b{pattern}", text, re.IGNORECASE):
             return text[: found.start()], found[0], text[found.end() :]
     return text, "", ""
-
-
-def counted(number: int, one: str, several: str | None = None) -> str:
-    """`1 entry`, `1,200 entries`."""
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
 def shortened(value: str, about: About) -> tuple[str, str | None]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from starlette.exceptions import HTTPException
@@ -13,6 +14,7 @@ from lexicon.api.lexicon import Lexicon
 from lexicon.errors import InputError
 from lexicon.views.catalogue import Catalogue
 from lexicon.views.snapshot import Snapshot
+from lexicon.views.stores import store_path
 from lexicon.web.pool import Limits, Pool, Reply
 from lexicon.web.worker import Job
 
@@ -114,7 +116,7 @@ class Site:
         if self._store[0] is not snapshot:
             async with self._storing:
                 if self._store[0] is not snapshot:
-                    self._store = snapshot, str(await _derived(snapshot.store_path))
+                    self._store = snapshot, str(await _derived(partial(store_path, snapshot)))
         return self._store[1]
 
 

@@ -102,9 +102,7 @@ def test_what_a_killed_export_leaves_goes_with_the_next_one(built, tmp_path):
 
 
 def test_a_terminated_export_leaves_nothing(built, tmp_path):
-    script = (
-        "import os, lexicon.cli, lexicon.views.export as e; e._copy = lambda *a: os.kill(os.getpid(), 15); "
-    )
+    script = "import os, shutil, lexicon.cli; shutil.copyfileobj = lambda *a: os.kill(os.getpid(), 15); "
     done = subprocess.run(
         [sys.executable, "-c", f"{script}lexicon.cli.main()", "export", built.path, "-o", tmp_path / "a.ttl"]
     )

@@ -11,6 +11,7 @@ from pyoxigraph import RdfFormat, Store
 
 import lexicon
 from lexicon.resources.languages import language
+from lexicon.views import stores
 
 COMMON = "cane da caccia"
 QUOTED = """PREFIX frac: <http://www.w3.org/ns/lemon/frac#> PREFIX rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#>
@@ -101,7 +102,7 @@ def test_after_corrections_the_store_and_the_export_agree(large, tmp_path):
     own.correct("vaso di rame", "reject")
     own.correct(COMMON, n1="cagna")
     assert b"vaso-di-rame" not in exported(own)
-    assert set(own.snapshot().store) == set(store_of(exported(own)))
+    assert set(stores.store_of(own.snapshot())) == set(store_of(exported(own)))
 
 
 def stated(built):

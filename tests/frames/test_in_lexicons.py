@@ -6,6 +6,7 @@ from pyoxigraph import RdfFormat, Store
 import lexicon
 from lexicon.errors import InputError
 from lexicon.resources.cache import shipped
+from lexicon.views import stores
 
 TERMS = "giacca di velluto\ncamicia di lino\ngonna di seta\nattacco dei vichinghi\nsgrunfio di pietra\n"
 
@@ -76,7 +77,7 @@ def test_corrections_are_certain_and_leave_the_store_as_a_full_write_would(cloth
     clothes.export(tmp_path / "all.ttl")
     whole = Store()
     whole.load(path=tmp_path / "all.ttl", format=RdfFormat.TURTLE)
-    assert set(clothes.snapshot().store) == set(whole)
+    assert set(stores.store_of(clothes.snapshot())) == set(whole)
 
 
 def test_a_new_frame_drops_the_role_that_was_given_in_the_old(clothes):

@@ -15,6 +15,7 @@ from lexicon.resources.encoders import Encoder
 from lexicon.senses.induction import inducer
 from lexicon.senses.induction.fixed import fixed_string
 from lexicon.senses.induction.substitutes import substitutes
+from lexicon.views import stores
 
 SOCCER, CALCIUM = "00478262-n", "14632648-n"
 BANKS = {
@@ -145,7 +146,9 @@ def test_a_correction_leaves_the_store_as_a_full_write_would(mixed, tmp_path):
     own.correct("carbonato di calcio", "reject")
     own.export(file := io.BytesIO())
     assert b"nl:InducedSense" in file.getvalue()
-    assert len(rdflib.Graph().parse(data=file.getvalue(), format="turtle")) == len(own.snapshot().store)
+    assert len(rdflib.Graph().parse(data=file.getvalue(), format="turtle")) == len(
+        stores.store_of(own.snapshot())
+    )
 
 
 def test_the_command_prints_the_senses_and_draws_them(mixed, command, tmp_path):

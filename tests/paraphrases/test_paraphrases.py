@@ -12,6 +12,7 @@ from lexicon.errors import InputError
 from lexicon.paraphrases.patterns import PATTERNS, VERB, of_reading
 from lexicon.relations.model import shipped_model
 from lexicon.resources.languages import language
+from lexicon.views import stores
 
 TEXT = """
 The olive oil was sold at the market. They buy oil pressed from olives.
@@ -107,7 +108,7 @@ def test_a_correction_changes_the_paraphrase_and_the_poles(english, tmp_path):
     assert own.lookup("plastic fork").select("order", "relation2").row(0) == ("TL", None)
     own.export(turtle := tmp_path / "corrected.ttl")
     (whole := Store()).load(path=turtle)
-    assert set(own.snapshot().store) == set(whole)
+    assert set(stores.store_of(own.snapshot())) == set(whole)
 
 
 def test_a_sense_links_to_its_pattern_in_the_rdf(english):

@@ -6,7 +6,8 @@ import polars as pl
 from pyoxigraph import RdfFormat, Store
 
 from lexicon.extraction.keys import entry_key
-from lexicon.rdf.turtle import About, write_turtle
+from lexicon.rdf.about import About
+from lexicon.rdf.turtle import write_turtle
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet
 

@@ -87,6 +87,6 @@ def test_wn_validates_the_wordnet_of_a_corpus(tmp_path, lang):
         assert validation(tmp_path / "lexicon.xml") == ["passed"]
 
 
-def test_an_unknown_format_names_the_known_ones():
+def test_an_unknown_format_names_the_known_ones(built):
     with pytest.raises(InputError, match="wn-lmf"):
-        exported("pdf", entries())
+        built.export(io.BytesIO(), "pdf")

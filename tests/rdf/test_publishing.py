@@ -20,6 +20,7 @@ from rdf.rdf_servers import ALL, CAP
 from lexicon.errors import InputError
 from lexicon.rdf.publishing import PublishError, publish
 from lexicon.rdf.sparql import run_query
+from lexicon.views import stores
 
 SMALL = 8000
 OLD = b"@prefix : <urn:old:> .\n\n" + b"".join(b":s%d :p 'citt\\u00E0' .\n\n" % n for n in range(300))
@@ -209,7 +210,7 @@ def test_an_interrupted_command_leaves_a_whole_graph(server, proxy, send, graph,
         os.kill(command.pid, stop)
         assert command.wait(60) == 130 and b"Traceback" not in command.stderr.read()
     time.sleep(0.5)
-    assert len(server.held(graph)) == (len(built.snapshot().store) if moment == "MOVE" else 300)
+    assert len(server.held(graph)) == (len(stores.store_of(built.snapshot())) if moment == "MOVE" else 300)
     assert server.drafts() == []
 
 

@@ -1,0 +1,32 @@
+# The public names. `__init__.py` reads this list, and imports each on first use.
+
+from .api.agreement import agreement as agreement
+from .api.analogy import relational_similarity as relational_similarity
+from .api.bracket import bracket as bracket
+from .api.build import build as build
+from .api.celli_nissim import celli_nissim as celli_nissim
+from .api.classify import classify as classify
+from .api.evaluate import evaluate as evaluate
+from .api.extract import extract as extract
+from .api.extract import extract_batches as extract_batches
+from .api.graph import Networks as Networks
+from .api.kim_baldwin import kim_baldwin as kim_baldwin
+from .api.lexicon import Lexicon as Lexicon
+from .api.neighbours import neighbours as neighbours
+from .api.neighbours import word_similarity as word_similarity
+from .api.paraphrase import paraphrase as paraphrase
+from .api.preposition import preposition as preposition
+from .api.query import query as query
+from .api.rules import rules as rules
+from .api.sheet import label_sheet as label_sheet
+from .api.tag import tag as tag
+from .api.train import train as train
+from .errors import InputError as InputError
+from .errors import LexiconError as LexiconError
+from .errors import QueryError as QueryError
+from .errors import ResourceError as ResourceError
+from .rdf.stock import stock_queries as stock_queries
+from .similarity.classifier import NeighboursClassifier as NeighboursClassifier
+from .web.pool import Limits as Limits
+from .web.server import serve as serve
+from .web.server import serving as serving

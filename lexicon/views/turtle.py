@@ -1,0 +1,73 @@
+"""A snapshot as Turtle: its entries in order, with the quotations that may be published."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from lexicon import progress
+from lexicon.building.quotations import SMALL_CORPUS, chosen_quotations, quoting
+from lexicon.files import read_arrow, replacing
+from lexicon.rdf.turtle import write_turtle
+from lexicon.seals import checksum
+from lexicon.views.snapshot import Snapshot
+
+
+def batches(
+    snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
+) -> Iterator[pl.DataFrame]:
+    """The entries that pass `keep`, in the Turtle's order, with the quotations that may be published."""
+    return map(quoter(snapshot, keep, quote), snapshot.revision.batches(snapshot.build, keep))
+
+
+def quoter(
+    snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
+) -> Callable[[pl.DataFrame], pl.DataFrame]:
+    """A function that removes from entries the text that may not be published."""
+
+    quote = replace(snapshot.manifest.settings, quote=quote or snapshot.manifest.settings.quote).quote
+    if quote == "all" or (quote == "tenth" and snapshot.manifest.words <= SMALL_CORPUS):
+        return lambda entries: entries
+    occurrences, words = snapshot.build.scan("occurrences"), snapshot.manifest.words
+    if quote == "none":
+        chosen = chosen_quotations(snapshot.entries().clear(), occurrences.clear(), 0)
+    elif keep is not None:
+        chosen = chosen_quotations(snapshot.entries().filter(keep), occurrences, words)
+    else:  # chosen from the entries as built, so that a correction changes no other entry
+
+        def choose(draft: Path) -> None:
+            chosen_quotations(snapshot.build.scan("entries"), occurrences, words).write_ipc(
+                draft / "chosen.arrow"
+            )
+
+        chosen = read_arrow(snapshot.derived("quotations", choose) / "chosen.arrow")
+    return lambda entries: quoting(entries, chosen, snapshot.revision.moved)
+
+
+def save_turtle(snapshot: Snapshot, file: Path) -> None:
+
+    with progress.task("Writing Turtle"), file.open("wb") as stream:
+        write_turtle(stream, batches(snapshot), snapshot.about)
+
+
+def built_turtle(snapshot: Snapshot) -> Path | None:
+    """`lexicon.ttl`, if it holds this snapshot. One that is damaged is set aside, and written again."""
+    if not snapshot.is_as_built:
+        return None
+    file = snapshot.folder.turtle(snapshot.manifest)
+    if file.is_file() and checksum(file) == snapshot.manifest.turtle_checksum:
+        return file
+    # A later build replaces the Turtle with its own.
+    is_outdated = snapshot.folder.is_built() and snapshot.folder.manifest().build != snapshot.manifest.build
+    if is_outdated or not os.access(file.parent, os.W_OK):
+        return None
+    with replacing(file) as draft:
+        save_turtle(snapshot, draft)
+        aside = ""
+        if file.is_file() and file.stat().st_size:  # it may hold an edit of the user's
+            aside = f". What was there is in {file.replace(file.with_suffix('.damaged'))}"
+    warnings.warn(f"{file} was damaged, changed or missing, and has been written again{aside}", stacklevel=2)
+    return file
