@@ -9,7 +9,7 @@ import pytest
 import lexicon
 from lexicon import InputError
 from lexicon.building import shards
-from lexicon.building.folder import Folder
+from lexicon.building.folder import FORMAT, Folder
 
 NEW = "Il campanile del duomo è alto. " * 20 + "\n\n" + "La chiave della cantina è persa. " * 20
 BUILD = """
@@ -112,6 +112,6 @@ def test_a_reader_goes_on_through_a_rebuild(own, write):
 
 def test_a_lexicon_of_a_later_format_is_refused_and_not_replaced(own, sample):
     manifest = own.path / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 99'))
+    manifest.write_text(manifest.read_text().replace(f'"format": {FORMAT}', '"format": 99'))
     with pytest.raises(InputError, match="newer release"):
         lexicon.build(sample, own.path)

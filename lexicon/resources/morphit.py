@@ -39,7 +39,7 @@ class FullForms:
 
     >>> from lexicon.resources.languages import language
     >>> full_forms(language("it")).readings("conti")
-    {'NOUN': 'conto', 'VERB': 'contare', 'attested': ''}
+    {'PROPN': 'Conti', 'NOUN': 'conto', 'VERB': 'contare', 'attested': ''}
     """
 
     def __init__(self, folder: Path, verb_ending_letters: int) -> None:
