@@ -7,6 +7,7 @@ import pytest
 import lexicon
 from lexicon import InputError
 
+EXPECTED = "expected a phrase like noun + preposition + noun"
 LABELS = {
     "Materia": "tavolo di legno|muro di mattoni|anello d'oro|vaso di vetro|borsa di pelle|scala di marmo|"
     "camicia di seta|pentola di rame|tetto di paglia|sedia di plastica|maglia di lana|porta di ferro",
@@ -54,7 +55,7 @@ def test_a_table_gives_one_row_for_each_row(write):
     )
     found = lexicon.classify(str(table))
     assert found["relation"].to_list() == [None, "LL", None, "LL"]
-    assert found["error"].to_list() == ["one word only", None, "empty", None]
+    assert found["error"].to_list() == [f"one word only; {EXPECTED}", None, f"no words; {EXPECTED}", None]
 
 
 def test_no_phrases_give_the_same_columns():
@@ -70,7 +71,7 @@ def test_classifying_loads_no_heavy_library():
 
 def test_training_reports_what_it_used_and_writes_one_file(trained):
     assert trained.relations == {"Materia": 13, "Quantità": 12, "Scopo": 12}
-    assert (trained.inventory, trained.skipped) == (None, [(41, "one word only")])
+    assert (trained.inventory, trained.skipped) == (None, [(41, f"one word only; {EXPECTED}")])
     assert {file.name for file in trained.model.parent.iterdir()} == {"labels.csv", "mine"}
 
 
@@ -145,5 +146,5 @@ def test_a_phrase_that_is_no_nominal_is_one_line_and_a_failure(command):
     assert (done.returncode, done.stdout, done.stderr) == (
         1,
         "",
-        "lexicon: 'cane' is not a nominal: one word only\n",
+        f"lexicon: 'cane' is not a nominal: one word only; {EXPECTED}\n",
     )

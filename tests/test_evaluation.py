@@ -45,7 +45,7 @@ def test_each_figure_counts_the_rows_that_it_should(ours):
     assert found.relations.row(1) == ("OP", 3, 0.75, 1, pytest.approx(6 / 7))
     assert found.prepositions.select("prep", "rows", "accuracy").rows() == [("di", 5, 0.8)]
     assert "learned from their entries: 2 rows" in found.notes[0]
-    assert "line 4 (one word only)" in found.notes[1]
+    assert "line 4 (one word only;" in found.notes[1]
 
 
 def test_a_table_that_the_model_has_learned_is_refused(ours, model):

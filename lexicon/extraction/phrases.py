@@ -141,13 +141,14 @@ def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> 
 
 
 def _errors(rows: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.Series:
-    """Why each row is not a nominal, or null."""
+    """Why each row is not a nominal, with what would be one; or null."""
     errors, unread = pl.Series("error", [None] * len(rows), pl.String), rows["pattern"].is_null()
     if not unread.any():
         return errors
     faults = _faults(words.filter(unread.gather(words["sentence"])), lang)
-    errors = errors.scatter(unread.arg_true(), "empty").scatter(faults["sentence"], faults["error"])
-    return errors.scatter((rows["phrase"].str.len_chars() > _LONGEST).arg_true(), "too many words")
+    errors = errors.scatter(unread.arg_true(), "no words").scatter(faults["sentence"], faults["error"])
+    errors = errors.scatter((rows["phrase"].str.len_chars() > _LONGEST).arg_true(), "too many words")
+    return errors + f"; expected a phrase like {main_pattern(lang).in_words}"
 
 
 def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:

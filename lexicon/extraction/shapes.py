@@ -10,7 +10,13 @@ from lexicon.extraction.word_classes import contractions, determiners, prepositi
 from lexicon.resources.languages import Language
 
 FILE = "patterns.toml"
-CLASSES = ("N", "A", "P", "Pdet", "D")
+CLASSES = {
+    "N": "noun",
+    "A": "adjective",
+    "P": "preposition",
+    "Pdet": "preposition with article",
+    "D": "determiner",
+}
 # The shapes that a nominal's columns can hold: two nouns with a link, or a run of up to eight.
 _POSSIBLE = re.compile(r"N( A)? (P|Pdet)( D)* N|N( N){1,7}")
 
@@ -32,6 +38,11 @@ class Pattern:
     classes: tuple[str, ...]
     head_first: bool
     optional: bool
+
+    @property
+    def in_words(self) -> str:
+        """The pattern for a message: noun + preposition + noun."""
+        return " + ".join(CLASSES.get(symbol, symbol) for symbol in self.symbols)
 
     @property
     def has_link(self) -> bool:

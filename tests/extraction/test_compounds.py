@@ -129,7 +129,7 @@ def test_a_long_compound_is_named_by_all_its_nouns():
     ],
 )
 def test_a_typed_phrase_that_is_no_compound_says_why(phrase, error):
-    assert typed(phrase)["error"].item() == error
+    assert typed(phrase)["error"].item() == f"{error}; expected a phrase like noun + noun"
 
 
 WORDS = ["the", "a", "oil", "prices", "OIL", "Bank", "rose", "pct", "of", "long-term", "wheat", "exports"]

@@ -103,8 +103,8 @@ def test_an_unknown_noun_is_not_made_a_plural():
 @pytest.mark.parametrize(
     ("phrase", "error"),
     [
-        (None, "empty"),
-        ("  ", "empty"),
+        (None, "no words"),
+        ("  ", "no words"),
         ("casa", "one word only"),
         ("casa bianca", "no preposition"),
         ("caffè senza zucchero", "a preposition other than a, con, da, di, in, per, su, tra"),
@@ -118,7 +118,7 @@ def test_an_unknown_noun_is_not_made_a_plural():
 )
 def test_a_phrase_that_is_no_nominal_says_why(phrase, error):
     row = parsed(phrase)
-    assert (row["error"], row["n1"]) == (error, None)
+    assert (row["error"], row["n1"]) == (f"{error}; expected a phrase like noun + preposition + noun", None)
 
 
 def test_other_columns_are_kept_and_ours_are_replaced():

@@ -43,7 +43,7 @@ def test_a_preposition_in_english(as_in_the_manual, write, tmp_path):
         ("oil-export", "oil exports", "N+N", "MH", 1),
     ]
     errors = lexicon.classify(["angle of attack", "cure for cancer"], lang="en")["error"].to_list()
-    assert errors == [None, "it fits none of the patterns N+of+N"]
+    assert errors == [None, "it fits none of the patterns N+of+N; expected a phrase like noun + noun"]
 
 
 def test_the_models_read_the_head_as_the_head_on_either_side(as_in_the_manual):
