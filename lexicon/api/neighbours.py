@@ -80,4 +80,6 @@ def word_similarity(word: str, others: Strings, *, measure: str = MEASURE, lang:
 
 @cache
 def _of_table(lang: Language, measure: str) -> Neighbourhood:
+    if labelled_nominals(lang).is_empty():
+        raise InputError(f"{lang.name} has no labelled nominals to search: give a lexicon with --lexicon")
     return Neighbourhood(labelled_nominals(lang), lang, measure)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lexicon.resources.packages import nltk_corpus
+from lexicon.resources.princeton import lines, synset_records
 
 # One inflected form: regular expressions and their replacements, of which the first that fits is used.
 Inflection = Sequence[Sequence[str]]
@@ -11,7 +11,9 @@ Inflection = Sequence[Sequence[str]]
 
 def inflected(name: str, pos: str, inflections: Sequence[Inflection]) -> Iterator[tuple[str, str, str]]:
     """The form, UPOS and lemma of each single word in WordNet's files for `name`, such as `noun`."""
-    written = sorted(set(_lemmas(name)))
+    # An adjective may carry a mark of its position: galore(ip).
+    words = (word.partition("(")[0] for synset in synset_records(name) for word in synset.words)
+    written = sorted({word for word in words if "_" not in word})
     lemmas = [word for word in written if word.islower() or pos != "NOUN"]
     regular = {
         form: lemma
@@ -19,8 +21,7 @@ def inflected(name: str, pos: str, inflections: Sequence[Inflection]) -> Iterato
         for rules in inflections
         for form in _form(lemma, rules)
     }
-    lines = (nltk_corpus("wordnet") / f"{name}.exc").read_text(encoding="ascii").splitlines()
-    irregular = {form: lemma for form, lemma, *_ in map(str.split, lines) if "_" not in form}
+    irregular = {form: lemma for form, lemma, *_ in map(str.split, lines(f"{name}.exc")) if "_" not in form}
     own = {lemma.lower(): lemma.lower() for lemma in lemmas}
     # WordNet lists years and sales as nouns, but they are plurals first. Seed and need are verbs first.
     forms = (own | regular if pos == "NOUN" else regular | own) | irregular
@@ -29,14 +30,6 @@ def inflected(name: str, pos: str, inflections: Sequence[Inflection]) -> Iterato
             yield form, pos, lemma
     if pos == "NOUN":
         yield from ((word.lower(), "PROPN", word) for word in written if not word.islower())
-
-
-def _lemmas(name: str) -> Iterator[str]:
-    with (nltk_corpus("wordnet") / f"data.{name}").open(encoding="ascii") as file:
-        for fields in (line.split() for line in file if not line.startswith(" ")):
-            words = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
-            # An adjective may carry a mark of its position: galore(ip).
-            yield from (word.partition("(")[0] for word in words if "_" not in word)
 
 
 def _form(lemma: str, rules: Inflection) -> list[str]:

@@ -1,20 +1,20 @@
 """The noun hierarchy of WordNet 3.0 and a language's words in it, as tables.
 
-wn answers some 300 questions a second, so it is read once into the cache. Code names a synset by its row:
+Each wordnet is read once into the cache. Code names a synset by its row:
 its place in WordNet's `data.noun`. Users see its id, such as `03383948-n`.
 """
 
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
-from types import ModuleType
 
 import polars as pl
 
 from lexicon.errors import InputError
 from lexicon.files import read_arrow
+from lexicon.resources import wn_tables
 from lexicon.resources.cache import cached
 from lexicon.resources.credits import Resource
 from lexicon.resources.languages import Language
@@ -29,17 +29,14 @@ SUPERSENSES = (
 )
 
 
-def _table(name: str, read: Callable[[ModuleType], pl.DataFrame]) -> pl.DataFrame:
-    def make(draft: Path) -> None:
-        from lexicon.resources import wn_tables  # imports wn, which later runs do without
-
-        read(wn_tables).write_ipc(draft / "table.arrow")
-
-    return read_arrow(cached(f"{name}-v1", make) / "table.arrow")
+def _table(name: str, read: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+    return read_arrow(
+        cached(f"{name}-v1", lambda draft: read().write_ipc(draft / "table.arrow")) / "table.arrow"
+    )
 
 
 def _english_senses() -> pl.DataFrame:
-    return _table(f"senses-{ENGLISH}", lambda tables: tables.english_senses())
+    return _table(f"senses-{ENGLISH}", wn_tables.english_senses)
 
 
 def _digest(file: Path) -> str:
@@ -57,7 +54,7 @@ def synsets() -> pl.DataFrame:
     (rows), `ancestors` (rows, nearest first, itself included) with their `distances`, `depth` (the longest
     path to the root), and `count` (occurrences in SemCor).
     """
-    return _table("synsets", lambda tables: tables.synsets(_english_senses()))
+    return _table("synsets", lambda: wn_tables.synsets(_english_senses()))
 
 
 def with_ancestors(ids: pl.Series) -> pl.DataFrame:
@@ -85,14 +82,14 @@ class Wordnet:
         if self.file is None:
             tables = [self._senses(name) for name in self.lang.wordnets]
             return pl.concat(tables).unique(["lemma", "synset"], keep="first", maintain_order=True)
-        return _table(f"senses-{_digest(self.file)}", lambda tables: tables.senses_of_file(self.file))
+        return _table(f"senses-{_digest(self.file)}", partial(wn_tables.senses_of_file, self.file))
 
     @property
     def credits(self) -> dict[str, Resource]:
         """The title, version and licence that the user's file gives for each wordnet in it."""
         if self.file is None:
             return {}
-        stated = _table(f"credits-{_digest(self.file)}", lambda tables: tables.credits_of_file(self.file))
+        stated = _table(f"credits-{_digest(self.file)}", partial(wn_tables.credits_of_file, self.file))
         return {f"wordnet-{name}": Resource(*fields) for name, *fields in stated.rows()}
 
     @cached_property
@@ -110,10 +107,10 @@ class Wordnet:
         return self.lang.file(path.name) if name != ENGLISH and len(path.parts) == 1 else None
 
     def _senses(self, name: str) -> pl.DataFrame:
-        def read(tables: ModuleType) -> pl.DataFrame:
+        def read() -> pl.DataFrame:
             path = self._declared(name)
             file = self._own_file(name) or nltk_corpus(path.parent.as_posix()) / path.name
-            return tables.senses_of_tab(file, name, synsets()["id"])
+            return wn_tables.senses_of_tab(file, name, synsets()["id"])
 
         return _english_senses() if name == ENGLISH else _table(f"senses-{self.sources[name]}", read)
 

@@ -16,6 +16,7 @@ from lexicon.paraphrases.patterns import LEVELS, PREPOSITION
 from lexicon.paraphrases.suggestions import KINDS, suggestions
 from lexicon.paraphrases.wording import Wording
 from lexicon.relations.interpreter import Interpreter
+from lexicon.relations.model import MODEL
 from lexicon.views.concordance import lines_at
 from lexicon.views.snapshot import LexiconLike, snapshot_and_language
 
@@ -29,7 +30,9 @@ Pattern = dict[str, Any]
 class Paraphraser:
     def __init__(self, lexicon: LexiconLike | None, lang: str | None) -> None:
         self._snapshot, self._lang = snapshot_and_language(lexicon, lang)
-        self._interpreter = Interpreter(self._lang)
+        # The listed patterns go by the language's own relations, so its own model comes first.
+        build = self._snapshot.build if self._snapshot and not self._lang.has_model(MODEL) else None
+        self._interpreter = build.interpreter if build else Interpreter(self._lang)
 
     def ranked(self, table: pl.DataFrame) -> list[tuple[dict[str, Any], list[Pattern]]]:
         """Each row as an interpreted nominal, with all its patterns, best first."""

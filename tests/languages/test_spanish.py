@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import httpx
 import pytest
 
 import lexicon
@@ -107,6 +108,15 @@ def test_what_needs_a_missing_model_says_so(work, write):
         lexicon.extract(write("a.txt", "La casa de piedra."), lang="es")
     with pytest.raises(lexicon.LexiconError, match=r"Spanish has no relations model.*--model"):
         lexicon.classify("casa de piedra", lang="es")
+    with pytest.raises(InputError, match=r"Spanish has no labelled nominals.*--lexicon"):
+        lexicon.neighbours("casa de piedra", lang="es")
+
+
+def test_the_explorer_shows_it(spanish):
+    with lexicon.serving(spanish) as url, httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+        for page in ("/", "/entry/casa-de-piedra", "/noun/piedra", "/search?q=casas"):
+            shown = client.get(page, headers={"Accept": "text/html"}, follow_redirects=True)
+            assert (page, shown.status_code, "piedra" in shown.text) == (page, 200, True)
 
 
 def test_three_files_are_enough(work, tmp_path, monkeypatch):

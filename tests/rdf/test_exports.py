@@ -8,12 +8,12 @@ import rdflib
 import wn
 from pyoxigraph import RdfFormat
 from rdf.rdf_samples import about, entries, in_memory, induced
+from wn_database import wn_folder
 
 import lexicon
 from lexicon.errors import InputError
 from lexicon.rdf.exports import export
 from lexicon.resources.languages import language
-from lexicon.resources.wn_database import wn_folder
 
 ODD = 'l\'<a> & "b"\x01'
 

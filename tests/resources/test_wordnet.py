@@ -1,10 +1,9 @@
 import pytest
-import wn
+from wn_database import opened
 
 from lexicon import InputError
 from lexicon.resources.languages import language
 from lexicon.resources.vectors import vectors
-from lexicon.resources.wn_database import opened
 from lexicon.resources.wordnet import Wordnet, synsets, wordnet
 
 ITALIAN = language("it")
@@ -29,11 +28,13 @@ def test_lexical_gaps_are_no_words():
     assert not wordnet(ITALIAN).senses["written"].str.contains("GAP!").any()
 
 
-def test_the_users_own_wn_setting_is_left_as_it_was():
-    before = wn.config.database_path
-    with opened() as english:
-        assert "i46360" in {synset.ili for synset in english.synsets("dog")}
-    assert wn.config.database_path == before
+def test_the_tables_say_what_wn_says():
+    english = wordnet(language("en"))
+    with opened() as theirs:
+        for word in ("dog", "bank", "swimming pool"):
+            ours = synsets()[english.synsets_of(word)].select("ili", "lemmas", "gloss").rows()
+            found = [sense.synset() for entry in theirs.words(word) for sense in entry.senses()]
+            assert sorted(ours) == sorted((each.ili, each.lemmas(), each.definition()) for each in found)
 
 
 def test_another_wordnet_is_linked_by_ili(write):

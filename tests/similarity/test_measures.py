@@ -7,11 +7,11 @@ import wn.ic
 import wn.similarity
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from wn_database import opened
 
 import lexicon
 from lexicon.resources.languages import language
 from lexicon.resources.packages import nltk_corpus
-from lexicon.resources.wn_database import opened
 from lexicon.resources.wordnet import SIZE, synsets, wordnet
 from lexicon.similarity.hierarchy import COUNTS
 from lexicon.similarity.nouns import Nouns

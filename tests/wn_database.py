@@ -1,4 +1,4 @@
-"""Our own wn database: the nouns of WordNet 3.0, from NLTK's files."""
+"""The nouns of WordNet 3.0 in a database of wn, whose answers the tests compare with ours."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -35,12 +35,7 @@ def wn_folder(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def opened() -> Iterator[wn.Wordnet]:
-    """WordNet as wn's own object, which answers only inside the block.
-
-    >>> with opened() as english:
-    ...     english.synsets("fork")[0].id
-    'omw-en-03383948-n'
-    """
+    """WordNet as wn's own object, which answers only inside the block."""
     with wn_folder(cached(f"wn-{wn.__version__}-v1", _convert)):
         yield wn.Wordnet(ENGLISH, expand="")
 
