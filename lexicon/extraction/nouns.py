@@ -32,7 +32,7 @@ class NounReader:
         self._lang, self._lemmatizer, self._lexicon = lang, analyser(lang).lemmatizer, full_forms(lang)
         numbers = dict.fromkeys(rules["numerals"].split(), "Plur") | determiners(lang)
         cues = {word: (number, self._lemmatizer.genders.get(word)) for word, number in numbers.items()}
-        fused = {word: cues[article] for word, (_, article) in contractions(lang).items()}
+        fused = {word: cues.get(article, (None, None)) for word, (_, article) in contractions(lang).items()}
         self.cues: dict[str | None, Cue] = dict([*cues.items(), *fused.items()])
         self._counters = set(rules["counters"].split())
         self._plural = re.compile(rules["plural_ending"])

@@ -5,7 +5,7 @@ A file is sought in the user's folder for the language, then in the package's, a
 
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -164,11 +164,15 @@ def _language(code: str, _variable: str | None) -> Language:
         cure = f"choose {' or '.join(known_languages())}, or set {VARIABLE} to where its folder is"
         raise InputError(f"unknown language {code!r}: {cure}")
     folders = tuple(root / code for root in _roots() if (root / code).is_dir())
-    settings = _rules(folders, _SETTINGS).items()
-    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list | dict) else v for k, v in settings}
-    try:
-        return Language(code, folders, **fields)
-    except TypeError as error:
-        reason = str(error).partition("() ")[2]
-        cure = "give name, inventory and [wordnets], and what else docs/languages.md lists"
-        raise InputError(f"{reason}: {cure}", folders[0] / _SETTINGS) from error
+    settings = _rules(folders, _SETTINGS)
+    names = [field.name for field in fields(Language)][2:]
+    match {"prepositions": []} | settings:
+        case {"name": str(), "inventory": str(), "prepositions": list(), "wordnets": dict(wordnets)} if (
+            wordnets and settings.keys() <= set(names)
+        ):
+            given: dict[str, Any] = {
+                k: tuple(v) if isinstance(v, list | dict) else v for k, v in settings.items()
+            }
+            return Language(code, folders, **given)
+    needed = 'name = "…", inventory = "…", prepositions = ["…"], and a file under [wordnets]'
+    raise InputError(f"write {needed}. Its only settings are {', '.join(names)}", folders[0] / _SETTINGS)

@@ -46,7 +46,7 @@ class Analyser:
             preposition, article = parts
             return (
                 self._row(in_case_of(form, preposition), "ADP", None),
-                self._row(article.upper() if form.isupper() else article, "DET", self._articles[article]),
+                self._row(article.upper() if form.isupper() else article, "DET", self._articles.get(article)),
             )
         if pos in ("VERB", "AUX") and self._clitics and (match := self._clitics.fullmatch(form)):
             host, *pronouns = filter(None, match.groups())

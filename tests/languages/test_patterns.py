@@ -110,3 +110,16 @@ def test_the_variable_names_the_folder_above_the_language(declare, monkeypatch):
     monkeypatch.setenv("LEXICON_LANGUAGES", str(declare("it/patterns.toml", "").parent))
     with pytest.raises(InputError, match="must name a folder that holds languages' folders"):
         lexicon.classify("treno merci")
+
+
+@pytest.mark.parametrize("text", ['prepositions = "a di"', 'preposition = ["a"]', 'wordnets = ["omw-it"]'])
+def test_faulty_settings_of_a_language_are_refused(declare, text):
+    declare("it/language.toml", text)
+    with pytest.raises(InputError, match=r'language\.toml: write .* prepositions = \["…"\]'):
+        lexicon.classify("treno merci")
+
+
+def test_a_preposition_is_added_to_a_language(declare):
+    declare("en/language.toml", 'prepositions = ["of", "to"]')
+    declare("en/patterns.toml", '[patterns]\n"N+to+N" = { head = "first" }')
+    assert lexicon.classify("access to water", lang="en").select("n1", "prep").row(0) == ("access", "to")

@@ -83,7 +83,7 @@ def test_it_builds_from_conllu(spanish):
 
 
 def test_it_answers_a_query(spanish):
-    found = lexicon.query(spanish, 'SELECT ?label { ?e nl:preposition/nl:lemma "de"@es ; rdfs:label ?label }')
+    found = lexicon.query(spanish, 'SELECT ?label { ?e nl:preposition/nl:lemma "de" ; rdfs:label ?label }')
     assert "puerta del jardín" in found.to_polars()["label"]
 
 
