@@ -47,6 +47,7 @@ def test_tag_gives_lemmas_and_senses(command):
         (["build", "plain.txt"], "no Italian nominal"),
         (["extract", "plain.txt", "--lang", "xx"], "unknown language"),
         (["classify", "buongiorno"], "buongiorno"),
+        (["query", "out", "nominals-of-noun", "treno"], "--bind noun=casa"),
         (["show", "nowhere", "casa"], "not a folder"),
         (["show", "LEXICON", "ornitorinco"], "no entry"),
         (["query", "LEXICON", "SELECT ?s WHERE { ?s ?p }"], "line 1"),

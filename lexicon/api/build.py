@@ -20,7 +20,7 @@ from lexicon.errors import InputError, some_of
 from lexicon.rdf.vocabulary import check_base_iri
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.credits import credited
-from lexicon.resources.languages import language
+from lexicon.resources.languages import VARIABLE, language
 from lexicon.resources.wordnet import Wordnet
 from lexicon.seals import checksum, seal
 from lexicon.text.readers import find_sources
@@ -32,7 +32,7 @@ from lexicon.views.turtle import save_turtle
 
 
 def build(
-    paths: Paths = (),
+    paths: Paths | None = (),
     output: str | Path | None = None,
     *,
     terms: bool = False,
@@ -91,7 +91,7 @@ def build(
     >>> build("corpus.txt", "mine").lookup("cani da caccia")["phrase"].item()
     'cane da caccia'
     """
-    paths = [paths] if isinstance(paths, str | Path) else list(paths)
+    paths = [paths] if isinstance(paths, str | Path) else list(paths or ())
     folder = Folder(Path(output or ("out" if paths or add else "reference")))
     if add and replace:
         raise InputError("a build can add to a lexicon or replace it, not both")
@@ -112,6 +112,11 @@ def build(
             raise InputError(f"{folder.path} is {was}, and a lexicon has one language: choose another folder")
         draft = Build(folder.build(os.urandom(6).hex()), settings.lang)
         draft.folder.mkdir()
+        if earlier and earlier.language_files and not language(settings.lang).users_files():
+            cure = f"set {VARIABLE} as it was, or build it from its files with --replace"
+            raise InputError(
+                f"{folder.path} was built with your own {some_of(earlier.language_files)}: {cure}"
+            )
         if earlier:
             model = model or _kept_file(folder, earlier, "model")
             wordnet = wordnet or _kept_file(folder, earlier, "wordnet")
@@ -194,6 +199,7 @@ def _assemble(
         inventory=draft.interpreter.inventory,
         relations=list(draft.interpreter.labels),
         resources=_resources(draft),
+        language_files=lang.users_files(),
         former_relations=_former_relations(old, draft),
     )
     snapshot = Snapshot(folder, manifest, corrections)

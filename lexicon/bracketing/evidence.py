@@ -24,7 +24,7 @@ from lexicon.resources.vectors import vectors
 from lexicon.text.distinct import factorize
 
 PAIRS = ("ab", "bc", "ac")
-# The open counts leave out what was seen less often than about this.
+# The n-gram counts leave out what was seen less often than about this.
 _RAREST_PAIR, _RAREST_WORD = 1e5, 1e4
 # What stands in for the chance of a pair that the wordnet lists, and of one that nothing attests.
 _LISTED, _UNSEEN = 0.01, 1e-6

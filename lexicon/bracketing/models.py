@@ -21,8 +21,8 @@ _RIVALS = {"adjacency": "bc", "dependency": "ac"}
 # Two compounds in three have a depend on b, so a tie goes that way.
 _TIE = 0.01
 _TRIPLES_AT_ONCE = 50_000
-# What is left of the chance of a split that takes a label from its noun: [vitamin [A deficiency]].
-_TORN = 1e-12
+# The penalty on a split between a noun and its letter designator: [vitamin [A deficiency]].
+_DESIGNATOR_PENALTY = 1e-12
 
 
 @dataclass(frozen=True)
@@ -79,5 +79,5 @@ class Bracketer:
         chances = chances[:, order]
         seconds = chains["noun"].gather((firsts[:, None] + np.arange(1, size)).ravel())
         labels = seconds.is_in(self.lang.rules(RULES)["labels"].split())
-        chances[labels.to_numpy().reshape(chances.shape)] *= _TORN
+        chances[labels.to_numpy().reshape(chances.shape)] *= _DESIGNATOR_PENALTY
         return chances / chances.sum(axis=1, keepdims=True)

@@ -38,7 +38,8 @@ class Tree:
 def shapes(size: int) -> list[tuple[int, tuple[Choice, ...]]]:
     """Each tree over `size` nouns whose head is last: the size of its first part, and its choices.
 
-    Each inner part is one choice, among its two heads and its sister's. So all trees have as many.
+    Each constituent below the root is one attachment decision, among its own two heads and its sister's
+    head. So all the trees of one size have the same number of choices.
     """
     return [(head + 1, choices) for head, choices in _trees(0, size - 1) if head is not None]
 

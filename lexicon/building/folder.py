@@ -92,6 +92,8 @@ class Manifest:
     resources: dict[str, str] = field(default_factory=dict)
     # Those of the inventories that it had earlier, which its corrections may still name.
     former_relations: list[str] = field(default_factory=list)
+    # The files that the user's own folder for the language had.
+    language_files: list[str] = field(default_factory=list)
     turtle_checksum: int | None = None
     format: int = FORMAT
 

@@ -20,7 +20,7 @@ _SAME_WORDS = 25
 def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: int) -> pl.DataFrame:
     """The `key` and `text` of the whole sentences to quote, within a tenth of a corpus of `words` words.
 
-    Set terms and frequent entries come first. A sentence is paid for each time that the corpus repeats it.
+    Set terms and frequent entries come first. Every repetition of a sentence counts against the quota.
     """
     text = pl.col("text")
     sentences = (

@@ -1,4 +1,4 @@
-"""The `lexicon` command: a face over the public API.
+"""The `lexicon` command: a front end for the public API.
 
 Each module here imports the API inside its commands, so that `--help` loads none of it. A command's options
 have the names of its Python twin's arguments, so a long list of them is passed on as `context.params`.

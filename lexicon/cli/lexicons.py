@@ -106,8 +106,9 @@ def show(
         print_frames(found if format is Format.json else found.drop("attestations", "continues"), format)
 
 
-@app.command()
+@app.command(context_settings={"allow_extra_args": True})
 def query(
+    context: typer.Context,
     source: Annotated[
         str | None, Argument(metavar="DIR|URL", help="A lexicon, or a SPARQL endpoint.")
     ] = None,
@@ -135,8 +136,8 @@ def query(
         raise InputError(
             "give a lexicon and a query, as in `lexicon query out set-terms`; --list names the queries"
         )
-    if faulty := [pair for pair in bind or () if "=" not in pair]:
-        raise InputError(f"--bind takes NAME=VALUE, as in noun=casa, not {faulty[0]!r}")
+    if faulty := [*context.args, *(pair for pair in bind or () if "=" not in pair)]:
+        raise InputError(f"give a value as --bind NAME=VALUE, as in --bind noun=casa, not {faulty[0]!r}")
     bindings = dict(pair.split("=", 1) for pair in bind or ())
     with ending_at_ctrl_c():
         result = lexicon.query(source, text, bindings, graph=graph, others=others or ())

@@ -12,7 +12,7 @@ from lexicon.frames.labelling import GIVEN
 
 Sense = dict[str, Any]
 Identity = dict[str, str | None]
-Reading = dict[str, str | None]
+Interpretation = dict[str, str | None]
 
 _REJECTED = "rejected"
 # The mark of a sense that a row has acted on.
@@ -112,7 +112,7 @@ def is_bare_confirmation(row: Correction) -> bool:
     return row.action == "confirm" and "relation" not in row.values
 
 
-def as_confirmed(senses: list[Sense], readings: Sequence[Reading]) -> list[Sense]:
+def as_confirmed(senses: list[Sense], readings: Sequence[Interpretation]) -> list[Sense]:
     """The senses as they read when the user confirmed them, whatever a later build says."""
     by_relation = {sense["relation"]: sense for sense in senses}
     confirmed = {reading["relation"] for reading in readings}

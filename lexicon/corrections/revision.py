@@ -16,7 +16,7 @@ from lexicon.corrections.editing import (
     REVIEWED,
     Groups,
     Identity,
-    Reading,
+    Interpretation,
     Sense,
     as_confirmed,
     edited,
@@ -32,7 +32,7 @@ from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.wordnet import synsets
 
 # The readings that each bare `confirm` confirmed, which a later build with another model must not change.
-Confirmed = dict[str, list[Reading]]
+Confirmed = dict[str, list[Interpretation]]
 
 
 @dataclass(frozen=True)

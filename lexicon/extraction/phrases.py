@@ -178,7 +178,7 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         "no noun after the preposition": is_linked & pl.col("ends"),
         "more than one preposition": is_linked & (count > 1),
         "a number or a sign among the words": ~pl.col("lettered"),
-        "too many words": pl.col("size") > 3,
+        "too many words": pl.col("size") > max(len(pattern.symbols) for pattern in declared_patterns(lang)),
     }
     names = ", ".join(dict.fromkeys(pattern.name for pattern in sought(lang, has_link=True)))
     reasons = (pl.when(holds).then(pl.lit(reason)) for reason, holds in faults.items())

@@ -38,7 +38,7 @@ class Language:
     spacy_vectors: bool = False
     # The model on the hub that embeds its words, in place of the spaCy model's vectors.
     encoder: str | None = None
-    # The package that has open counts of its words and pairs of words, if there is one.
+    # The package that has n-gram counts, if there is one.
     ngrams: str | None = None
 
     def file(self, name: str) -> Path:
@@ -49,6 +49,10 @@ class Language:
         """All the files that the language is made of."""
         found = (file for folder in (*self.folders, _DEFAULTS) for file in sorted(folder.iterdir()))
         return list(filter(Path.is_file, found))
+
+    def users_files(self) -> list[str]:
+        """The names of the files that come from a folder outside the package."""
+        return sorted({file.name for file in self.files() if self.is_users(file.name)})
 
     def is_users(self, name: str) -> bool:
         """Whether this file comes from a folder outside the package."""
@@ -65,7 +69,7 @@ class Language:
         """One of the language's TOML files. A setting that it lacks comes from the next folder.
 
         Raises:
-            InputError: The file is no TOML, or has a setting that there is not, or one of the wrong type.
+            InputError: The file is not TOML, or has an unknown setting or one of the wrong type.
         """
         return _rules(self.folders, name)
 
@@ -105,7 +109,7 @@ def _rules(folders: tuple[Path, ...], name: str) -> dict[str, Any]:
             if key not in defaults:
                 raise InputError(f"there is no setting {key!r}: choose among {', '.join(defaults)}", file)
             if type(value) is not type(defaults[key]):
-                raise InputError(f"write {key!r} as it stands in {_DEFAULTS / name}", file)
+                raise InputError(f"write {key!r} as it is written in {_DEFAULTS / name}", file)
         rules = _merged(rules, given)
     return rules
 

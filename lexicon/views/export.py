@@ -63,7 +63,8 @@ def _named(typed: str) -> str:
     for name, suffix in SUFFIXES.items():
         if plain in (name.replace("-", ""), suffix[1:]):
             return name
-    raise InputError(f"{typed!r} names no format: choose from {', '.join(SUFFIXES)}")
+    choices = ", ".join(f"{name} ({suffix})" for name, suffix in SUFFIXES.items())
+    raise InputError(f"{typed!r} names no format: choose from {choices}")
 
 
 def _write(snapshot: Snapshot, file: BinaryIO, format: str, keep: pl.Expr | None, quote: str | None) -> None:

@@ -112,7 +112,11 @@ def test_an_unknown_noun_is_not_made_a_plural():
         ("casa di questa", "no noun after the preposition"),
         ("orario dei treni della notte", "more than one preposition"),
         ("legge del 1990", "a number or a sign among the words"),
-        ("casa di pietra grigia", "too many words"),
+        ("casa di pietra grigia molto dura e fredda", "too many words"),
+        (
+            "casa di pietra grigia",
+            "it fits none of the patterns N+P+N, N+Pdet+N, N+P+D+N, N+A+P+N, N+A+Pdet+N, N+A+P+D+N",
+        ),
         ("casa di pietra " * 1000, "too many words"),
     ],
 )

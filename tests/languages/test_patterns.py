@@ -123,3 +123,13 @@ def test_a_preposition_is_added_to_a_language(declare):
     declare("en/language.toml", 'prepositions = ["of", "to"]')
     declare("en/patterns.toml", '[patterns]\n"N+to+N" = { head = "first" }')
     assert lexicon.classify("access to water", lang="en").select("n1", "prep").row(0) == ("access", "to")
+
+
+def test_a_build_without_the_folder_that_it_had_is_refused(declare, write, tmp_path, monkeypatch):
+    declare("it/patterns.toml", '[patterns]\n"N+N" = { head = "first" }\n')
+    text = write("a.txt", "Il treno merci passa sul ponte di ferro.")
+    lexicon.build(text, tmp_path / "out", store=False)
+    monkeypatch.delenv("LEXICON_LANGUAGES")
+    with pytest.raises(lexicon.InputError, match=r"your own patterns\.toml: set LEXICON_LANGUAGES"):
+        lexicon.build(output=tmp_path / "out", add=True)
+    assert lexicon.build(text, tmp_path / "out", replace=True, store=False).lookup("treno merci").is_empty()
