@@ -1,4 +1,4 @@
-"""Sparse tables as plain arrays. Importing `scipy.sparse` would take ten times as long as a look-up."""
+"""Sparse tables as plain arrays. Importing `scipy.sparse` would slow `lexicon neighbours` by 0.1 s."""
 
 from dataclasses import dataclass
 

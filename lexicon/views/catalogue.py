@@ -98,7 +98,7 @@ class Catalogue:
 
     def has_noun(self, lemma: str) -> bool:
         """Whether any entry has this noun."""
-        return _count(self._entries.filter(with_noun(lemma))) > 0
+        return lemma in self._noun_counts["lemma"]
 
     def noun(self, typed: str) -> str:
         """The lemma that a typed noun means: itself if an entry has it, and else as it is lemmatized."""

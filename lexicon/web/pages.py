@@ -84,10 +84,13 @@ def entry(visit: Visit) -> Response:
     (article,) = catalogue.articles(rows if len(rows) else senses(visit))
     if article.row["key"] != key:
         return RedirectResponse(link("/entry", article.row["key"]), 303)
-    chain = [catalogue.entry(following) for following in article.row["continues"][:8]]
-    return visit.show(
-        "entry.html", article=article, chain=[rows.row(0, named=True) for rows in chain if len(rows)]
+    following = article.row["continues"][:8]
+    chain = (
+        catalogue.rows(pl.col("key").is_in(following)).filter(sense=1).sort("key")
+        if following
+        else rows.clear()
     )
+    return visit.show("entry.html", article=article, chain=chain.to_dicts())
 
 
 def graph(visit: Visit) -> Response:

@@ -95,7 +95,10 @@ def _members(clusters: Numbers) -> Matrix:
 
 
 def _first_clusters(vectors: Matrix) -> Numbers:
-    """Spherical k-means, the best of a few starts. Centres start far apart, so that a rare sense gets one."""
+    """Spherical k-means, the best of a few starts. Centres start far apart, so that a rare sense gets one.
+
+    Importing scikit-learn's k-means would double the time that `lexicon senses` takes.
+    """
     random = np.random.default_rng(0)
 
     def start() -> Numbers:
