@@ -168,8 +168,8 @@ def test_a_slip_in_the_file_is_named_with_its_line(own):
     ("phrase", "action", "message"),
     [
         ("gatto di marmo", "confirm", "no entry"),
-        ("buongiorno", "add", "no nominal"),
-        ("cane da caccia", "change", "nothing"),
+        ("buongiorno", "add", "not a nominal"),
+        ("cane da caccia", "change", "no decision"),
     ],
 )
 def test_a_correction_that_cannot_apply_is_not_written(own, phrase, action, message):

@@ -90,7 +90,7 @@ def test_a_new_frame_drops_the_role_that_was_given_in_the_old(clothes):
     ("values", "message"),
     [
         ({"frame": "Clothin"}, "did you mean Clothing"),
-        ({"frame": "Clothing", "role": "Victim"}, "no role of Clothing: choose from Garment, Wearer"),
+        ({"frame": "Clothing", "role": "Victim"}, "not a role of Clothing: choose from Garment, Wearer"),
         ({"role": "Material"}, "needs its frame"),
         ({"frame": "none", "role": "Material"}, "needs its frame"),
     ],

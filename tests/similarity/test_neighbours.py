@@ -107,8 +107,8 @@ def test_a_neighbour_that_does_not_exist_is_unbound(terms, arguments):
 @pytest.mark.parametrize(
     ("phrase", "setting", "message"),
     [
-        ("casa", {}, "no nominal"),
-        ("casa di legno", {"k": 0}, "at least 1"),
+        ("casa", {}, "not a nominal"),
+        ("casa di legno", {"k": 0}, "1 or more"),
         ("casa di legno", {"alpha": 2}, "between 0 and 1"),
     ],
 )

@@ -118,7 +118,7 @@ def body(content, kind):
         ("POST", body(ANY.encode("utf-16-le"), DIRECT), 400, "UTF-8"),
         ("POST", body("query=ASK%7B%7D%23citt%E0", FORM), 400, "UTF-8"),
         ("GET", {"params": {"query": "SELECT * {\n  ?s ?p }"}}, 400, "line 2, column"),
-        ("GET", {"params": {"query": ANY, "default-graph-uri": "no iri"}}, 400, "no IRI"),
+        ("GET", {"params": {"query": ANY, "default-graph-uri": "no iri"}}, 400, "not an IRI"),
         ("GET", {"params": {"query": ANY}, "headers": {"Accept": "image/png"}}, 406, "JSON, XML"),
         ("POST", {"data": {"update": "CLEAR ALL"}}, 403, "read-only"),
         ("POST", body("CLEAR ALL", "application/sparql-update"), 403, "read-only"),

@@ -104,7 +104,7 @@ def test_the_api_classifies_and_finds_neighbours_as_python_does(client, shown):
     near = shown.neighbours(phrases[0], k=3)
     assert (found["neighbours"], found["relation"]) == (near.table.to_dicts(), near.relation)
     refused = client.get("/api/neighbours", params={"phrase": "di"})
-    assert refused.status_code == 400 and "no nominal" in refused.json()["detail"]
+    assert refused.status_code == 400 and "not a nominal" in refused.json()["detail"]
 
 
 def test_the_api_reads_the_lexicon_and_describes_itself(client, shown):

@@ -163,7 +163,7 @@ def test_nothing_is_written_without_edit(client, shown):
 def test_options_that_cannot_work_are_refused(client, shown, start):
     faults = {
         "name the sites": {"edit": True, "cors": ["*"]},
-        "no origin": {"cors": ["other.example"]},
+        "not an origin": {"cors": ["other.example"]},
         "another --port": {"port": client.base_url.port},
     }
     for reason, options in faults.items():
