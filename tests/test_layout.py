@@ -7,12 +7,11 @@ from pathlib import Path
 import lexicon
 
 PACKAGE = Path(lexicon.__file__).parent
-LEAVES = ("errors", "progress", "seals", "files")
+LEAVES = ("errors", "progress", "seals", "files", "plots")
 FOLDERS = (
     *(
         "models",
         "resources",
-        "plots",
         "text",
         "extraction",
         "senses",

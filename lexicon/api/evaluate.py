@@ -10,13 +10,13 @@ from lexicon.api.classify import classify
 from lexicon.errors import InputError, counted
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
-from lexicon.plots import check_page, write_page
 from lexicon.relations import scores
 from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.labels import inventory_of, read_labelled
 from lexicon.resources.languages import Language, language
 from lexicon.text.dataframes import Table, file_of
 from lexicon.text.tables import LINE, read_table
+from lexicon.views.plot_pages import check_page, write_page
 
 _MOST_FOLDS = 20
 _READ = pl.col("error").is_null()

@@ -179,7 +179,7 @@ class Networks:
 
     def _write_page(self, path: Path, view: str, k: int) -> None:
         from lexicon.graph.drawing import draw, main_part
-        from lexicon.plots import write_page
+        from lexicon.views.plot_pages import write_page
 
         if (shown := self._foremost(VIEWS.get(view))).is_empty():
             raise InputError("no entry passes the filters, so there is nothing to draw")

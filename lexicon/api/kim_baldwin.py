@@ -7,9 +7,9 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.papers.kim_baldwin import run_experiments
 from lexicon.papers.rows import HELD_OUT, held_out, shuffled_rows
-from lexicon.plots import check_page, write_page
 from lexicon.resources.languages import language
 from lexicon.text.dataframes import Table
+from lexicon.views.plot_pages import check_page, write_page
 
 _MOST_TESTED = 2000
 

@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from packageurl.contrib.purl2url import get_download_url
 from platformdirs import PlatformDirs
 
 from lexicon import progress
@@ -18,8 +17,8 @@ from lexicon.errors import ResourceError
 from lexicon.resources.cache import home
 from lexicon.resources.languages import known_languages, language
 
-# conda's default `channel_alias`. PyPI's address and the model hub's come from their client libraries.
-_CONDA_CHANNELS = get_download_url("pkg:conda/python@3?channel=conda-forge").partition("/conda-forge/")[0]
+# Each registry's default address comes from a library: conda's from where it finds this package URL.
+_ANY_CONDA_PACKAGE = "pkg:conda/python@3?channel=conda-forge"
 # The setting that names a mirror of each registry.
 _MIRRORS = {"conda-forge": "CONDA_CHANNEL_ALIAS", "PyPI": "PIP_INDEX_URL", "Hugging Face": "HF_ENDPOINT"}
 # A mirror may fetch a large file itself before it starts to answer, so only connecting has to be quick.
@@ -163,6 +162,7 @@ def _pip_settings() -> dict[str, str]:
 def _conda_forge() -> str:
     """The channel's address, by `CONDA_CHANNEL_ALIAS` or else by conda's files of settings."""
     import yaml
+    from packageurl.contrib.purl2url import get_download_url
 
     places = ["/etc/conda/.condarc", "~/.config/conda/.condarc", "~/.conda/.condarc", "~/.condarc"]
     settings: dict[str, Any] = {}
@@ -176,6 +176,6 @@ def _conda_forge() -> str:
         os.environ.get("CONDA_CHANNEL_ALIAS")
         or (settings.get("custom_channels") or {}).get("conda-forge")
         or settings.get("channel_alias")
-        or _CONDA_CHANNELS
+        or get_download_url(_ANY_CONDA_PACKAGE).partition("/conda-forge/")[0]
     )
     return f"{alias.rstrip('/')}/conda-forge"

@@ -8,7 +8,8 @@ import networkx
 import numpy as np
 import polars as pl
 
-from lexicon.plots import colours, plain, write_page
+from lexicon.plots import colours, plain
+from lexicon.views.plot_pages import write_page
 
 _WORD, _GREY = -1, "#8a8f94"
 _STYLE = """<style>

@@ -7,8 +7,8 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from lexicon.errors import InputError
-from lexicon.plots import plotly_script
 from lexicon.views.concordance import SORTS
+from lexicon.views.plot_pages import plotly_script
 from lexicon.views.senses import Senses
 from lexicon.web.rendering import Visit, page
 

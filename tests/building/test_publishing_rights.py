@@ -23,8 +23,8 @@ def sentences():
     things = "tavolo muro ponte anello vaso letto piatto tetto carro banco bastone cancello".split()  # noqa: SIM905
     stuffs = "pietra legno ferro marmo vetro argento rame bronzo cemento acciaio plastica".split()  # noqa: SIM905
     phrases = [f"{thing} di {stuff}" for thing in things for stuff in stuffs] + [COMMON] * 5
-    whens = itertools.product(["Ieri", "Oggi", "Allora", "Poi"], ["mia sorella", "il nonno", "la zia"])
-    starts = [f"{when} {who}" for when, who in whens]
+    whens = itertools.product(["ieri", "oggi", "allora", "poi"], ["Mia sorella", "Il nonno", "La zia"])
+    starts = [f"{who} {when}" for when, who in whens]
     draw = random.Random(1)
     return [
         f"{start} ha visto un {phrase} e non ha detto nulla."

@@ -8,7 +8,7 @@ import pytest
 import lexicon
 from lexicon.graph import views
 from lexicon.graph.drawing import draw
-from lexicon.plots import plotly_script, write_page
+from lexicon.views.plot_pages import plotly_script, write_page
 
 STONE = [
     "statua di marmo",
