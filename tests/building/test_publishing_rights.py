@@ -36,7 +36,7 @@ def sentences():
 @pytest.fixture(scope="module")
 def large(sentences, tmp_path_factory):
     folder = tmp_path_factory.mktemp("large")
-    (folder / "a.txt").write_text(" ".join(sentences), encoding="utf-8")
+    (folder / "a.txt").write_text("\n\n".join(sentences), encoding="utf-8")
     built = lexicon.build(folder / "a.txt", folder / "out")
     assert built.manifest.words > 5000
     return built
