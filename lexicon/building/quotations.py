@@ -13,6 +13,8 @@ _SHARE = 0.09
 # An entry's second sentence is worth as much as the first of an entry that is this many times rarer.
 _NEXT_SENTENCE = 10
 _SET_TERM_WEIGHT = 3
+# A footer that is on every page must not use up the quota.
+_FEWEST_SENTENCES = 10
 # Two occurrences are in the same words if they share this many characters on one side.
 _SAME_WORDS = 25
 
@@ -23,11 +25,9 @@ def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: i
     Set terms and frequent entries come first. Every repetition of a sentence counts against the quota.
     """
     text = pl.col("text")
-    sentences = (
-        _attestations(entries.select("key", "sense", "frequency", "log_dice", "set_term", "attestations"))
-        .filter(is_whole_sentence(text))
-        .with_columns(length=length_in_words(text), hash=text.hash())
-    )
+    columns = ("key", "sense", "frequency", "log_dice", "set_term", "attestations")
+    attested = _attestations(entries.select(columns)).with_columns(hash=text.hash())
+    sentences = attested.filter(is_whole_sentence(text)).with_columns(length=length_in_words(text))
     repeats = _repeats(occurrences)
     # The texts of a large corpus do not fit in memory, so the choice is made on their hashes.
     candidates = (
@@ -39,13 +39,13 @@ def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: i
     rank = pl.int_range(pl.len()).over("key", "sense") + pl.col("sense") - 1
     cost = pl.col("length").cast(pl.Int64) * pl.col("repeats").fill_null(1)
     ranked = (
-        candidates.filter(cost <= _SHARE * words)
+        candidates.filter(cost <= _SHARE * words / _FEWEST_SENTENCES)
         .sort("key", "sense", "place")
         .sort(importance / pl.lit(_NEXT_SENTENCE).pow(rank), "log_dice", descending=True, maintain_order=True)
     )
     chosen = ranked.filter(cost.cum_sum() <= _SHARE * words).lazy()
     return (
-        sentences.join(chosen, on=["key", "hash"], how="semi")
+        attested.join(chosen, on=["key", "hash"], how="semi")
         .select("key", "text")
         .collect(engine="streaming")
     )

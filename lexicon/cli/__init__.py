@@ -57,6 +57,8 @@ def _options(
 
 def main() -> None:
     """Run the command, and turn each error that a user can cure into one line."""
+    # Idle BLAS threads would spin, and on a busy machine take the time of those that work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     warnings.showwarning = lambda message, *where: note(f"lexicon: warning: {message}")
     try:

@@ -134,7 +134,10 @@ def _attestations(votes: pl.DataFrame) -> pl.DataFrame:
         .rename({"quotation": "text"})
         .unique(["key", "text"], keep="first", maintain_order=True)
     )
-    quoted = quoted.sort(example_penalty(pl.col("text")), maintain_order=True)
+    among_several = pl.when(pl.len().over("key") > 1).then("text")  # most entries leave no choice
+    quoted = quoted.with_columns(candidate=among_several).sort(
+        example_penalty(pl.col("candidate")), maintain_order=True
+    )
     return quoted.group_by("key", "relation").agg(
         attestations=pl.struct("text", "document", "line").head(ATTESTATIONS)
     )

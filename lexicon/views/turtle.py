@@ -27,7 +27,6 @@ def quoter(
     snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
 ) -> Callable[[pl.DataFrame], pl.DataFrame]:
     """A function that removes from entries the text that may not be published."""
-
     quote = replace(snapshot.manifest.settings, quote=quote or snapshot.manifest.settings.quote).quote
     if quote == "all" or (quote == "tenth" and snapshot.manifest.words <= SMALL_CORPUS):
         return lambda entries: entries
@@ -48,7 +47,7 @@ def quoter(
 
 
 def save_turtle(snapshot: Snapshot, file: Path) -> None:
-
+    """Write the whole snapshot to a file."""
     with progress.task("Writing Turtle"), file.open("wb") as stream:
         write_turtle(stream, batches(snapshot), snapshot.about)
 
