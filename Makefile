@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: all reference test lint clean
+.PHONY: all reference test lint models trial clean
 
 all: .venv/.installed
 	$(BIN)/python build.py
@@ -24,6 +24,14 @@ lint: .venv/.tools
 reference: .venv/.tools
 	$(BIN)/python docs/write_reference.py
 
+# Remakes the shipped models that are older than what they learned from. See docs/models.md.
+models: .venv/.training
+	$(if $(DATA),,$(error Name the folder of training data, which docs/models.md describes: make models DATA=FOLDER))
+	$(BIN)/python -m training --data '$(DATA)'
+
+trial: .venv/.training
+	$(BIN)/python -m training --trial
+
 clean:
 	rm -rf .venv
 
@@ -37,4 +45,8 @@ $(BIN)/python:
 
 .venv/.tools: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch .venv/.installed $@
+
+.venv/.training: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[training]'
 	touch .venv/.installed $@

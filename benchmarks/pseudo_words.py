@@ -42,10 +42,18 @@ class Case(NamedTuple):
 
 def drawn_cases(snapshot: Snapshot) -> list[Case]:
     """The words of the language's table, as they stand in this lexicon."""
-    index, cases = snapshot.index, []
     table = pl.read_csv(DATA / f"induction-words-{snapshot.build.lang}.tsv", separator="\t")
+    return cases_of(table, snapshot.index)
+
+
+def cases_of(table: pl.DataFrame, index: Index, *, strict: bool = True) -> list[Case]:
+    """The words of a table in an indexed text. Unless `strict`, those that the text lacks are left out."""
+    cases = []
     for use, subcorpus, lemmas in table.iter_rows():
-        words = [index.rows_of(lemma).filter(pos="NOUN")["word"].item() for lemma in lemmas.split()]
+        found = [index.rows_of(lemma).filter(pos="NOUN")["word"] for lemma in lemmas.split()]
+        if not (strict or all(map(len, found))):
+            continue
+        words = [word.item() for word in found]
         positions = index.positions(words)
         if subcorpus:
             positions = positions[(index.origins(positions)["subcorpus"] == subcorpus).to_numpy()]

@@ -1,1 +1,1 @@
-"""Scripts that remake the shipped weights. They need the `training` extra."""
+"""The scripts that make the shipped models. `recipes.toml` lists them, and docs/models.md explains."""

@@ -1,14 +1,10 @@
-"""Remakes the hybrid bracketer's weights.
-
-    python -m training.bracketing training/brackets-en.tsv --lang en --corpus REUTERS BROWN
-    python -m training.bracketing TREEBANK... --lang it --corpus TEXT...
+"""Makes the hybrid bracketer.
 
 The examples are a table of `phrase`, `bracketing` and `source`, or the three-noun chains of treebanks.
 Each is seen twice, with the corpus's counts and without, since a user may have no corpus.
 """
 
-import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -19,21 +15,26 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from lexicon.bracketing.chains import read_chains
 from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.evidence import gather_evidence
-from lexicon.bracketing.models import WEIGHTS, Bracketer
+from lexicon.bracketing.models import Bracketer
 from lexicon.building.shards import batches
 from lexicon.extraction import patterns
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.occurrences import find_occurrences
 from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.words import candidates, written_words
-from lexicon.resources.languages import Language, language
+from lexicon.resources.languages import Language
 from lexicon.text.readers import read_passages
 from lexicon.text.tagging import tag_passages
-from training.linear import vectorized, write_weights
+from training.corpora import TREEBANKS, corpus_folder
+from training.job import Job
+from training.linear import as_weights, vectorized
+
+# The texts whose counts of pairs the examples are seen with.
+CORPORA = {"it": ("news", "parliament"), "en": ("reuters", "brown", "wordnet")}
 
 
-def occurrences(paths: Sequence[Path], lang: Language) -> Iterator[pl.DataFrame]:
-    for batch in batches([read_passages(paths)]):
+def occurrences(corpus: Path, lang: Language) -> Iterator[pl.DataFrame]:
+    for batch in batches([read_passages([corpus], lang=lang.code)]):
         passages = [passage for _, passage in batch]
         yield find_occurrences(tag_passages(passages, lang), passages, lang).with_columns(entry_key())
 
@@ -63,29 +64,20 @@ def treebank_chains(path: Path, lang: Language) -> pl.DataFrame:
     ).drop_nulls()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("examples", type=Path, nargs="+")
-    parser.add_argument("--lang", required=True)
-    parser.add_argument("--corpus", type=Path, nargs="+", required=True)
-    args = parser.parse_args()
-    lang = language(args.lang)
-    table = (
-        pl.concat(
-            pl.read_csv(path, separator="\t") if path.suffix == ".tsv" else treebank_chains(path, lang)
-            for path in args.examples
-        )
-        .sort(pl.all())
-        .unique("phrase", keep="first", maintain_order=True)
-    )
+def make(job: Job) -> None:
+    lang = job.lang
+    if "en-brackets" in job.recipe.inputs:
+        table = job.table("en-brackets")
+    else:
+        table = pl.concat(treebank_chains(path, lang) for path in job.files(*TREEBANKS))
+    table = table.sort(pl.all()).unique("phrase", keep="first", maintain_order=True)
     chains, _ = read_chains(table["phrase"], lang)
     chains = chains.filter(pl.len().over("chain") == 3)
     table = table[chains["chain"].unique(maintain_order=True)]
     rows = np.arange(len(chains)).reshape(-1, 3).T[:: -1 if main_pattern(lang).head_first else 1]
     triples = {noun: pl.Series(places) for noun, places in zip("abc", rows, strict=True)}
-    counts, _ = count_pairs(occurrences(args.corpus, lang))
+    with corpus_folder(job, CORPORA[lang.code]) as corpus:
+        counts, _ = count_pairs(occurrences(corpus, lang))
     evidence = pl.concat(gather_evidence(chains, triples, lang, known) for known in (None, counts))
 
     inner = np.tile(
@@ -103,8 +95,4 @@ def main() -> None:
         print(
             f"{name}: {without:.3f}, and {with_counts:.3f} with the corpus's counts, on {len(table)} phrases"
         )
-    write_weights(model.fit(inputs, inner), names, lang.file(WEIGHTS), least=0.02)
-
-
-if __name__ == "__main__":
-    main()
+    job.save(as_weights(model.fit(inputs, inner), names, least=0.02))

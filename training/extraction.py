@@ -1,116 +1,108 @@
-"""Trains the classifier that decides which candidates are nominals, and writes its weights."""
+"""Makes the classifier that decides which candidates are nominals."""
 
-import argparse
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
+from torch.nn import functional
 
-from lexicon.extraction.classifier import VERDICTS, WEIGHTS, Classifier, numbers
+from lexicon.extraction.classifier import VERDICTS, verdict_scores
 from lexicon.extraction.evidence import CROSS_BITS, SHAPES, Evidence
 from lexicon.extraction.exclusions import FIXED, KEPT, UNATTACHED, verdicts
-from lexicon.resources.languages import Language, language
+from lexicon.models.arithmetic import Matrix, softmax
+from lexicon.models.network import Network
+from lexicon.models.weights import Weights
 from lexicon.resources.vectors import vector_table
-from lexicon.text.fast_tagger import WEIGHT_GRID, on_grid
 from training.extraction_data import examples
-from training.network import fit, half_weights
+from training.job import Job
+from training.network import Trainable, arrays, fit, layer
 
 WIDTH, INPUT, HIDDEN = 24, 128, 64
 # How many examples of each origin a batch has.
 BATCH = {"treebank": 32, "labelled": 128, "teacher": 224}
-DROPOUT, WORD_DROPOUT, CROSS_DROPOUT = 0.2, 0.15, 0.5
+STEPS = 1000
 OPTIMIZER = {"rate": 4e-3, "decay": 0.1}
 # The student has a share of the members' dropout, and a multiple of their steps.
 MEMBERS, STUDENT_NOISE, STUDENT_STEPS = 5, 0.25, 3
 HELD_OUT = "markit-ud-(dev|test)|pud|parlamint"
 
-Weights = dict[str, NDArray[np.float16]]
 
+class Learner:
+    """The parameters of `verdict_scores`, and what only training needs.
 
-class Network(nn.Module):
-    """`Classifier`, and what only training needs: the words' vectors, and a correction for our labels."""
+    A word's row of `vectors` is learned as a projection of its vector plus a part of its own. The labelled
+    table is no random sample of candidates, so it has a prior of its own in `labelling`.
+    """
 
-    def __init__(self, matrix: NDArray[np.float32], roles: int, numeric: int, *, noise: float) -> None:
-        super().__init__()
-        self.noise = noise
-        self.matrix = torch.from_numpy(matrix - matrix.mean(axis=0)) * 10
-        self.projection = nn.Linear(matrix.shape[1], WIDTH, bias=False)
-        self.vectors, self.shapes = nn.Embedding(len(matrix), WIDTH), nn.Embedding(SHAPES, WIDTH)
-        self.crosses = nn.Embedding(1 << CROSS_BITS, len(VERDICTS))
-        self.input, self.hidden = nn.Linear(roles * WIDTH + numeric, INPUT), nn.Linear(INPUT, HIDDEN)
-        self.output = nn.Linear(HIDDEN, len(VERDICTS))
-        # The labelled table is no random sample of candidates, so it has a prior of its own.
-        self.labelling = nn.Parameter(torch.zeros(len(VERDICTS) - UNATTACHED))
-        for zeros in (self.vectors, self.crosses):
-            nn.init.zeros_(zeros.weight)
-        nn.init.normal_(self.shapes.weight, std=0.2)
+    def __init__(self, matrix: Matrix, examples: Evidence, *, noise: float) -> None:
+        self._matrix, self._noise = torch.from_numpy(matrix - matrix.mean(axis=0)) * 10, noise
+        inputs = examples.vectors.shape[1] * WIDTH + examples.counts.shape[1] + examples.facts.shape[1]
+        self.parameters = {
+            "vectors": torch.zeros(len(matrix), WIDTH),
+            "shapes": torch.randn(SHAPES, WIDTH) * 0.2,
+            "crosses": torch.zeros(1 << CROSS_BITS, len(VERDICTS)),
+            "labelling": torch.zeros(len(VERDICTS) - UNATTACHED),
+            **layer("projection", matrix.shape[1], WIDTH, bias=False),
+            **layer("input", inputs, INPUT),
+            **layer("hidden", INPUT, HIDDEN),
+            **layer("output", HIDDEN, len(VERDICTS)),
+        }
 
-    def forward(self, rows: Tensor, shapes: Tensor, crosses: Tensor, numeric: Tensor) -> Tensor:
-        distinct, places = rows.unique(return_inverse=True)
-        words = self.projection(self.matrix[distinct]) + self.vectors(distinct)
-        words = self._dropped(nn.functional.embedding(places, words), WORD_DROPOUT) + self.shapes(shapes)
-        values = self.input(torch.cat([words.flatten(1), numeric], dim=1)).relu()
-        values = self.hidden(nn.functional.dropout(values, DROPOUT * self.noise)).relu()
-        return self.output(values) + self._dropped(self.crosses(crosses), CROSS_DROPOUT).sum(dim=1)
+    def weights(self, words: NDArray[np.integer] | slice) -> dict[str, Tensor]:
+        """The network's weights, with only these rows of `vectors`."""
+        found = {
+            name: value for name, value in self.parameters.items() if name not in ("projection", "labelling")
+        }
+        return found | {
+            "vectors": self._matrix[words] @ self.parameters["projection"] + found["vectors"][words]
+        }
 
-    def _dropped(self, values: Tensor, share: float) -> Tensor:
-        """Dropout of whole words or crosses."""
-        return values * nn.functional.dropout(torch.ones(*values.shape[:2], 1), share * self.noise)
+    def scores(self, inputs: Evidence) -> Tensor:
+        words, places = np.unique(inputs.vectors, return_inverse=True)
+        return verdict_scores(Trainable(self.weights(words), self._noise), inputs._replace(vectors=places))
 
-    def surprise(self, batch: list[Tensor]) -> Tensor:
-        """The negative log of the chance of all the verdicts that would be right."""
-        *inputs, right, labelled = batch
-        scores = self(*inputs) + labelled[:, None] * nn.functional.pad(self.labelling, (UNATTACHED, 0))
+    def label_loss(self, batch: list[NDArray]) -> Tensor:
+        """The negative log of the probability of all the verdicts that would be right."""
+        right, labelled = map(torch.from_numpy, batch[-2:])
+        prior = functional.pad(self.parameters["labelling"], (UNATTACHED, 0))
+        scores = self.scores(Evidence(*batch[:-2])) + labelled[:, None] * prior
         return (scores.logsumexp(dim=1) - scores.masked_fill(~right, -1e4).logsumexp(dim=1)).mean()
 
-    def disagreement(self, batch: list[Tensor]) -> Tensor:
-        """The cross-entropy with the chances that others gave."""
-        *inputs, wanted = batch
-        return nn.functional.cross_entropy(self(*inputs), wanted)
-
-    @torch.no_grad()
-    def arrays(self) -> Weights:
-        """The weights that `Classifier` reads."""
-        self.vectors.weight += self.projection(self.matrix)
-        for weights in self.parameters():
-            on_grid(weights.numpy(), WEIGHT_GRID)
-        found = half_weights(self)
-        tables = {name: found[f"{name}.weight"] for name in ("vectors", "shapes", "crosses")}
-        return tables | {k: v for k, v in found.items() if k.startswith(("input", "hidden", "output"))}
+    def distillation_loss(self, batch: list[NDArray]) -> Tensor:
+        """The cross-entropy with the ensemble's probabilities."""
+        return functional.cross_entropy(self.scores(Evidence(*batch[:-1])), torch.from_numpy(batch[-1]))
 
 
-def train(table: pl.DataFrame, lang: Language, *, steps: int) -> Weights:
-    """Train several networks, then the shipped one on their mean answer, which owes less to luck."""
+def train(job: Job, table: pl.DataFrame) -> dict[str, Matrix]:
+    """Train an ensemble, then the shipped network on its mean answer, which owes less to luck."""
     torch.manual_seed(0)
-    random, matrix = np.random.default_rng(0), np.array(vector_table(lang).matrix)
-    numeric = numbers(table["counts"].to_numpy(), table["facts"].to_numpy())
-    inputs = [*(table[name].to_numpy() for name in ("vectors", "shapes", "crosses")), numeric]
+    random, matrix, steps = (
+        np.random.default_rng(0),
+        np.array(vector_table(job.lang).matrix),
+        job.steps(STEPS),
+    )
+    inputs, answers = _inputs(table), []
     labels = [table["right"].to_numpy(), (table["origin"] == "labelled").to_numpy()]
-    sizes, answers = (inputs[0].shape[1], numeric.shape[1]), []
     for _ in range(MEMBERS):
-        member = Network(matrix, *sizes, noise=1)
-        fit(
-            member,
-            member.surprise,
-            _batches([*inputs, *labels], table, steps, random),
-            steps=steps,
-            **OPTIMIZER,
-        )
-        answers.append(chances(table, member.arrays()))
-    student, steps = Network(matrix, *sizes, noise=STUDENT_NOISE), steps * STUDENT_STEPS
+        member, batches = Learner(matrix, inputs, noise=1), _batches([*inputs, *labels], table, steps, random)
+        fit(member.parameters, member.label_loss, batches, steps=steps, **OPTIMIZER)
+        answers.append(softmax(verdict_scores(Network(arrays(member.weights(slice(None)))), inputs)))
+    student, steps = Learner(matrix, inputs, noise=STUDENT_NOISE), steps * STUDENT_STEPS
     batches = _batches([*inputs, np.mean(answers, axis=0, dtype=np.float32)], table, steps, random)
-    fit(student, student.disagreement, batches, steps=steps, **OPTIMIZER)
-    return student.arrays()
+    fit(student.parameters, student.distillation_loss, batches, steps=steps, **OPTIMIZER)
+    return arrays(student.weights(slice(None)))
+
+
+def _inputs(table: pl.DataFrame) -> Evidence:
+    return Evidence(*(table[name].to_numpy() for name in Evidence._fields))
 
 
 def _batches(
-    arrays: list[NDArray], table: pl.DataFrame, steps: int, random: np.random.Generator
-) -> Iterator[list[Tensor]]:
+    columns: list[NDArray], table: pl.DataFrame, steps: int, random: np.random.Generator
+) -> Iterator[list[NDArray]]:
     """Batches with each origin's share of rows. An origin's rows are all used before any comes again."""
     drawn = []
     for origin, size in BATCH.items():
@@ -118,18 +110,13 @@ def _batches(
         rounds = [random.permutation(pool) for _ in range(steps * size // len(pool) + 1)]
         drawn.append(np.concatenate(rounds)[: steps * size].reshape(steps, size))
     for rows in np.hstack(drawn):
-        yield [torch.from_numpy(array[rows]) for array in arrays]
+        yield [column[rows] for column in columns]
 
 
-def chances(table: pl.DataFrame, weights: Weights) -> NDArray[np.float64]:
-    """The classifier's answers for examples. These hold counts, so each count's slot is its own value."""
-    evidence = Evidence(*(table[name].to_numpy() for name in Evidence._fields))
-    return Classifier(weights | {"counts": np.arange(256, dtype=np.uint8)}).predict_proba(evidence)
-
-
-def report(table: pl.DataFrame, weights: Weights) -> None:
+def report(table: pl.DataFrame, weights: dict[str, Matrix]) -> None:
     """Print how well held-out candidates are judged."""
-    said, right = verdicts(chances(table, weights), table["listed"].to_numpy()), table["right"].to_numpy()
+    chances = softmax(verdict_scores(Network(weights), _inputs(table)))
+    said, right = verdicts(chances, table["listed"].to_numpy()), table["right"].to_numpy()
     trees, labels = ((table["origin"] == origin).to_numpy() for origin in ("treebank", "labelled"))
     found, attached = said[trees] <= FIXED, right[trees, :UNATTACHED].any(axis=1)
     print(f"attachment F1 {2 * (found & attached).sum() / (found.sum() + attached.sum()):.3f}")
@@ -137,23 +124,10 @@ def report(table: pl.DataFrame, weights: Weights) -> None:
     print(f"valid kept {kept[valid].mean():.3f}, X dropped {1 - kept[~valid].mean():.3f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds corpus/, treebanks/ and train.tsv")
-    parser.add_argument("--teacher", type=Path, help="a folder that keeps spaCy's trees between runs")
-    parser.add_argument("--steps", type=int, default=1000)
-    parser.add_argument("--hold-out", action="store_true", help="test on some of the treebanks")
-    parser.add_argument("--output", type=Path)
-    args, lang = parser.parse_args(), language("it")
-
-    with TemporaryDirectory() as scratch:
-        table, counts = examples(args.data, args.teacher or Path(scratch), lang)
-    held = pl.col("source").str.contains(HELD_OUT) & args.hold_out
-    weights = train(table.filter(~held), lang, steps=args.steps)
-    np.savez_compressed(args.output or lang.file(WEIGHTS), allow_pickle=False, counts=counts, **weights)
-    if args.hold_out:
+def make(job: Job) -> None:
+    table, counts = examples(job)
+    held = pl.col("source").str.contains(HELD_OUT) & job.hold_out
+    weights = train(job, table.filter(~held))
+    job.save(Weights(weights | {"counts": counts}))
+    if job.hold_out:
         report(table.filter(held), weights)
-
-
-if __name__ == "__main__":
-    main()

@@ -4,9 +4,8 @@ A label may be partial: a tree cannot tell a nominal from a fixed phrase, and so
 So each example says which verdicts would be right.
 """
 
-import gzip
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -22,20 +21,23 @@ from lexicon.resources.packages import spacy_model
 from lexicon.text.passages import Passage
 from lexicon.text.readers import read_passages
 from lexicon.text.tagging import tag_passages
+from training.corpora import ITALIAN, TREEBANKS
 from training.extraction_counts import counted_slots, scaled, tally
-from training.tagger_data import CORPORA, TREEBANKS, harmonized
+from training.job import Job
+from training.tagger_data import harmonized
 
 # An example's counts come from the other folds of the corpus, or they would hold the example itself.
 _FOLDS = 10
 _TREE = ["passage", "start", "pos", "head"]
 
 
-def examples(data: Path, cache: Path, lang: Language) -> tuple[pl.DataFrame, np.ndarray]:
+def examples(job: Job) -> tuple[pl.DataFrame, np.ndarray]:
     """The examples, with the columns of `Evidence`, and the table of counts to ship."""
-    labelled, parts, slots = _labelled(data, lang), [], [[] for _ in range(_FOLDS)]
-    for name, step in CORPORA.items():
-        lines = gzip.decompress((data / "corpus" / f"{name}.txt.gz").read_bytes()).decode().split("\n")
-        trees = _teacher_trees(lines, step, cache / f"{name}.parquet", lang)
+    lang, labelled, parts, slots = job.lang, _labelled(job), [], [[] for _ in range(_FOLDS)]
+    for name, step in ITALIAN.items():
+        lines = job.lines(name)
+        trees = job.teacher_output("trees", lines[::step], partial(_teacher_trees, lines[::step], lang))
+        trees = trees.with_columns(pl.col("passage") * step)
         rows = labelled.filter(source=name).with_columns(passage=pl.col("line") - 1)
         for fold, numbers in enumerate(np.array_split(np.arange(len(lines)), _FOLDS)):
             texts = [lines[number] for number in numbers]
@@ -50,7 +52,7 @@ def examples(data: Path, cache: Path, lang: Language) -> tuple[pl.DataFrame, np.
             here = (pl.col("source") == name) & pl.col("phrase").is_in(found["phrase"].implode())
             labelled = labelled.with_columns(fold=pl.coalesce("fold", pl.when(here).then(fold)))
     parts.append(_in_context(labelled.filter(pl.col("line").is_null()), lang))
-    parts += _from_treebanks(data / "treebanks", lang)
+    parts += _from_treebanks(job)
 
     table = pl.concat(parts, how="diagonal_relaxed")
     places, fold = table["counts"].to_numpy(), table["fold"].to_numpy()
@@ -123,11 +125,10 @@ def _by_labels(found: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(right, origin=pl.lit("labelled")).drop("relation")
 
 
-def _labelled(data: Path, lang: Language) -> pl.DataFrame:
+def _labelled(job: Job) -> pl.DataFrame:
     """Our table, with the contexts of the rows that do not point into the corpus."""
-    contexts = pl.read_csv(data / "train.tsv", separator="\t", quote_char=None, infer_schema=False)
-    keys, table = ["phrase", "source"], lang.table("nominals.tsv").cast({"line": pl.Int32, "start": pl.Int32})
-    contexts = contexts.select(*keys, "left", "right").unique(keys, keep="first")
+    keys, table = ["phrase", "source"], job.table("it-nominals").cast({"line": pl.Int32, "start": pl.Int32})
+    contexts = job.table("it-contexts").select(*keys, "left", "right").unique(keys, keep="first")
     return table.join(contexts, on=keys, how="left", maintain_order="left").with_columns(
         fold=pl.lit(None, pl.Int32)
     )
@@ -142,9 +143,10 @@ def _in_context(rows: pl.DataFrame, lang: Language) -> pl.DataFrame:
     return found.hstack(rows.select("source", "fold")[found["passage"]])
 
 
-def _from_treebanks(folder: Path, lang: Language) -> Iterator[pl.DataFrame]:
+def _from_treebanks(job: Job) -> Iterator[pl.DataFrame]:
     """The candidates that our own tagger finds in the treebanks' texts."""
-    for path in (path for name in TREEBANKS for path in sorted(folder.glob(f"{lang.code}_{name}-*"))):
+    lang = job.lang
+    for path in job.files(*TREEBANKS):
         passages = list(read_passages([path]))
         rows = [
             (number, word.start, word.pos, words[word.head].start if word.head >= 0 else -1)
@@ -158,14 +160,11 @@ def _from_treebanks(folder: Path, lang: Language) -> Iterator[pl.DataFrame]:
         yield found.with_columns(source=pl.lit(path.name.partition(".")[0]))
 
 
-def _teacher_trees(lines: Sequence[str], step: int, cache: Path, lang: Language) -> pl.DataFrame:
-    if not cache.exists():
-        import spacy
+def _teacher_trees(lines: Sequence[str], lang: Language) -> pl.DataFrame:
+    import spacy
 
-        parsed = spacy.load(spacy_model(lang.spacy_model), exclude=["ner"]).pipe(lines[::step])
-        rows = [(n * step, t.idx, t.pos_, t.head.idx) for n, document in enumerate(parsed) for t in document]
-        _trees(rows).write_parquet(cache)
-    return pl.read_parquet(cache)
+    parsed = spacy.load(spacy_model(lang.spacy_model), exclude=["ner"]).pipe(lines)
+    return _trees([(n, t.idx, t.pos_, t.head.idx) for n, document in enumerate(parsed) for t in document])
 
 
 def _trees(rows: Sequence[tuple[int, int, str, int]]) -> pl.DataFrame:

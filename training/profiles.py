@@ -1,38 +1,37 @@
-"""Remakes the English nouns' profiles: python -m training.profiles MODEL
+"""Makes the English nouns' profiles.
 
-MODEL is the folder of spaCy's en_core_web_lg 3.8. A profile joins the noun's vector there to the encoder's
-vector of its likeliest glosses. Users then need neither that model nor the time that the glosses take.
-The relation and paraphrase models read the profiles, so remake those afterwards.
+A profile joins the noun's vector in spaCy's en_core_web_lg to the encoder's vector of its likeliest glosses.
+Users then need neither that model nor the time that the glosses take.
+
+A user's English model reads these profiles too, and answers otherwise if they change. So they do not follow
+the labelled table as it grows.
 """
-
-import argparse
-from pathlib import Path
 
 import numpy as np
 import polars as pl
-from lexicon.resources.profiles import PROFILES, STEPS
 from spacy.vocab import Vocab
 
-from lexicon.extraction.labelled import labelled_nominals
-from lexicon.models.arithmetic import Matrix
+from lexicon.models.arithmetic import Matrix, unit
+from lexicon.models.weights import Weights
 from lexicon.relations.features import principal_axes
-from lexicon.resources.languages import Language, language
+from lexicon.resources.languages import Language
 from lexicon.resources.ngrams import ngram_counts
+from lexicon.resources.packages import spacy_model
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import synsets, wordnet
+from lexicon.senses.nouns import PROFILE_STEPS
 from lexicon.senses.priors import sense_priors
+from training.job import Job
 
 NOUNS, AXES = 16_000, 160
 GLOSS_WEIGHT, LEAST_PRIOR = 0.7, 0.15
 
 
 def common_nouns(lang: Language) -> pl.Series:
-    """The wordnet's commonest single nouns, and those of the labelled table."""
+    """The wordnet's commonest single nouns."""
     written = wordnet(lang).senses["written"]
     nouns = written.filter(written.str.contains(r"^[a-z]{2,}$")).unique().sort()
-    common = nouns.gather(np.argsort(-ngram_counts(nouns, lang), kind="stable")[:NOUNS])
-    table = labelled_nominals(lang)
-    return pl.concat([common, table["n1"], table["n2"]]).str.to_lowercase().unique().sort()
+    return nouns.gather(np.argsort(-ngram_counts(nouns, lang), kind="stable")[:NOUNS])
 
 
 def of_glosses(nouns: pl.Series, lang: Language) -> Matrix:
@@ -48,25 +47,16 @@ def of_glosses(nouns: pl.Series, lang: Language) -> Matrix:
 
 def centred(rows: Matrix) -> Matrix:
     """Rows of length 1 around their mean. A row of zeros stays one."""
-
-    def unit(matrix: Matrix) -> Matrix:
-        return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
-
     return unit((unit(rows) - unit(rows).mean(axis=0)) * rows.any(axis=1, keepdims=True))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path, metavar="MODEL")
-    lang, vocab = language("en"), Vocab().from_disk(parser.parse_args().model / "vocab")
-    nouns = common_nouns(lang)
+def make(job: Job) -> None:
+    # A trial spares the large download: the small model has the same interface, and no vectors.
+    vocab = Vocab().from_disk(spacy_model("en_core_web_sm" if job.trial else "en_core_web_lg") / "vocab")
+    lang, rarer = job.lang, job.table("en-profiled")["noun"]
+    nouns = job.few(pl.concat([common_nouns(lang), rarer]).unique().sort())
     of_words = np.stack([vocab.get_vector(noun) for noun in nouns])
     both = np.hstack([centred(of_words), GLOSS_WEIGHT * centred(of_glosses(nouns, lang))])
-    matrix = np.rint(STEPS * both @ principal_axes(both, AXES)).clip(-127, 127).astype(np.int8)
-    names = np.frombuffer("\n".join(nouns).encode(), np.uint8)
-    np.savez_compressed(lang.file(PROFILES), nouns=names, matrix=matrix)
+    matrix = np.rint(PROFILE_STEPS * both @ principal_axes(both, AXES)).clip(-127, 127).astype(np.int8)
+    job.save(Weights({"matrix": matrix}, {"nouns": nouns.to_list()}))
     print(f"profiled {len(nouns):,} nouns")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,30 +1,30 @@
-"""Remakes the fast tagger's weights: python -m training.tagger ../shared/italian, or --lang en
+"""Makes the fast tagger.
 
 spaCy tags two million words, the lexicon corrects it, and the network learns from that, from the treebanks,
 and from both cut into fragments and recased as headlines. English has its examples from `tagger_english.py`.
 """
 
-import argparse
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
-from lexicon.resources.languages import Language, language
+from lexicon.models.weights import Weights
+from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
 from lexicon.resources.vectors import vector_table
 from lexicon.text.distinct import factorize
-from lexicon.text.fast_tagger import REACH, SURE, WEIGHT_GRID, WEIGHTS, FastTagger, on_grid, padded
+from lexicon.text.fast_tagger import REACH, SURE, FastTagger, context_scores, word_codes
 from lexicon.text.word_features import features, vector_rows, word_types
 from training import tagger_data as data
 from training import tagger_english as english
-from training.network import fit
+from training.job import Job
+from training.network import Parameters, Trainable, arrays, fit, layer
 
 UNNUMBERED = ["ADP", "ADV", "CCONJ", "INTJ", "NUM", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "X"]
 TAGS = [(pos, number) for pos in data.NUMBERED for number in ("Sing", "Plur")]
@@ -34,32 +34,18 @@ ENGLISH_TAGS = [*TAGS[:2], *((pos, "") for pos in [*data.NUMBERED[1:], *UNNUMBER
 Tags = list[tuple[str, str]]
 EMBEDDING, CODE, WINDOW, HIDDEN = 64, 40, 160, 64
 GOLD_COPIES, PLURAL_COPIES, HOMOGRAPH_COPIES = 2, 4, 16
-BATCH = 3072
+BATCH, EPOCHS, ENGLISH_EPOCHS = 3072, 8, 3.5
 # A feature met less often than this gets no weights.
 RAREST = 12
 
 
-class Network(nn.Module):
-    """The layers of `FastTagger`, under the same names."""
-
-    def __init__(self, n_features: int, n_dimensions: int, n_tags: int) -> None:
-        super().__init__()
-        self.embedding = nn.Parameter(torch.randn(n_features, EMBEDDING) * 0.02)
-        if n_dimensions:
-            self.small, self.capital = nn.Linear(n_dimensions, EMBEDDING), nn.Linear(n_dimensions, EMBEDDING)
-        self.code, self.pad = nn.Linear(EMBEDDING, CODE), nn.Parameter(torch.zeros(1, CODE))
-        self.prior = nn.Linear(CODE, n_tags)
-        self.window, self.hidden = nn.Linear((2 * REACH + 1) * CODE, WINDOW), nn.Linear(WINDOW, HIDDEN)
-        self.output = nn.Linear(HIDDEN, n_tags)
-
-    def encode(self, ids: Tensor, *embedded: Tensor) -> Tensor:
-        total = nn.functional.embedding_bag(ids, self.embedding, mode="sum")
-        if embedded:
-            total = total + self.small(embedded[0]) + self.capital(embedded[1])
-        return self.code(total.relu())
-
-    def in_context(self, windows: Tensor) -> Tensor:
-        return self.output(self.hidden(self.window(windows).relu()).relu())
+def initial_parameters(n_features: int, n_dimensions: int, n_tags: int) -> Parameters:
+    found = {"embedding": torch.randn(n_features, EMBEDDING) * 0.02, "pad": torch.zeros(1, CODE)}
+    if n_dimensions:
+        found |= layer("small", n_dimensions, EMBEDDING) | layer("capital", n_dimensions, EMBEDDING)
+    found |= layer("code", EMBEDDING, CODE) | layer("prior", CODE, n_tags)
+    found |= layer("window", (2 * REACH + 1) * CODE, WINDOW) | layer("hidden", WINDOW, HIDDEN)
+    return found | layer("output", HIDDEN, n_tags)
 
 
 @dataclass
@@ -119,12 +105,15 @@ def batches(sentence: NDArray[np.int32], random: np.random.Generator) -> Iterato
             yield np.repeat(starts[chosen] - ends + sizes[chosen], sizes[chosen]) + np.arange(ends[-1])
 
 
-def train(words: pl.DataFrame, lang: Language, *, epochs: float, tags: Tags = TAGS) -> dict[str, NDArray]:
-    """The arrays of `tagger.npz`."""
+def train(job: Job, words: pl.DataFrame, epochs: float, tags: Tags) -> Weights:
+    """The tagger that learns from these labelled words."""
     torch.manual_seed(0)
-    random, known = np.random.default_rng(0), examples(words, lang, tags)
-    matrix = torch.tensor(vector_table(lang).matrix) if lang.spacy_vectors else torch.zeros(1, 0)
-    network = Network(len(known.names) + 1, matrix.shape[1], len(tags))
+    random, known = np.random.default_rng(0), examples(words, job.lang, tags)
+    matrix = (
+        np.array(vector_table(job.lang).matrix) if job.lang.spacy_vectors else np.zeros((1, 0), np.float32)
+    )
+    parameters = initial_parameters(len(known.names) + 1, matrix.shape[1], len(tags))
+    net = Trainable(parameters)
     penalties = torch.where(torch.tensor(known.allowed), 0.0, -1e4)
 
     def loss(batch: NDArray[np.intp]) -> Tensor:
@@ -133,32 +122,25 @@ def train(words: pl.DataFrame, lang: Language, *, epochs: float, tags: Tags = TA
         # Hide rare words, and now and then a vector, so that the network learns to do without them.
         ids[random.random(len(types)) < 12 / (12 + known.counts[types]), 0] = 0
         rows[random.random(len(types)) < 1 / (6 + known.counts[types])] = len(matrix) - 1
-        codes = network.encode(torch.tensor(ids), *(matrix.index_select(0, torch.tensor(r)) for r in rows.T))
-        priors = network.prior(codes).index_select(0, torch.tensor(places))
+        codes = word_codes(net, ids, matrix, list(rows.T))
+        priors = net.take(net.linear("prior", codes), places)
         barred = penalties[known.labels[batch]]
         top = priors.detach().topk(2).values.numpy()
         unsure = np.flatnonzero((top[:, 0] - top[:, 1] < SURE + 1) | (random.random(len(batch)) < 0.03))
-        row, centres = padded(places, known.sentence[batch], len(types))
-        window = torch.tensor(row[centres[unsure, None] + np.arange(-REACH, REACH + 1)].ravel())
-        windows = torch.cat([codes, network.pad]).index_select(0, window).view(len(unsure), -1)
-        scores = network.in_context(windows) + priors[unsure]
-        return (_surprise(scores, barred[unsure]) + 0.5 * _surprise(priors, barred)) / len(batch)
+        scores = context_scores(net, codes, places, known.sentence[batch], unsure) + priors[unsure]
+        return (_cross_entropy(scores, barred[unsure]) + 0.5 * _cross_entropy(priors, barred)) / len(batch)
 
-    steps = int(epochs * len(words) / BATCH)
-    fit(network, loss, batches(known.sentence, random), steps=steps, rate=5e-3, decay=0.05)
-    arrays = {name: on_grid(value.numpy(), WEIGHT_GRID) for name, value in network.state_dict().items()}
-    return {name: value.astype(np.float16) for name, value in arrays.items()} | {
-        "features": np.frombuffer("\n".join(known.names).encode(), dtype=np.uint8),
-        "tags": np.array(tags),
-    }
+    steps = job.steps(int(epochs * len(words) / BATCH))
+    fit(parameters, loss, batches(known.sentence, random), steps=steps, rate=5e-3, decay=0.05)
+    return Weights(arrays(parameters), {"features": known.names, "tags": tags})
 
 
-def _surprise(scores: Tensor, barred: Tensor) -> Tensor:
+def _cross_entropy(scores: Tensor, barred: Tensor) -> Tensor:
     """Cross-entropy for labels that allow several tags."""
     return (scores.logsumexp(1) - (scores + barred).logsumexp(1)).sum()
 
 
-def mixture(teacher: pl.DataFrame, gold: pl.DataFrame, lang: Language) -> pl.DataFrame:
+def mixture(teacher: pl.DataFrame, gold: pl.DataFrame, labelled: list[str], lang: Language) -> pl.DataFrame:
     """All the examples. Treebanks come with della split too, as tokenized input has it."""
     random = np.random.default_rng(0)
     gold = data.harmonized(gold, lang)
@@ -166,7 +148,6 @@ def mixture(teacher: pl.DataFrame, gold: pl.DataFrame, lang: Language) -> pl.Dat
     prose = data.joined([data.corrected(teacher, lang), *[written] * GOLD_COPIES, split])
     prose = data.joined([prose, *[data.noun_homographs(prose, lang)] * HOMOGRAPH_COPIES])
     prose = data.with_common_institutions(prose)
-    labelled = lang.table("nominals.tsv").filter(pl.col("relation") != "X")["phrase"].to_list()
     terms = data.typed_phrases([], lang)
     plurals = data.homograph_plurals(terms, lang)
     fragments = data.fragments(prose, 0.25, random)
@@ -184,52 +165,25 @@ def report(name: str, gold: pl.DataFrame, tags: pl.DataFrame) -> None:
     print(f"{name}: UPOS {(gold['pos'] == tags['pos']).mean():.4f}, nouns by a preposition {f1:.4f}")
 
 
-def _italian(teacher: pl.DataFrame, lang: Language, args: argparse.Namespace) -> dict[str, NDArray]:
-    gold = data.gold_words(args.data / "treebanks", lang)
-    held = (pl.col("sentence") // 20 % 5 == 0) & args.hold_out
-    arrays = train(mixture(teacher, gold.filter(~held), lang), lang, epochs=args.epochs)
-    if args.hold_out:
+def _italian(job: Job) -> Weights:
+    lang, gold, phrases = job.lang, data.gold_words(job), job.table("it-phrases")["phrase"].to_list()
+    held = (pl.col("sentence") // 20 % 5 == 0) & job.hold_out
+    model = train(job, mixture(data.teacher_words(job), gold.filter(~held), phrases, lang), EPOCHS, TAGS)
+    if job.hold_out:
         test = data.as_written(gold.filter(held))
-        report("fast", test, FastTagger(lang, arrays).tag(test.drop("pos")))
+        report("fast", test, FastTagger(lang, model).tag(test.drop("pos")))
         report("spaCy", test, data.spacy_tags(test, lang))
-    return arrays
+    return model
 
 
-def _english(teacher: pl.DataFrame, lang: Language, args: argparse.Namespace) -> dict[str, NDArray]:
+def _english(job: Job) -> Weights:
     """A fiftieth of the sentences is always held out, since nothing else tests these weights."""
-    held = pl.col("sentence") // 100 % 50 == 0
-    arrays = train(english.mixture(teacher.filter(~held), lang), lang, epochs=args.epochs, tags=ENGLISH_TAGS)
+    teacher, held = english.teacher_words(job), pl.col("sentence") // 100 % 50 == 0
+    model = train(job, english.mixture(teacher.filter(~held), job.lang), ENGLISH_EPOCHS, ENGLISH_TAGS)
     test = teacher.filter(held)
-    english.report(test, FastTagger(lang, arrays).tag(test.drop("pos")))
-    return arrays
+    english.report(test, FastTagger(job.lang, model).tag(test.drop("pos")))
+    return model
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?", help="the folder that holds corpus/ and treebanks/")
-    parser.add_argument("--lang", choices=["it", "en"], default="it")
-    parser.add_argument("--teacher", type=Path, help="a Parquet file that keeps spaCy's tags between runs")
-    parser.add_argument("--epochs", type=float, default=8)
-    parser.add_argument("--hold-out", action="store_true", help="test on a fifth of the treebanks")
-    parser.add_argument("--output", type=Path)
-    args = parser.parse_args()
-    lang = language(args.lang)
-    if args.lang == "it" and not args.data:
-        parser.error("Italian needs the folder of its data")
-
-    if args.teacher and args.teacher.exists():
-        teacher = pl.read_parquet(args.teacher)
-    else:
-        teacher = (
-            english.teacher_words(lang)
-            if args.lang == "en"
-            else data.teacher_words(args.data / "corpus", lang)
-        )
-        if args.teacher:
-            teacher.write_parquet(args.teacher)
-    arrays = (_english if args.lang == "en" else _italian)(teacher, lang, args)
-    np.savez_compressed(args.output or lang.file(WEIGHTS), allow_pickle=False, **arrays)
-
-
-if __name__ == "__main__":
-    main()
+def make(job: Job) -> None:
+    job.save({"it": _italian, "en": _english}[job.lang.code](job))

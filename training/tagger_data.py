@@ -3,9 +3,8 @@
 A label may be partial. `pos` holds every UPOS that would be right, joined by |, and is null if unknown.
 """
 
-import gzip
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -19,12 +18,10 @@ from lexicon.text.spacy_tagger import spacy_tags
 from lexicon.text.spelling import speller
 from lexicon.text.tokenizer import tokenize
 from lexicon.text.word_features import CAPITALS, HEADLINE, INITIAL, SMALL, word_types
+from training.corpora import ITALIAN, TREEBANKS
+from training.job import Job
 
 COLUMNS = ["sentence", "form", "pos", "number"]
-# Each corpus, and the share of its lines that is used: one in so many.
-CORPORA = {"news": 1, "wikipedia": 1, "parliament": 1, "novels": 6, "medicine": 2, "manual": 2}
-# ISDT and VIT are for scoring, and are never read here.
-TREEBANKS = ("markit", "parlamint", "partut", "postwita", "pud")
 NUMBERED = ["NOUN", "ADJ", "DET", "VERB", "AUX"]
 _POSSESSIVE = "^((mi|tu|su|nostr|vostr|propri)[aeio]|miei|[st]uoi|propri|loro)$"
 _INSTITUTIONS = (
@@ -40,13 +37,13 @@ def joined(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return whole.with_columns(sentence=pl.struct("part", "sentence").rle_id().cast(pl.Int32)).drop("part")
 
 
-def teacher_words(corpus: Path, lang: Language) -> pl.DataFrame:
+def teacher_words(job: Job) -> pl.DataFrame:
     """The corpora as spaCy tags them."""
     tables = []
-    for name, step in CORPORA.items():
-        lines = gzip.decompress((corpus / f"{name}.txt.gz").read_bytes()).decode().split("\n")
-        words = tokenize(lines[::step], lang)
-        tables.append(words.hstack(spacy_tags(words, lang)))
+    for name, step in ITALIAN.items():
+        words = tokenize(job.lines(name)[::step], job.lang)
+        tokens = words.select(pl.concat_str("sentence", "form", separator=" ")).to_series()
+        tables.append(words.hstack(job.teacher_output("tags", tokens, partial(spacy_tags, words, job.lang))))
     return joined(tables)
 
 
@@ -110,10 +107,9 @@ def numbered(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     return words.with_columns(number=number).select(COLUMNS)
 
 
-def gold_words(treebanks: Path, lang: Language) -> pl.DataFrame:
+def gold_words(job: Job) -> pl.DataFrame:
     """The treebanks' syntactic words, with their `file`, `lemma`, and the `written` word that holds each."""
-    paths = [path for name in TREEBANKS for path in sorted(treebanks.glob(f"{lang.code}_{name}-*"))]
-    form = speller(lang).form
+    paths, form = job.files(*TREEBANKS), speller(job.lang).form
     rows = [
         (p.document, place, w.start, form(p.text[w.start : w.end]), form(w.form), w.lemma, w.pos, w.features)
         for place, p in enumerate(read_passages(paths))

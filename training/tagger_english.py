@@ -4,53 +4,47 @@ spaCy, Brown and our tokenizer cut words differently, so a word is known by `at`
 digits before it in its text.
 """
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from sklearn.metrics import f1_score
 
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
-from lexicon.resources.packages import nltk_corpus, spacy_model
+from lexicon.resources.packages import spacy_model
 from lexicon.resources.wordnet import wordnet
 from lexicon.text.distinct import expand
 from lexicon.text.tokenizer import tokenize
 from training import tagger_data as data
+from training.corpora import brown_files, brown_text, reuters_files, reuters_text
+from training.job import Job
 
 # A text, and the form and Penn tag and UPOS of each of spaCy's tokens in it.
 Tagged = tuple[str, list[tuple[str, str, str]]]
 _BROWN = {"nn": "NOUN", "nr": "NOUN", "np": "PROPN", "jj": "ADJ", "vb": "VERB"}
 
 
-def brown_files() -> list[Path]:
-    return sorted(nltk_corpus("brown").glob("c[a-r][0-9][0-9]"))
-
-
-def texts() -> Iterator[str]:
-    """Reuters' stories without their headlines, then Brown's samples as running text."""
-    for file in sorted(nltk_corpus("reuters").glob("t*/*")):
-        yield " ".join(file.read_text(encoding="latin-1").partition("\n")[2].split())
-    for file in brown_files():
-        text = " ".join(word.rpartition("/")[0] for word in file.read_text().split())
-        yield re.sub(r" ([,.;:?!)])", r"\1", text).replace("`` ", '"').replace(" ''", '"')
-
-
-def teacher_words(lang: Language) -> pl.DataFrame:
-    """Both corpora as spaCy tags them."""
+def teacher_words(job: Job) -> pl.DataFrame:
+    """Reuters' stories without their headlines, then Brown's samples, as spaCy tags them."""
     import spacy
 
-    documents = spacy.load(spacy_model(lang.spacy_model), exclude=["parser", "ner"]).pipe(texts())
-    return aligned(((doc.text, [(t.text, t.tag_, t.pos_) for t in doc]) for doc in documents), lang)
+    texts = [" ".join(reuters_text(file).partition("\n")[2].split()) for file in reuters_files(job)]
+    texts += map(brown_text, brown_files(job))
+    documents = spacy.load(spacy_model(job.lang.spacy_model), exclude=["parser", "ner"]).pipe(texts)
+    tagged = ((doc.text, [(t.text, t.tag_, t.pos_) for t in doc]) for doc in documents)
+    return aligned(tagged, brown_files(job), job.lang)
 
 
-def aligned(tagged: Iterable[Tagged], lang: Language) -> pl.DataFrame:
-    """Our words of the texts, with spaCy's `pos` and `tag` for the start of each, and Brown's `gold` tag."""
+def aligned(tagged: Iterable[Tagged], files: list[Path], lang: Language) -> pl.DataFrame:
+    """Our words of the texts, with spaCy's `pos` and `tag` for the start of each, and Brown's `gold` tag.
+
+    The last texts are those of Brown's `files`.
+    """
     written, tokens = zip(*tagged, strict=True)
     rows = [(passage, *token) for passage, found in enumerate(tokens) for token in found]
     taught = pl.DataFrame(rows, schema=["passage", "form", "tag", "pos"], orient="row")
-    files = brown_files()
     rows = [
         (passage, *word.rpartition("/")[::2])
         for passage, file in enumerate(files, len(written) - len(files))
@@ -159,7 +153,5 @@ def report(test: pl.DataFrame, tags: pl.DataFrame) -> None:
     right = pairs(test["gold"].str.contains(r"^n[nr]s?(-|$)"))
     for name, table in (("fast", tags), ("spaCy", test)):
         said = pairs(table["pos"] == "NOUN")
-        print(
-            f"{name}: F1 {2 * (right & said).sum() / (right.sum() + said.sum()):.3f} on {right.sum()} pairs"
-        )
+        print(f"{name}: F1 {f1_score(right, said, zero_division=np.nan):.3f} on {right.sum()} pairs")
     print(f"UPOS agrees with spaCy's on {(tags['pos'] == test['pos']).mean():.4f}")

@@ -72,8 +72,9 @@ class Differentiable(Network):
         return self.bag(table, rows.reshape(-1, 1)).reshape(len(rows), -1)
 
     def bag(self, table: Tensor, rows: Indices, weights: Matrix | None = None, bias: Tensor = 0) -> Tensor:
-        factors = (rows >= 0) * (np.float32(1) if weights is None else weights)
-        cells = factors.ravel(), rows.clip(0).ravel(), np.arange(len(rows) + 1) * rows.shape[1]
+        present = rows >= 0
+        factors = np.ones(present.sum(), np.float32) if weights is None else weights[present]
+        cells = factors, rows[present], np.append(0, present.sum(axis=1).cumsum())
         return _product(csr_array(cells, (len(rows), len(table))), table) + bias
 
     def _product(self, inputs: Tensor, layer: str) -> Tensor:

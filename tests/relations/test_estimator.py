@@ -53,6 +53,11 @@ def test_labels_may_be_numbers(table):
     )
 
 
+def test_two_rows_are_learned_though_no_cue_is_common_enough_to_be_read(table):
+    rows = table.unique("relation", keep="first", maintain_order=True).head(2)
+    assert RelationClassifier(members=1).fit(rows, rows["relation"]).score(rows, rows["relation"]) == 1
+
+
 def test_a_saved_model_predicts_as_the_estimator_does(fitted, saved, table):
     assert np.abs(load_model(saved).probabilities(table) - fitted.predict_proba(table)).max() < 0.05
 
