@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.extraction.classifier import MODEL, VERDICTS, classifier
+from lexicon.extraction.classifier import MODEL, VERDICTS, opens_with_noun, verdict_probabilities
 from lexicon.extraction.evidence import gather_evidence
 from lexicon.extraction.fixed_phrases import adjective_complements, fixed_phrases, overlaps
 from lexicon.extraction.fragments import fragments
@@ -47,9 +47,9 @@ def exclusions(
     chances = np.tile(_UNJUDGED, (len(rest), 1))
     if lang.has_model(MODEL):
         evidence = gather_evidence(rest, around, fixed, words, lang)
-        chances = classifier(lang).predict_proba(evidence)
+        chances = verdict_probabilities(evidence, lang)
         # Headlines drop the article, so the tagger takes a noun for a verb: CALCIO, RISSA ALLO STADIO.
-        mistagged = _in_headline(rest, words) & classifier(lang).opens_with_noun(evidence)
+        mistagged = _in_headline(rest, words) & opens_with_noun(evidence, lang)
         chances[mistagged, KEPT] += chances[mistagged, NOT_NOUN]
         chances[mistagged, NOT_NOUN] = 0
     chances[given[undecided], PROPER:] = 0
