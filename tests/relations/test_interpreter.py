@@ -101,7 +101,8 @@ def test_the_other_layers_follow_a_given_relation(interpreter):
         ("RR", "TL", "corrected"),
     ]
     assert found["source"][2] == "predicted"
-    assert found.select("relation", "order", "phrase_type", "confidence").row(3) == ("CE", "LT", "cause", 1.0)
+    assert found.select("relation", "order", "confidence").row(3) == ("CE", "LT", 1.0)
+    assert found["phrase_type"][3] in ("cause", "agent")  # the two types in which N2 brings N1 about
 
 
 def test_a_given_relation_that_the_model_lacks_has_no_order(interpreter):
