@@ -19,10 +19,12 @@ from lexicon.relations.estimator import RelationClassifier
 from lexicon.relations.labels import read_labelled
 from lexicon.relations.layers import READING
 from lexicon.relations.paper import SUPERSENSE_COLUMNS, CelliNissimClassifier, supersenses_of
-from lexicon.relations.prepositions import preposition_model
+from lexicon.relations.prepositions import preposition_probabilities
 from lexicon.resources.languages import language
 
 sys.path.append(str(Path(__file__).parents[1]))
+from training.job import Job
+from training.recipes import Project
 from training.relations import with_contexts
 
 ITALIAN = language("it")
@@ -53,7 +55,8 @@ def report(system: str, rows: int, dev: pl.DataFrame, found: pl.DataFrame, start
 def relations(data: Path, dev: pl.DataFrame) -> None:
     """`dev` has its readable rows first."""
     test = dev.filter(pl.col("error").is_null()).drop(*READING, *SUPERSENSE_COLUMNS, "type1", "type2")
-    table = with_contexts(ITALIAN, data).filter(pl.col("relation") != "X")
+    project = Project(data=data.parent)
+    table = with_contexts(Job(project, project.recipe("it/relations"))).filter(pl.col("relation") != "X")
     first = table.filter(pl.col("line").is_null())
     print(f"{'system':16}{'rows':>7}{''.join(f'{heading:>12}' for heading in HEADINGS)}{'CPU s':>8}")
     for rows in (first.sample(PAPER_ROWS, seed=0), first, table):
@@ -77,8 +80,8 @@ def relations(data: Path, dev: pl.DataFrame) -> None:
 
 
 def prepositions(dev: pl.DataFrame) -> None:
-    rows, model = dev.filter(pl.col("error").is_null()), preposition_model(ITALIAN)
-    ours = pl.Series(model.prepositions).gather(model.probabilities(rows, ITALIAN).argmax(axis=1))
+    rows = dev.filter(pl.col("error").is_null())
+    ours = pl.Series(ITALIAN.prepositions).gather(preposition_probabilities(rows, ITALIAN).argmax(axis=1))
     print(f"\nThe preposition, given the nouns and the relation, on {len(rows)} rows")
     for system, predicted in (('always "di"', pl.lit("di")), ("ours", ours)):
         summary = scores.summary(rows.select(relation="prep", predicted=predicted))

@@ -1,60 +1,65 @@
-"""Remakes the weights that pick a preposition: python -m training.prepositions ../shared/italian/corpus
+"""Makes the model that picks a preposition.
 
-The package's table favours the rare prepositions, so the model learns from all the entries of a corpus too.
-Their prepositions are the writers' own, and their relations are our classifier's.
+It is the relation model's network over the relation model's encoding of the two nouns, with a layer of
+outputs for each relation. The package's table favours the rare prepositions, so it learns from all the
+entries of a corpus too. Their prepositions are the writers' own, and their relations are our classifier's.
 """
 
-import argparse
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_matrix
-from sklearn.linear_model import LogisticRegression
 
-import lexicon
 from lexicon.extraction.labelled import labelled_nominals
-from lexicon.relations.prepositions import WEIGHTS, PrepositionModel, features
-from lexicon.resources.languages import Language, language
+from lexicon.extraction.phrases import parse_phrases
+from lexicon.models.network import Network
+from lexicon.relations.interpreter import Interpreter
+from lexicon.relations.layers import Layers
+from lexicon.relations.learning import TrainingSet, learn, temperature
+from lexicon.relations.model import Model, shipped_model
+from lexicon.relations.network import initial_weights, pair_scores
+from training.corpora import corpus_entries
+from training.job import Job
 
 COLUMNS = ["n1", "prep", "n2", "relation"]
-LEAST_ROWS, LEAST_WEIGHT, STEP = 4, 0.03, 1 / 64
-STRENGTH = 0.1
+EPOCHS, HELD_OUT_SHARE = 8, 0.03
 
 
-def examples(corpus: Path, lang: Language) -> pl.DataFrame:
+def examples(job: Job) -> pl.DataFrame:
     """Each distinct pair of nouns with its preposition and relation, from the table and from the corpus."""
-    batches = lexicon.extract_batches(corpus, lang=lang.code, jobs=1)
-    entries = pl.concat(batches).unique("key", keep="first", maintain_order=True)
-    found = lexicon.classify(entries, lang=lang.code).select(COLUMNS).drop_nulls()
-    return pl.concat([labelled_nominals(lang).select(COLUMNS), found]).unique().sort(COLUMNS)
+    entries = parse_phrases(corpus_entries(job).select("phrase", "left", "right"), job.lang)
+    found = (
+        Interpreter(job.lang)
+        .interpret(entries.filter(pl.col("error").is_null()))
+        .select(COLUMNS)
+        .drop_nulls()
+    )
+    return job.few(pl.concat([labelled_nominals(job.lang).select(COLUMNS), found]).unique().sort(COLUMNS))
 
 
-def fit(rows: pl.DataFrame, lang: Language, strength: float = STRENGTH) -> PrepositionModel:
-    found = features(rows, lang).filter(pl.len().over("feature") >= LEAST_ROWS)
-    names = found["feature"].unique().sort()
-    places = found["feature"].cast(pl.Enum(names)).to_physical()
-    inputs = csr_matrix((np.ones(len(found), np.float32), (found["row"], places)), (len(rows), len(names)))
-    # Every row has its relation as a feature, which does an intercept's work.
-    learner = LogisticRegression(C=strength, fit_intercept=False, max_iter=400, tol=3e-4)
-    weights = learner.fit(inputs, rows["prep"].to_numpy()).coef_.T
-    # Coarse weights compress well, and the faint ones are not worth their names.
-    kept = np.abs(weights).max(axis=1) >= LEAST_WEIGHT
-    rounded = (weights[kept] / STEP).round() * STEP
-    return PrepositionModel(learner.classes_.tolist(), names.filter(kept), rounded.astype(np.float32))
+def train(rows: pl.DataFrame, parent: Model, epochs: int = EPOCHS) -> Model:
+    """The model of these examples. It reads only the nouns, as the relation model `parent` does."""
+    features, random = replace(parent.features, cues=[], encoder=Network({})), np.random.default_rng(0)
+    layers = Layers({relation: list(parent.lang.prepositions) for relation in parent.layers.relations}, [])
+    matches = [
+        (pl.col("relation") == relation) & (pl.col("prep") == prep) for relation, prep in layers.outputs
+    ]
+    targets = rows.select(pl.concat_arr(matches)).to_series().to_numpy().astype(np.float32)
+    data = TrainingSet.of(rows.select("n1", "n2"), features, layers, targets)
+    weights = initial_weights(data.pairs, 0, targets.shape[1], random)
+    held, rest = np.split(random.permutation(len(rows)), [int(HELD_OUT_SHARE * len(rows))])
+    learn(weights, data, rest, epochs=epochs, random=random)
+
+    # Only the layer of a row's own relation has a target.
+    scores = pair_scores(Network(weights), features.encode(rows[held].select("n1", "n2")))
+    scores, wanted = (array.reshape(-1, len(parent.lang.prepositions)) for array in (scores, targets[held]))
+    scores, wanted = scores[wanted.any(axis=1)], wanted[wanted.any(axis=1)]
+    right = scores.argmax(axis=1) == wanted.argmax(axis=1)
+    print(f"held-out accuracy {right.mean():.3f} on {len(held):,} rows")
+    return Model(
+        features, layers, [Network(weights)], temperature(scores, wanted), len(rows), parent.inventory
+    )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, metavar="CORPUS")
-    parser.add_argument("--lang", default="it")
-    arguments = parser.parse_args()
-    lang = language(arguments.lang)
-    rows = examples(arguments.corpus, lang)
-    model = fit(rows, lang)
-    model.save(lang.file(WEIGHTS))
-    print(f"learned {len(model.features):,} features from {len(rows):,} rows")
-
-
-if __name__ == "__main__":
-    main()
+def make(job: Job) -> None:
+    job.save(train(examples(job), shipped_model(job.lang)).to_weights())

@@ -5,7 +5,7 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.inventories import Inventory, inventory
-from lexicon.relations.prepositions import preposition_model
+from lexicon.relations.prepositions import MODEL, preposition_probabilities
 from lexicon.resources.languages import language
 
 
@@ -29,14 +29,15 @@ def preposition(n1: str, n2: str, *, relation: str, lang: str = "it") -> pl.Data
     'in'
     """
     settings = language(lang)
-    model = preposition_model(settings)
+    if not settings.has_model(MODEL):
+        raise InputError(f"no model picks the preposition between two nouns in {settings.name}")
     code = _code(relation, inventory(settings.inventory))
     # Any preposition will do to find the lemmas.
-    pair = parse_phrases(pl.DataFrame({"phrase": [f"{n1} {model.prepositions[0]} {n2}"]}), settings)
+    pair = parse_phrases(pl.DataFrame({"phrase": [f"{n1} {settings.prepositions[0]} {n2}"]}), settings)
     if pair["error"][0] or pair["adjective"][0]:
         raise InputError(f"give two nouns, each of one word, and not {n1[:40]!r} and {n2[:40]!r}")
-    chances = model.probabilities(pair.with_columns(relation=pl.lit(code)), settings)[0].astype(float)
-    found = pl.DataFrame({"preposition": model.prepositions, "probability": chances})
+    chances = preposition_probabilities(pair.with_columns(relation=pl.lit(code)), settings)[0].astype(float)
+    found = pl.DataFrame({"preposition": settings.prepositions, "probability": chances})
     return found.sort("probability", descending=True, maintain_order=True).with_columns(
         pl.col("probability").round(3)
     )
