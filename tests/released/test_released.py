@@ -58,7 +58,11 @@ def test_adding_text_keeps_its_corrections(stored, name, write):
     before = table(stored / f"{name}.entries.tsv")
     after = lexicon.build(write("more.txt", text), stored / name, add=True, store=False).entries()
     assert corrected_senses(after) == corrected_senses(before) != []
-    assert set(after["key"]) == {*before["key"], "garden-gate" if name == "en" else "chiave-di-def-cantina"}
+    assert set(after["key"]) - set(before["key"]) == {
+        "garden-gate" if name == "en" else "chiave-di-def-cantina"
+    }
+    # The stored text is analysed again by today's models, which may judge a doubtful candidate otherwise.
+    assert before["key"].is_in(after["key"].implode()).mean() >= 0.95
 
 
 @pytest.mark.parametrize("lang", ["it", "en"])
