@@ -18,7 +18,7 @@ from lexicon.frames.features import pairs
 from lexicon.frames.inventory import inventory
 from lexicon.frames.labelling import FRAMING, TABLE, with_frames
 from lexicon.frames.model import shipped_model
-from lexicon.frames.network import Network
+from lexicon.frames.network import FrameNetwork
 from lexicon.models.arithmetic import Matrix, softmax
 from lexicon.paraphrases.suggestions import suggestions
 from lexicon.rdf.store import load_store
@@ -27,14 +27,15 @@ from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language, language
 from lexicon.views.turtle import batches
 from training.frames_data import ENGLISH, annotations, compounds, read_pairs, scored_sample
+from training.job import Job
+from training.recipes import Project
 
 # The best power for the paraphrases' chances on held-out training rows, of those above 0.
 _PARAPHRASE_WEIGHT = 0.25
 
 
-def forced(shared: Path) -> pl.DataFrame:
+def forced(table: pl.DataFrame) -> pl.DataFrame:
     """Accuracy on the scored fifth of FrameNet's own compounds, each of which has a role."""
-    table = compounds(shared)
     nominals = Interpreter(ENGLISH).interpret(read_pairs(table["phrase"], ENGLISH))
     rows = pairs(nominals, ENGLISH).hstack(table)
     taught, rows = rows.filter(~pl.col("scored")), rows.filter("scored")
@@ -49,7 +50,7 @@ def forced(shared: Path) -> pl.DataFrame:
     ).with_columns(frame_and_role=pl.col("frame") & pl.col("role_name"))
     unseen = ~rows["evoker"].is_in(taught["evoker"].implode())
     ours = read_pairs(ENGLISH.table(TABLE)["phrase"], ENGLISH)["n2"]
-    in_compounds = annotations(shared).filter(link="compound")["evoker"].append(ours)
+    in_compounds = annotations(table).filter(link="compound")["evoker"].append(ours)
     parts = {
         "all": right,
         "head in no training row": right.filter(unseen),
@@ -60,9 +61,9 @@ def forced(shared: Path) -> pl.DataFrame:
     )
 
 
-def paraphrased(shared: Path) -> pl.DataFrame:
+def paraphrased(table: pl.DataFrame) -> pl.DataFrame:
     """Role accuracy in the right frame on the same rows: by the paper's method, by ours, and by both."""
-    table = compounds(shared).filter("scored")
+    table = table.filter("scored")
     nominals = Interpreter(ENGLISH).interpret(read_pairs(table["phrase"], ENGLISH))
     network, frames = shipped_model(ENGLISH).network, inventory().numbers(table["frame"])
     own, spelt = role_chances(nominals, frames, network)
@@ -76,7 +77,7 @@ def paraphrased(shared: Path) -> pl.DataFrame:
 
 
 def role_chances(
-    nominals: pl.DataFrame, frames: NDArray[np.integer], network: Network
+    nominals: pl.DataFrame, frames: NDArray[np.integer], network: FrameNetwork
 ) -> tuple[Matrix, Matrix]:
     """The chance of each role of each frame: from the compound, and from its paraphrases, each by its score.
 
@@ -94,8 +95,8 @@ def role_chances(
     found = found.group_by("row", cue_link="link=" + link).agg(pl.sum("score")).sort(pl.all())
     places = found["row"].to_numpy()
     phrases = rows.select("evoker", "filler")[places].hstack(found.select("cue_link"))
-    labelled = softmax(network.role_scores(network.questions(phrases), frames[places]))
-    own = softmax(network.role_scores(network.questions(rows), frames))
+    labelled = softmax(network.role_scores(network.queries(phrases), frames[places]))
+    own = softmax(network.role_scores(network.queries(rows), frames))
     spelt = np.full_like(own, 1e-6)
     np.add.at(spelt, places, labelled * found["score"].to_numpy()[:, None])
     return own, spelt
@@ -154,9 +155,11 @@ def cost(corpus: Path, scratch: Path) -> None:
 
 
 def main(shared: Path, corpus: Path | None = None) -> None:
+    project = Project(data=shared)
+    table = compounds(Job(project, project.recipe("en/frames")))
     with pl.Config(float_precision=3, tbl_cols=-1, tbl_width_chars=140, tbl_hide_column_data_types=True):
-        print(forced(shared))
-        print(paraphrased(shared))
+        print(forced(table))
+        print(paraphrased(table))
         print(pl.concat(written(language(code)) for code in ("it", "en")))
     if corpus:
         with TemporaryDirectory() as scratch:

@@ -1,13 +1,8 @@
-"""Remake each language's frames.npz and frame-heads.tsv. It takes some five minutes of one core.
+"""Makes each language's frame model, and its `frame-heads.tsv`."""
 
-Usage: python -m training.frames SHARED
-"""
-
-import sys
 from collections.abc import Iterator
-from copy import deepcopy
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import asdict, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -16,60 +11,70 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from lexicon.frames.inventory import inventory
-from lexicon.frames.model import HEADS, WEIGHTS, Calibration, Model, frame_evidence, save_weights
-from lexicon.frames.network import IMPOSSIBLE, Network
+from lexicon.frames.model import HEADS, Calibration, Model, frame_features
+from lexicon.frames.network import IMPOSSIBLE, FrameNetwork
+from lexicon.models.weights import Weights
 from lexicon.resources.languages import Language, language
 from lexicon.resources.ngrams import ngram_counts
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import wordnet
 from lexicon.senses.priors import described_nouns
-from training import frames_network as taught
-from training.frames_data import ENGLISH, FOLDS, annotations, labelled
+from training import frames_network
+from training.frames_data import ENGLISH, FOLDS, annotations, compounds, labelled
 from training.frames_heads import Ranker
-from training.network import fit
+from training.job import Job
+from training.network import Parameters, fit
 
 LANGUAGES = [ENGLISH, language("it")]
 # The share of right frames and roles that the thresholds aim at. One reading labelled all of a head's
 # rows, so held-out rows agree with the others more than a new reading would.
 FRAME_PRECISION, ROLE_PRECISION = 0.82, 0.77
 _LEAST_CHANCE, _ENGLISH_NOUNS, _TUNINGS = 0.2, 25_000, 3
+_PRETRAINING_STEPS, _TUNING_STEPS = 1700, 220
 _NOTE = """\
 # The frames that each noun may evoke, the chance of each, and the synset that leads to it.
 # Written by training/frames.py. Rows may be added and changed: a noun's chances add up to 1 at most.
 """
 
-Fold = tuple[pl.DataFrame, pl.DataFrame, Network]
+Fold = tuple[pl.DataFrame, pl.DataFrame, FrameNetwork]
 
 
-class Teacher:
-    """A network that has learned FrameNet's annotations, from which networks for nominals are tuned."""
+class Pretrained:
+    """A network that has learned FrameNet's annotations, from which networks for nominals are fine-tuned."""
 
-    def __init__(self, rows: pl.DataFrame, annotated: pl.DataFrame) -> None:
+    def __init__(self, job: Job, rows: pl.DataFrame, annotated: pl.DataFrame) -> None:
         torch.manual_seed(0)
-        examples = taught.examples(annotated, LANGUAGES[1:])
-        self.vocabulary = taught.Vocabulary(pl.concat([examples, _as_examples(rows)], how="diagonal_relaxed"))
-        self.examples = self.vocabulary.encode(examples), torch.tensor(examples["weight"].to_numpy())
-        self.network = taught.Network(self.vocabulary)
+        self._job, self._random = job, np.random.default_rng(0)
+        examples = frames_network.examples(annotated, LANGUAGES[1:])
+        self._known = frames_network.Vocabulary(
+            pl.concat([examples, _as_examples(rows)], how="diagonal_relaxed")
+        )
+        self._examples = self._known.encode(examples), examples["weight"].to_numpy()
+        batches = frames_network.batches(self._random, (*self._examples, 512))
+        self._parameters = self._fitted(
+            frames_network.initial_parameters(self._known), batches, _PRETRAINING_STEPS, 0.25
+        )
 
-    def study(self) -> None:
-        batches = taught.batches((*self.examples, 512))
-        fit(self.network, self.network.loss, batches, steps=1700, rate=5e-3, decay=0.25)
-
-    def tuned(self, rows: pl.DataFrame) -> dict[Language, Network]:
+    def tuned(self, rows: pl.DataFrame) -> dict[Language, FrameNetwork]:
         """For each language, the network after it has also learned these nominals.
 
         The mean of several tunings' weights is as good as their ensemble, and costs no more to run than one.
         """
-        nominals = self.vocabulary.encode(_as_examples(rows.drop_nulls("frame")))
-        batches = taught.batches((*self.examples, 128), (nominals, torch.ones(len(nominals)), 256))
-        network, states = taught.Network(self.vocabulary), []
-        for _ in range(_TUNINGS):
-            network.load_state_dict(self.network.state_dict())
-            fit(network, network.loss, batches, steps=220, rate=5e-3, decay=1.0)
-            states.append(deepcopy(network.state_dict()))
-        network.load_state_dict({name: sum(state[name] for state in states) / _TUNINGS for name in states[0]})
-        concepts, cues = self.vocabulary.concepts, self.vocabulary.cues.to_list()
-        return {lang: Network(lang, concepts, cues, network.exported(lang)) for lang in LANGUAGES}
+        nominals = self._known.encode(_as_examples(rows.drop_nulls("frame")))
+        batches = frames_network.batches(
+            self._random, (*self._examples, 128), (nominals, np.ones(len(nominals)), 256)
+        )
+        tunings = [self._fitted(self._parameters, batches, _TUNING_STEPS, 1.0) for _ in range(_TUNINGS)]
+        mean = {name: sum(tuning[name] for tuning in tunings) / _TUNINGS for name in self._parameters}
+        return {lang: frames_network.exported(mean, self._known, lang) for lang in LANGUAGES}
+
+    def _fitted(
+        self, start: Parameters, batches: Iterator[np.ndarray], steps: int, decay: float
+    ) -> Parameters:
+        parameters = {name: value.detach().clone() for name, value in start.items()}
+        loss = partial(frames_network.loss, parameters, self._known, self._random)
+        fit(parameters, loss, batches, steps=self._job.steps(steps), rate=5e-3, decay=decay)
+        return parameters
 
 
 def _as_examples(rows: pl.DataFrame) -> pl.DataFrame:
@@ -84,8 +89,8 @@ def calibrated(folds: list[Fold]) -> Calibration:
     # phrases that were read alone were picked for their heads.
     folds = [(rows.filter(read="in context"), heads, network) for rows, heads, network in folds]
     for rows, heads, network in folds:
-        questions, frames = network.questions(rows), known.numbers(rows["frame"])
-        candidates, found = frame_evidence(rows, heads, network, questions)
+        queries, frames = network.queries(rows), known.numbers(rows["frame"])
+        candidates, found = frame_features(rows, heads, network, queries)
         evidence.append(found)
         possible.append((candidates >= 0) | (np.arange(candidates.shape[1]) == 0))
         gold.append((candidates == frames[:, None]).argmax(axis=1))  # 0 too, if no candidate is right
@@ -97,7 +102,7 @@ def calibrated(folds: list[Fold]) -> Calibration:
             maintain_order="left",
         )["option"]
         own = frames >= 0
-        scores.append(network.role_scores(questions, frames)[own])
+        scores.append(network.role_scores(queries, frames)[own])
         options.append((option.fill_null(0).to_numpy() - known.starts[frames])[own])
     facts, allowed, roles = np.concatenate(evidence), np.concatenate(possible), np.concatenate(scores)
     first = np.arange(roles.shape[1]) == 0
@@ -140,7 +145,7 @@ def _threshold(judged: pl.DataFrame, layer: str, precision: float) -> float:
     chance = f"{layer}_confidence"
     ranked = judged.sort(chance, descending=True, maintain_order=True)
     is_safe = pl.col(f"{layer}_right").cum_sum() >= precision * pl.int_range(1, pl.len() + 1)
-    safe = ranked.head(ranked.select(is_safe.arg_true().max()).item() + 1)
+    safe = ranked.head(ranked.select(is_safe.arg_true().max().fill_null(0)).item() + 1)
     return float(safe[chance][-1])
 
 
@@ -158,7 +163,7 @@ def report(folds: list[Fold], calibration: Calibration) -> None:
     print(calibration, judged.group_by("read").agg(figures).sort("read"), sep="\n", flush=True)
 
 
-def write_heads(ranker: Ranker, rows: pl.DataFrame, lang: Language) -> None:
+def write_heads(job: Job, ranker: Ranker, rows: pl.DataFrame, lang: Language) -> None:
     """Rank the frames of the wordnet's nouns that are in use, and of every noun in our tables."""
     nouns = wordnet(lang).senses["lemma"].unique().sort()
     nouns = nouns.filter(nouns.str.contains(r"^\p{L}{2,}$"))
@@ -174,16 +179,16 @@ def write_heads(ranker: Ranker, rows: pl.DataFrame, lang: Language) -> None:
     if lang == ENGLISH:
         ours.append(ranker.bridge.units.filter(pos="N")["lemma"])
     lemmas = pl.concat([nouns, *ours]).str.to_lowercase().unique().sort()
-    table = pl.concat(ranker.ranked(lemmas.filter(lemmas.str.contains(r"^\p{L}")), lang))
+    table = pl.concat(ranker.ranked(job.few(lemmas.filter(lemmas.str.contains(r"^\p{L}"))), lang))
     table = table.filter(pl.col("chance").max().over("evoker") >= _LEAST_CHANCE, pl.col("chance") >= 0.03)
     text = table.select("evoker", "frame", "chance", "synset").write_csv(separator="\t", quote_style="never")
-    lang.file(HEADS).write_text(_NOTE + text, encoding="utf-8")
+    job.path(lang, HEADS).write_text(_NOTE + text, encoding="utf-8")
 
 
-def write_weights(teacher: Teacher, rows: pl.DataFrame, heads: pl.DataFrame) -> None:
+def write_weights(job: Job, pretrained: Pretrained, rows: pl.DataFrame, heads: pl.DataFrame) -> None:
     """Calibrate on the folds, whose candidates `heads` has, and then learn from all the rows."""
-    networks = [teacher.tuned(rows.filter(pl.col("fold") != fold)) for fold in range(FOLDS)]
-    for lang, network in teacher.tuned(rows).items():
+    networks = [pretrained.tuned(rows.filter(pl.col("fold") != fold)) for fold in range(FOLDS)]
+    for lang, network in pretrained.tuned(rows).items():
         parts = [{"lang": lang.code, "fold": fold} for fold in range(FOLDS)]
         folds = [
             (rows.filter(**part), heads.filter(**part), found[lang])
@@ -191,20 +196,16 @@ def write_weights(teacher: Teacher, rows: pl.DataFrame, heads: pl.DataFrame) -> 
         ]
         calibration = calibrated(folds)
         report(folds, calibration)
-        save_weights(lang.file(WEIGHTS), network, calibration)
+        settings = {"traits": network.traits, "cues": network.cues, "calibration": asdict(calibration)}
+        job.save(Weights(dict(network.weights), settings), lang)
 
 
-def main(shared: Path) -> None:
-    rows, annotated = pl.concat(labelled(shared, lang) for lang in LANGUAGES), annotations(shared)
+def make(job: Job) -> None:
+    rows, annotated = (
+        pl.concat(labelled(job, lang) for lang in LANGUAGES),
+        job.few(annotations(compounds(job))),
+    )
     ranker = Ranker(rows, annotated)
     for lang in LANGUAGES:
-        write_heads(ranker, rows, lang)
-    teacher = Teacher(rows, annotated)
-    teacher.study()
-    write_weights(teacher, rows, ranker.held_out)
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+        write_heads(job, ranker, rows, lang)
+    write_weights(job, Pretrained(job, rows, annotated), rows, ranker.held_out)

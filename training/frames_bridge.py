@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from lexicon.frames.inventory import inventory
+from lexicon.models.vocabulary import indices
 from lexicon.resources.framenet import lexical_units
 from lexicon.resources.languages import Language
 from lexicon.resources.packages import nltk_corpus
@@ -89,13 +90,7 @@ class Bridge:
 
     def rows(self, words: pl.Series) -> NDArray[np.integer]:
         """The place of each among `words`, or -1."""
-        return (
-            words.cast(pl.Enum(self.words), strict=False)
-            .to_physical()
-            .cast(pl.Int64)
-            .fill_null(-1)
-            .to_numpy()
-        )
+        return indices(words, self.words)
 
     def embedded(self, words: pl.Series) -> Dense:
         """English words' vectors, without what all of them share."""

@@ -1,7 +1,6 @@
 """What frames and roles are learned from. No pair that is scored stands in any of it."""
 
 import zlib
-from pathlib import Path
 
 import polars as pl
 
@@ -12,26 +11,26 @@ from lexicon.resources.framenet import fillers
 from lexicon.resources.languages import Language, language
 from lexicon.resources.wordnet import wordnet
 from lexicon.text.lemmatizer import Lemmatizer
+from training.job import Job
+from training.recipes import Project
 
 ENGLISH = language("en")
 FOLDS = 5
 PAIR = ["evoker", "filler"]
-_SCORED = Path(__file__).parents[1] / "benchmarks" / "data"
 # WordNet has a noun that is spelt like each of these, which it is not.
 _NOT_NOUNS = "i me he it its us who a an are one ones as at be do so there two three mine more much nothing"
 _PEOPLE = "i me he him she her we us you who whom my his our your someone everyone anyone nobody"
 
 
-def compounds(shared: Path) -> pl.DataFrame:
+def compounds(job: Job) -> pl.DataFrame:
     """The `phrase`, `frame` and `role` of frame-roles.tsv. A fifth of them are `scored`."""
-    table = pl.read_csv(shared / "english" / "frame-roles.tsv", separator="\t", quote_char=None)
+    table = job.table("frame-roles")
     return table.with_columns(scored=pl.Series([zlib.crc32(p.encode()) % 5 == 0 for p in table["phrase"]]))
 
 
 def scored_sample(lang: Language) -> pl.DataFrame:
     """The model-labelled nominals that only the benchmark reads the labels of."""
-    file = _SCORED / f"frames-{lang.code}.tsv"
-    return pl.read_csv(file, separator="\t", quote_char=None, comment_prefix="#")
+    return Project().table(Project().sources[f"{lang.code}-frames-sample"])
 
 
 def read_pairs(phrases: pl.Series, lang: Language) -> pl.DataFrame:
@@ -41,17 +40,17 @@ def read_pairs(phrases: pl.Series, lang: Language) -> pl.DataFrame:
     return parsed.with_columns(pl.col(name).cast(pl.String).fill_null(words[name]) for name in ("n1", "n2"))
 
 
-def labelled(shared: Path, lang: Language) -> pl.DataFrame:
+def labelled(job: Job, lang: Language) -> pl.DataFrame:
     """The `pairs` of the language's labelled nominals, with `frame`, `role` and a `fold`.
 
     `read` says how a row was labelled. `annotated` rows are FrameNet's own, which always have a role.
     """
-    table = lang.table("frames.tsv").select("phrase", "frame", "role", "read")
+    table = job.table(f"{lang.code}-frames").select("phrase", "frame", "role", "read")
     if lang == ENGLISH:
         table = pl.concat(
             [
                 table,
-                compounds(shared)
+                compounds(job)
                 .filter(~pl.col("scored"))
                 .select(pl.exclude("scored"), read=pl.lit("FrameNet")),
             ]
@@ -61,7 +60,7 @@ def labelled(shared: Path, lang: Language) -> pl.DataFrame:
     rows = pairs(nominals, lang).hstack(nominals.select("phrase", "read", frame="gold", role="filled"))
     held = [scored_sample(lang).select("n1", "n2")]
     if lang == ENGLISH:
-        scored = pl.concat([compounds(shared).filter("scored")["phrase"], scored_sample(lang)["phrase"]])
+        scored = pl.concat([compounds(job).filter("scored")["phrase"], scored_sample(lang)["phrase"]])
         rows = _without(rows, scored)
     else:
         rows = rows.join(
@@ -76,10 +75,11 @@ def labelled(shared: Path, lang: Language) -> pl.DataFrame:
     )
 
 
-def annotations(shared: Path) -> pl.DataFrame:
+def annotations(left_out: pl.DataFrame) -> pl.DataFrame:
     """FrameNet's fillers: `evoker`, `pos`, `filler`, `frame`, `role`, `link`, and how many times in `len`.
 
-    Every pair of frame-roles.tsv is left out, however it is joined: its training rows come in by `labelled`.
+    Every pair of the `compounds` is `left_out`, however it is joined: its training rows come in by
+    `labelled`.
     """
     word, kind = pl.col("word"), pl.col("phrase_type")
     link = (
@@ -96,7 +96,7 @@ def annotations(shared: Path) -> pl.DataFrame:
     rows = rows.filter(~word.is_in(_NOT_NOUNS.split()))
     rows = rows.select("pos", "frame", "role", evoker="lemma", filler=_lemmas(rows["word"]), link=link)
     rows = rows.filter(pl.col("filler").is_in(wordnet(ENGLISH).senses["lemma"].implode()))
-    rows = _without(rows, pl.concat([compounds(shared)["phrase"], scored_sample(ENGLISH)["phrase"]]))
+    rows = _without(rows, pl.concat([left_out["phrase"], scored_sample(ENGLISH)["phrase"]]))
     return rows.group_by(pl.all()).len().sort(pl.all())
 
 

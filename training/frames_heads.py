@@ -56,7 +56,7 @@ class Nouns:
         )
 
 
-class Memory:
+class LabelCounts:
     """What some labelled nominals, of any language, say of nouns and of synsets."""
 
     def __init__(self, rows: pl.DataFrame, heads: dict[str, Nouns], bridge: Bridge) -> None:
@@ -89,18 +89,18 @@ class Memory:
         return [votes(nouns.own, self.heads[nouns.lang.code].own, nouns.lang.code), across]
 
 
-def _candidates(nouns: Nouns, bridge: Bridge, memory: Memory) -> tuple[pl.DataFrame, Dense]:
+def _candidates(nouns: Nouns, bridge: Bridge, labels: LabelCounts) -> tuple[pl.DataFrame, Dense]:
     """Some frames for each noun, with the synset that leads to each, and the evidence for them."""
-    counts = memory.of_lemmas(nouns)
+    counts = labels.of_lemmas(nouns)
     linked = [row_shares(found, 0.3)[:, 1:] for found in counts]
-    linked += [nouns.words @ links for links in (*bridge.of_words, memory.of_words)]
-    linked += [nouns.synonyms @ links for links in (*bridge.of_words[:2], memory.of_words)]
-    linked += [nouns.senses @ links for links in (*bridge.of_synsets, *memory.of_synsets)]
+    linked += [nouns.words @ links for links in (*bridge.of_words, labels.of_words)]
+    linked += [nouns.synonyms @ links for links in (*bridge.of_words[:2], labels.of_words)]
+    linked += [nouns.senses @ links for links in (*bridge.of_synsets, *labels.of_synsets)]
     nearest = np.zeros((len(nouns.lemmas), bridge.size), np.float32)
     framed, starts = np.unique(bridge.unit_frames, return_index=True)
     nearest[:, framed] = np.maximum.reduceat(nouns.english @ bridge.unit_vectors.T, starts, axis=1)
     near = [nearest, nouns.english @ bridge.centroids.T]
-    near += [votes / (votes.sum(axis=1, keepdims=True) + 0.05) for votes in memory.of_neighbours(nouns)]
+    near += [votes / (votes.sum(axis=1, keepdims=True) + 0.05) for votes in labels.of_neighbours(nouns)]
     rough = (
         sum(found.sqrt() for found in linked).toarray()
         + 2 * sum(near)
@@ -118,11 +118,11 @@ def _candidates(nouns: Nouns, bridge: Bridge, memory: Memory) -> tuple[pl.DataFr
     ]
     facts = [
         *(fact[noun] for fact in of_noun),
-        *(fact[frame] for fact in (*bridge.frame_facts, memory.popularity)),
+        *(fact[frame] for fact in (*bridge.frame_facts, labels.popularity)),
     ]
     facts += [np.full(len(noun), nouns.lang == ENGLISH), best[:, 2], best[:, -1]]
 
-    support = Sparse(sum(bridge.of_synsets) + 0.3 * sum(memory.of_synsets))
+    support = Sparse(sum(bridge.of_synsets) + 0.3 * sum(labels.of_synsets))
     senses = nouns.senses[noun].tocoo()
     paths = pl.DataFrame(
         {
@@ -160,10 +160,10 @@ class Ranker:
         tables, evidence = [], []
         for fold in range(2 * FOLDS):
             held = pl.col("fold" if fold < FOLDS else "head_fold") == fold
-            memory = Memory(rows.filter(~held), heads, bridge)
+            labels = LabelCounts(rows.filter(~held), heads, bridge)
             for code in heads:
                 lemmas = rows.filter(held, lang=code)["evoker"].unique().sort()
-                table, found = _candidates(Nouns(lemmas, language(code), bridge), bridge, memory)
+                table, found = _candidates(Nouns(lemmas, language(code), bridge), bridge, labels)
                 tables.append(table.with_columns(lang=pl.lit(code), fold=pl.lit(fold, pl.Int64)))
                 evidence.append(found)
         table, found, key = pl.concat(tables), np.concatenate(evidence), ["lang", "fold", "evoker"]
@@ -185,13 +185,13 @@ class Ranker:
             unseen = (table["fold"] == fold).to_numpy()
             chances[unseen] = trees.predict_proba(found[unseen])[:, 1]
         self.held_out = _likeliest(table.with_columns(chance=chances).filter(pl.col("fold") < FOLDS), key)
-        self.memory = Memory(rows, heads, bridge)
+        self.labels = LabelCounts(rows, heads, bridge)
 
     def ranked(self, lemmas: pl.Series, lang: Language) -> Iterator[pl.DataFrame]:
         """The `frame`, `chance` and `synset` of the likeliest frames of each `evoker`."""
         for start in range(0, len(lemmas), _NOUNS_AT_ONCE):
             nouns = Nouns(lemmas.slice(start, _NOUNS_AT_ONCE), lang, self.bridge)
-            table, evidence = _candidates(nouns, self.bridge, self.memory)
+            table, evidence = _candidates(nouns, self.bridge, self.labels)
             chances = np.mean([trees.predict_proba(evidence)[:, 1] for trees in self.trees[:2]], axis=0)
             yield _likeliest(table.with_columns(chance=chances), ["evoker"])
 

@@ -1,4 +1,4 @@
-"""The network that scores frames and roles, in PyTorch. `lexicon.frames.network` runs what it exports.
+"""Trains the network of `lexicon.frames.network`, for all languages at once.
 
 It first learns to label the roles of FrameNet's annotated phrases, some of them put into the other language
 word for word, and then the labelled nominals. A role is the sum of what it shares with others: its name, its
@@ -6,26 +6,43 @@ semantic type, the roles that it inherits from. So a role that no annotation sho
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from scipy.sparse import csr_array
+from torch import Tensor
 from torch.nn import functional
 
-from lexicon.frames.features import hypernyms
 from lexicon.frames.inventory import inventory
+from lexicon.frames.network import (
+    IMPOSSIBLE,
+    FrameNetwork,
+    noun_embeddings,
+    option_scores,
+    role_options,
+    trait_weights,
+)
+from lexicon.models.arithmetic import Indices, Matrix
+from lexicon.models.vocabulary import bags, indices
+from lexicon.relations.network import Pairs, initial_weights, pair_scores
 from lexicon.resources.framenet import elements, relations
 from lexicon.resources.languages import Language, language
 from lexicon.resources.vectors import vectors
-from lexicon.resources.wordnet import SIZE, wordnet
+from lexicon.resources.wordnet import wordnet
+from lexicon.senses.nouns import Nouns
 from lexicon.senses.priors import sense_priors
 from training.frames_data import ENGLISH, PAIR
+from training.network import Parameters, Trainable, arrays
 
-_MEANING, _HIDDEN, _ROLE, _FRAME = 128, 384, 96, 48
-_CONCEPTS, _CUE_ROWS, _DROPOUT = 7000, 8, 0.23
+_EMBEDDING, _LOWER, _UPPER, _ROLE, _FRAME = 128, 384, 96, 96, 48
+_TRAITS, _CUE_ROWS = 7000, 8
+# The networks' own dropout rates are multiplied by `_NOISE`.
+_NOISE, _EMBEDDING_DROPOUT, _CUE_DROPOUT = 1.5, 0.15, 0.2
+# Unit vectors have small coordinates, and a cue is one input among hundreds: both would learn slowly.
+_VECTOR_SCALE, _CUE_SCALE = 4, 3
+_FRAME_LOSS = 0.15
 _KINSHIP = ["Inheritance", "Using", "Perspective_on", "Causative_of", "Inchoative_of", "Subframe"]
 # How each language says what English says with a preposition. `""` stands for every other construction.
 _LINKS = {
@@ -34,39 +51,10 @@ _LINKS = {
 }
 
 
-class Bags(NamedTuple):
-    """Weighted lists of numbers, end to end."""
-
-    items: Tensor
-    weights: Tensor
-    starts: Tensor
-
-    @classmethod
-    def of(cls, owners: object, items: object, weights: object, size: int) -> "Bags":
-        starts = np.searchsorted(np.asarray(owners), np.arange(size + 1))
-        return cls(_whole(items), torch.tensor(np.asarray(weights, np.float32)), _whole(starts))
-
-    def summed(self, table: Tensor, rows: Tensor) -> Tensor:
-        _, places, offsets = spans(self.starts, rows)
-        weights = self.weights[places]
-        return functional.embedding_bag(
-            self.items[places], table, offsets, mode="sum", per_sample_weights=weights
-        )
-
-
-def spans(starts: Tensor, rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """For all the items of these rows: whose each is, and its place. Then where each row's begin."""
-    sizes = starts[rows + 1] - starts[rows]
-    owners, offsets = torch.repeat_interleave(sizes), sizes.cumsum(0) - sizes
-    return owners, torch.arange(len(owners)) + (starts[rows] - offsets)[owners], offsets
-
-
-def _whole(values: object) -> Tensor:
-    return torch.tensor(np.asarray(values, np.int64))
-
-
-def _places(values: pl.Series, known: pl.Series) -> pl.Series:
-    return values.cast(pl.Enum(known), strict=False).to_physical().cast(pl.Int64)
+def _lines(matrix: csr_array, rows: Indices) -> tuple[Indices, Matrix]:
+    """Some rows of a sparse matrix, for `Network.bag`."""
+    cells = matrix[rows].tocoo()
+    return bags(cells.row, cells.col, len(rows), cells.data)
 
 
 def examples(annotations: pl.DataFrame, others: list[Language]) -> pl.DataFrame:
@@ -105,7 +93,7 @@ def _translations(lemmas: pl.Series, lang: Language) -> dict[str, str]:
 
 
 class Vocabulary:
-    """The words, concepts and cues of the training rows, and the parts of each role and frame."""
+    """The words, traits and cues of the training rows, and the parts of each role and frame."""
 
     def __init__(self, rows: pl.DataFrame) -> None:
         uses = pl.concat(
@@ -114,57 +102,56 @@ class Vocabulary:
         )
         words = uses.group_by("lang", "lemma").agg(pl.sum("weight").sqrt()).sort("lang", "lemma")
         self.words = words["lang"] + " " + words["lemma"]
-        self.vectors, above, start = {}, [], 0
+        self.vectors, traits, start = {}, [], 0
         for (code,), part in words.group_by("lang", maintain_order=True):
-            raw = torch.tensor(vectors(language(code))(part["lemma"]))
-            self.vectors[code] = start, raw
-            above.append(hypernyms(part["lemma"], language(code)).with_columns(pl.col("noun") + start))
+            nouns = Nouns(part["lemma"], language(code))
+            self.vectors[code] = start, nouns.vectors()
+            traits.append(trait_weights(nouns).with_columns(pl.col("noun") + start))
             start += len(part)
-        found = pl.concat(above)
-        use = found.group_by("concept").agg(
+        self.centres = {code: raw.mean(axis=0) for code, (_, raw) in self.vectors.items()}
+        found = pl.concat(traits)
+        use = found.group_by("trait").agg(
             use=(pl.col("weight") * pl.lit(words["weight"]).gather("noun")).sum().round(3)
         )
-        self.concepts = use.sort("use", "concept").tail(_CONCEPTS)["concept"].sort().to_numpy()
-        numbers = np.full(SIZE, -1)
-        numbers[self.concepts] = np.arange(len(self.concepts))
-        found = found.with_columns(concept=numbers[found["concept"]]).filter(pl.col("concept") >= 0)
-        self.above = Bags.of(*found, len(words))
+        self.traits = use.sort("use", "trait").tail(_TRAITS)["trait"].sort()
+        nouns, columns, weights = found.with_columns(trait=indices(found["trait"], self.traits)).filter(
+            pl.col("trait") >= 0
+        )
+        self.of_words = csr_array((weights, (nouns, columns)), (len(words), len(self.traits)))
         self.cue_columns = sorted(name for name in rows.columns if name.startswith("cue_"))
         cues = pl.concat(rows[name].rename("cue") for name in self.cue_columns).drop_nulls().value_counts()
         self.cues = cues.filter(pl.col("count") >= _CUE_ROWS)["cue"].sort()
         self.roles, self.frames = _role_parts(), _frame_parts()
 
-    def encode(self, rows: pl.DataFrame) -> Tensor:
-        """Evoker, filler, frame (or -1), role, whether it is `annotated`, and the cues (0 for none)."""
+    def encode(self, rows: pl.DataFrame) -> Indices:
+        """Evoker, filler, frame (or -1), role, whether it is `annotated`, and the cues (-1 for none)."""
         options = inventory().roles.with_row_index("option")
         option = rows.join(
             options, on=["frame", "role"], how="left", nulls_equal=True, maintain_order="left"
         )["option"]
         columns = [
-            _places(rows["evoker_lang"] + " " + rows["evoker"], self.words),
-            _places(rows["lang"] + " " + rows["filler"], self.words),
+            indices(rows["evoker_lang"] + " " + rows["evoker"], self.words),
+            indices(rows["lang"] + " " + rows["filler"], self.words),
             inventory().numbers(rows["frame"]),
             option.fill_null(0),
             rows["annotated"],
-            *(
-                (_places(rows.get_column(name, default=rows["lang"]), self.cues) + 1).fill_null(0)
-                for name in self.cue_columns
-            ),
+            *(indices(rows.get_column(name, default=rows["lang"]), self.cues) for name in self.cue_columns),
         ]
-        return torch.stack([_whole(column) for column in columns], dim=1)
+        return np.column_stack([np.asarray(column, np.int64) for column in columns])
 
 
-def _bags(parts: list[pl.DataFrame], size: int) -> Bags:
+def _composition(parts: list[pl.DataFrame], size: int) -> csr_array:
     table = (
         pl.concat(part.cast({"weight": pl.Float32}) for part in parts)
         .drop_nulls()
         .unique(["owner", "part"], keep="first")
         .sort("owner", "part")
     )
-    return Bags.of(table["owner"], table["part"].rank("dense") - 1, table["weight"], size)
+    parts_of = table["part"].rank("dense") - 1
+    return csr_array((table["weight"], (table["owner"], parts_of)), (size, parts_of.to_numpy().max() + 1))
 
 
-def _role_parts() -> Bags:
+def _role_parts() -> csr_array:
     roles = (
         inventory()
         .roles.with_row_index("owner")
@@ -191,102 +178,102 @@ def _role_parts() -> Bags:
             roles.select("owner", part=own[0], weight=weight),
             roles.select("owner", part=name, weight=weight / 2),
         ]
-    return _bags(parts, len(inventory().roles))
+    return _composition(parts, len(inventory().roles))
 
 
-def _frame_parts() -> Bags:
+def _frame_parts() -> csr_array:
     frames = inventory().frames.to_frame().with_row_index("owner")
     kin = frames.join(relations().filter(pl.col("kind").is_in(_KINSHIP)), on="frame")
     parts = [frames.select("owner", part="frame", weight=1), kin.select("owner", part="parent", weight=0.5)]
-    return _bags(parts, len(frames))
+    return _composition(parts, len(frames))
 
 
-def _table(rows: int, columns: int, scale: float) -> nn.Parameter:
-    return nn.Parameter(scale * torch.randn(rows, columns))
+def initial_parameters(known: Vocabulary) -> Parameters:
+    """Each language has its own `projection`, and `role` and `frame` have a row for each part."""
+    none = np.zeros(0, np.intp)
+    widths = Pairs(np.zeros((0, _EMBEDDING)), none, none, none, none, np.zeros((0, 0), np.float32))
+    shared = initial_weights(
+        widths, len(known.cues), _ROLE + _FRAME, np.random.default_rng(0), lower=_LOWER, upper=_UPPER
+    )
+    return {
+        **{name: torch.from_numpy(array) for name, array in shared.items()},
+        **{
+            f"projection {code}": 0.04 * torch.randn(raw.shape[1], _EMBEDDING)
+            for code, (_, raw) in known.vectors.items()
+        },
+        "traits": 0.01 * torch.randn(len(known.traits), _EMBEDDING),
+        "role": 0.01 * torch.randn(known.roles.shape[1], _ROLE),
+        "frame": 0.05 * torch.randn(known.frames.shape[1], _FRAME),
+    }
 
 
-class Network(nn.Module):
-    """See `lexicon.frames.network`."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        super().__init__()
-        self.vocabulary, self.starts = vocabulary, _whole(inventory().starts)
-        self.centres = {code: raw.mean(0) for code, (_, raw) in vocabulary.vectors.items()}
-        self.reading = nn.ParameterDict(
-            {code: _table(len(centre), _MEANING, 0.04) for code, centre in self.centres.items()}
-        )
-        self.concept = _table(len(vocabulary.concepts), _MEANING, 0.01)
-        self.cue = _table(len(vocabulary.cues) + 1, _MEANING, 0.02)
-        self.hidden = nn.Linear(3 * _MEANING, _HIDDEN)
-        self.output = nn.Linear(_HIDDEN + 3 * _MEANING, _ROLE + _FRAME)
-        self.role = _table(int(vocabulary.roles.items.max()) + 1, _ROLE, 0.01)
-        self.frame = _table(int(vocabulary.frames.items.max()) + 1, _FRAME, 0.05)
-
-    def meanings(self, words: Tensor) -> Tensor:
-        distinct, places = words.unique(return_inverse=True)
-        read = []
-        for code, (start, raw) in self.vocabulary.vectors.items():
-            own = raw[distinct[(distinct >= start) & (distinct < start + len(raw))] - start]
-            read.append(self._dropped(4 * (own - self.centres[code]), _DROPOUT) @ self.reading[code])
-        above = self.vocabulary.above
-        if self.training:
-            above = above._replace(weights=above.weights * (torch.rand(len(above.weights)) > 0.25) / 0.75)
-        return (torch.cat(read) + above.summed(self.concept, distinct))[places]
-
-    def _dropped(self, values: Tensor, rate: float) -> Tensor:
-        return values * (torch.rand_like(values) > rate) / (1 - rate) if self.training else values
-
-    def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """Each row's question to the roles, and its score for each frame."""
-        cues = rows[:, 5:] * (torch.rand(rows[:, 5:].shape) > 0.2 * self.training)
-        joined = functional.embedding_bag(cues, self.cue, mode="sum", padding_idx=0)
-        inputs = self._dropped(torch.cat([self.meanings(rows[:, :2]).flatten(1), 2 * joined], 1), _DROPOUT)
-        output = self.output(torch.cat([self._dropped(self.hidden(inputs).relu(), _DROPOUT), inputs], 1))
-        frames = self.vocabulary.frames.summed(self.frame, torch.arange(len(self.starts) - 1))
-        return output[:, :_ROLE], output[:, _ROLE:] @ frames.T
-
-    def role_scores(self, questions: Tensor, frames: Tensor) -> Tensor:
-        """The score of each option of each row's frame, padded with a very low one."""
-        owners, options, offsets = spans(self.starts, frames)
-        distinct, places = options.unique(return_inverse=True)
-        roles = self.vocabulary.roles.summed(self.role, distinct).index_select(0, places)
-        scores = torch.full((len(frames), int(self.starts.diff().max())), -1e4)
-        return scores.index_put(
-            (owners, torch.arange(len(owners)) - offsets[owners]),
-            (questions.index_select(0, owners) * roles).sum(1),
-        )
-
-    def loss(self, rows: Tensor) -> Tensor:
-        questions, frames = self(rows)
-        scores = self.role_scores(questions, rows[:, 2])
-        # FrameNet annotates only what has a role, and so is no evidence against having none.
-        scores = torch.cat([scores[:, :1] - 1e4 * rows[:, 4:5], scores[:, 1:]], 1)
-        roles = functional.cross_entropy(scores, rows[:, 3] - self.starts[rows[:, 2]])
-        return roles + 0.15 * functional.cross_entropy(frames, rows[:, 2])
-
-    @torch.no_grad()
-    def exported(self, lang: Language) -> dict[str, NDArray[np.float32]]:
-        """The arrays that `lexicon.frames.network.Network` takes."""
-        known, reading = self.vocabulary, 4 * self.reading[lang.code]
-        arrays = {
-            "reading": reading,
-            "reading_bias": -self.centres[lang.code] @ reading,
-            "concept": self.concept,
-            "cue": 2 * self.cue[1:],
-            "hidden": self.hidden.weight.T,
-            "hidden_bias": self.hidden.bias,
-            "output": self.output.weight.T,
-            "output_bias": self.output.bias,
-            "role": known.roles.summed(self.role, torch.arange(len(inventory().roles))),
-            "frame": known.frames.summed(self.frame, torch.arange(len(inventory().frames))),
-        }
-        return {name: array.detach().numpy().copy() for name, array in arrays.items()}
+def _network(parameters: Parameters, known: Vocabulary, options: Indices) -> Trainable:
+    """The network that the parameters make, but for its `projection`, with only these rows of `role`."""
+    net = Trainable({name: value for name, value in parameters.items() if " " not in name}, _NOISE)
+    composed = {
+        "cues": _CUE_SCALE * parameters["cues"],
+        "role": net.bag(parameters["role"], *_lines(known.roles, options)),
+        "frame": net.bag(parameters["frame"], *_lines(known.frames, np.arange(known.frames.shape[0]))),
+    }
+    return Trainable({**net.weights, **composed}, _NOISE)
 
 
-def batches(*sources: tuple[Tensor, Tensor, int]) -> Iterator[Tensor]:
+def _projection(parameters: Parameters, known: Vocabulary, code: str) -> Parameters:
+    """A language's `projection`, which takes the mean vector to zero."""
+    matrix = _VECTOR_SCALE * parameters[f"projection {code}"]
+    return {"projection": matrix, "projection_bias": -torch.from_numpy(known.centres[code]) @ matrix}
+
+
+def loss(parameters: Parameters, known: Vocabulary, random: np.random.Generator, rows: Indices) -> Tensor:
+    """The cross-entropy of the roles and of the frames, for some rows of `Vocabulary.encode`."""
+    nouns, (frames, roles, annotated), cues = rows[:, :2], rows[:, 2:5].T, rows[:, 5:]
+    owners, places, options = role_options(frames)
+    used, options = np.unique(options, return_inverse=True)
+    net, (words, nouns), embeddings = (
+        _network(parameters, known, used),
+        np.unique(nouns, return_inverse=True),
+        [],
+    )
+    for code, (start, raw) in known.vectors.items():
+        own = words[(words >= start) & (words < start + len(raw))]
+        own_net = Trainable({**net.weights, **_projection(parameters, known, code)}, _NOISE)
+        embeddings.append(noun_embeddings(own_net, raw[own - start], *_lines(known.of_words, own)))
+    # Each row has its own two nouns, so that it has its own dropout.
+    embedded, order = net.take(net.join(embeddings, axis=0), nouns.T.ravel()), np.arange(len(rows))
+    cues, no_context = (
+        np.where(random.random(cues.shape) > _CUE_DROPOUT, cues, -1),
+        np.zeros((len(rows), 0), np.float32),
+    )
+    queries = pair_scores(
+        net,
+        Pairs(net.dropout(embedded, _EMBEDDING_DROPOUT), order, order + len(rows), cues, order, no_context),
+    )
+
+    scores = torch.full((len(rows), places.max() + 1), IMPOSSIBLE)
+    scores[owners, places] = option_scores(net, queries, "role", owners, options)
+    # FrameNet annotates only what has a role, and so is no evidence against having none.
+    scores[:, 0] += IMPOSSIBLE * torch.from_numpy(annotated)
+    of_roles = functional.cross_entropy(scores, torch.from_numpy(roles - inventory().starts[frames]))
+    # Every frame is an option here, which one product scores at once.
+    of_frames = functional.cross_entropy(queries[:, _ROLE:] @ net.weights["frame"].T, torch.tensor(frames))
+    return of_roles + _FRAME_LOSS * of_frames
+
+
+@torch.no_grad()
+def exported(parameters: Parameters, known: Vocabulary, lang: Language) -> FrameNetwork:
+    """One language's network."""
+    net = _network(parameters, known, np.arange(known.roles.shape[0]))
+    weights = arrays({**net.weights, **_projection(parameters, known, lang.code)})
+    return FrameNetwork(weights, lang, known.traits.to_list(), known.cues.to_list())
+
+
+def batches(
+    random: np.random.Generator, *sources: tuple[Indices, NDArray[np.floating], int]
+) -> Iterator[Indices]:
     """Endless batches. Each source has its rows, their weights, and how many of them a batch takes."""
     while True:
         drawn = [
-            rows[torch.multinomial(weights, 200 * size, True)].split(size) for rows, weights, size in sources
+            rows[random.choice(len(rows), (200, size), p=weights / weights.sum())]
+            for rows, weights, size in sources
         ]
-        yield from (torch.cat(parts) for parts in zip(*drawn, strict=True))
+        yield from np.concatenate(drawn, axis=1)

@@ -4,11 +4,6 @@ import polars as pl
 
 from lexicon.extraction.nominals import in_main_order, of_head, of_modifier
 from lexicon.resources.languages import Language
-from lexicon.resources.wordnet import synsets, wordnet
-from lexicon.senses.priors import sense_priors
-
-# A sense less likely than this tells little of its noun, and most senses are.
-_RARE_SENSE = 0.03
 
 
 def pairs(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -38,11 +33,3 @@ def pairs(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
         synset=of_head("synset{}", lang),
         supersense=of_head("supersense{}", lang),
     )
-
-
-def hypernyms(lemmas: pl.Series, lang: Language) -> pl.DataFrame:
-    """Each `noun`'s synsets and all above them. A `concept`'s `weight` grows with its senses' priors."""
-    senses = sense_priors(wordnet(lang), lemmas).filter(pl.col("prior") > _RARE_SENSE)
-    above = senses.select("noun", "prior", concept=synsets()["ancestors"].gather(senses["synset"]))
-    weights = above.explode("concept").group_by("noun", "concept").agg(weight=pl.sum("prior").sqrt())
-    return weights.sort("noun", "concept")

@@ -1,27 +1,24 @@
 """Chooses a frame among those that the head may evoke, then a role in it, each with a confidence."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.frames.inventory import inventory
-from lexicon.frames.network import IMPOSSIBLE, Network
+from lexicon.frames.network import IMPOSSIBLE, FrameNetwork, option_scores
 from lexicon.models.arithmetic import Matrix, softmax
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import synsets
 
-WEIGHTS, HEADS = "frames.npz", "frame-heads.tsv"
+MODEL, HEADS = "frames", "frame-heads.tsv"
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """The weight of each column of `frame_evidence`, and how role scores become chances.
+    """The weight of each column of `frame_features`, and how role scores become chances.
 
     A frame or a role is written when its confidence is at least `least_frame` or `least_role`.
     """
@@ -33,8 +30,8 @@ class Calibration:
     least_role: float
 
 
-def frame_evidence(
-    pairs: pl.DataFrame, heads: pl.DataFrame, network: Network, questions: Matrix
+def frame_features(
+    pairs: pl.DataFrame, heads: pl.DataFrame, network: FrameNetwork, queries: Matrix
 ) -> tuple[NDArray[np.intp], Matrix]:
     """Each pair's candidate frames, and the evidence for each. The first is always -1, for no frame."""
     chance = pl.col("chance").cast(pl.Float32)
@@ -50,7 +47,7 @@ def frame_evidence(
     )
     found = pairs.select("evoker", "supersense", own="synset").with_row_index("row").join(listed, on="evoker")
     rows, places, frames = (column.to_numpy() for column in found["row", "place", "frame"])
-    fit = pl.lit(pl.Series(network.frame_scores(questions, rows, frames)))
+    fit = pl.lit(pl.Series(option_scores(network, queries, "frame", rows, frames)))
     facts = found.with_columns(fit=fit).select(
         chance.log(),
         (pl.col("fit") - pl.col("fit").max().over("row")).clip(-8),
@@ -71,7 +68,7 @@ class Model:
     """`heads` has the `frame`, `chance` and `synset` of each `evoker`'s likeliest frames."""
 
     heads: pl.DataFrame
-    network: Network
+    network: FrameNetwork
     calibration: Calibration
 
     def predict(self, pairs: pl.DataFrame, given: pl.Series, *, force: bool = False) -> pl.DataFrame:
@@ -80,8 +77,8 @@ class Model:
         A frame that is `given` is certain. With `force`, some role is taken to fit.
         """
         settings, rows, known = self.calibration, np.arange(len(pairs)), inventory()
-        questions = self.network.questions(pairs)
-        candidates, evidence = frame_evidence(pairs, self.heads, self.network, questions)
+        queries = self.network.queries(pairs)
+        candidates, evidence = frame_features(pairs, self.heads, self.network, queries)
         scores = np.einsum("ijk,k->ij", evidence, np.array(settings.frame_weights, np.float32))
         scores[:, 1:][candidates[:, 1:] < 0] = IMPOSSIBLE
         chances = softmax(scores) * (candidates >= 0)
@@ -89,7 +86,7 @@ class Model:
         frames = np.where(fixed >= 0, fixed, candidates[rows, best])
         sure = np.where(fixed >= 0, 1, chances[rows, best])
 
-        scores = settings.role_scale * self.network.role_scores(questions, frames)
+        scores = settings.role_scale * self.network.role_scores(queries, frames)
         scores[:, 0] += IMPOSSIBLE if force else settings.no_role
         chances = softmax(scores)
         best = chances[:, 1:].argmax(axis=1) + 1
@@ -100,21 +97,13 @@ class Model:
         )
 
 
-def save_weights(file: Path, network: Network, calibration: Calibration) -> None:
-    """Write all of a model but its heads. Tables are kept in 255 steps a row, which loses no accuracy."""
-    header = {"cues": network.cues, "calibration": asdict(calibration)}
-    arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
-    for name, weights in network.weights.items():
-        step = np.abs(weights).max(axis=-1, keepdims=True) / 127 + 1e-12
-        arrays |= {name: (weights / step).round().astype(np.int8), f"{name}.step": step}
-    np.savez_compressed(file, concepts=network.concepts, **arrays)
-
-
 @cache
 def shipped_model(lang: Language) -> Model:
-    """The language's model, loaded once in a process."""
-    with np.load(lang.file(WEIGHTS)) as arrays:
-        header = json.loads(arrays["header"].tobytes())
-        weights = {name: arrays[name] * arrays[f"{name}.step"] for name in arrays if f"{name}.step" in arrays}
-        network = Network(lang, arrays["concepts"], header["cues"], weights)
-    return Model(lang.table(HEADS), network, Calibration(**header["calibration"]))
+    """The language's model, loaded once in a process.
+
+    Raises:
+        ResourceError: The language has none.
+    """
+    model = lang.weights(MODEL)
+    network = FrameNetwork(model.arrays, lang, model.settings["traits"], model.settings["cues"])
+    return Model(lang.table(HEADS), network, Calibration(**model.settings["calibration"]))

@@ -1,92 +1,83 @@
-"""A small network that scores each frame, and each role of a frame, for a pair of nouns."""
+"""Scores each frame, and each role of a frame, for a pair of nouns.
 
-from dataclasses import dataclass
+A noun's embedding is a projection of its vector plus a row for each of its traits, and the languages share
+those rows. The relation classifier's network turns two embeddings and their cues into a query. Its dot
+product with a row of `role` or of `frame` is that one's score.
+"""
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from lexicon.frames.features import hypernyms
 from lexicon.frames.inventory import inventory
-from lexicon.models.arithmetic import Matrix, product
+from lexicon.models.arithmetic import Indices, Matrix
+from lexicon.models.network import Network, Tensor
+from lexicon.models.vocabulary import bags, indices
+from lexicon.relations.network import Pairs, pair_scores
 from lexicon.resources.languages import Language
-from lexicon.resources.vectors import vectors
+from lexicon.senses.nouns import Nouns
 from lexicon.text.distinct import factorize
 
 IMPOSSIBLE = -1e4
-_ROWS_AT_ONCE = 2048
+# A trait of less weight than this tells little of its noun, and most are a rare sense's.
+_RARE_TRAIT = 0.03
+_VECTOR_DROPOUT, _TRAIT_DROPOUT = 0.15, 0.17
 
 
-@dataclass(frozen=True)
-class Network:
-    """A noun's meaning is its vector, read by `reading`, plus a row of `concept` for each of its hypernyms.
+def trait_weights(nouns: Nouns) -> pl.DataFrame:
+    """Each `noun`'s `trait`s that are worth reading, each once, with a `weight`."""
+    traits = nouns.traits().filter(pl.col("weight") > _RARE_TRAIT)
+    return traits.group_by("noun", "trait", maintain_order=True).agg(pl.sum("weight").sqrt())
 
-    One hidden layer turns two meanings and their cues into a question, whose product with a row of `role`
-    or of `frame` is that one's score. `concepts` and `cues` name the rows of their tables.
-    """
 
-    lang: Language
-    concepts: NDArray[np.integer]
-    cues: list[str]
-    weights: dict[str, Matrix]
+def noun_embeddings(net: Network, vectors: Matrix, traits: Indices, weights: Matrix) -> Tensor:
+    """An embedding for each noun, from its vector and from its traits as `bags` gives them."""
+    projected = net.linear("projection", net.dropout(vectors, _VECTOR_DROPOUT))
+    return net.bag(net.weights["traits"], traits, net.dropout(weights, _TRAIT_DROPOUT), bias=projected)
 
-    def questions(self, pairs: pl.DataFrame) -> Matrix:
-        """A question for each row of `features.pairs`."""
-        weights = self.weights
+
+def option_scores(net: Network, queries: Tensor, table: str, owners: Indices, options: Indices) -> Tensor:
+    """The score of each of `options`, rows of `role` or of `frame`, for its owner among the queries."""
+    rows, width = net.weights[table], net.weights["role"].shape[1]
+    own = net.join([queries[:, :width] if table == "role" else queries[:, width:]])  # a contiguous copy
+    return net.batched(
+        lambda at: (net.take(own, owners[at]) * net.take(rows, options[at])).sum(1), len(owners)
+    )
+
+
+def role_options(frames: Indices) -> tuple[Indices, Indices, Indices]:
+    """For each option of each of the frames: whose it is, its place there, and its row. Frame -1 has none."""
+    starts = inventory().starts
+    sizes = np.diff(starts)[frames] * (frames >= 0)
+    owners, places = np.nonzero(np.arange(sizes.max(initial=0)) < sizes[:, None])
+    return owners, places, starts[frames[owners]] + places
+
+
+class FrameNetwork(Network):
+    """A language's trained weights. `traits` and `cues` name the rows of the tables of those names."""
+
+    def __init__(
+        self, weights: dict[str, Matrix], lang: Language, traits: list[str], cues: list[str]
+    ) -> None:
+        super().__init__(weights)
+        self.lang, self.traits, self.cues = lang, traits, cues
+
+    def queries(self, pairs: pl.DataFrame) -> Matrix:
+        """A query for each row of `features.pairs`."""
         lemmas, noun = factorize(pl.concat(pairs["evoker", "filler"]).to_frame())
-        numbers = pl.col("^cue_.*$").cast(pl.Enum(self.cues), strict=False).to_physical().cast(pl.Int64)
-        links, link = factorize(pairs.select(numbers.fill_null(-1)))
-        meanings, cues = self._meanings(lemmas.to_series()), np.pad(weights["cue"], ((0, 1), (0, 0)))
-        joined = sum(cues[column.to_numpy()] for column in links)
-
-        # Both layers read the inputs, and add up a part for each: so a noun is worked out once.
-        size = len(weights["hidden_bias"])
-        readers = np.split(np.hstack([weights["hidden"], weights["output"][size:]]), 3)
-        parts = []
-        for inputs, rows, reader in zip(
-            (meanings, meanings, joined), (*np.split(noun, 2), link), readers, strict=True
-        ):
-            used, places = np.unique(rows, return_inverse=True)
-            parts.append((product(np.asarray(inputs)[used], reader), places))
-        found = np.empty((len(pairs), len(weights["output_bias"])), np.float32)
-        for start in range(0, len(found), _ROWS_AT_ONCE):
-            batch = slice(start, start + _ROWS_AT_ONCE)
-            total, *others = (part.take(places[batch], axis=0) for part, places in parts)
-            for other in others:
-                total += other
-            hidden = np.maximum(total[:, :size] + weights["hidden_bias"], 0)
-            found[batch] = product(hidden, weights["output"][:size]) + total[:, size:]
-        return found + weights["output_bias"]
-
-    def frame_scores(
-        self, questions: Matrix, rows: NDArray[np.integer], frames: NDArray[np.integer]
-    ) -> Matrix:
-        """The score of each of `frames` for the question in that place of `rows`."""
-        table = self.weights["frame"]
-        return np.einsum("ij,ij->i", questions[rows, -table.shape[1] :], table[frames])
-
-    def role_scores(self, questions: Matrix, frames: NDArray[np.integer]) -> Matrix:
-        """The score of each option of each question's frame, padded with `IMPOSSIBLE`. Frame -1 has none."""
-        table, starts = self.weights["role"], inventory().starts
-        scores = np.full((len(frames), np.diff(starts).max()), IMPOSSIBLE, np.float32)
-        order = np.argsort(frames, kind="stable")
-        distinct, firsts = np.unique(frames[order], return_index=True)
-        for frame, rows in zip(distinct, np.split(order, firsts[1:]), strict=False):
-            if frame >= 0:
-                options = table[starts[frame] : starts[frame + 1]]
-                scores[rows, : len(options)] = np.einsum(
-                    "ij,kj->ik", questions[rows, : table.shape[1]], options
-                )
-        return scores
-
-    def _meanings(self, lemmas: pl.Series) -> Matrix:
-        found = product(vectors(self.lang)(lemmas), self.weights["reading"]) + self.weights["reading_bias"]
-        above = hypernyms(lemmas, self.lang).filter(
-            pl.col("concept").is_in(pl.Series(self.concepts).implode())
+        cues = pl.DataFrame({cue.name: indices(cue, self.cues) for cue in pairs.select("^cue_.*$")})
+        nouns, (links, link) = Nouns(lemmas.to_series(), self.lang), factorize(cues)
+        owners, traits, weights = trait_weights(nouns)
+        rows = bags(owners.to_numpy(), indices(traits, self.traits), len(lemmas), weights.to_numpy())
+        embeddings, no_context = (
+            noun_embeddings(self, nouns.vectors(), *rows),
+            np.zeros((len(pairs), 0), np.float32),
         )
-        above = above.with_columns(place=pl.int_range(pl.len()).over("noun"))
-        # Each noun's first concept, then each one's second: much faster than NumPy's ragged sums.
-        for nouns, concepts, weights, _ in above.sort("place").partition_by("place"):
-            rows = self.weights["concept"][np.searchsorted(self.concepts, concepts.to_numpy())]
-            found[nouns.to_numpy()] += rows * weights.to_numpy()[:, None]
-        return found
+        evoker, filler = np.split(noun, 2)
+        return pair_scores(self, Pairs(embeddings, evoker, filler, links.to_numpy(), link, no_context))
+
+    def role_scores(self, queries: Matrix, frames: Indices) -> Matrix:
+        """The score of each option of each query's frame, padded with `IMPOSSIBLE`."""
+        owners, places, options = role_options(frames)
+        scores = np.full((len(frames), np.diff(inventory().starts).max()), IMPOSSIBLE, np.float32)
+        scores[owners, places] = option_scores(self, queries, "role", owners, options)
+        return scores
