@@ -66,7 +66,7 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
         self._commonest = int(np.bincount(codes).argmax())
         rows = self._read(as_polars(X)).with_columns(code=codes).drop_nulls()
-        self.machines_ = {
+        self.svms_ = {
             prep: _svm(part.drop("prep")) for (prep,), part in rows.group_by("prep", maintain_order=True)
         }
         return self
@@ -84,7 +84,7 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         X = as_polars(X)
         found = np.full(len(X), None, object)
         for (prep,), part in self._read(X).with_row_index("row").drop_nulls().group_by("prep"):
-            svm = self.machines_.get(prep)
+            svm = self.svms_.get(prep)
             codes = self._commonest if svm is None else svm.predict(part.drop("row", "prep"))
             found[part["row"].to_numpy()] = self.classes_[codes]
         return found
