@@ -86,7 +86,7 @@ def induction_corpus(job: Job) -> Sequence[str]:
 def indexed(job: Job) -> Iterator[Index]:
     """The index of the `induction_corpus`."""
     with corpus_folder(job, induction_corpus(job)) as corpus, TemporaryDirectory() as scratch:
-        built = lexicon.build(
-            corpus, Path(scratch, "out"), lang=job.lang.code, store=False, min_frequency=50, jobs=1
-        )
+        # Only the index is wanted, so few entries need be interpreted and written.
+        options = {"lang": job.lang.code, "store": False, "min_frequency": 1 if job.trial else 50, "jobs": 1}
+        built = lexicon.build(corpus, Path(scratch, "out"), **options)
         yield built.snapshot().index
