@@ -30,7 +30,7 @@ from training.frames_data import ENGLISH, annotations, compounds, read_pairs, sc
 from training.job import Job
 from training.recipes import Project
 
-# The best power for the paraphrases' chances on held-out training rows, of those above 0.
+# The best power for the paraphrases' probabilities on held-out training rows, of those above 0.
 _PARAPHRASE_WEIGHT = 0.25
 
 
@@ -66,7 +66,7 @@ def paraphrased(table: pl.DataFrame) -> pl.DataFrame:
     table = table.filter("scored")
     nominals = Interpreter(ENGLISH).interpret(read_pairs(table["phrase"], ENGLISH))
     network, frames = shipped_model(ENGLISH).network, inventory().numbers(table["frame"])
-    own, spelt = role_chances(nominals, frames, network)
+    own, spelt = role_probabilities(nominals, frames, network)
     systems = {"paraphrases": spelt, "compound": own, "both": own * spelt**_PARAPHRASE_WEIGHT}
     options = {
         name: inventory().starts[frames] + 1 + found[:, 1:].argmax(axis=1) for name, found in systems.items()
@@ -76,10 +76,10 @@ def paraphrased(table: pl.DataFrame) -> pl.DataFrame:
     ).mean()
 
 
-def role_chances(
+def role_probabilities(
     nominals: pl.DataFrame, frames: NDArray[np.integer], network: FrameNetwork
 ) -> tuple[Matrix, Matrix]:
-    """The chance of each role of each frame: from the compound, and from its paraphrases, each by its score.
+    """Each role's probability in each frame: from the compound, and from its paraphrases by their scores.
 
     The network has learned FrameNet's prepositional phrases and objects too, so it can label *jacket made of
     leather* by the way in which the paraphrase joins the modifier.

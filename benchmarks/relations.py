@@ -74,7 +74,7 @@ def relations(data: Path, dev: pl.DataFrame) -> None:
         start = time.process_time()
         model = RelationClassifier().fit(train, train["relation"]).model_
         blank = pl.DataFrame(schema=dict.fromkeys(READING, pl.String)).clear(len(test))
-        report("ours", len(rows), dev, model.layers.decode(model.chances(test), blank), start)
+        report("ours", len(rows), dev, model.layers.decode(model.layer_probabilities(test), blank), start)
     start = time.process_time()
     report("ours, shipped", len(table), dev, lexicon.classify(test), start)
 

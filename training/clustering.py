@@ -50,7 +50,7 @@ def skewed(index: Index, singles: list[Case], count: int) -> Iterator[Case]:
 def pairs(
     reader: ContextReader, case: Case, coefficients: list[float]
 ) -> Iterator[tuple[Floats, Floats, Floats]]:
-    """At each stage, each two clusters' features, the chance that they are one word, and their weight."""
+    """At each stage, each pair of clusters' features, probability of being one word, and weight."""
     for stage in clustering.stages(reader, coefficients):
         counts = np.zeros((len(stage.sameness), 3))
         np.add.at(counts, (stage.clusters, case.truth), 1)
@@ -80,14 +80,14 @@ def named(index: Index, nouns: Wordnet, cases: list[Case]) -> tuple[Floats, Floa
     return np.concatenate(found), is_own, np.where(is_own, 1, 1 / 7)
 
 
-def fitted(features: Floats, chances: Floats, weights: Floats) -> list[float]:
+def fitted(features: Floats, probabilities: Floats, weights: Floats) -> list[float]:
     """Logistic regression on soft labels. The last feature is the constant 1."""
     labels = np.repeat([1, 0], len(features))
     model = LogisticRegression(C=30, max_iter=1000)
     model.fit(
         np.tile(features[:, :-1], (2, 1)),
         labels,
-        np.concatenate([weights * chances, weights * (1 - chances)]),
+        np.concatenate([weights * probabilities, weights * (1 - probabilities)]),
     )
     return np.append(model.coef_[0], model.intercept_).round(2).tolist()
 

@@ -115,8 +115,8 @@ def _batches(
 
 def report(table: pl.DataFrame, weights: dict[str, Matrix]) -> None:
     """Print how well held-out candidates are judged."""
-    chances = softmax(verdict_scores(Network(weights), _inputs(table)))
-    said, right = verdicts(chances, table["listed"].to_numpy()), table["right"].to_numpy()
+    probabilities = softmax(verdict_scores(Network(weights), _inputs(table)))
+    said, right = verdicts(probabilities, table["listed"].to_numpy()), table["right"].to_numpy()
     trees, labels = ((table["origin"] == origin).to_numpy() for origin in ("treebank", "labelled"))
     found, attached = said[trees] <= FIXED, right[trees, :UNATTACHED].any(axis=1)
     print(f"attachment F1 {2 * (found & attached).sum() / (found.sum() + attached.sum()):.3f}")

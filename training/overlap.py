@@ -51,7 +51,7 @@ def unscored_lines(project: Project, corpus: Source) -> list[str]:
 
 @cache
 def _entries(project: Project, source: Source) -> pl.DataFrame:
-    """Each `phrase`, with its `entry`: its key, or where it is no nominal its words in lower case."""
+    """Each `phrase`, with its `entry`: its key, or where it is not a nominal its words in lower case."""
     phrases = project.table(source).select("phrase").unique()
     entry = (
         pl.when(pl.col("error").is_null()).then(entry_key()).otherwise(pl.col("phrase").str.to_lowercase())

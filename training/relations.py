@@ -48,7 +48,7 @@ def with_contexts(job: Job) -> pl.DataFrame:
 def distilled(teacher: Model, labelled: pl.DataFrame, unlabelled: pl.DataFrame) -> Model:
     """One network that answers as the ensemble does. On labelled rows it heeds the label as much."""
     nominals = pl.concat([table.select(NOMINAL) for table in (labelled, unlabelled)], how="vertical_relaxed")
-    targets, random = teacher.chances(nominals), np.random.default_rng(0)
+    targets, random = teacher.layer_probabilities(nominals), np.random.default_rng(0)
     targets[: len(labelled)] = (targets[: len(labelled)] + teacher.layers.targets(labelled)) / 2
     data = TrainingSet.of(nominals, teacher.features, teacher.layers, targets)
     weights = initial_weights(

@@ -83,7 +83,7 @@ def train_contexts(words: pl.DataFrame, lang: Language, *, steps: int) -> Weight
     # Ambiguous nouns would teach each sense the contexts of the others, so they are seldom drawn.
     # Frequent ones are thinned out, as word2vec thins them, so that a concept is not one word.
     clarity = mixtures[:, : len(SUPERSENSES)].toarray().max(axis=1) ** 6
-    chances = clarity[places] / (np.bincount(places)[places] + 20) ** 0.6
+    probabilities = clarity[places] / (np.bincount(places)[places] + 20) ** 0.6
     random = np.random.default_rng(0)
 
     parameters = {
@@ -109,7 +109,7 @@ def train_contexts(words: pl.DataFrame, lang: Language, *, steps: int) -> Weight
         meanings = net.bag(table, *bags(cells.row, cells.col, BATCH, cells.data))
         return functional.cross_entropy(encoded @ meanings.T, torch.arange(BATCH))
 
-    batches = random.choice(len(nouns), (steps, BATCH), p=chances / chances.sum())
+    batches = random.choice(len(nouns), (steps, BATCH), p=probabilities / probabilities.sum())
     fit(parameters, loss, batches, steps=steps, decay=0.1)
     return Weights({**arrays(scaled(parameters, SCALES)), "concepts": concepts})
 

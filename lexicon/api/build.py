@@ -105,11 +105,13 @@ def build(
     workers = Workers(jobs, scheduler)
 
     with folder.building() as old:
+        folder.read_corrections()  # a build must not go on without them
         kept, earlier = old if add else None, None if replace else old
         settings = _settings(old, _given(options))
         if kept and settings.lang != kept.settings.lang:
             was = language(kept.settings.lang).name
-            raise InputError(f"{folder.path} is {was}, and a lexicon has one language: choose another folder")
+            cure = "leave out --add to build it again in another language, or choose another folder"
+            raise InputError(f"{folder.path} is {was}, and a lexicon has one language: {cure}")
         draft = Build(folder.build(os.urandom(6).hex()), settings.lang)
         draft.folder.mkdir()
         if earlier and earlier.language_files and not language(settings.lang).users_files():

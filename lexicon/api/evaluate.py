@@ -179,10 +179,10 @@ def _by_folds(
 
         def predict(train: pl.DataFrame, test: pl.DataFrame) -> pl.DataFrame:
             learner = RelationClassifier(lang.code, pretrained=pretrained).fit(train, train["relation"])
-            chances = learner.predict_proba(test)
+            probabilities = learner.predict_proba(test)
             advance(1)
-            predicted = pl.Series(learner.classes_.tolist()).gather(chances.argmax(axis=1))
-            return pl.DataFrame({"predicted": predicted, "confidence": chances.max(axis=1).round(3)})
+            predicted = pl.Series(learner.classes_.tolist()).gather(probabilities.argmax(axis=1))
+            return pl.DataFrame({"predicted": predicted, "confidence": probabilities.max(axis=1).round(3)})
 
         rows = rows.hstack(scores.cross_validated(rows, places, predict)).with_columns(seen=False)
     notes = ["Our model has learned from most of these rows, so each fold was trained from nothing."]

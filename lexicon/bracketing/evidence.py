@@ -26,7 +26,7 @@ from lexicon.text.distinct import factorize
 PAIRS = ("ab", "bc", "ac")
 # The n-gram counts leave out what was seen less often than about this.
 _RAREST_PAIR, _RAREST_WORD = 1e5, 1e4
-# What stands in for the chance of a pair that the wordnet lists, and of one that nothing attests.
+# What stands in for the probability of a pair that the wordnet lists, and of one that nothing attests.
 _LISTED, _UNSEEN = 0.01, 1e-6
 # One penalty holds all the weights back, so the features need about the same spread.
 _COSINE_SCALE = 15
@@ -71,8 +71,8 @@ def _interpreted(nominals: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
     A material or a place tends to modify all that follows it, and an object only the next noun.
     """
-    chances = _interpreter(lang).probabilities(nominals).cast(pl.Float64)
-    return chances.select(pl.all() * 2, confidence=2 * pl.max_horizontal(pl.all()))
+    probabilities = _interpreter(lang).probabilities(nominals).cast(pl.Float64)
+    return probabilities.select(pl.all() * 2, confidence=2 * pl.max_horizontal(pl.all()))
 
 
 @cache
@@ -91,7 +91,7 @@ def _likenesses(texts: Mapping[str, pl.Series], lang: Language) -> pl.DataFrame:
 
 
 def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> pl.DataFrame:
-    """`strength` is the log of the chance of the dependent, given the head (Nakov & Hearst, 2005)."""
+    """`strength` is the log of the probability of the dependent, given the head (Nakov & Hearst, 2005)."""
     n1, n2, form = pl.col("n1"), pl.col("n2"), pl.col("form").str.to_lowercase()
     suffix = lang.rules("morphology.toml")["plural_suffix"] or None
     opening, closing = form.str.replace(r"[^ ']+$", ""), form.str.replace(r"^\S+", "")
@@ -122,12 +122,12 @@ def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> p
         pairs = pairs.join(totals, on=slot, how="left", maintain_order="left")
     pairs = pairs.fill_null(0).with_columns(listed=spelt.select(listed).to_series())
     alone = pl.col("alone")
-    chance = pl.lit(together / (seen["head"] + _RAREST_PAIR)) + alone / (of_head("of_n{}", lang) + 20)
+    probability = pl.lit(together / (seen["head"] + _RAREST_PAIR)) + alone / (of_head("of_n{}", lang) + 20)
     expected = (seen["n1"] + _RAREST_WORD) * (seen["n2"] + _RAREST_WORD) / 1e12
     return pairs.select(
         "listed",
         pl.col("labelled").fill_null(False),
-        strength=(chance + _LISTED * pl.col("listed") + _UNSEEN).log(),
+        strength=(probability + _LISTED * pl.col("listed") + _UNSEEN).log(),
         seen=pl.Series(together > 0),
         count=np.log1p(together / _RAREST_PAIR),
         pull=np.log1p(together / expected) / 2,

@@ -51,7 +51,7 @@ class Bracketer:
     def splits(self, chains: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
         """Part each span of the chains, which has `size` nouns from the row `first` on.
 
-        Adds `split`, the number of nouns in the first part, and its `confidence`: the share of the chance
+        Adds `split`, the size of the first part, and its `confidence`: the share of the probability
         of all trees that falls to those which part there.
         """
         split, confidence = np.ones(len(spans), dtype=np.int64), np.ones(len(spans))
@@ -60,12 +60,14 @@ class Bracketer:
         for size, side in np.unique(np.column_stack([sizes, sides])[sizes > 2], axis=0).tolist():
             alike = np.flatnonzero((sizes == size) & (sides == side))
             for batch in np.array_split(alike, 1 + len(alike) * size**3 // (6 * _TRIPLES_AT_ONCE)):
-                chances = self._chances(chains, firsts[batch], size)
-                split[batch], confidence[batch] = chances.argmax(axis=1) + 1, chances.max(axis=1)
+                probabilities = self._probabilities(chains, firsts[batch], size)
+                split[batch], confidence[batch] = probabilities.argmax(axis=1) + 1, probabilities.max(axis=1)
         return spans.with_columns(split=split, confidence=confidence.round(3))
 
-    def _chances(self, chains: pl.DataFrame, firsts: NDArray[np.int64], size: int) -> NDArray[np.float64]:
-        """For each span, the chance that its first part has one noun, two, and so on."""
+    def _probabilities(
+        self, chains: pl.DataFrame, firsts: NDArray[np.int64], size: int
+    ) -> NDArray[np.float64]:
+        """For each span, the probability that its first part has one noun, two, and so on."""
         order = slice(None, None, -1 if chains["head_first"].gather(firsts).any() else 1)
         triples = list(combinations(range(size), 3))
         rows = (firsts[:, None, None] + np.arange(size)[order][np.array(triples)]).reshape(-1, 3)
@@ -73,11 +75,11 @@ class Bracketer:
         evidence = gather_evidence(chains, nouns, self.lang, self.counts, interpret=not self._rival)
         odds = self.odds(evidence).reshape(len(firsts), -1)
         logs = {way: -np.logaddexp(0, -odds if way else odds) for way in (True, False)}
-        chances = np.zeros((len(firsts), size - 1))
+        probabilities = np.zeros((len(firsts), size - 1))
         for split, choices in shapes(size):
-            chances[:, split - 1] += np.exp(sum(logs[way][:, triples.index(at)] for at, way in choices))
-        chances = chances[:, order]
+            probabilities[:, split - 1] += np.exp(sum(logs[way][:, triples.index(at)] for at, way in choices))
+        probabilities = probabilities[:, order]
         seconds = chains["noun"].gather((firsts[:, None] + np.arange(1, size)).ravel())
         labels = seconds.is_in(self.lang.rules(RULES)["labels"].split())
-        chances[labels.to_numpy().reshape(chances.shape)] *= _DESIGNATOR_PENALTY
-        return chances / chances.sum(axis=1, keepdims=True)
+        probabilities[labels.to_numpy().reshape(probabilities.shape)] *= _DESIGNATOR_PENALTY
+        return probabilities / probabilities.sum(axis=1, keepdims=True)

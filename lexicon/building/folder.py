@@ -109,7 +109,15 @@ class Folder:
         return self.path / CORRECTIONS
 
     def read_corrections(self) -> bytes:
-        return self.corrections.read_bytes() if self.corrections.exists() else b""
+        """The content of the user's file. One that has vanished, with rows in it, is an error."""
+        content = self.corrections.read_bytes() if self.corrections.exists() else b""
+        copies = () if content else self.path.glob(f"builds/*/revisions/[!.]*/{CORRECTIONS}")
+        if (latest := max(copies, key=os.path.getmtime, default=None)) and latest.read_bytes().strip().count(
+            b"\n"
+        ):
+            cure = f"copy back {latest}, which was last applied. To drop them all, keep only the header"
+            raise InputError(f"your corrections are missing, or the file is empty: {cure}", self.corrections)
+        return content
 
     @contextmanager
     def correcting(self) -> Iterator[None]:
@@ -124,8 +132,21 @@ class Folder:
 
     def whole_shard(self, digest: str) -> Path:
         """A shard's folder, for a reader. If it is damaged, the error names the cure."""
-        self.refuse_damage(self.shard(digest))
+        if self.is_shard_damaged(digest):
+            self.refuse_damage(self.shard(digest))
         return self.shard(digest)
+
+    def is_shard_damaged(self, digest: str) -> bool:
+        """Whether a shard must be analysed again. If its text or its terms are lost, that is an error."""
+        damaged = damaged_files(folder := self.shard(digest))
+        # Format 1 has no `words`, and keeps the user's annotations in the tokens.
+        has_text, has_words = ((folder / f"{table}.parquet").exists() for table in ("passages", "words"))
+        derived = {"occurrences", "foreign", *["tokens"] * has_words} if has_text else set()
+        if lost := [file for file in damaged if file.stem not in derived]:
+            raise InputError(
+                "this part of the lexicon is damaged: build it again from all its files", lost[0]
+            )
+        return bool(damaged)
 
     def refuse_damage(self, *parts: Path) -> None:
         """Raise an error if one of these folders, which only a build can make again, is damaged."""

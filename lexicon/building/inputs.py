@@ -47,7 +47,7 @@ class Inputs:
         self._new: list[Source] = []
         self._documents = Documents()
         stored = [Shard(folder.shard(name)) for name in kept.shards] if kept else []
-        is_damaged = [shard.check_source() for shard in stored]
+        is_damaged = [folder.is_shard_damaged(shard.folder.name) for shard in stored]
         is_current = not kept or (kept.analysis, kept.settings.of_pass_1) == (
             self.analysis,
             settings.of_pass_1,

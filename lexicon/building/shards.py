@@ -16,7 +16,6 @@ from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
 from lexicon.building.folder import Settings, digest
 from lexicon.building.workers import Workers
-from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import analysis_digest
 from lexicon.extraction.occurrences import find_occurrences
@@ -61,16 +60,6 @@ class Shard:
 
     def has(self, table: str) -> bool:
         return (self.folder / f"{table}.parquet").exists()
-
-    def check_source(self) -> bool:
-        """Whether the shard is damaged. If its text or terms are lost too, that is an error."""
-        damaged = damaged_files(self.folder)
-        derived = {"occurrences", "foreign", *["tokens"] * self.has("words")} if self.has_text else set()
-        if lost := [file for file in damaged if file.stem not in derived]:
-            raise InputError(
-                "this part of the lexicon is damaged: build it again from all its files", lost[0]
-            )
-        return bool(damaged)
 
     def scan(self, table: str) -> pl.LazyFrame:
         """`passages`, `words`, `tokens`, `occurrences`, or `foreign`: the sentences that were left out."""

@@ -16,7 +16,7 @@ from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.resources.languages import Language
 
 KEPT, FIXED, UNATTACHED, PROPER, NOT_NOUN = range(len(VERDICTS))
-# The least chance of being two attached nouns, and then the least chance of being a fixed phrase.
+# The least probability of being two attached nouns, and then the least probability of being a fixed phrase.
 # These and the next were chosen on held-out treebanks.
 _ATTACHED, _FIXED = 0.6, 0.35
 # An adjective often takes the phrase itself (strade sporche di fango), so the odds against N1 rise.
@@ -30,7 +30,7 @@ def exclusions(
 ) -> pl.Series:
     """The reason to exclude each match, or null. Where tags are `given` they are obeyed, as any tree is.
 
-    `modifiers` are the rows of nouns that modify another in a compound: price of oil (exports) is no nominal.
+    `modifiers` are the rows of nouns that modify another: price of oil (exports) is not a nominal.
     """
     given = given | (not lang.has_model(MODEL))
     ends = matches.select("first", "last").to_numpy().T
@@ -44,21 +44,21 @@ def exclusions(
     rest = matches[undecided]
     around = surroundings(rest, words)
     fixed = fixed_phrases(around, words, lang)
-    chances = np.tile(_UNJUDGED, (len(rest), 1))
+    probabilities = np.tile(_UNJUDGED, (len(rest), 1))
     if lang.has_model(MODEL):
         evidence = gather_evidence(rest, around, fixed, words, lang)
-        chances = verdict_probabilities(evidence, lang)
+        probabilities = verdict_probabilities(evidence, lang)
         # Headlines drop the article, so the tagger takes a noun for a verb: CALCIO, RISSA ALLO STADIO.
         mistagged = _in_headline(rest, words) & opens_with_noun(evidence, lang)
-        chances[mistagged, KEPT] += chances[mistagged, NOT_NOUN]
-        chances[mistagged, NOT_NOUN] = 0
-    chances[given[undecided], PROPER:] = 0
-    chances[_institutions(rest, words, lang), PROPER] = 0
-    chances[rest["at_adjective"].is_not_null().to_numpy(), UNATTACHED] *= _ADJECTIVE_ODDS
-    chances[:, UNATTACHED] *= odds_against(around, fixed, words, lang)
-    chances[adjective_complements(rest, words, lang), :UNATTACHED] = 0
-    _obey_trees(chances, rest, words, lang)
-    found[undecided] = verdicts(chances, overlaps(fixed) | fragments(around, words, lang))
+        probabilities[mistagged, KEPT] += probabilities[mistagged, NOT_NOUN]
+        probabilities[mistagged, NOT_NOUN] = 0
+    probabilities[given[undecided], PROPER:] = 0
+    probabilities[_institutions(rest, words, lang), PROPER] = 0
+    probabilities[rest["at_adjective"].is_not_null().to_numpy(), UNATTACHED] *= _ADJECTIVE_ODDS
+    probabilities[:, UNATTACHED] *= odds_against(around, fixed, words, lang)
+    probabilities[adjective_complements(rest, words, lang), :UNATTACHED] = 0
+    _obey_trees(probabilities, rest, words, lang)
+    found[undecided] = verdicts(probabilities, overlaps(fixed) | fragments(around, words, lang))
     return pl.Series(VERDICTS).gather(found)
 
 
@@ -68,12 +68,12 @@ def names(matches: pl.DataFrame, words: Words) -> Mask:
     return (words.tagged("PROPN")[ends] & ~matches.select("listed1", "listed2").to_numpy()).any(axis=1)
 
 
-def verdicts(chances: NDArray[np.float64], listed: Mask) -> Rows:
+def verdicts(probabilities: NDArray[np.float64], listed: Mask) -> Rows:
     """Each candidate's place in `VERDICTS`. Only what depends on N1 is called a fixed phrase."""
-    attached = chances[:, KEPT] + chances[:, FIXED]
-    fixed = listed | (chances[:, FIXED] > _FIXED * attached)
-    fault = UNATTACHED + chances[:, UNATTACHED:].argmax(axis=1)
-    return np.where(attached >= _ATTACHED * chances.sum(axis=1), np.where(fixed, FIXED, KEPT), fault)
+    attached = probabilities[:, KEPT] + probabilities[:, FIXED]
+    fixed = listed | (probabilities[:, FIXED] > _FIXED * attached)
+    fault = UNATTACHED + probabilities[:, UNATTACHED:].argmax(axis=1)
+    return np.where(attached >= _ATTACHED * probabilities.sum(axis=1), np.where(fixed, FIXED, KEPT), fault)
 
 
 def _in_headline(matches: pl.DataFrame, words: Words) -> Mask:
@@ -92,7 +92,9 @@ def _institutions(matches: pl.DataFrame, words: Words, lang: Language) -> Mask:
     return heads[first] & common
 
 
-def _obey_trees(chances: NDArray[np.float64], matches: pl.DataFrame, words: Words, lang: Language) -> None:
+def _obey_trees(
+    probabilities: NDArray[np.float64], matches: pl.DataFrame, words: Words, lang: Language
+) -> None:
     """Where the input has a tree, strike out the verdicts that contradict it."""
     head, token = words.table["head"].fill_null(-2).to_numpy(), words.table["token"].to_numpy()
     ends, prep = matches.select("first", "last").to_numpy().T, matches["at_prep"].to_numpy()
@@ -100,5 +102,5 @@ def _obey_trees(chances: NDArray[np.float64], matches: pl.DataFrame, words: Word
     # Outside Universal Dependencies, the modifier hangs from the preposition and that from the head.
     by_link = (head[modifier] == token[prep]) & (head[prep] == token[noun])
     attached = (head[modifier] == token[noun]) | by_link
-    chances[attached, UNATTACHED] = 0
-    chances[~attached & (head[modifier] >= -1), :UNATTACHED] = 0
+    probabilities[attached, UNATTACHED] = 0
+    probabilities[~attached & (head[modifier] >= -1), :UNATTACHED] = 0

@@ -21,7 +21,7 @@ _TERM, _KIND = 0.1, 0.15
 def odds_against(
     around: Mapping[str, Rows], fixed: pl.DataFrame, words: Words, lang: Language
 ) -> NDArray[np.float64]:
-    """For each candidate, the factor of its chance of being unattached."""
+    """For each candidate, the factor of its probability of being unattached."""
 
     def at(role: str, column: str = "word") -> pl.Expr:
         return role_column(around[role], words, column)

@@ -45,14 +45,14 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
     found = known.hstack(model.predict(distinct, distinct["settled"])[places])
 
     def layer(name: str, corrected: pl.Expr, listed: pl.Expr, least: float) -> list[pl.Expr]:
-        chance = pl.col(f"{name}_confidence")
-        value = pl.coalesce(corrected, listed, pl.when(chance >= least).then(name)).replace(NONE, None)
+        probability = pl.col(f"{name}_confidence")
+        value = pl.coalesce(corrected, listed, pl.when(probability >= least).then(name)).replace(NONE, None)
         sure = (
             pl.when(corrected.is_not_null())
             .then(1.0)
             .when(listed.is_not_null())
             .then(_LABELLED)
-            .otherwise(chance)
+            .otherwise(probability)
         )
         return [value.alias(name), pl.when(value.is_not_null()).then(sure).alias(f"{name}_confidence")]
 

@@ -30,8 +30,10 @@ def translated(found: pl.DataFrame, interpreter: Interpreter, target: str) -> pl
     found = found.with_columns(mapped_from="relation", note=pl.lit(None, pl.String))
     if source == target or found.is_empty():
         return found
-    chances = _chances(found, interpreter, str(source), target)
-    best = two_best(np.column_stack([chances, 1 - chances.sum(axis=1)]), [*inventory(target).codes, _NONE])
+    probabilities = _probabilities(found, interpreter, str(source), target)
+    best = two_best(
+        np.column_stack([probabilities, 1 - probabilities.sum(axis=1)]), [*inventory(target).codes, _NONE]
+    )
     found = found.with_columns(best).with_columns(pl.col("relation", "relation2").replace(_NONE, None))
     lacking = pl.col("relation").is_null()
     return found.with_columns(
@@ -40,22 +42,22 @@ def translated(found: pl.DataFrame, interpreter: Interpreter, target: str) -> pl
     )
 
 
-def _chances(found: pl.DataFrame, interpreter: Interpreter, source: str, target: str) -> Matrix:
+def _probabilities(found: pl.DataFrame, interpreter: Interpreter, source: str, target: str) -> Matrix:
     lang = interpreter.lang
     if target == _PREPOSITIONS and lang.has_model(MODEL):
-        patterns, chances = learned(found, lang, PREPOSITION)
-        return chances[:, [patterns.index(code) for code in inventory(target).codes]]
-    chances = mapped(*interpreter.readings(found), found, source, target, lang)
-    return _by_own_preposition(chances, found, lang) if target == _PREPOSITIONS else chances
+        patterns, probabilities = learned(found, lang, PREPOSITION)
+        return probabilities[:, [patterns.index(code) for code in inventory(target).codes]]
+    probabilities = mapped(*interpreter.readings(found), found, source, target, lang)
+    return _by_own_preposition(probabilities, found, lang) if target == _PREPOSITIONS else probabilities
 
 
-def _by_own_preposition(chances: Matrix, found: pl.DataFrame, lang: Language) -> Matrix:
-    """A preposition's plain counterpart takes all the chance that its alternative does not have."""
+def _by_own_preposition(probabilities: Matrix, found: pl.DataFrame, lang: Language) -> Matrix:
+    """A preposition's plain counterpart takes all the probability that its alternative does not have."""
     if not lang.file(_COUNTERPARTS).exists():
-        return chances
+        return probabilities
     codes = inventory(_PREPOSITIONS).codes
     for prep, counterpart, alternative in lang.table(_COUNTERPARTS).rows():
         rows = found["prep"].cast(pl.String).eq_missing(prep).to_numpy()
-        chances[rows] *= [code == alternative for code in codes]
-        chances[rows, codes.index(counterpart)] = 1 - chances[rows].sum(axis=1)
-    return chances
+        probabilities[rows] *= [code == alternative for code in codes]
+        probabilities[rows, codes.index(counterpart)] = 1 - probabilities[rows].sum(axis=1)
+    return probabilities

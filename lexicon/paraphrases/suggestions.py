@@ -1,4 +1,4 @@
-"""The chance of each pattern before any corpus is read, by what was said of similar nominals."""
+"""The probability of each pattern before any corpus is read, by what was said of similar nominals."""
 
 import numpy as np
 import polars as pl
@@ -16,30 +16,30 @@ KINDS = (PREPOSITION, VERB)
 PEOPLE, PEOPLE_WEIGHT = "people", 0.4
 # What a nominal's own labelled paraphrases weigh against the network's.
 _OWN_WEIGHT = 0.6
-# The chance of the first listed pattern of each kind. Each later one is this much less likely than the last.
+# The probability of the first listed pattern of each kind. Each later one is this much less likely.
 _FIRST, _DECAY = {VERB: 0.45, PREPOSITION: 0.3}, 0.55
 _LEAST = 0.002
 
 
 def suggestions(found: pl.DataFrame, interpreter: Interpreter) -> pl.DataFrame:
-    """Each `row` of the interpretations with a `kind`, a `pattern`, and its chance as `score`."""
+    """Each `row` of the interpretations with a `kind`, a `pattern`, and its probability as `score`."""
     lang, parts = interpreter.lang, []
     rows = found.with_row_index("row")
     # The network would overrule the relation that the user has corrected.
     is_listed = (pl.col("source") == "corrected") | (not lang.has_model(MODEL))
     by_list, by_network = rows.filter(is_listed), rows.filter(~is_listed)
     if len(by_list):
-        readings, chances = interpreter.readings(by_list)
-        parts += [_long(by_list, kind, *_listed(readings, chances, lang, kind)) for kind in KINDS]
+        readings, probabilities = interpreter.readings(by_list)
+        parts += [_long(by_list, kind, *_listed(readings, probabilities, lang, kind)) for kind in KINDS]
     if len(by_network):
         parts += [_long(by_network, kind, *learned(by_network, lang, kind)) for kind in KINDS]
     return pl.concat(parts).filter(pl.col("pattern") != "")
 
 
 def learned(nominals: pl.DataFrame, lang: Language, kind: str) -> tuple[list[str], Matrix]:
-    """The patterns of one kind, and their chances for each nominal, by the network and the labelled table."""
+    """The patterns of one kind, and their probabilities for each nominal, by the network and the table."""
     model = shipped_model(lang, MODEL)
-    layers, chances = model.layers, model.chances(nominals)
+    layers, probabilities = model.layers, model.layer_probabilities(nominals)
     own = (
         in_main_order(nominals, lang)
         .select("n1", "n2")
@@ -50,7 +50,9 @@ def learned(nominals: pl.DataFrame, lang: Language, kind: str) -> tuple[list[str
     patterns = sorted({*own["pattern"], *(name for layer in weights for name in layers.classes[layer])})
     found = np.zeros((len(nominals), len(patterns)), np.float32)
     for layer, weight in weights.items():
-        found[:, np.searchsorted(patterns, layers.classes[layer])] += weight * chances[:, layers.spans[layer]]
+        found[:, np.searchsorted(patterns, layers.classes[layer])] += (
+            weight * probabilities[:, layers.spans[layer]]
+        )
     if len(own):
         rows = own["row"].to_numpy()
         found[np.unique(rows)] *= 1 - _OWN_WEIGHT
@@ -62,22 +64,24 @@ def learned(nominals: pl.DataFrame, lang: Language, kind: str) -> tuple[list[str
     return patterns, found
 
 
-def _listed(readings: pl.DataFrame, chances: Matrix, lang: Language, kind: str) -> tuple[list[str], Matrix]:
+def _listed(
+    readings: pl.DataFrame, probabilities: Matrix, lang: Language, kind: str
+) -> tuple[list[str], Matrix]:
     lists = [of_reading(reading, lang, kind) for reading in readings.iter_rows(named=True)]
     patterns = sorted({pattern for found in lists for pattern in found})
     shares = np.zeros((len(lists), len(patterns)), np.float32)
     for row, found in zip(shares, lists, strict=True):
         row[[patterns.index(pattern) for pattern in found]] = _FIRST[kind] * _DECAY ** np.arange(len(found))
-    return patterns, chances @ shares
+    return patterns, probabilities @ shares
 
 
-def _long(rows: pl.DataFrame, kind: str, patterns: list[str], chances: Matrix) -> pl.DataFrame:
-    places, columns = np.nonzero(chances >= _LEAST)
+def _long(rows: pl.DataFrame, kind: str, patterns: list[str], probabilities: Matrix) -> pl.DataFrame:
+    places, columns = np.nonzero(probabilities >= _LEAST)
     return pl.DataFrame(
         {
             "row": rows["row"].gather(places),
             "kind": pl.Series([kind] * len(places), dtype=pl.String),
             "pattern": pl.Series(patterns, dtype=pl.String).gather(columns),
-            "score": chances[places, columns].astype(np.float64),
+            "score": probabilities[places, columns].astype(np.float64),
         }
     )

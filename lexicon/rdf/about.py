@@ -58,6 +58,11 @@ class About:
         }
 
     @property
+    def rights(self) -> str | None:
+        """What those resources ask of a user of the lexicon, beyond credit."""
+        return None if all(resource.commercial for resource in self.credits.values()) else _NON_COMMERCIAL
+
+    @property
     def prefixes(self) -> dict[str, str]:
         """The namespace of each prefix that the Turtle uses."""
         return vocabulary.prefixes(self.base_iri, self.lang)
@@ -72,7 +77,6 @@ def header(about: About) -> bytes:
 def description(about: About, entries: int) -> bytes:
     """The lexicon, its corpus and its resources. `entries` counts the nominals and their words."""
     resources = {f"resource:{local_name(name)}": resource for name, resource in about.credits.items()}
-    is_commercial = all(resource.commercial for resource in resources.values())
     lexicon = {
         "dct:title": str(Literal(about.title, language="en")),
         "lime:language": f'"{about.lang}"',
@@ -81,7 +85,7 @@ def description(about: About, entries: int) -> bytes:
         "void:uriSpace": str(Literal(about.base_iri)),
         "void:vocabulary": ", ".join(f"<{PREFIXES[prefix]}>" for prefix in _VOCABULARIES),
         **({"dct:conformsTo": f"{about.inventory}:scheme"} if about.inventory else {}),
-        **({} if is_commercial else {"dct:rights": str(Literal(_NON_COMMERCIAL, language="en"))}),
+        **({"dct:rights": str(Literal(rights, language="en"))} if (rights := about.rights) else {}),
         "prov:wasDerivedFrom": ", ".join([":corpus", *resources]),
     }
     sources = several(pl.col("sources").list.eval(literal(pl.element())))

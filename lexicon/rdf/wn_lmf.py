@@ -24,7 +24,7 @@ _OPENING = """\
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">
 <Lexicon id="nominals-{lang}" label={title} language="{lang}" email="" version="1" url={url}
-    license="That of its corpus and resources" dc:source={resources}>
+    license={terms} dc:source={resources}>
 """
 _WORDS = {"lemma": pl.String, "synset": pl.String}
 _LINKS = {"id": pl.String, "above": pl.String}
@@ -33,8 +33,12 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;"
 
 def write_wn_lmf(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) -> None:
     """Write the nominals, their nouns, and the synsets of both."""
-    resources = "; ".join(resource.title for resource in about.credits.values())
-    quoted = {"title": about.title, "url": about.base_iri, "resources": resources}
+    credits = about.credits.values()
+    resources = "; ".join(
+        f"{found.title} ({found.licence or found.rights or 'no licence stated'})" for found in credits
+    )
+    terms = " ".join(filter(None, ["That of its corpus, and of the resources in dc:source.", about.rights]))
+    quoted = {"title": about.title, "url": about.base_iri, "resources": resources, "terms": terms}
     file.write(_OPENING.format(lang=about.lang, **{k: quoteattr(v) for k, v in quoted.items()}).encode())
     shared = Shared(about)
     listed, own = [pl.DataFrame(schema=_WORDS)], [pl.DataFrame(schema=_LINKS)]

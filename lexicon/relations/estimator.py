@@ -112,8 +112,8 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
             For each nominal, the probability of each of `classes_`.
         """
         check_is_fitted(self)
-        chances = self.model_.probabilities(as_polars(X))[:, self._columns].astype(np.float64)
-        return chances / chances.sum(axis=1, keepdims=True)
+        probabilities = self.model_.probabilities(as_polars(X))[:, self._columns].astype(np.float64)
+        return probabilities / probabilities.sum(axis=1, keepdims=True)
 
     def predict(self, X: DataFrame) -> NDArray[np.generic]:
         """Label each nominal.

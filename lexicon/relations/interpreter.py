@@ -67,11 +67,11 @@ class Interpreter:
         return tuple(self._model.layers.relations)
 
     def probabilities(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        """The classifier's chance of each of `labels`, a column for each. No table is looked up."""
+        """The classifier's probability of each of `labels`, a column for each. No table is looked up."""
         return pl.DataFrame(self._model.probabilities(nominals), schema=self.labels, orient="row")
 
     def readings(self, found: pl.DataFrame) -> tuple[pl.DataFrame, Matrix]:
-        """The readings that there are, and each one's chance for each of these interpretations.
+        """The readings that there are, and each one's probability for each of these interpretations.
 
         A label that was looked up or corrected gets its confidence, and the classifier shares out the rest.
         """
@@ -79,14 +79,14 @@ class Interpreter:
         # A user's table in our inventory may lack the order and the phrase type, which ours then gives.
         model = self._ours if self._ours and self._ours.inventory == self.inventory else self._model
         model = max(self._model, model, key=lambda rival: len(rival.layers.paired))
-        readings, chances = model.layers.reading_table, model.chances(found)
+        readings, probabilities = model.layers.reading_table, model.layer_probabilities(found)
         relations = readings["relation"].to_numpy()
-        within = np.exp(model.layers.reading_scores(chances, found.select()).astype(np.float64))
+        within = np.exp(model.layers.reading_scores(probabilities, found.select()).astype(np.float64))
         within /= within @ (relations[:, None] == relations)
         is_of = np.array(self.labels, object)[:, None] == relations
         predicted = within * (self._model.probabilities(found) @ is_of)
 
-        exact = np.isfinite(model.layers.reading_scores(chances, found))
+        exact = np.isfinite(model.layers.reading_scores(probabilities, found))
         same_relation = found["relation"].to_numpy()[:, None] == relations
         given = within * np.where(exact.any(axis=1, keepdims=True), exact, same_relation)
         given /= np.maximum(given.sum(axis=1, keepdims=True), 1e-300)
@@ -127,15 +127,15 @@ class Interpreter:
 
     def _predicted(self, model: Model, nominals: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         """Our network knows a noun by what it is like. Our table knows how that very noun was labelled."""
-        chances, layers = model.chances(nominals), model.layers
+        probabilities, layers = model.layer_probabilities(nominals), model.layers
         for slot in (1, 2):
             if model is self._ours and (name := f"supersense{slot}") in layers.classes:
                 uses = labelled_uses(nominals[f"n{slot}"].cast(pl.String), self.lang)
                 uses = uses[:, [SUPERSENSES.index(supersense) for supersense in layers.classes[name]]]
                 shares = _TABLE_SHARE * uses / (uses.sum(axis=1, keepdims=True) + 1)
-                chances[:, layers.spans[name]] *= 1 - shares.sum(axis=1, keepdims=True)
-                chances[:, layers.spans[name]] += shares
-        return layers.decode(chances, known)
+                probabilities[:, layers.spans[name]] *= 1 - shares.sum(axis=1, keepdims=True)
+                probabilities[:, layers.spans[name]] += shares
+        return layers.decode(probabilities, known)
 
     def _looked_up(self, nominals: pl.DataFrame) -> pl.DataFrame:
         """What the table and the corrections say of each nominal; null where they say nothing."""

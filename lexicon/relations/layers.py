@@ -18,7 +18,7 @@ READING = ("relation", "order", "head", "phrase_type")
 NOUN_LAYERS = ("supersense1", "supersense2", "type1", "type2")
 # A combination that fewer than this share of its relation's rows have is probably a labelling mistake.
 _RARE_READING = 0.002
-# The runner-up is kept as `relation2` if it has this share of the winner's chance (Kim & Baldwin 2013).
+# The runner-up is kept as `relation2` if it has this share of the winner's probability (Kim & Baldwin 2013).
 _CLOSE = 0.5
 
 
@@ -73,16 +73,16 @@ class Layers:
         ]
         return np.hstack(parts, dtype=np.float32)
 
-    def decode(self, chances: Matrix, known: pl.DataFrame) -> pl.DataFrame:
+    def decode(self, probabilities: Matrix, known: pl.DataFrame) -> pl.DataFrame:
         """The best class in each layer, and the relation's `confidence`, under the values already `known`."""
-        relations = chances[:, self.spans["relation"]]
+        relations = probabilities[:, self.spans["relation"]]
         best = pl.Series(self.relations).gather(relations.argmax(axis=1))
         known = known.with_columns(pl.col("relation").fill_null(best))
-        scores = self.reading_scores(chances, known)
+        scores = self.reading_scores(probabilities, known)
         possible = pl.Series(scores.max(axis=1) > -np.inf)
         found = self.reading_table[scores.argmax(axis=1)].select(pl.when(possible).then(pl.all()))
         nouns = [
-            pl.Series(name, self.classes[name]).gather(chances[:, self.spans[name]].argmax(axis=1))
+            pl.Series(name, self.classes[name]).gather(probabilities[:, self.spans[name]].argmax(axis=1))
             for name in NOUN_LAYERS
             if name in self.classes
         ]
@@ -93,13 +93,13 @@ class Layers:
         """The readings, with a column for each of `paired`."""
         return pl.DataFrame(self.readings, schema=dict.fromkeys(self.paired, pl.String), orient="row")
 
-    def reading_scores(self, chances: Matrix, known: pl.DataFrame) -> Matrix:
-        """Each reading's log-chance, summed over its layers. Minus infinity if it clashes with `known`."""
+    def reading_scores(self, probabilities: Matrix, known: pl.DataFrame) -> Matrix:
+        """Each reading's log-probability, summed over its layers. -inf if it clashes with `known`."""
         readings = self.reading_table
-        scores = np.zeros((len(chances), len(readings)), np.float32)
+        scores = np.zeros((len(probabilities), len(readings)), np.float32)
         for name in self.paired:
             places = indices(readings.select(_class(name)).to_series(), self.classes[name])
-            scores += np.log(chances[:, self.spans[name]] + 1e-9)[:, places] * (places >= 0)
+            scores += np.log(probabilities[:, self.spans[name]] + 1e-9)[:, places] * (places >= 0)
             if name in known.columns:
                 rows, values = known[name].is_not_null().to_numpy(), readings[name].drop_nulls().unique()
                 clash = indices(known[name], values)[rows, None] != indices(readings[name], values)
@@ -107,11 +107,11 @@ class Layers:
         return scores
 
 
-def two_best(chances: Matrix, names: Sequence[str]) -> pl.DataFrame:
+def two_best(probabilities: Matrix, names: Sequence[str]) -> pl.DataFrame:
     """The likeliest `relation` with its `confidence`, and the next as `relation2` where it is close."""
-    rows, first, rest = np.arange(len(chances)), chances.argmax(axis=1), chances.copy()
+    rows, first, rest = np.arange(len(probabilities)), probabilities.argmax(axis=1), probabilities.copy()
     rest[rows, first] = -1
-    codes, best = pl.Series(names), chances[rows, first]
+    codes, best = pl.Series(names), probabilities[rows, first]
     close = pl.Series(rest.max(axis=1) >= _CLOSE * best)
     return pl.select(
         relation=codes.gather(first),

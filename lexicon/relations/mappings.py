@@ -73,32 +73,37 @@ def check_route(source: str | None, target: str) -> None:
 
 
 def mapped(
-    readings: pl.DataFrame, chances: Matrix, nominals: pl.DataFrame, source: str, target: str, lang: Language
+    readings: pl.DataFrame,
+    probabilities: Matrix,
+    nominals: pl.DataFrame,
+    source: str,
+    target: str,
+    lang: Language,
 ) -> Matrix:
-    """Each nominal's chance of each code of `target`, from its `chances` of the `readings` in `source`.
+    """Each nominal's probability of each code of `target`, from those of its `readings` in `source`.
 
-    A row adds up to less than 1 by the chance that no mapping holds. The nominals give their supersenses.
+    A row adds up to less than 1 by the probability that no mapping holds. `nominals` give the supersenses.
     """
     codes, relations = inventory(target).codes, readings["relation"].to_list()
     if target in (source, FIVE):
         names = relations if target == source else [broader(source).get(code) for code in relations]
-        return chances @ _matrix([[name] for name in names], codes)
+        return probabilities @ _matrix([[name] for name in names], codes)
     hub = inventory(HUB).codes
     if source == FIVE:
         relations = [_of_reading(reading, lang) for reading in readings.iter_rows(named=True)]
-    chances = chances @ _matrix([[name] for name in relations], hub)
+    probabilities = probabilities @ _matrix([[name] for name in relations], hub)
     if target == HUB:
-        return chances
+        return probabilities
     iris = inventory(target).iris.values()
-    found = np.zeros((len(chances), len(codes)), np.float32)
+    found = np.zeros((len(probabilities), len(codes)), np.float32)
     for place, iri in enumerate(iris):
         # A partial match takes its share first, from the nominals that have what it needs.
         if partial := [hub.index(name) for name in _names(iri, "relatedMatch")]:
             taken = np.ix_(_meets(nominals, iri, lang), np.array(partial))
-            found[taken[0].ravel(), place] = chances[taken].sum(axis=1)
-            chances[taken] = 0
+            found[taken[0].ravel(), place] = probabilities[taken].sum(axis=1)
+            probabilities[taken] = 0
     covered = [[name for link in _COVERS for name in _names(iri, link)] for iri in iris]
-    return found + chances @ _matrix(covered, hub).T
+    return found + probabilities @ _matrix(covered, hub).T
 
 
 def _matrix(members: list[list[str | None]] | list[list[str]], codes: tuple[str, ...]) -> Matrix:

@@ -46,7 +46,7 @@ class Model:
     def lang(self) -> Language:
         return self.features.lang
 
-    def chances(self, nominals: pl.DataFrame) -> Matrix:
+    def layer_probabilities(self, nominals: pl.DataFrame) -> Matrix:
         """For each nominal, the probability of each class of each layer, as `layers.spans` lays them out."""
         pairs = self.features.encode(in_main_order(nominals, self.lang))
         scores = np.mean([pair_scores(net, pairs) for net in self.networks], axis=0) / self.temperature
@@ -54,7 +54,7 @@ class Model:
 
     def probabilities(self, nominals: pl.DataFrame) -> Matrix:
         """For each nominal, the probability of each of `layers.relations`."""
-        return self.chances(nominals)[:, self.layers.spans["relation"]]
+        return self.layer_probabilities(nominals)[:, self.layers.spans["relation"]]
 
     def to_weights(self) -> Weights:
         """The model as its file holds it. The members of the ensemble are stacked."""

@@ -90,7 +90,7 @@ def full_forms(lang: Language) -> FullForms:
                 forms[form][ATTESTED] = ""
             _write(forms, draft)
 
-    name = f"full-forms-{lang.code}-v2"
+    name = f"full-forms-{lang.code}-v3"
     if any(lang.is_users(file) for file in ("language.toml", "morphology.toml")):
         name += "-" + hashlib.sha256(f"{rules} {nouns.sources} {lang.spacy_model}".encode()).hexdigest()[:12]
     return FullForms(cached(name, make), rules["verb_ending_letters"])

@@ -71,7 +71,7 @@ def vector_table(lang: Language) -> Vectors:
             index = pl.DataFrame(known, {"word": pl.String, "row": pl.Int32}, orient="row")
             index.sort("word").write_ipc(draft / "words.arrow")
 
-    folder = cached(f"vectors-{source.name}-{source.version}-v1", make)
+    folder = cached(f"vectors-{source.name}-{source.version}-v2", make)
     return Vectors(np.load(folder / "matrix.npy", mmap_mode="r"), read_arrow(folder / "words.arrow"))
 
 

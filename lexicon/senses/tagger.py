@@ -128,13 +128,17 @@ class SenseTagger:
         senses = senses.with_columns(prior=priors.astype(np.float32))
         known = supersense_priors(senses, len(lemmas))
         totals = known.sum(axis=1, keepdims=True)
-        chances = np.where(totals > 0, known / np.maximum(totals, 1e-30), guesses)
-        uses = labelled_uses(lemmas, lang) if self._use_table else np.zeros_like(chances)
-        chances = _PRIOR_USES * chances + uses / np.sqrt(np.maximum(uses.sum(axis=1, keepdims=True), 1))
+        probabilities = np.where(totals > 0, known / np.maximum(totals, 1e-30), guesses)
+        uses = labelled_uses(lemmas, lang) if self._use_table else np.zeros_like(probabilities)
+        probabilities = _PRIOR_USES * probabilities + uses / np.sqrt(
+            np.maximum(uses.sum(axis=1, keepdims=True), 1)
+        )
         within = priors / np.maximum(known[nouns, classes], 1e-30)
-        senses = senses.with_columns(prior=(within * chances[nouns, classes]).astype(np.float32))
-        unknown, bare = np.nonzero((totals == 0) & (chances >= 0.02 * chances.max(axis=1, keepdims=True)))
-        guessed = pl.DataFrame({"noun": unknown, "supersense": bare, "prior": chances[unknown, bare]})
+        senses = senses.with_columns(prior=(within * probabilities[nouns, classes]).astype(np.float32))
+        unknown, bare = np.nonzero(
+            (totals == 0) & (probabilities >= 0.02 * probabilities.max(axis=1, keepdims=True))
+        )
+        guessed = pl.DataFrame({"noun": unknown, "supersense": bare, "prior": probabilities[unknown, bare]})
         return pl.concat([senses, guessed], how="diagonal_relaxed").sort("noun", maintain_order=True)
 
     def _guess(self, lemmas: pl.Series) -> Matrix:

@@ -38,7 +38,7 @@ class Hierarchy:
 @cache
 def hierarchy() -> Hierarchy:
     """The hierarchy, mapped from the cache."""
-    folder = cached("hierarchy-v1", _write)
+    folder = cached("hierarchy-v2", _write)
     starts, ancestors, steps, depth, information = (
         np.asarray(np.load(folder / f"{place}.npy", mmap_mode="r")) for place in range(5)
     )

@@ -122,7 +122,7 @@ def _stand_ins(lemmas: pl.Series, lang: Language) -> Places:
 
     words = pl.concat([lemmas, _models(lang).lemmas]).str.join("\n").item()
     digest = hashlib.sha256(words.encode()).hexdigest()[:12]
-    return np.load(cached(f"stand-ins-{lang.code}-{digest}-v2", make) / "places.npy")
+    return np.load(cached(f"stand-ins-{lang.code}-{digest}-v3", make) / "places.npy")
 
 
 def _likest(lemmas: pl.Series, lang: Language) -> Places:

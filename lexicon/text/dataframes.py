@@ -26,7 +26,9 @@ def file_of(table: Table | None) -> str | Path | None:
 
 def is_frame(given: object) -> bool:
     """Whether this is a table in memory, and not a column or a list."""
-    return isinstance(given, pl.DataFrame | pl.LazyFrame) or (_is_pandas(given) and hasattr(given, "columns"))
+    return isinstance(given, pl.DataFrame | pl.LazyFrame | dict) or (
+        _is_pandas(given) and hasattr(given, "columns")
+    )
 
 
 def as_polars(frame: DataFrame) -> pl.DataFrame:
@@ -35,6 +37,8 @@ def as_polars(frame: DataFrame) -> pl.DataFrame:
         return frame
     if isinstance(frame, pl.LazyFrame):
         return frame.collect()
+    if isinstance(frame, dict):  # of columns
+        return pl.DataFrame(frame, strict=False)
     if not is_frame(frame):
         kind = type(frame).__name__
         raise InputError(f"a table must be a file's path, or a Polars or pandas DataFrame, not {kind}")

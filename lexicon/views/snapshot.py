@@ -97,7 +97,7 @@ class Snapshot:
 
     def index_path(self) -> Path:
         """The index of the text, which is made from the shards."""
-        return self.derived("index", self._write_index)
+        return self.derived(f"index-{FORMAT}", self._write_index)
 
     def entries(self) -> pl.LazyFrame:
         """The entries, as corrected."""

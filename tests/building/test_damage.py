@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -46,7 +47,7 @@ def expected(built):
 @pytest.mark.parametrize("how", DAMAGES)
 @pytest.mark.parametrize(
     "pattern",
-    ["lexicon.ttl", "manifest.json", "**/revision.json", "**/rows.parquet", "**/index/words", "**/*.sst"],
+    ["lexicon.ttl", "manifest.json", "**/revision.json", "**/rows.parquet", "**/index-*/words", "**/*.sst"],
 )
 def test_what_is_derived_is_made_again(own, expected, pattern, how):
     damage(own.path, pattern, how)
@@ -81,6 +82,20 @@ def test_lost_text_needs_the_files_and_any_build_from_them_mends_all(own, sample
         lexicon.build(output=own.path, add=True)
     lexicon.build(sample, own.path, replace=replace)
     assert answers(own.path) == expected
+
+
+@pytest.mark.parametrize("how", ["emptied", "lost"])
+def test_corrections_that_vanish_are_not_passed_over(own, how):
+    own.correct("cane da caccia", "reject")
+    assert own.lookup("cane-da-caccia").is_empty()
+    damage(own.path, "corrections.tsv", how)
+    for step in (own.entries, lambda: lexicon.build(output=own.path, add=True)):
+        with pytest.raises(InputError, match="corrections are missing") as raised:
+            step()
+    shutil.copy(re.search(r"copy back (\S+),", str(raised.value))[1], own.path / "corrections.tsv")
+    assert own.lookup("cane-da-caccia").is_empty()
+    (own.path / "corrections.tsv").write_text("phrase\n")
+    assert len(own.lookup("cane-da-caccia")) == 1
 
 
 def test_a_path_is_never_a_pattern(sample, tmp_path, expected, command, monkeypatch):

@@ -116,6 +116,7 @@ def test_an_english_lexicon_states_its_own_licences(tmp_path):
     assert not any("Morph-it" in title or "MultiWordNet" in title for title in terms)
     for source in ("Web 1T", "Reuters"):
         assert [said for title, said in terms.items() if source in title] == ["For research use only"]
+    assert b"non-commercial use only" in exported(built, "wn-lmf")
     assert "non-commercial" in next(built.query("SELECT ?rights { :lexicon dct:rights ?rights }").rows)[0]
 
 

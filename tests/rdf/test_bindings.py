@@ -23,16 +23,16 @@ def rows(source, query, **bindings):
     return list(run_query(source, query, bindings=bindings, graph=GRAPH).rows)
 
 
-def pattern(chance, path, depth):
+def pattern(probability, path, depth):
     """A random pattern that always binds ?e, with X for the variable."""
-    other = f"?v{chance.randrange(10**6)}"
+    other = f"?v{probability.randrange(10**6)}"
     if not depth:
         test = f"{ENTRY} ?e {path} {other} FILTER"
-        return chance.choice(
+        return probability.choice(
             [f"{ENTRY} ?e {path} X .", f"{test} ({other} = X)", f"{test}({other}!=X)", ENTRY]
         )
-    one, two = (pattern(chance, path, chance.randrange(depth)) for _ in range(2))
-    return chance.choice(
+    one, two = (pattern(probability, path, probability.randrange(depth)) for _ in range(2))
+    return probability.choice(
         [
             f"{{ {one} }} {{ {two} }}",
             f"{{ {one} }} UNION {{ {two} }}",
@@ -49,14 +49,14 @@ def pattern(chance, path, depth):
 
 
 def cases(count, depth):
-    chance = random.Random(0)
+    probability = random.Random(0)
     while count:
-        typed, (term, path) = chance.choice(list(VALUES.items()))
-        query = f"SELECT ?e WHERE {{ {pattern(chance, path, chance.randint(1, depth))} }}"
+        typed, (term, path) = probability.choice(list(VALUES.items()))
+        query = f"SELECT ?e WHERE {{ {pattern(probability, path, probability.randint(1, depth))} }}"
         if " X" in query or "=X" in query:
             count -= 1
             marked = query.replace("EXISTS", "exists")
-            yield marked.replace("X", chance.choice(["?x", "$x"])), typed, marked.replace("X", term)
+            yield marked.replace("X", probability.choice(["?x", "$x"])), typed, marked.replace("X", term)
 
 
 def test_binding_a_variable_is_writing_its_value_in_its_place(sample_store):

@@ -66,7 +66,8 @@ def test_layers_that_some_rows_leave_empty_are_still_learned(table):
     rows = table[:300].with_columns(pl.when(pl.int_range(pl.len()) % 2 == 0).then(pl.col("order", "head")))
     model = RelationClassifier(members=1, epochs=4).fit(rows, rows["relation"]).model_
     found = model.layers.decode(
-        model.chances(rows), rows.select("relation", "order", "head", "phrase_type").clear(len(rows))
+        model.layer_probabilities(rows),
+        rows.select("relation", "order", "head", "phrase_type").clear(len(rows)),
     )
     assert (found["order"] == table["order"][:300]).fill_null(False).mean() > 0.8
 

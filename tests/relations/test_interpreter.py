@@ -46,9 +46,9 @@ def test_the_classifier_gets_the_papers_examples_without_the_table(interpreter):
         "migliaia di uomini": "IS",
         "distruzione della città": "RR",
     }
-    chances = interpreter.probabilities(nominals(list(examples)))
-    assert [max(row, key=row.get) for row in chances.to_dicts()] == list(examples.values())
-    assert chances.sum_horizontal().to_list() == pytest.approx([1] * 6, abs=1e-5)
+    probabilities = interpreter.probabilities(nominals(list(examples)))
+    assert [max(row, key=row.get) for row in probabilities.to_dicts()] == list(examples.values())
+    assert probabilities.sum_horizontal().to_list() == pytest.approx([1] * 6, abs=1e-5)
 
 
 def test_no_rows_give_every_column(interpreter, many):

@@ -48,7 +48,8 @@ def test_its_store_has_them_too(stored, name):
     assert set(found) == set(table(stored / f"{name}.entries.tsv")["phrase"])
 
 
-def test_its_text_is_still_there(stored):
+def test_its_text_is_still_there_whatever_became_of_its_index(stored):
+    next(stored.glob("it/builds/*/index/postings")).write_bytes(b"cut")
     assert lexicon.Lexicon(stored / "it").concordance("nonno").total == 3
 
 

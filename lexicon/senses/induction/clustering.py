@@ -68,13 +68,13 @@ def merging_features(reader: ContextReader, clusters: Numbers) -> NDArray[np.flo
     members, contexts = _members(clusters), reader.sample
     sizes = members.sum(axis=0)
     centres = unit(members.T @ contexts.vectors)
-    chances = reader.chances(centres)
+    probabilities = reader.probabilities(centres)
     links = members.T @ members[contexts.neighbours].sum(axis=1) / NEIGHBOURS
     links += links.T
     # The links that two clusters would have if each were as close to the other as to itself.
     expected = np.sqrt(np.outer(links.diagonal(), links.diagonal()))
     smaller = np.minimum.outer(sizes, sizes)
-    cosines = [rows @ rows.T for rows in (centres, unit(chances), np.sqrt(chances))]
+    cosines = [rows @ rows.T for rows in (centres, unit(probabilities), np.sqrt(probabilities))]
     # A small cluster has a noisy centre, and so looks less like any other than it is.
     features = [
         *cosines,

@@ -67,9 +67,9 @@ class ContextReader:
             parts.append(self._smoothed(vectors, self._neighbours(some, windows, vectors)))
         return np.concatenate(parts)
 
-    def chances(self, centres: Matrix) -> Matrix:
-        """For each vector, the chance of each other noun as a substitute."""
-        return self.network.chances(centres, self._lemmas)
+    def probabilities(self, centres: Matrix) -> Matrix:
+        """For each vector, the probability of each other noun as a substitute."""
+        return self.network.probabilities(centres, self._lemmas)
 
     def _smoothed(self, vectors: Matrix, neighbours: Numbers) -> Matrix:
         """One context is a noisy witness, so its neighbours and theirs are heard too."""

@@ -162,12 +162,12 @@ def _row(
         "substitutes": [],
     }
     if noun:
-        chances = reader.chances(found.centre[None])[0]
-        likeliest = np.argsort(-chances, kind="stable")[: 4 * _SUBSTITUTES]
+        probabilities = reader.probabilities(found.centre[None])[0]
+        likeliest = np.argsort(-probabilities, kind="stable")[: 4 * _SUBSTITUTES]
         lemmas = reader.network.nouns.gather(likeliest)
         row["substitutes"] = lemmas[:_SUBSTITUTES].to_list()
         if group.synset is None:
-            votes = chances[likeliest] @ supersense_priors(sense_priors(nouns, lemmas), len(lemmas))
+            votes = probabilities[likeliest] @ supersense_priors(sense_priors(nouns, lemmas), len(lemmas))
             row["supersense"] = SUPERSENSES[votes.argmax()] if votes.any() else None
     if group.synset is not None:
         synset = synsets().row(group.synset, named=True)

@@ -83,7 +83,7 @@ class Substitutes:
         """A vector of length 1 for each word as a substitute; zeros for a word that has no vector."""
         return unit(self._net.linear("substitute", self._embeddings(lemmas)))
 
-    def chances(self, contexts: Matrix, replaced: pl.Series) -> Matrix:
+    def probabilities(self, contexts: Matrix, replaced: pl.Series) -> Matrix:
         """For each context's vector, the probability of each of `nouns` as a substitute for `replaced`."""
         scores = _INVERSE_TEMPERATURE * contexts @ self._substitutes.T
         scores[:, self.nouns.is_in(replaced.implode()).to_numpy()] = -np.inf

@@ -40,6 +40,10 @@ def find_sources(paths: Paths, *, encoding: str | None = None) -> list[Source]:
 
     `encoding` is needed only to tell UTF-16 with no mark from a binary file.
     """
+    if hasattr(paths, "columns"):
+        raise InputError(
+            "a corpus is read from files: save the table with a `text` column, and give its path"
+        )
     found: list[Source] = []
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
         if str(path) == STDIN:
