@@ -14,7 +14,7 @@ all: .venv/.installed
 	  '  lexicon build lexicon/resources/it/sample.txt -o out'
 
 test: .venv/.tools
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: .venv/.tools
 	$(BIN)/ruff check .
