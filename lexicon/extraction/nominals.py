@@ -28,6 +28,7 @@ def head_is_first(lang: Language) -> pl.Expr:
 def of_head(column: str, lang: Language) -> pl.Expr:
     """The head's value in a pair of columns, where `{}` stands for the side's number.
 
+    >>> from lexicon.resources.languages import language
     >>> nominal = pl.DataFrame({"n1": ["oil"], "n2": ["price"], "pattern": ["N+N"]})
     >>> nominal.select(of_head("n{}", language("en"))).item()
     'price'

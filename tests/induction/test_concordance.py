@@ -88,7 +88,7 @@ def test_a_lost_index_is_made_again(mixed, tmp_path):
         ("tana di ornitorinco", {}, "is not a nominal that the text"),
         ("calcio", {"pos": "verb"}, "never occurs as verb"),
         ("calcio", {"sort": "size"}, "cannot be sorted"),
-        ("calcio", {"limit": 0}, "limit is 1 or more"),
+        ("calcio", {"limit": 0}, "limit must be 1 or more"),
     ],
 )
 def test_a_refusal_says_why(mixed, text, options, reason):

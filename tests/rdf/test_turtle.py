@@ -109,5 +109,5 @@ def test_a_base_iri_replaces_the_default_everywhere():
 
 @pytest.mark.parametrize("iri", ["", "lessico", "https://a.example/due parole", "https://a.example/> . <x"])
 def test_a_bad_base_iri_is_refused(iri):
-    with pytest.raises(InputError, match="no base IRI"):
+    with pytest.raises(InputError, match="not a base IRI"):
         check_base_iri(iri)
