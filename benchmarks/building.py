@@ -46,11 +46,11 @@ def multiplied(files: list[Path], built: Path, folder: Path) -> Path:
     pieces = re.split(r"(\w{6,})", text)
     folder.mkdir()
     for copy in range(COPIES):
-        probability = random.Random(copy)
+        generator = random.Random(copy)
         swaps = {
             a: b
             for nouns in endings.values()
-            for a, b in zip(nouns, probability.sample(nouns, len(nouns)), strict=True)
+            for a, b in zip(nouns, generator.sample(nouns, len(nouns)), strict=True)
         }
         changed = "".join(swaps.get(piece, piece) for piece in pieces) if copy else text
         (folder / f"{copy}.txt").write_text(changed, encoding="utf-8")

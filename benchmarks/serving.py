@@ -39,16 +39,16 @@ def requests_for(folder: str) -> Draw:
     opened = lexicon.Lexicon(folder)
     rows, lang = opened.entries().select("key", "phrase", "n1").rows(), opened.manifest.settings.lang
 
-    def draw(probability: random.Random) -> Request:
-        key, phrase, noun = probability.choice(rows)
+    def draw(generator: random.Random) -> Request:
+        key, phrase, noun = generator.choice(rows)
         query = _LOOK_UP.format(phrase=Literal(phrase, language=lang))
         paths = {
             "entry page": f"/entry/{quote(key)}",
             "look-up query": f"/sparql?{urlencode({'query': query})}",
             "noun page": f"/noun/{quote(noun)}",
-            "suggestions": f"/suggestions?bare&q={quote(phrase[: probability.randint(3, 12)])}",
+            "suggestions": f"/suggestions?bare&q={quote(phrase[: generator.randint(3, 12)])}",
         }
-        return probability.choices(list(paths.items()), [45, 45, 5, 5])[0]
+        return generator.choices(list(paths.items()), [45, 45, 5, 5])[0]
 
     return draw
 
@@ -58,12 +58,12 @@ def load(port: int, draw: Draw, seconds: float) -> tuple[dict[str, list[float]],
     times, errors, end = defaultdict(list), [], time.monotonic() + seconds
 
     def client(seed: int) -> None:
-        probability, connection = (
+        generator, connection = (
             random.Random(seed),
             http.client.HTTPConnection("127.0.0.1", port, timeout=30),
         )
         while (start := time.monotonic()) < end:
-            kind, path = draw(probability)
+            kind, path = draw(generator)
             try:
                 connection.request("GET", path)
                 response = connection.getresponse()

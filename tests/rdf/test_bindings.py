@@ -23,16 +23,16 @@ def rows(source, query, **bindings):
     return list(run_query(source, query, bindings=bindings, graph=GRAPH).rows)
 
 
-def pattern(probability, path, depth):
+def pattern(generator, path, depth):
     """A random pattern that always binds ?e, with X for the variable."""
-    other = f"?v{probability.randrange(10**6)}"
+    other = f"?v{generator.randrange(10**6)}"
     if not depth:
         test = f"{ENTRY} ?e {path} {other} FILTER"
-        return probability.choice(
+        return generator.choice(
             [f"{ENTRY} ?e {path} X .", f"{test} ({other} = X)", f"{test}({other}!=X)", ENTRY]
         )
-    one, two = (pattern(probability, path, probability.randrange(depth)) for _ in range(2))
-    return probability.choice(
+    one, two = (pattern(generator, path, generator.randrange(depth)) for _ in range(2))
+    return generator.choice(
         [
             f"{{ {one} }} {{ {two} }}",
             f"{{ {one} }} UNION {{ {two} }}",
@@ -49,14 +49,14 @@ def pattern(probability, path, depth):
 
 
 def cases(count, depth):
-    probability = random.Random(0)
+    generator = random.Random(0)
     while count:
-        typed, (term, path) = probability.choice(list(VALUES.items()))
-        query = f"SELECT ?e WHERE {{ {pattern(probability, path, probability.randint(1, depth))} }}"
+        typed, (term, path) = generator.choice(list(VALUES.items()))
+        query = f"SELECT ?e WHERE {{ {pattern(generator, path, generator.randint(1, depth))} }}"
         if " X" in query or "=X" in query:
             count -= 1
             marked = query.replace("EXISTS", "exists")
-            yield marked.replace("X", probability.choice(["?x", "$x"])), typed, marked.replace("X", term)
+            yield marked.replace("X", generator.choice(["?x", "$x"])), typed, marked.replace("X", term)
 
 
 def test_binding_a_variable_is_writing_its_value_in_its_place(sample_store):
