@@ -13,8 +13,9 @@ all: .venv/.installed
 	  '  lexicon query --list' \
 	  '  lexicon build lexicon/resources/it/sample.txt -o out'
 
+# Each core has a process of tests, so more BLAS threads would only spin.
 test: .venv/.tools
-	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: .venv/.tools
 	$(BIN)/ruff check .
