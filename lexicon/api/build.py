@@ -4,6 +4,7 @@ import dataclasses
 import os
 import shutil
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -207,11 +208,14 @@ def _assemble(
     snapshot = Snapshot(folder, manifest, corrections)
     if old:
         snapshot.inherit(Snapshot(folder, old, corrections))
-    if manifest.words:
-        snapshot.index_path()
-    if settings.senses not in ("", "0") and (induced := induced_table(snapshot, settings.senses)) is not None:
-        snapshot.store_induced(induced)
-    save_turtle(snapshot, turtle := draft.folder / TURTLE)
+    with ThreadPoolExecutor(1) as thread:  # neither the index nor the Turtle keeps all the cores busy
+        indexed = thread.submit(lambda: snapshot.index_path() if manifest.words else None)
+        if settings.senses not in ("", "0"):
+            indexed.result()
+            if (induced := induced_table(snapshot, settings.senses)) is not None:
+                snapshot.store_induced(induced)
+        save_turtle(snapshot, turtle := draft.folder / TURTLE)
+        indexed.result()
     return Snapshot(folder, dataclasses.replace(manifest, turtle_checksum=checksum(turtle)), corrections)
 
 

@@ -1,5 +1,6 @@
 """Where the work of a build runs: on this machine's cores, or on a Dask cluster."""
 
+import gc
 import os
 import threading
 import time
@@ -19,6 +20,12 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
+_ENVIRONMENT = {
+    **dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"),
+    # glibc would give each large array back to the system, and fault the next one's pages in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 
 
 @dataclass(frozen=True)
@@ -51,16 +58,22 @@ def _on_cores(
     from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 
     jobs = jobs or cpu_count()
-    threads = dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
     # loky replaces a worker that has grown or has been idle. No work is lost, so there is nothing to tell.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     # joblib.Parallel would read every item ahead of a slow consumer, and read them in another thread.
-    executor = get_reusable_executor(jobs, env=threads, initializer=_end_with_parent, initargs=(os.getpid(),))
+    executor = get_reusable_executor(
+        jobs, env=_ENVIRONMENT, initializer=_start_worker, initargs=(os.getpid(),)
+    )
     try:
         yield from _in_order(executor, function, items, ahead=2 * jobs)
     except BrokenProcessPool as error:
         cure = "run the command again to resume, with fewer --jobs if memory ran out"
         raise LexiconError(f"a worker process was killed: {cure}") from error
+
+
+def _start_worker(parent: int) -> None:
+    gc.set_threshold(100_000)  # its many tuples and strings hold no cycles, and are not worth scanning often
+    _end_with_parent(parent)
 
 
 def _end_with_parent(parent: int) -> None:
