@@ -12,15 +12,18 @@ import polars as pl
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
-from lexicon.bracketing.chains import read_chains
+from lexicon.bracketing.chains import chains_of
 from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.evidence import gather_evidence
 from lexicon.bracketing.models import Bracketer
 from lexicon.building.shards import batches
 from lexicon.extraction import patterns
 from lexicon.extraction.keys import entry_key
+from lexicon.extraction.modifiers import NOUN
 from lexicon.extraction.occurrences import find_occurrences
+from lexicon.extraction.phrases import parse_phrases
 from lexicon.extraction.shapes import main_pattern
+from lexicon.extraction.spans import Spans
 from lexicon.extraction.words import candidates, written_words
 from lexicon.resources.languages import Language
 from lexicon.text.readers import read_passages
@@ -71,14 +74,15 @@ def make(job: Job) -> None:
     else:
         table = pl.concat(treebank_chains(path, lang) for path in job.files(*TREEBANKS))
     table = table.sort(pl.all()).unique("phrase", keep="first", maintain_order=True)
-    chains, _ = read_chains(table["phrase"], lang)
-    chains = chains.filter(pl.len().over("chain") == 3)
-    table = table[chains["chain"].unique(maintain_order=True)]
-    rows = np.arange(len(chains)).reshape(-1, 3).T[:: -1 if main_pattern(lang).head_first else 1]
+    table = parse_phrases(table, lang).filter(pl.col("members").list.len() == 3)
+    chains, _ = chains_of(Spans.of(table, main_pattern(lang).head_first))
+    has_three_nouns = chains.count(chains.members["kind"] == NOUN) == 3
+    table, chains = table.filter(has_three_nouns), chains[has_three_nouns]
+    rows = (chains.first + np.arange(3)[:, None])[:: -1 if chains.head_first else 1]
     triples = {noun: pl.Series(places) for noun, places in zip("abc", rows, strict=True)}
     with corpus_folder(job, CORPORA[lang.code]) as corpus:
         counts, _ = count_pairs(occurrences(corpus, lang))
-    evidence = pl.concat(gather_evidence(chains, triples, lang, known) for known in (None, counts))
+    evidence = pl.concat(gather_evidence(chains.members, triples, lang, known) for known in (None, counts))
 
     inner = np.tile(
         (table["bracketing"] == ("right" if main_pattern(lang).head_first else "left")).to_numpy(), 2

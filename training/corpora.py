@@ -41,7 +41,8 @@ def brown_text(file: Path) -> str:
     return re.sub(r" ([,.;:?!)])", r"\1", text).replace("`` ", '"').replace(" ''", '"')
 
 
-def _english(job: Job, name: str) -> list[str]:
+def english_texts(job: Job, name: str) -> list[str]:
+    """The stories, samples, glosses or sentences of one of the English sources."""
     if name == "reuters":
         return list(map(reuters_text, reuters_files(job)))
     if name == "brown":
@@ -64,7 +65,7 @@ def corpus_folder(job: Job, names: Sequence[str]) -> Iterator[Path]:
         for name in names:
             (folder := Path(scratch, name)).mkdir()
             files = job.files(name)
-            text = "\n".join(job.lines(name)) if files else "\n\n".join(_english(job, name))
+            text = "\n".join(job.lines(name)) if files else "\n\n".join(english_texts(job, name))
             (folder / f"{name}.txt").write_text(text, encoding="utf-8")
         yield Path(scratch)
 
@@ -72,7 +73,7 @@ def corpus_folder(job: Job, names: Sequence[str]) -> Iterator[Path]:
 def corpus_entries(job: Job) -> pl.DataFrame:
     """The first occurrence of each entry of the Italian corpora."""
     with corpus_folder(job, list(ITALIAN)) as corpus:
-        return lexicon.extract(corpus, lang=job.lang.code, jobs=1).unique(
+        return lexicon.extract(corpus, lang=job.lang.code, patterns="paper", jobs=1).unique(
             "key", keep="first", maintain_order=True
         )
 
@@ -88,5 +89,5 @@ def indexed(job: Job) -> Iterator[Index]:
     with corpus_folder(job, induction_corpus(job)) as corpus, TemporaryDirectory() as scratch:
         # Only the index is wanted, so few entries need be interpreted and written.
         options = {"lang": job.lang.code, "store": False, "min_frequency": 1 if job.trial else 50, "jobs": 1}
-        built = lexicon.build(corpus, Path(scratch, "out"), **options)
+        built = lexicon.build(corpus, Path(scratch, "out"), patterns="paper", **options)
         yield built.snapshot().index

@@ -51,15 +51,15 @@ class Job:
 
     def files(self, *names: str) -> list[Path]:
         """The files of some of the recipe's sources."""
-        return [file for name in names for file in self.project.files(self._source(name))]
+        return [file for name in names for file in self.project.files(self.source(name))]
 
     def lines(self, name: str) -> list[str]:
         """The lines of a corpus, with a blank for any that holds a scored sentence."""
-        return unscored_lines(self.project, self._source(name))
+        return unscored_lines(self.project, self.source(name))
 
     def table(self, name: str) -> pl.DataFrame:
         """One of the recipe's tables, as text columns."""
-        table = self.project.table(self._source(name))
+        table = self.project.table(self.source(name))
         # A trial's corpus does not have the lines that the rows point to.
         return self.few(table.filter(pl.col("line").is_null()) if self.trial and "line" in table else table)
 
@@ -93,7 +93,8 @@ class Job:
         folder = cached(f"teacher-{name}-{key}", lambda draft: make().write_parquet(draft / "table.parquet"))
         return pl.read_parquet(folder / "table.parquet")
 
-    def _source(self, name: str) -> Source:
+    def source(self, name: str) -> Source:
+        """One of the recipe's sources."""
         if name not in self.recipe.inputs:
             raise LookupError(f"{self.recipe.name} reads {name}: add it to its inputs in recipes.toml")
         return self.project.sources[name]

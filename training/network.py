@@ -85,6 +85,7 @@ def fit(
     steps: int,
     rate: float = 3e-3,
     decay: float = 0.01,
+    quiet: bool = False,
 ) -> None:
     """Lower `loss` over `steps` batches with AdamW. The rate warms up briefly, then falls in a line to 0."""
     # The moments of an idle weight shrink to denormal numbers, which are many times slower.
@@ -102,6 +103,6 @@ def fit(
         optimizer.step()
         schedule.step()
         recent.append(value.item())
-        if step % max(steps // 10, 200) == 0:
+        if step % max(steps // 10, 200) == 0 and not quiet:
             print(f"step {step} of {steps}: loss {np.mean(recent):.4f}", flush=True)
             recent.clear()

@@ -27,6 +27,8 @@ class Source:
     table: str | None = None
     data: str | None = None
     release: str | None = None
+    debian: str | None = None
+    paths: str = ""
     phrases_only: bool = False
     phrases: str | None = None
     sentences: str | None = None
@@ -121,9 +123,11 @@ class Project:
         source = self.sources[name]
         if source.table:
             return digest([json.dumps(self.table(source).to_dict(as_series=False)).encode()])
+        if source.debian:
+            return digest([source.debian.encode(), source.paths.encode()])
         if source.release:
             return digest(sorted(checksum.encode() for checksum in release(source.release).files.values()))
-        return digest(map(read_bytes, self.files(source))) if self.data else None
+        return digest(map(read_bytes, self.files(source))) if self.data or not source.data else None
 
     def changes(self, recipe: Recipe) -> list[str]:
         """The inputs that are not what the recipe's models learned from. Empty if they are up to date."""

@@ -44,6 +44,7 @@ def build(
     wordnet: str | Path | None = None,
     base_iri: str | None = None,
     min_frequency: int | None = None,
+    patterns: str | None = None,
     adjectives: bool | None = None,
     tagger: str | None = None,
     senses: int | str | Iterable[str] | None = None,
@@ -70,7 +71,9 @@ def build(
         wordnet: A WN-LMF wordnet, linked by ILI. The lexicon keeps a copy.
         base_iri: What the IRIs of the entries start with.
         min_frequency: Leave out the nominals that occur less often. Listed terms are always kept.
-        adjectives: Also take nominals with an adjective, such as *crescita economica del paese*.
+        patterns: `all` shapes of nominal, or only the `paper`'s. At first `all`.
+        adjectives: Take nominals with an adjective, such as *insufficienza renale*. At first true with `all`
+            patterns, and false with the paper's.
         tagger: `fast`, or `spacy` for spaCy's own model.
         senses: The nouns whose induced senses go into the triples, or how many of the commonest.
         quote: How much of the corpus the triples may quote: `tenth`, `all` or `none`.
@@ -99,7 +102,7 @@ def build(
     there = folder.manifest() if add or folder.is_built() else None
     sources = find_sources(paths, encoding=encoding or common_reading(there).get("encoding"))
     options: dict[str, Any] = {"lang": lang, "base_iri": base_iri, "tagger": tagger, "quote": quote}
-    options |= {"min_frequency": min_frequency, "adjectives": adjectives}
+    options |= {"min_frequency": min_frequency, "patterns": patterns, "adjectives": adjectives}
     if senses is not None:
         options["senses"] = str(senses) if isinstance(senses, int | str) else ",".join(senses)
     reading = _given({"encoding": encoding, "format": input_format, "column": column})
@@ -150,7 +153,7 @@ def _settings(old: Manifest | None, given: dict[str, Any]) -> Settings:
         given["lang"] = language(given["lang"]).code
     if "base_iri" in given:
         given["base_iri"] = check_base_iri(given["base_iri"])
-    return Settings(**(dataclasses.asdict(old.settings) if old else {}) | given)
+    return Settings.chosen(old.settings if old else None, **given)
 
 
 def _kept_file(folder: Folder, old: Manifest, name: str) -> Path | None:

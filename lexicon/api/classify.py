@@ -7,6 +7,7 @@ import polars as pl
 from lexicon import progress
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import as_pairs, with_heads
+from lexicon.extraction.nominals import with_nouns_only
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.frames.labelling import FRAMING, with_frames
 from lexicon.paraphrases.other_inventories import TRANSLATION, translated
@@ -68,4 +69,4 @@ def classify(
                 rows.join(found.select("row", *answers), on="row", how="left", maintain_order="left")
             )
             advance(len(part))
-    return pl.concat(parts).select("phrase", "n1", "prep", "n2", *answers, "error")
+    return with_nouns_only(pl.concat(parts)).select("phrase", "n1", "prep", "n2", *answers, "error")

@@ -11,12 +11,14 @@ from lexicon.building.folder import Settings
 from lexicon.building.shards import bracketed_occurrences, counted_words, make_shards
 from lexicon.building.texts import read_texts
 from lexicon.building.workers import Workers
+from lexicon.extraction.nominals import with_nouns_only
+from lexicon.extraction.shapes import PAPER
 from lexicon.resources.languages import language
 from lexicon.text.readers.sources import Paths
 
 EXTRACTED = (
     *("phrase", "n1", "prep", "n2", "pattern", "left", "right", "excluded"),
-    *("adjective", "key", "document", "line", "subcorpus", "year"),
+    *("adjective", "key", "document", "line", "subcorpus", "year", "start", "end", "part_of"),
 )
 
 
@@ -28,7 +30,8 @@ def extract(paths: Paths, **options: Any) -> pl.DataFrame:
         **options: Those of `extract_batches`.
 
     Returns:
-        A row for each occurrence, with its lemmas, pattern, context, document and line.
+        A row for each occurrence, with its lemmas, pattern, context, document and line. `start` and `end` are
+        offsets in its paragraph. A part of a longer nominal has that one's key in `part_of`.
 
     Raises:
         InputError: A file cannot be read, or most of the text is in another language.
@@ -44,7 +47,8 @@ def extract_batches(
     *,
     lang: str = "it",
     keep_excluded: bool = False,
-    adjectives: bool = False,
+    patterns: str = "all",
+    adjectives: bool | None = None,
     tagger: str = "fast",
     encoding: str | None = None,
     input_format: str | None = None,
@@ -57,7 +61,9 @@ def extract_batches(
         paths: Files and folders of text. `-` is standard input.
         lang: The language's code, such as `it` or `en`.
         keep_excluded: Also list the candidates that are left out, with the reason in `excluded`.
-        adjectives: Also take nominals with an adjective, such as *crescita economica del paese*.
+        patterns: `all` shapes of nominal, or only the `paper`'s.
+        adjectives: Take nominals with an adjective, such as *insufficienza renale*. By default true with `all`
+            patterns, and false with the paper's.
         tagger: `fast`, or `spacy` for spaCy's own model.
         encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
         input_format: The files' format, if neither their names nor their openings show it.
@@ -70,12 +76,12 @@ def extract_batches(
     Raises:
         InputError: A file cannot be read, or most of the text is in another language.
     """
-    settings = Settings(lang=language(lang).code, adjectives=adjectives, tagger=tagger)
+    settings = Settings.chosen(None, lang=language(lang).code, patterns=patterns, adjectives=adjectives, tagger=tagger)
     with TemporaryDirectory() as scratch:
         texts = read_texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)
         shards = make_shards(texts, Path(scratch), settings, Workers(jobs))
         counted_words(shards, language(lang))
         if not shards:
             yield pl.DataFrame(schema=dict.fromkeys(EXTRACTED, pl.String))
-        for found in bracketed_occurrences(shards, language(lang), parts=False):
-            yield found.filter(keep_excluded | pl.col("excluded").is_null()).select(EXTRACTED)
+        for found in bracketed_occurrences(shards, language(lang), parts=patterns != PAPER):
+            yield with_nouns_only(found.filter(keep_excluded | pl.col("excluded").is_null())).select(EXTRACTED)

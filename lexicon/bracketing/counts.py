@@ -5,32 +5,38 @@ from functools import cache
 
 import polars as pl
 
+from lexicon.extraction.exclusions import KEPT
 from lexicon.extraction.labelled import labelled_nominals
+from lexicon.extraction.members import MEMBERS
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import wordnet
 
 PAIR = ["n1", "prep", "n2"]
-# `alone` counts the pair's occurrences as a whole nominal, where its bracketing is not in doubt, and
-# `within` the different longer compounds that have its nouns side by side.
-COUNTS = pl.Schema({**dict.fromkeys(PAIR, pl.String), "alone": pl.Int64, "within": pl.Int64})
+# `alone` counts the pair's occurrences as a whole nominal, where its bracketing is not in doubt, `inside` those
+# that were judged whole though they touch another member, and `within` the different longer compounds that have its
+# nouns side by side.
+COUNTS = pl.Schema({**dict.fromkeys(PAIR, pl.String), **dict.fromkeys(["alone", "inside", "within"], pl.Int64)})
+LONG = pl.Schema({"key": pl.String, "form": pl.String, "members": MEMBERS})
 
 
 def count_pairs(occurrences: Iterable[pl.DataFrame]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The `COUNTS` of a corpus; and the `key`, `nouns` and commonest `form` of each of its long compounds."""
-    pairs = COUNTS.to_frame().drop("within")
-    long = pl.Schema({**dict.fromkeys(["key", "nouns", "form"], pl.String), "times": pl.Int64}).to_frame()
+    """The `COUNTS` of a corpus; and each of its `LONG` nominals, in its commonest form."""
+    pairs, long = COUNTS.to_frame().drop("within"), LONG.to_frame().with_columns(times=pl.lit(0, pl.Int64))
     # A listed term is no evidence of how often it is written.
-    one, short = pl.col("quotation").is_not_null().cast(pl.Int64), pl.col("nouns").is_null()
+    one, short = pl.col("quotation").is_not_null().cast(pl.Int64), pl.col("members").is_null()
+    touches = pl.col("prep").is_null() & pl.col("matched").ne_missing(KEPT)
+    touches &= pl.any_horizontal(pl.col("preceding", "following").is_not_null())
     for found in occurrences:
-        found = found.filter(pl.col("excluded").is_null()).cast(dict.fromkeys([*PAIR, "nouns"], pl.String))
-        pairs = pl.concat([pairs, found.filter(short).select(*PAIR, alone=one)]).group_by(PAIR).sum()
-        new = found.filter(~short).select("key", "nouns", "form", times=one)
-        long = pl.concat([long, new]).group_by("key", "nouns", "form").sum()
+        found = found.filter(pl.col("excluded").is_null()).cast(dict.fromkeys(PAIR, pl.String))
+        new = found.filter(short).select(*PAIR, alone=one * ~touches, inside=one * touches)
+        pairs = pl.concat([pairs, new]).group_by(PAIR).sum()
+        long = pl.concat([long, found.filter(~short).select(*LONG, times=one)])
+        long = long.with_columns(pl.sum("times").over("key", "form")).filter(pl.struct("key", "form").is_first_distinct())
     long = long.sort("key", "times", "form", descending=[False, True, False])
-    long = long.unique("key", keep="first", maintain_order=True).drop("times")
-    nouns = long.select("key", n1=pl.col("nouns").str.split(" ")).explode("n1")
-    beside = nouns.with_columns(prep=pl.lit(None, pl.String), n2=pl.col("n1").shift(-1).over("key"))
-    within = beside.drop_nulls("n2").group_by(PAIR).agg(within=pl.len().cast(pl.Int64))
+    long = long.filter(pl.col("key").is_first_distinct()).drop("times")
+    members = long.select("key", "members").explode("members", empty_as_null=False).unnest("members")
+    beside = members.select("prep", n1=pl.col("noun").shift().over("key"), n2="noun")
+    within = beside.filter(pl.col("prep").is_null()).drop_nulls("n1").group_by(PAIR).agg(within=pl.len().cast(pl.Int64))
     counts = pairs.join(within, on=PAIR, how="full", coalesce=True, nulls_equal=True)
     return counts.fill_null(0).sort(PAIR), long
 

@@ -17,6 +17,7 @@ from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.links import noun_aspects
 from lexicon.extraction.nominals import of_head, of_modifier
 from lexicon.extraction.phrases import parse_phrases
+from lexicon.extraction.shapes import main_pattern
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import Language
 from lexicon.resources.ngrams import ngram_counts
@@ -40,11 +41,11 @@ def gather_evidence(
     *,
     interpret: bool = True,
 ) -> pl.DataFrame:
-    """One row for each triple, given as the rows of the chains for a, b and c. All have the head on one side.
+    """One row for each triple, given as the rows of the chains for a, b and c.
 
     Unless it is to `interpret` the pairs, it reads only what the classic models need.
     """
-    order = slice(None, None, -1 if chains["head_first"].gather(triples["a"]).any() else 1)
+    order = slice(None, None, -1 if main_pattern(lang).head_first else 1)
     texts = {pair: pair_phrases(chains, *(triples[noun] for noun in pair[order])) for pair in PAIRS}
     distinct, places = factorize(pl.concat(texts.values()).to_frame())
     nominals = parse_phrases(distinct, lang, cut=True).with_columns(pl.col("n1", "n2", "form").fill_null(""))
@@ -55,7 +56,7 @@ def gather_evidence(
     tables = {pair: of_pair[rows[pair]] for pair in PAIRS}
     if interpret:
         for noun, pair, side in (("a", "ab", of_modifier), ("b", "bc", of_modifier), ("c", "bc", of_head)):
-            word = chains["noun"].gather(triples[noun]).str.to_lowercase()
+            word = chains["word"].gather(triples[noun]).str.to_lowercase()
             found = nominals[rows[pair]].select(
                 lemma=side("n{}", lang), number=side("number{}", lang), word=word
             )

@@ -7,10 +7,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.bracketing.attachment import attachment_odds
+from lexicon.bracketing.chains import chains_of
 from lexicon.bracketing.evidence import gather_evidence
 from lexicon.bracketing.trees import shapes
 from lexicon.errors import InputError
-from lexicon.extraction.word_classes import RULES
+from lexicon.extraction.modifiers import NOUN
+from lexicon.extraction.spans import Spans
+from lexicon.extraction.words import Mask, Rows
 from lexicon.models.linear import log_odds
 from lexicon.resources.languages import Language
 
@@ -21,8 +25,6 @@ _RIVALS = {"adjacency": "bc", "dependency": "ac"}
 # Two compounds in three have a depend on b, so a tie goes that way.
 _TIE = 0.01
 _TRIPLES_AT_ONCE = 50_000
-# The penalty on a split between a noun and its letter designator: [vitamin [A deficiency]].
-_DESIGNATOR_PENALTY = 1e-12
 
 
 @dataclass(frozen=True)
@@ -48,38 +50,44 @@ class Bracketer:
         model = self.lang.weights(MODEL)
         return model.settings["intercept"] + log_odds(evidence, model)
 
-    def splits(self, chains: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
-        """Part each span of the chains, which has `size` nouns from the row `first` on.
-
-        Adds `split`, the size of the first part, and its `confidence`: the share of the probability
-        of all trees that falls to those which part there.
-        """
-        split, confidence = np.ones(len(spans), dtype=np.int64), np.ones(len(spans))
-        firsts, sizes = (spans[name].cast(pl.Int64).to_numpy() for name in ("first", "size"))
-        sides = chains["head_first"].gather(firsts).to_numpy()
-        for size, side in np.unique(np.column_stack([sizes, sides])[sizes > 2], axis=0).tolist():
-            alike = np.flatnonzero((sizes == size) & (sides == side))
+    def splits(self, spans: Spans) -> tuple[Rows, NDArray[np.float64]]:
+        """The size of each span's first part, and the share of the probability of all trees that part there."""
+        chains, rows = chains_of(spans)
+        # Where heads come last, a link has its head before it, and so parts the whole: [critical angle] of attack.
+        at_link = spans.earliest(spans.members["link"].is_not_null().to_numpy() & (not spans.head_first))
+        is_open = at_link == spans.size
+        units, confidence = np.ones(len(spans), dtype=np.intp), np.ones(len(spans))
+        for size in np.unique(chains.size[is_open & (chains.size > 2)]).tolist():
+            alike = np.flatnonzero(is_open & (chains.size == size))
             for batch in np.array_split(alike, 1 + len(alike) * size**3 // (6 * _TRIPLES_AT_ONCE)):
-                probabilities = self._probabilities(chains, firsts[batch], size)
-                split[batch], confidence[batch] = probabilities.argmax(axis=1) + 1, probabilities.max(axis=1)
-        return spans.with_columns(split=split, confidence=confidence.round(3))
+                probabilities = self._probabilities(chains[batch], size)
+                units[batch], confidence[batch] = probabilities.argmax(axis=1) + 1, probabilities.max(axis=1)
+        has_two = chains.size > 1
+        split = np.where(has_two, rows[np.where(has_two, chains.first + units, 0)] - spans.first, 1)
+        return np.where(is_open, split, at_link), confidence.round(3)
 
-    def _probabilities(
-        self, chains: pl.DataFrame, firsts: NDArray[np.int64], size: int
-    ) -> NDArray[np.float64]:
-        """For each span, the probability that its first part has one noun, two, and so on."""
-        order = slice(None, None, -1 if chains["head_first"].gather(firsts).any() else 1)
+    def _probabilities(self, chains: Spans, size: int) -> NDArray[np.float64]:
+        """For each chain, the probability that its first part has one word, two, and so on."""
+        order = slice(None, None, -1 if chains.head_first else 1)
         triples = list(combinations(range(size), 3))
-        rows = (firsts[:, None, None] + np.arange(size)[order][np.array(triples)]).reshape(-1, 3)
-        nouns = {name: pl.Series(column) for name, column in zip("abc", rows.T, strict=True)}
-        evidence = gather_evidence(chains, nouns, self.lang, self.counts, interpret=not self._rival)
-        odds = self.odds(evidence).reshape(len(firsts), -1)
+        rows = (chains.first[:, None, None] + np.arange(size)[order][np.array(triples)]).reshape(-1, 3)
+        odds = self._triple_odds(chains.members, rows).reshape(len(chains), -1)
         logs = {way: -np.logaddexp(0, -odds if way else odds) for way in (True, False)}
-        probabilities = np.zeros((len(firsts), size - 1))
+        probabilities = np.zeros((len(chains), size - 1))
         for split, choices in shapes(size):
             probabilities[:, split - 1] += np.exp(sum(logs[way][:, triples.index(at)] for at, way in choices))
-        probabilities = probabilities[:, order]
-        seconds = chains["noun"].gather((firsts[:, None] + np.arange(1, size)).ravel())
-        labels = seconds.is_in(self.lang.rules(RULES)["labels"].split())
-        probabilities[labels.to_numpy().reshape(probabilities.shape)] *= _DESIGNATOR_PENALTY
-        return probabilities / probabilities.sum(axis=1, keepdims=True)
+        return (probabilities / probabilities.sum(axis=1, keepdims=True))[:, order]
+
+    def _triple_odds(self, chains: pl.DataFrame, rows: Rows) -> NDArray[np.float64]:
+        """The log-odds that a depends on b, for each line of the chains' rows for a, b and c."""
+
+        def named(chosen: Mask) -> dict[str, pl.Series]:
+            return {name: pl.Series(column) for name, column in zip("abc", rows[chosen].T, strict=True)}
+
+        odds, nouns = np.zeros(len(rows)), (chains["kind"] == NOUN).to_numpy()[rows].all(axis=1)
+        if nouns.any():
+            evidence = gather_evidence(chains, named(nouns), self.lang, self.counts, interpret=not self._rival)
+            odds[nouns] = self.odds(evidence)
+        if not nouns.all():
+            odds[~nouns] = attachment_odds(chains, named(~nouns), self.lang, self.counts)
+        return odds

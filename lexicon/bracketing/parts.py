@@ -1,121 +1,155 @@
-"""Long compounds as nominals of two parts, each a noun or a compound in its turn."""
+"""Long nominals as trees: each has two parts, and each part is a word or a nominal in its turn."""
 
+import numpy as np
 import polars as pl
 
-from lexicon.bracketing.chains import MOST_NOUNS
+from lexicon.bracketing.counts import LONG
 from lexicon.bracketing.models import Bracketer
 from lexicon.extraction.keys import PARTS, entry_key
+from lexicon.extraction.modifiers import ADJECTIVE, NOUN
+from lexicon.extraction.nominals import is_long
 from lexicon.extraction.patterns import collapsed
-from lexicon.extraction.shapes import sought
+from lexicon.extraction.shapes import main_pattern
+from lexicon.extraction.spans import Spans
+from lexicon.extraction.typed_members import MOST_MEMBERS
+from lexicon.extraction.wholeness import FRAGMENT
+from lexicon.resources.languages import Language
 
-NO_SPLITS = pl.DataFrame(schema={"key": pl.String, "split": pl.Int64, "head_first": pl.Boolean})
-_NOUNS, _SPLIT = pl.col("nouns").cast(pl.String).str.split(" "), pl.col("split")
-_SPANS = ((0, _SPLIT), (_SPLIT, _NOUNS.list.len() - _SPLIT))
+NO_SPLITS = pl.DataFrame(schema={"key": pl.String, "split": pl.Int64})
+_SIZE, _PLACE = pl.col("members").list.len(), ["passage", "start", "end"]
 
 
 def with_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
-    """Long compounds with `head_first`, and `split`: how many nouns the first part of their `form` has."""
-    words = long["form"].str.split(" ")
-    size = words.list.len()
-    long = long.with_columns(head_first=any(run.head_first for run in sought(bracketer.lang, has_link=False)))
-    chains = long.select("head_first", noun=words).explode("noun").with_columns(piece="noun")
-    spans = pl.DataFrame({"first": size.cum_sum() - size, "size": size})
-    return long.with_columns(bracketer.splits(chains, spans)["split"])
+    """Long nominals with `split`, the number of members in their first part, and its `split_confidence`."""
+    split, confidence = bracketer.splits(_spans(long, bracketer.lang))
+    return long.with_columns(split=pl.Series(split, dtype=pl.Int64), split_confidence=confidence)
 
 
 def with_heads(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
-    """The nominals, where each long compound's N1 and N2 are now the heads of its two parts."""
-    long = nominals.with_row_index("_row").drop_nulls("nouns")
+    """The nominals, where each long one's N1 and N2 are now the heads of its two parts."""
+    long = nominals.with_row_index("_row").drop_nulls("members")
     if long.is_empty():
         return nominals
-    heads = with_splits(long, bracketer).select("_row", **_heads())
-    return nominals.with_row_index("_row").update(heads, on="_row", maintain_order="left").drop("_row")
+    heads = parted(with_splits(long, bracketer), bracketer.lang)[0].select("_row", pl.col(nominals.columns))
+    return pl.concat([nominals.with_row_index("_row").filter(pl.col("members").is_null()), heads]).sort("_row").drop("_row")
 
 
 def as_pairs(nominals: pl.DataFrame) -> pl.DataFrame:
-    """The nominals to interpret: a long compound has the relation of the heads of its two parts."""
-    last = pl.when(_NOUNS.list.last() == pl.col("n2")).then(pl.col("form").str.extract(r"(\S+)$"))
-    heads = pl.col("n1") + " " + last.otherwise("n2")
-    form = pl.when(pl.col("nouns").is_null()).then("form").otherwise(heads)
-    return nominals.with_columns(form=form, nouns=pl.lit(None, pl.String))
+    """The nominals to interpret: a long one has the relation of the heads of its two parts."""
+    lemmas, form = pl.col("nouns").cast(pl.String), pl.col("form")
+    first = pl.when(lemmas.str.starts_with(pl.col("n1") + " ")).then(form.str.extract(r"^(\S+)"))
+    last = pl.when(lemmas.str.strip_suffix(" pl").str.ends_with(" " + pl.col("n2"))).then(form.str.extract(r"([^ ']+)$"))
+    return nominals.with_columns(form=pl.when(is_long()).then(first.otherwise("n1") + " " + last.otherwise("n2")).otherwise(form))
+
+
+def parted(long: pl.DataFrame, lang: Language) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """Long nominals that have a `split`, with their heads and `PARTS`; and each one's two parts, as nominals.
+
+    A part of one word has no `key`. A part's `start` and `end` are its own.
+    """
+    spans, split = _spans(long, lang), long["split"].to_numpy()
+    first, second = (_as_nominals(part) for part in spans.parts(split))
+    keys = {name: part["key"] for name, part in zip(PARTS, (first, second), strict=True)}
+    return long.with_columns(spans.described(split), **keys), first, second
+
+
+def tree_nodes(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
+    """Typed nominals with their `key`, heads and `PARTS`, and then those parts. Each is bracketed as it is alone."""
+    nothing = {**dict.fromkeys(PARTS, pl.String), "split": pl.Int64, "split_confidence": pl.Float64}
+    level, found = nominals.with_columns(entry_key()), [pl.DataFrame(schema=nothing)]
+    while True:
+        found.append(level.filter(pl.col("members").is_null()))
+        if (long := level.drop_nulls("members")).is_empty():
+            return pl.concat(found, how="diagonal_relaxed")
+        whole, *halves = parted(with_splits(long, bracketer), bracketer.lang)
+        found.append(whole)
+        level = pl.concat(halves).drop_nulls("key").filter(pl.col("key").is_first_distinct())
 
 
 def all_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
-    """The `split` of each `key` among these compounds and their long parts, so that an entry has one tree."""
-    found = [NO_SPLITS]
-    for size in range(MOST_NOUNS, 2, -1):
-        now = long.filter(_NOUNS.list.len() == size).unique("key", keep="first", maintain_order=True)
+    """The `split` of each `key` among these nominals and their long parts, so that an entry has one tree."""
+    found, long = [NO_SPLITS], long.select(*LONG)
+    for size in range(MOST_MEMBERS, 2, -1):
+        now = long.filter(size == _SIZE).filter(pl.col("key").is_first_distinct())
         if len(now):
             now = with_splits(now, bracketer)
             found.append(now.select(NO_SPLITS.columns))
-            parts = pl.concat(_part(now.select("nouns", "form", "split"), slot) for slot in (0, 1))
-            long = pl.concat([long, parts.drop_nulls("nouns").select(long.columns).sort("key", "form")])
+            parts = pl.concat(parted(now, bracketer.lang)[1:]).drop_nulls("members")
+            long = pl.concat([long, parts.select(*LONG).sort("key", "form")])
     return pl.concat(found)
 
 
-def nested(occurrences: pl.DataFrame, splits: pl.DataFrame, *, parts: bool = True) -> pl.DataFrame:
-    """The occurrences with the heads and `PARTS` of the long ones, followed by those of their `parts`."""
-    rows = occurrences.with_columns(pl.lit(None, pl.String).alias(name) for name in PARTS)
-    rows = rows.with_row_index("_row").with_columns(
-        _long=pl.col("excluded").is_null() & pl.col("nouns").is_not_null()
+def nested(occurrences: pl.DataFrame, splits: pl.DataFrame, lang: Language, *, parts: bool = True) -> pl.DataFrame:
+    """The occurrences, where the long ones have their heads and `PARTS`.
+
+    With `parts`, each part is an occurrence too, in the place of any candidate with the same words. It has
+    the key of its whole in `part_of`.
+    """
+    rows = occurrences.with_columns(pl.lit(None, pl.String).alias(name) for name in (*PARTS, "part_of"))
+    for size in range(rows.select(_SIZE.max()).item() or 0, 2, -1):
+        is_next = pl.col("excluded").is_null() & _SIZE.eq_missing(size)
+        long = rows.filter(is_next).join(splits.unique("key", keep="first"), on="key", maintain_order="left")
+        if long.is_empty():
+            continue
+        # Two words of a name are one member, so a key may have occurrences of two sizes.
+        whole, *halves = parted(long.with_columns(pl.col("split").clip(1, size - 1)), lang)
+        rows = pl.concat([rows.filter(~is_next), whole.select(rows.columns)], how="vertical_relaxed")
+        if parts:
+            inner = pl.concat(_in_context(whole, half) for half in halves).drop_nulls("key").select(rows.columns)
+            inner = inner.filter(pl.struct(_PLACE).is_first_distinct() | pl.col("start").is_null())
+            rows = _without_crossing(rows.join(inner, on=_PLACE, how="anti", maintain_order="left"), long, lang)
+            rows = pl.concat([rows, inner], how="vertical_relaxed")
+    return rows.sort(_PLACE, maintain_order=True)
+
+
+def _spans(long: pl.DataFrame, lang: Language) -> Spans:
+    return Spans.of(long, main_pattern(lang).head_first)
+
+
+def _as_nominals(spans: Spans) -> pl.DataFrame:
+    """An adjective with a modifier stands for its noun: left ventricular is an occurrence of left ventricle."""
+    is_head = np.zeros(len(spans.members), np.bool_)
+    is_head[spans.heads[spans.size > 1]] = True
+    stands_in = pl.Series(is_head) & (pl.col("kind") == ADJECTIVE)
+    as_noun = {"kind": pl.lit(NOUN), "word": pl.col("noun"), "lemma": pl.col("noun")}
+    members = spans.members.with_columns(pl.when(stands_in).then(new).otherwise(name).alias(name) for name, new in as_noun.items())
+    spans = Spans(members, spans.first, spans.size, spans.head_first)
+    # A single word is described as if it were split before itself, and only its form is of use.
+    found = spans.described(np.where(spans.size > 1, spans.size - 1, 0))
+    return found.with_columns(
+        *members.select("start", token1="token")[spans.first],
+        *members.select("end", token2="token")[spans.last],
+        key=pl.when(pl.Series(spans.size > 1)).then(entry_key()),
+        members=pl.when(pl.Series(spans.size > 2)).then(spans.lists()),
     )
-    long = rows.filter("_long").join(splits, on="key", maintain_order="left")
-    if long.is_empty():
-        return rows.drop("_row", "_long")
-    halves = [_part(long, slot) for slot in (0, 1)]
-    keys = {name: half["key"] for name, half in zip(PARTS, halves, strict=True)}
-    whole = long.with_columns(**_heads(), **keys).drop("split", "head_first")
-    rows = pl.concat([rows.filter(~pl.col("_long")), whole]).sort("_row").drop("_row", "_long")
-    if not parts:
+
+
+def _in_context(whole: pl.DataFrame, part: pl.DataFrame) -> pl.DataFrame:
+    """A part as it is written, with the rest of its whole in its context."""
+    phrase, begin, finish = pl.col("phrase"), *(part[end] - pl.col("start") for end in ("start", "end"))
+    # The offsets do not fit a phrase that has lost some white space, and a listed term has none.
+    fits = (pl.col("end") - pl.col("start")).eq_missing(phrase.str.len_chars())
+    before, after = (phrase.str.splitn(part["form"], 2).struct[place] for place in (0, 1))
+    return whole.with_columns(
+        part,
+        part_of="key",
+        **dict.fromkeys(PARTS, pl.lit(None, pl.String)),
+        phrase=pl.when(fits).then(phrase.str.slice(begin, finish - begin)).otherwise(part["form"]),
+        left=collapsed(pl.col("left") + " " + pl.when(fits).then(phrase.str.head(begin)).otherwise(before)),
+        right=collapsed(pl.when(fits).then(phrase.str.slice(finish)).otherwise(after).fill_null("") + " " + pl.col("right")),
+    )
+
+
+def _without_crossing(rows: pl.DataFrame, long: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Where heads come last, what straddles the two parts of a compound is a fragment: long [term debt]."""
+    if main_pattern(lang).head_first:
         return rows
-    inner = pl.concat(_in_context(long, half, slot) for slot, half in enumerate(halves)).drop_nulls("key")
-    return pl.concat([rows, nested(inner.select(occurrences.columns), splits)], how="vertical_relaxed")
-
-
-def _heads() -> dict[str, pl.Expr]:
-    """The lemma and number of each part's head."""
-    first = pl.when("head_first").then(0).otherwise(_SPLIT - 1)
-    second = pl.when("head_first").then(_SPLIT).otherwise(_NOUNS.list.len() - 1)
-    return {
-        "n1": _NOUNS.list.get(first),
-        "number1": _number(first),
-        "n2": _NOUNS.list.get(second),
-        "number2": pl.when(second == _NOUNS.list.len() - 1).then("number2").otherwise(_number(second)),
-    }
-
-
-def _number(place: pl.Expr) -> pl.Expr:
-    word = pl.col("form").str.to_lowercase().str.split(" ").list.get(place)
-    return pl.when(word == _NOUNS.list.get(place)).then(pl.lit("Sing")).otherwise(pl.lit("Plur"))
-
-
-def _part(long: pl.DataFrame, slot: int) -> pl.DataFrame:
-    """The first or the second part of each compound, as a nominal. A single noun has no `key`."""
-    start, size = _SPANS[slot]
-    lemmas, before = _NOUNS.list.slice(start, size), (start + size - 2).clip(0)
-    part = long.with_columns(
-        form=pl.col("form").str.split(" ").list.slice(start, size).list.join(" "),
-        nouns=pl.when(size > 2).then(lemmas.list.join(" ")),
-        n1=_NOUNS.list.get(before),
-        n2=lemmas.list.last(),
-        number1=_number(before),
-        number2=_number(start + size - 1),
-        pattern=pl.lit("N").repeat_by(size).list.join("+"),
-        determiner=pl.lit("none"),
-        **dict.fromkeys(["adjective", "prep"], pl.lit(None, pl.String)),
-    )
-    return part.with_columns(key=pl.when(pl.col("pattern") != "N").then(entry_key()))
-
-
-def _in_context(long: pl.DataFrame, part: pl.DataFrame, slot: int) -> pl.DataFrame:
-    """A part as it is written, with the other part in its context."""
-    written, form = (pl.col(name).str.split(" ") for name in ("phrase", "form"))
-    # A word that a line's end broke is two in `phrase`.
-    words = pl.when(written.list.len() == form.list.len()).then(written).otherwise(form)
-    first, second = (words.list.slice(*span).list.join(" ") for span in _SPANS)
-    if slot == 0:
-        changes = long.select(phrase=first, right=collapsed(second + " " + pl.col("right")))
-    else:
-        start = pl.col("start") + first.str.len_chars() + 1
-        changes = long.select(phrase=second, left=collapsed(pl.col("left") + " " + first), start=start)
-    return part.with_columns(changes.cast({name: part.schema[name] for name in changes.columns}))
+    members = long.with_row_index("whole").select("whole", "passage", "split", "members", place=pl.int_ranges(_SIZE))
+    members = members.explode("members", "place", empty_as_null=False).unnest("members")
+    compounds = members.filter(pl.col("link").is_null().all().over("whole")).with_columns(size=pl.len().over("whole"))
+    in_first = pl.col("place") < pl.col("split")
+    ends = compounds.filter(~in_first).select("whole", "end", to="place")
+    crossing = compounds.filter(in_first).drop("end").join(ends, on="whole").filter(pl.col("to") - pl.col("place") + 1 < pl.col("size"))
+    crosses = pl.struct(_PLACE).is_in(crossing.drop_nulls("start").select(pl.struct(_PLACE)).to_series().implode())
+    is_cut = crosses & pl.col("excluded").is_null() & pl.col("part_of").is_null()
+    return rows.with_columns(excluded=pl.when(is_cut).then(pl.lit(FRAGMENT)).otherwise("excluded"))

@@ -1,6 +1,6 @@
 """Pass 2: merge the shards' occurrences into entries, out of core.
 
-Occurrences are partitioned by their first noun, in alphabetical order. An entry lies whole in one part,
+Occurrences are partitioned by their first lemma, in alphabetical order. An entry lies whole in one part,
 and where the parts are cut depends only on the counts, so the result does not depend on the shards.
 """
 
@@ -17,8 +17,8 @@ from lexicon.bracketing.counts import COUNTS, PAIR
 from lexicon.bracketing.parts import as_pairs
 from lexicon.building.shards import ORIGIN
 from lexicon.building.workers import Workers
-from lexicon.extraction.entries import Marginals, make_entries, voters
-from lexicon.extraction.keys import PARTS
+from lexicon.extraction.entries import Marginals, make_entries, voters, with_one_reading
+from lexicon.extraction.keys import PARTS, initial
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.frames.labelling import with_frames
 from lexicon.relations.interpreter import Interpreter
@@ -61,9 +61,9 @@ class Build:
     def pairs(self) -> pl.DataFrame:
         """The corpus's counts for bracketing. Where no entry has parts, they are the entries' own."""
         if self.pairs_file.exists():
-            return pl.read_parquet(self.pairs_file, glob=False)
-        counted = self.scan("entries").filter(sense=1).group_by(PAIR).agg(alone=pl.sum("frequency"), within=0)
-        return counted.collect().cast(COUNTS)
+            return pl.scan_parquet(self.pairs_file, glob=False, schema=COUNTS, missing_columns="insert").collect().fill_null(0)
+        counted = self.scan("entries").filter(sense=1).group_by(PAIR)
+        return counted.agg(alone=pl.sum("frequency"), inside=0, within=0).collect().cast(COUNTS)
 
     def parts(self, table: str) -> list[Path]:
         """The files of `entries` or `occurrences`, in order."""
@@ -77,9 +77,10 @@ class Build:
 
     def entries_of(self, occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
         """Interpret and merge occurrences, which must be all those of their entries."""
+        occurrences = with_one_reading(occurrences)
         votes = self.interpreter.interpret(as_pairs(voters(occurrences)))
         entries = make_entries(occurrences, votes, marginals, self.wordnet)
-        return with_frames(entries, language(self.lang)).sort("n1", "key", "sense")
+        return with_frames(entries, language(self.lang)).sort(initial(), "key", "sense")
 
 
 @cache
@@ -138,30 +139,29 @@ def _runs(occurrences: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def _spill(occurrences: Iterable[pl.DataFrame], build: Build) -> pl.DataFrame:
-    """Put the occurrences on disk in runs, and the nouns' counts beside them. Gives each N1's rows."""
+    """Put the occurrences on disk in runs, and the nouns' counts beside them. Gives each first lemma's rows."""
     counts: dict[int, list[pl.DataFrame]] = {1: [], 2: []}
+    initials = pl.DataFrame(schema={"initial": pl.String, "rows": pl.Int64})
     for place, run in enumerate(_runs(occurrences)):
         run.write_ipc(build.folder / "runs" / f"{place:05}", compression="lz4")
+        initials = pl.concat([initials, run.select(initial(), rows=pl.lit(1, pl.Int64))]).group_by("initial").sum()
         for slot, earlier in counts.items():
-            new = run.select(
-                f"n{slot}",
-                pl.col("document").is_not_null().cast(pl.Int64).alias(f"count{slot}"),
-                rows=pl.lit(1, pl.Int64),
-            )
+            new = run.select(f"n{slot}", pl.col("document").is_not_null().cast(pl.Int64).alias(f"count{slot}"))
             counts[slot] = [pl.concat([*earlier, new]).group_by(f"n{slot}").sum()]
     for slot, found in counts.items():
         for table in found:
-            table.drop("rows").write_parquet(build.folder / f"n{slot}.parquet")
-    return counts[1][0] if counts[1] else pl.DataFrame(schema={"n1": pl.String, "rows": pl.Int64})
+            table.write_parquet(build.folder / f"n{slot}.parquet")
+    return initials
 
 
 def _partition(build: Build, counts: pl.DataFrame) -> list[list[Path]]:
     """Partition the runs' rows. Gives the files of each part."""
     size = max(_PART_ROWS, int(counts["rows"].sum()) // _MOST_PARTS)
-    homes = counts.sort("n1").select("n1", part=(pl.col("rows").cum_sum() - 1) // size)
+    homes = counts.sort("initial").select("initial", part=(pl.col("rows").cum_sum() - 1) // size)
     parts: dict[int, list[Path]] = {}
     for run in build.parts("runs"):
-        rows = pl.read_ipc(run.read_bytes()).join(homes, on="n1").sort("key", maintain_order=True)
+        rows = pl.read_ipc(run.read_bytes()).with_columns(initial()).join(homes, on="initial", maintain_order="left")
+        rows = rows.drop("initial").sort("key", maintain_order=True)
         for (part,), found in rows.partition_by("part", as_dict=True, include_key=False).items():
             file = build.folder / "occurrences" / f"{part:05}-{run.name}.parquet"
             found.write_parquet(file, row_group_size=2000, compression_level=1)

@@ -26,7 +26,8 @@ from lexicon.files import replacing
 from lexicon.seals import damaged_files
 
 # Raised whenever a build would write other tables or triples: what an earlier format derived is not reused.
-FORMAT = 2
+FORMAT = 3
+PATTERN_SETS = ("all", "paper")
 QUOTING = ("tenth", "all", "none")
 TURTLE = "lexicon.ttl"
 CORRECTIONS = "corrections.tsv"
@@ -50,6 +51,8 @@ class Settings:
     lang: str = "it"
     base_iri: str | None = None
     min_frequency: int = 1
+    # A manifest with neither is older than the other shapes, and keeps to the paper's.
+    patterns: str = "paper"
     adjectives: bool = False
     tagger: str = "fast"
     senses: str = ""
@@ -58,11 +61,22 @@ class Settings:
     def __post_init__(self) -> None:
         if self.quote not in QUOTING:
             raise InputError(f"quote must be one of {', '.join(QUOTING)}, not {self.quote!r}")
+        if self.patterns not in PATTERN_SETS:
+            raise InputError(f"patterns must be {' or '.join(PATTERN_SETS)}, not {self.patterns!r}")
+
+    @classmethod
+    def chosen(cls, old: "Settings | None", **options: Any) -> "Settings":
+        """The options that are not None, and else the `old` ones. All patterns bring adjectives, the paper's none."""
+        given = {name: value for name, value in options.items() if value is not None}
+        given = ({} if old else {"patterns": PATTERN_SETS[0]}) | given
+        implied = {"adjectives": given["patterns"] == PATTERN_SETS[0]} if "patterns" in given else {}
+        is_unchanged = old and old.patterns == given.get("patterns")
+        return cls(**(asdict(old) if old else {}) | ({} if is_unchanged else implied) | given)
 
     @property
-    def of_pass_1(self) -> tuple[bool, str]:
+    def of_pass_1(self) -> tuple[str, bool, str]:
         """The options that decide what a shard holds."""
-        return self.adjectives, self.tagger
+        return self.patterns, self.adjectives, self.tagger
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from lexicon.building.term_lists import parsed_again, read_listed
 from lexicon.building.workers import Workers
 from lexicon.errors import InputError, some_of
 from lexicon.extraction.labelled import analysis_digest
+from lexicon.extraction.nominals import NOMINAL
 from lexicon.resources.languages import language
 from lexicon.text.passages import Passage
 from lexicon.text.readers import Source, read_source
@@ -146,7 +147,7 @@ class Inputs:
             self.by_name.pop(name, None)
 
     def _store_terms(self, name: str, occurrences: pl.DataFrame) -> None:
-        folder = self._folder.shard(digest(f"{name}{occurrences.write_csv()}".encode()))
+        folder = self._folder.shard(digest(f"{name}{occurrences.select(NOMINAL).write_csv()}".encode()))
         self.shards.append(Shard.store(folder, packed(occurrences=occurrences)))
 
 

@@ -8,18 +8,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
 from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.models import Bracketer
-from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
+from lexicon.bracketing.parts import all_splits, nested
 from lexicon.building.folder import Settings, digest
 from lexicon.building.workers import Workers
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import analysis_digest
 from lexicon.extraction.occurrences import find_occurrences
-from lexicon.extraction.shapes import sought
+from lexicon.extraction.settling import with_lemmas
+from lexicon.extraction.wholeness import NeighbourCounts, judged
 from lexicon.files import made
 from lexicon.progress import Advance, task
 from lexicon.resources.languages import Language, language
@@ -155,7 +157,7 @@ def _analyse(settings: Settings, job: tuple[str, Batch]) -> tuple[str, dict[str,
     tokens = tag_passages(passages, lang, tagger=settings.tagger)
     foreign = foreign_sentences(tokens, lang)
     tokens = without_sentences(tokens, foreign["sentence"])
-    occurrences = find_occurrences(tokens, passages, lang, adjectives=settings.adjectives)
+    occurrences = find_occurrences(tokens, passages, lang, patterns=settings.patterns, adjectives=settings.adjectives)
     rows = [(p.document, p.subcorpus, p.year, p.line, place, p.text, p.segment) for place, p in batch]
     origins = pl.DataFrame(rows, schema=PASSAGES, orient="row")
     occurrences = occurrences.hstack(origins.select(*ORIGIN)[occurrences["passage"]])
@@ -185,21 +187,9 @@ def lemma_changes(shards: Sequence[Shard], lang: Language) -> Iterator[tuple[Sha
 
 
 def settled_occurrences(shards: Sequence[Shard], lang: Language) -> Iterator[pl.DataFrame]:
-    """Each shard's occurrences with their final lemmas, their entry's `key`, and a chain's `next` key."""
+    """Each shard's occurrences with their final lemmas, and their entry's `key`."""
     for shard, changes in lemma_changes(shards, lang):
-        lemmas = {
-            f"n{slot}": pl.col(f"token{slot}").replace_strict(
-                changes["token"], changes["lemma"].cast(pl.String), default=pl.col(f"n{slot}")
-            )
-            for slot in (1, 2)
-        }
-        found = shard.scan("occurrences").with_columns(**lemmas).with_columns(entry_key()).collect()
-        links = (
-            found.filter(pl.col("excluded").is_null())
-            .select(token2="token1", next="key")
-            .unique("token2", keep="first")
-        )
-        yield found.join(links, on="token2", how="left", maintain_order="left")
+        yield with_lemmas(shard.scan("occurrences").collect(), changes, lang).with_columns(entry_key())
     for shard in shards:
         if not shard.has_text:
             yield shard.scan("occurrences").collect()
@@ -208,16 +198,36 @@ def settled_occurrences(shards: Sequence[Shard], lang: Language) -> Iterator[pl.
 def bracketed_occurrences(
     shards: Sequence[Shard], lang: Language, *, parts: bool, counts_file: Path | None = None
 ) -> Iterator[pl.DataFrame]:
-    """`settled_occurrences` with long compounds bracketed by the corpus's counts, which go to `counts_file`.
+    """`settled_occurrences` as the whole corpus judges and brackets them, each with a chain's `next` key.
 
-    With `parts`, a compound inside a longer one is an occurrence too.
+    The counts for bracketing go to `counts_file`. With `parts`, each part of a nominal is an occurrence too.
     """
-    splits = NO_SPLITS
-    if any(len(run.symbols) > 2 for run in sought(lang, has_link=False)):
-        with task("Bracketing long compounds"):
-            counts, long = count_pairs(settled_occurrences(shards, lang))
+    with TemporaryDirectory(dir=shards[0].folder.parent if shards else None, prefix=".") as scratch:
+        files = [Path(scratch, str(number)) for number in range(len(shards))]
+        with task("Judging and bracketing nominals"):
+            neighbours = NeighbourCounts(_kept_in(settled_occurrences(shards, lang), files))
+            counts, long = count_pairs(_kept_in((judged(found, neighbours, lang) for found in _read(files)), files))
             splits = all_splits(long, Bracketer(lang, counts))
+        del neighbours, long
         if counts_file:
             counts.write_parquet(counts_file)
-    for found in settled_occurrences(shards, lang):
-        yield nested(found, splits, parts=parts)
+        for found in _read(files):
+            yield _with_next(nested(found, splits, lang, parts=parts))
+
+
+def _kept_in(tables: Iterable[pl.DataFrame], files: Sequence[Path]) -> Iterator[pl.DataFrame]:
+    for table, file in zip(tables, files, strict=True):
+        table.write_ipc(file, compression="lz4")
+        yield table
+
+
+def _read(files: Sequence[Path]) -> Iterator[pl.DataFrame]:
+    return (pl.read_ipc(file.read_bytes()) for file in files)
+
+
+def _with_next(found: pl.DataFrame) -> pl.DataFrame:
+    """A chain goes on where a nominal of two nouns ends in the noun that another opens with."""
+    is_link = pl.col("excluded").is_null() & pl.col("nouns").is_null() & pl.col("prep").is_not_null()
+    links = found.filter(is_link).select(token2="token1", next="key").unique("token2", keep="first")
+    found = found.join(links, on="token2", how="left", maintain_order="left")
+    return found.with_columns(pl.when(is_link).then("next"))

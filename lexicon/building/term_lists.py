@@ -13,6 +13,8 @@ from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.occurrences import find_occurrences
 from lexicon.extraction.phrases import parse_phrases
+from lexicon.extraction.shapes import declared_patterns
+from lexicon.extraction.wholeness import UNSCORED
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet
 from lexicon.text.passages import Passage
@@ -26,11 +28,13 @@ def as_occurrences(nominals: pl.DataFrame) -> pl.DataFrame:
     """Nominals as occurrences that no document holds."""
     nothing: dict[str, Any] = {
         **ORIGIN,
-        "start": pl.UInt32,
-        **dict.fromkeys(["quotation", "excluded", "next"], pl.String),
+        **UNSCORED,
+        **dict.fromkeys(["passage", "start", "end", "token1", "token2"], pl.Int32),
+        **dict.fromkeys(["quotation", "excluded"], pl.String),
     }
-    empty = (pl.lit(None, kind).alias(name) for name, kind in nothing.items())
-    return nominals.select(pl.col(NOMINAL).cast(pl.String), entry_key(), *empty)
+    empty = (pl.lit(None, kind).alias(name) for name, kind in nothing.items() if name != "members")
+    members = nominals.get_column("members", default=pl.Series("members", [None] * len(nominals), UNSCORED["members"]))
+    return nominals.select(pl.col(NOMINAL).cast(pl.String), entry_key(), members, *empty)
 
 
 def read_listed(
@@ -76,7 +80,8 @@ def reference_terms(wordnet: Wordnet) -> pl.DataFrame:
     listed = wordnet.senses.filter(pl.col("written").str.contains(r"^\p{Ll}+( \p{Ll}+'?)*[ ']\p{Ll}+$"))
     parsed = parse_phrases(listed.select(phrase="written").unique().sort("phrase"), lang)
     nouns = wordnet.senses["lemma"].implode()
-    plain = parsed.filter(pl.col("error").is_null(), pl.col("adjective").is_null(), pl.col("n2").is_in(nouns))
+    patterns = [pattern.name for pattern in declared_patterns(lang) if not pattern.optional]
+    plain = parsed.filter(pl.col("pattern").is_in(patterns), pl.col("n2").is_in(nouns))
     if len(runs := plain.filter(pl.col("prep").is_null())["phrase"]):
         is_run = pl.col("phrase").is_in(_runs_of_nouns(runs, lang).implode())
         plain = plain.filter(pl.col("prep").is_not_null() | is_run)

@@ -9,7 +9,7 @@ from typer import Option
 
 import lexicon
 from lexicon.cli.options import (
-    ADJECTIVES,
+    ADJECTIVES, PATTERNS,
     TAGGER,
     Column,
     Encoding,
@@ -38,7 +38,8 @@ def extract(
     keep_excluded: Annotated[
         bool, Option("--keep-excluded", help="List what is left out too, and why.")
     ] = False,
-    adjectives: Annotated[bool, ADJECTIVES] = False,
+    patterns: Annotated[str, PATTERNS] = "all",
+    adjectives: Annotated[bool | None, ADJECTIVES] = None,
     sheet: Annotated[
         Path | None,
         Option(help="Write a sheet to label instead (.xlsx, .tsv or .csv), lowest confidence first."),

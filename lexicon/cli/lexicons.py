@@ -13,6 +13,7 @@ from typer import Argument, Option
 import lexicon
 from lexicon.cli.options import (
     ADJECTIVES,
+    PATTERNS,
     TAGGER,
     Column,
     Encoding,
@@ -57,6 +58,7 @@ def build(
     min_frequency: Annotated[
         int | None, Option(min=1, help="Leave out rarer nominals.", show_default="1")
     ] = None,
+    patterns: Annotated[str | None, PATTERNS] = None,
     adjectives: Annotated[bool | None, ADJECTIVES] = None,
     model: Model = None,
     wordnet: WordnetFile = None,

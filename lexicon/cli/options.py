@@ -56,6 +56,9 @@ Quote = Annotated[
     ),
 ]
 ADJECTIVES = Option(
-    "--adjectives/--no-adjectives", help="Also nominals with an adjective: crescita economica del paese."
+    "--adjectives/--no-adjectives",
+    help="Nominals with an adjective: insufficienza renale.",
+    show_default="yes, but not with the paper's patterns",
 )
+PATTERNS = Option(metavar="all|paper", help="Nominals of every shape, or only the paper's.", show_default="all")
 TAGGER = Option("--tagger", help="`fast`, or `spacy` for spaCy's own model, which needs the extra `spacy`.")

@@ -23,7 +23,7 @@ from lexicon.corrections.editing import (
     is_bare_confirmation,
 )
 from lexicon.corrections.sheet import LEMMAS, READING, Correction
-from lexicon.extraction.keys import IDENTITY, PARTS, entry_key
+from lexicon.extraction.keys import IDENTITY, PARTS, entry_key, initial
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.frames.labelling import GIVEN, with_frames
@@ -90,10 +90,10 @@ class Revision:
         rows, parts = self.rows, build.parts("entries")
         for part in parts:
             entries = pl.read_parquet(part, glob=False)
-            here = pl.lit(part == parts[-1]) | (pl.col("n1") <= entries["n1"][-1])
+            here = pl.lit(part == parts[-1]) | (initial() <= entries.select(initial().last()).item())
             entries = pl.concat([entries.filter(~pl.col("key").is_in(self.replaced)), rows.filter(here)])
             rows = rows.filter(~here)
-            if len(entries := entries.filter(keep).sort("n1", "key", "sense")):
+            if len(entries := entries.filter(keep).sort(initial(), "key", "sense")):
                 yield _linked_within(entries, keys)
 
 
@@ -199,7 +199,7 @@ def _gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, 
         if moves
         else added.clear().lazy()
     )
-    found = pl.concat([stored.collect(), added]).with_columns(was="key").update(homes, on="was").drop("was")
+    found = pl.concat([stored.collect(), added], how="vertical_relaxed").with_columns(was="key").update(homes, on="was").drop("was")
 
     tables = [named.filter(pl.col("key").is_in(list(groups.by_key.keys() - changed.keys())))]
     tables += [build.entries_of(found, build.marginals())] if len(found) else []
@@ -214,10 +214,9 @@ def _identities(rows: pl.DataFrame) -> dict[str, Identity]:
 
 
 def _with_parts(added: pl.DataFrame, build: Build) -> pl.DataFrame:
-    long = added.drop_nulls("nouns").select("key", "nouns", "form")
-    if long.is_empty():
-        return nested(added, NO_SPLITS)
-    return nested(added, all_splits(long, Bracketer(language(build.lang), build.pairs())))
+    lang, long = language(build.lang), added.drop_nulls("members")
+    splits = all_splits(long, Bracketer(lang, build.pairs())) if len(long) else NO_SPLITS
+    return nested(added, splits, lang).with_columns(next=pl.lit(None, pl.String))
 
 
 def _completed(rows: pl.DataFrame, build: Build) -> pl.DataFrame:

@@ -32,6 +32,23 @@ class Marginals:
     last: pl.DataFrame
 
 
+def with_one_reading(occurrences: pl.DataFrame) -> pl.DataFrame:
+    """The occurrences, where all of an entry's have its commonest pattern, and the nouns that go with that.
+
+    A tagger may take plastic for a noun in one sentence, and for an adjective in the next.
+    """
+    reading = ["pattern", "n1", "adjective", "n2", "nouns", *PARTS]
+    mixed = occurrences.filter(pl.struct(reading).n_unique().over("key") > 1)
+    if mixed.is_empty():
+        return occurrences
+    counted = mixed.group_by("key", *reading).len().sort(-pl.col("len").cast(pl.Int64), *reading)
+    # Articles make other patterns of one entry, and each form keeps its own.
+    commonest = counted.unique("key", keep="first").select("key", *reading[1:], shape="pattern")
+    found = occurrences.update(commonest.drop("shape"), on="key", include_nulls=True, maintain_order="left")
+    shape = pl.col("key").replace_strict(commonest["key"], commonest["shape"], default=None)
+    return found.with_columns(pattern=pl.when(pl.col("prep").is_null()).then(shape).otherwise(None).fill_null(pl.col("pattern")))
+
+
 def voters(occurrences: pl.DataFrame) -> pl.DataFrame:
     """A few occurrences of each entry, evenly spread through the corpus, whatever order it was read in."""
     place, size = pl.int_range(pl.len()).over("key"), pl.len().over("key")

@@ -17,7 +17,7 @@ def entry_key() -> pl.Expr:
     >>> pl.DataFrame([row]).select(entry_key()).item()
     'gioco-di-def-parola-pl'
     """
-    # A long compound is named by all its nouns. A table that has none may lack the column.
+    # A nominal of another shape is named by all its lemmas and links, in the same way. A table that has none may lack the column.
     long = _escaped(pl.col("^nouns$").cast(pl.String), space="-")
     pair = pl.concat_str(
         _word("n1"),
@@ -33,6 +33,11 @@ def entry_key() -> pl.Expr:
         ignore_nulls=True,
     )
     return pl.coalesce(long, pair).alias("key")
+
+
+def initial() -> pl.Expr:
+    """The first lemma of each `key`, by which a lexicon is ordered and partitioned."""
+    return pl.col("key").str.extract("^([^-]*)").alias("initial")
 
 
 def _word(column: str) -> pl.Expr:

@@ -2,11 +2,15 @@
 
 A nominal is a row with the columns of `NOMINAL`. Its two sides are numbered in text order (`n1`, `n2`), the
 link is `prep` and `determiner`, and its `pattern` says which side is the head. A side that is a nominal in
-its turn is named by its key, in `part1` or `part2`. Code asks `of_head` and `of_modifier` for a side.
+its turn is named by its key, in `part1` or `part2`, and its head is that side's noun. Where the modifier is an
+`adjective`, the noun that it stands for takes its place, or else the adjective itself does. `nouns` has the lemmas
+and links of a nominal that two nouns do not name. Code asks `of_head` and `of_modifier` for a side.
 """
 
 import polars as pl
 
+from lexicon.extraction.kinds import is_code
+from lexicon.extraction.modifiers import KINDS, declared_modifiers
 from lexicon.extraction.shapes import declared_patterns, main_pattern
 from lexicon.resources.languages import Language
 
@@ -39,6 +43,24 @@ def of_head(column: str, lang: Language) -> pl.Expr:
 def of_modifier(column: str, lang: Language) -> pl.Expr:
     """The modifier's value in a pair of columns, as in `of_head`."""
     return pl.when(head_is_first(lang)).then(column.format(2)).otherwise(column.format(1))
+
+
+def is_long() -> pl.Expr:
+    """Whether a nominal has three members or more, so that one of its sides is a nominal too."""
+    members = pl.col("pattern").cast(pl.String).str.count_matches(rf"\b({'|'.join(KINDS)})\b")
+    return (members > 2) & pl.col("nouns").is_not_null()
+
+
+def has_no_noun(side: int) -> pl.Expr:
+    """Whether this side is a code, or an adjective that stands for no noun: vitamina C, principio attivo."""
+    word = pl.col(f"n{side}").cast(pl.String)
+    is_classifier = (word == pl.col("adjective").cast(pl.String)).fill_null(False) | is_code(word)
+    return (is_classifier & pl.col("prep").is_null()).fill_null(False)
+
+
+def with_nouns_only(nominals: pl.DataFrame) -> pl.DataFrame:
+    """The nominals for a user to read, where N1 or N2 is null if that side `has_no_noun`."""
+    return nominals.with_columns(pl.when(~has_no_noun(side)).then(f"n{side}") for side in (1, 2))
 
 
 def in_main_order(nominals: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -79,4 +101,5 @@ def _changed(table: pl.DataFrame, rows: pl.Series, changes: dict[str, pl.Expr]) 
 def _is_mirrored(lang: Language) -> pl.Expr:
     side = main_pattern(lang).head_first
     names = [pattern.name for pattern in declared_patterns(lang) if pattern.head_first != side]
-    return pl.col("pattern").cast(pl.String).is_in(names).fill_null(False)
+    pattern = pl.col("pattern").cast(pl.String)
+    return (pattern.is_in(names) | pattern.str.contains(declared_modifiers(lang).mirrored)).fill_null(False)

@@ -5,28 +5,35 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from lexicon.extraction import patterns
 from lexicon.extraction.examples import LONGEST_SENTENCE
 from lexicon.extraction.exclusions import exclusions
+from lexicon.extraction.nested import NestedCandidates, with_long_runs
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.nouns import read_nouns
-from lexicon.extraction.patterns import collapsed
+from lexicon.extraction.patterns import collapsed, describe, long_rows, with_nouns
 from lexicon.extraction.runs import find_runs, modifier_rows, with_common_acronyms, with_listed_modifiers
-from lexicon.extraction.shapes import sought
+from lexicon.extraction.shapes import PAPER, sought
+from lexicon.extraction.wholeness import UNSCORED, scored
 from lexicon.extraction.words import Rows, Words, candidates, written_words
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
 
 CONTEXT = 10
-OCCURRENCE = (*NOMINAL, "passage", "sentence", "start", "end", "token1", "token2", "quotation", "excluded")
+OCCURRENCE = (*NOMINAL, "passage", "sentence", "start", "end", "token1", "token2", "quotation", "excluded", *UNSCORED)
 
 
 def find_occurrences(
-    tokens: pl.DataFrame, passages: Sequence[Passage], lang: Language, *, adjectives: bool = False
+    tokens: pl.DataFrame,
+    passages: Sequence[Passage],
+    lang: Language,
+    *,
+    patterns: str = PAPER,
+    adjectives: bool = False,
 ) -> pl.DataFrame:
     """Every candidate in text order. `excluded` is null for a nominal, and else the reason.
 
-    `adjectives` adds the optional patterns, as with an adjective inside: crescita economica del paese.
+    With the `paper`'s patterns, `adjectives` adds the optional ones: crescita economica del paese. With `all`,
+    the language's modifiers count too, and `wholeness.judged` has the last word once the corpus is counted.
 
     >>> from lexicon.resources.languages import language
     >>> from lexicon.text.tagging import tag_passages
@@ -34,6 +41,19 @@ def find_occurrences(
     >>> find_occurrences(tag_passages(passages, it), passages, it).select("phrase", "excluded").rows()
     [('tazza da tè', None), ('tè sul tavolo', 'attachment')]
     """
+    words, found = pattern_matches(tokens, passages, lang, adjectives=adjectives)
+    if patterns == PAPER:
+        rows = with_long_runs(found, words, passages, lang)
+    else:
+        rows = scored(NestedCandidates(found, words, passages, lang, adjectives=adjectives))
+    rows = pl.concat([UNSCORED.to_frame(), rows], how="diagonal").sort("first", "last")
+    return rows.hstack(_quoted(rows, words, passages)).select(OCCURRENCE)
+
+
+def pattern_matches(
+    tokens: pl.DataFrame, passages: Sequence[Passage], lang: Language, *, adjectives: bool
+) -> tuple[Words, pl.DataFrame]:
+    """The written words, and what the language's patterns match among them, with the reason to exclude it."""
     words = written_words(tokens, lang)
     given = np.array([bool(passage.words and passage.words[0].pos) for passage in passages], dtype=np.bool_)
     words = with_listed_modifiers(with_common_acronyms(words, given, lang), given, lang)
@@ -51,20 +71,19 @@ def find_occurrences(
         found.append(
             linked.with_columns(read_nouns(linked, words.table, _known(linked, words, passages), lang))
         )
-    rows = pl.concat(found, how="diagonal").sort("first", "last")
-    return rows.hstack(_quoted(rows, words, passages)).select(OCCURRENCE)
+    return words, pl.concat(found, how="diagonal")
 
 
 def _described(matches: pl.DataFrame, words: Words, lang: Language) -> pl.DataFrame:
     """The matches with their place in the text, and with their words as the tagger read them."""
     first, last = (words.table[matches[end]] for end in ("first", "last"))
-    found = patterns.describe(matches, words.table, lang).with_columns(
+    found = describe(matches, words.table, lang).with_columns(
         *first.select("passage", "sentence", "start", token1="token", n1="lemma", number1="number"),
         *last.select("end", token2="token", n2="lemma", number2="number"),
         adjective=words.table["lemma"].gather(matches["at_adjective"]),
     )
-    long = patterns.long_rows(matches)
-    return patterns.with_nouns(found, long.hstack(words.table.select("lemma", "number")[long["row"]]))
+    long = long_rows(matches)
+    return with_nouns(found, long.hstack(words.table.select("lemma", "number")[long["row"]]))
 
 
 def _known(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> pl.DataFrame:

@@ -81,6 +81,11 @@ def match(words: pl.DataFrame, slots: Slots, patterns: Sequence[Pattern], lang: 
 
 def describe(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The matches with their `form`, `prep` and `determiner`."""
+    return with_links(matches.with_columns(form=_form(matches, words)), words, lang)
+
+
+def with_links(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The rows with the `prep` and the kind of `determiner` that stand `at_prep` and `at_determiner`."""
 
     def word(place: str) -> pl.Expr:
         return pl.lit(words["word"].gather(matches[place]))
@@ -94,9 +99,7 @@ def describe(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.D
         .then(pl.lit("none"))
         .otherwise(pl.lit("other"))
     )
-    return matches.with_columns(
-        form=_form(matches, words), prep=preposition_lemma(word("at_prep"), lang), determiner=kind
-    )
+    return matches.with_columns(prep=preposition_lemma(word("at_prep"), lang), determiner=kind)
 
 
 def collapsed(text: pl.Expr) -> pl.Expr:

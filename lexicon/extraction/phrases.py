@@ -4,10 +4,13 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction import patterns
+from lexicon.extraction.modifiers import declared_modifiers
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.nouns import noun_reader, read_nouns
 from lexicon.extraction.patterns import collapsed
 from lexicon.extraction.shapes import declared_patterns, main_pattern, sought
+from lexicon.extraction.typed_members import MOST_MEMBERS, with_modified
+from lexicon.extraction.whole_words import hyphenated, joined
 from lexicon.extraction.word_classes import (
     RULES,
     contractions,
@@ -29,7 +32,7 @@ _QUOTES = "'\"«»“”"
 def parse_phrases(table: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.DataFrame:
     """The nominal in each row's `phrase`, or in `error` the reason why it is none.
 
-    `left` and `right` are optional context. Other columns are kept, unless they are named like a nominal's.
+    A long nominal has its `members`, and is not yet bracketed. `left` and `right` are optional context. Other columns are kept, unless they are named like a nominal's.
     A phrase that was `cut` from a longer one has no leading determiner: the A of vitamin A deficiency.
 
     >>> table = pl.DataFrame({"phrase": ["Tazze da tè"]})
@@ -45,10 +48,11 @@ def parse_phrases(table: pl.DataFrame, lang: Language, *, cut: bool = False) -> 
     )
     words = _words(texts, lang, cut=cut)
     nominals = _with_lemmas(patterns.describe(_whole_matches(words, lang), words, lang), words, lang)
+    nominals = with_modified(nominals, words, lang)
     rows = texts.with_row_index("sentence").cast({"sentence": pl.Int32})
     rows = rows.join(nominals, on="sentence", how="left", maintain_order="left")
-    found = rows.select(NOMINAL).hstack([_errors(rows, words, lang)])
-    return found.hstack(table.drop(*NOMINAL, "error", strict=False).get_columns())
+    found = rows.select(*NOMINAL, "members").hstack([_errors(rows, words, lang)])
+    return found.hstack(table.drop(*NOMINAL, "members", "error", strict=False).get_columns())
 
 
 def noun_lemma(word: str, lang: Language) -> str:
@@ -56,14 +60,6 @@ def noun_lemma(word: str, lang: Language) -> str:
     fillers = {"N": word, "P": "".join(lang.prepositions[:1])}
     phrase = " ".join(fillers.get(symbol, symbol) for symbol in main_pattern(lang).symbols)
     return parse_phrases(pl.DataFrame({"phrase": [phrase]}), lang)["n2"][0] or word
-
-
-def typed_words(phrases: pl.Series, lang: Language) -> pl.DataFrame:
-    """The `word`s of each phrase, which is their `sentence`, less a leading determiner.
-
-    They are in lower case, and `acronym` has those that must keep their capitals.
-    """
-    return _words(phrases.to_frame("phrase").select(collapsed(pl.col("phrase")), left=pl.lit("")), lang)
 
 
 def _words(texts: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.DataFrame:
@@ -93,13 +89,8 @@ def _acronyms(words: pl.DataFrame, lang: Language) -> pl.Series:
 
 def _hyphenated(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The tokens as words. A compound that the tokenizer cuts (costi-benefici) is one noun here."""
-    form, passage = pl.col("form"), pl.col("passage")
-    glued = (passage == passage.shift()) & (pl.col("start") == pl.col("end").shift())
-    joiner = form.is_in(lang.rules(RULES)["joiners"].split())
-    joins = (glued & (joiner | joiner.shift())).fill_null(False)
-    words = tokens.group_by((~joins).cum_sum().alias("number"), maintain_order=True)
-    joined = words.agg(form.str.join(), sentence=passage.first())
-    return joined.select("sentence", "form", word=form.str.to_lowercase())
+    words = tokens.select("form", "start", "end", sentence="passage", word=pl.col("form").str.to_lowercase())
+    return joined(words, words.select(hyphenated(lang)).to_series()).select("sentence", "form", "word")
 
 
 def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -164,24 +155,21 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         long=word.is_in(lang.rules(RULES)["long_prepositions"].split()).any(),
         lettered=word.str.contains(r"\p{L}").all(),
     )
-    count = pl.col("prepositions")
-    longest = max((len(pattern.symbols) for pattern in sought(lang, has_link=False)), default=0)
-    # The phrase is measured against the patterns with a link, or else against the runs of nouns.
-    is_linked = ((count > 0) | (longest == 0)) & bool(sought(lang, has_link=True))
+    count, has_links = pl.col("prepositions"), bool(sought(lang, has_link=True) or declared_modifiers(lang).links)
+    needs_link = not sought(lang, has_link=False) and not declared_modifiers(lang).after
+    # The phrase is measured against the shapes with a link, or else against those with none.
+    is_linked = ((count > 0) | needs_link) & has_links
     faults = {
         "one word only": pl.col("size") == 1,
-        f"more than {longest} words": ~is_linked & (pl.col("size") > longest),
-        "a function word among the nouns": ~is_linked & pl.col("lettered"),
-        f"a preposition other than {', '.join(lang.prepositions)}": is_linked & (count == 0) & pl.col("long"),
+        f"more than {MOST_MEMBERS} words besides its prepositions": pl.col("size") - 2 * count > MOST_MEMBERS,
+        f"a preposition other than {', '.join(lang.prepositions)}": has_links & (count == 0) & pl.col("long"),
         "no preposition": is_linked & (count == 0),
         "no noun before the preposition": is_linked & pl.col("opens"),
         "no noun after the preposition": is_linked & pl.col("ends"),
-        "more than one preposition": is_linked & (count > 1),
         "a number or a sign among the words": ~pl.col("lettered"),
-        "too many words": pl.col("size") > max(len(pattern.symbols) for pattern in declared_patterns(lang)),
+        "a verb or a function word among the nouns": ~is_linked,
     }
-    names = ", ".join(dict.fromkeys(pattern.name for pattern in sought(lang, has_link=True)))
     reasons = (pl.when(holds).then(pl.lit(reason)) for reason, holds in faults.items())
     return facts.select(
-        "sentence", error=pl.coalesce(*reasons, pl.lit(f"it fits none of the patterns {names}"))
+        "sentence", error=pl.coalesce(*reasons, pl.lit("it has a word, or an order of words, that no pattern allows"))
     )

@@ -10,6 +10,8 @@ from lexicon.extraction.word_classes import contractions, determiners, prepositi
 from lexicon.resources.languages import Language
 
 FILE = "patterns.toml"
+# A text is searched for the patterns alone, or also for all that the modifiers make.
+PAPER = "paper"
 CLASSES = {
     "N": "noun",
     "A": "adjective",
@@ -89,7 +91,7 @@ def _pattern(shape: str, fields: Any, lang: Language) -> Pattern:
         case _:
             form = f'"{shape}" = {{ head = "first" }}'
             raise _fault(f'write {form}, or "last". It may also have `optional` and `counts_as`', lang)
-    classes = tuple(_class_of(symbol, shape, lang) for symbol in symbols)
+    classes = tuple(class_of(symbol, shape, lang) for symbol in symbols)
     if not _POSSIBLE.fullmatch(" ".join(classes)):
         possible = "two nouns around a preposition, as in N+P+N or N+A+P+D+N, or two to eight nouns in a row"
         raise _fault(f"{shape} cannot be a pattern: a pattern is {possible}", lang)
@@ -97,7 +99,8 @@ def _pattern(shape: str, fields: Any, lang: Language) -> Pattern:
     return Pattern(name, symbols, classes, fields["head"] == "first", bool(rest.get("optional")))
 
 
-def _class_of(symbol: str, shape: str, lang: Language) -> str:
+def class_of(symbol: str, shape: str, lang: Language) -> str:
+    """Which of the `CLASSES` a symbol of this shape is, or belongs to."""
     if symbol in CLASSES:
         return symbol
     listed = {"P": [*prepositions(lang)], "Pdet": [*contractions(lang)], "D": [*determiners(lang)]}

@@ -1,14 +1,13 @@
 """Turns a pattern into a grammatical phrase, by the rules of the language's `paraphrases.toml`."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import polars as pl
 
-from lexicon.extraction.labelled import TABLE
+from lexicon.extraction.agreement import gender
 from lexicon.paraphrases.patterns import AGREEING, VERB, listed
 from lexicon.resources.languages import Language
 from lexicon.resources.ngrams import ngram_counts
@@ -16,7 +15,6 @@ from lexicon.resources.ngrams import ngram_counts
 RULES = "paraphrases.toml"
 # A noun whose plural is rarer than this share of its singular is taken for a mass noun.
 _COUNTABLE = 0.12
-_LAST_WORDS = r"(?:^| )([^ ']+'?) ?([^ ']+)$"
 
 
 class Wording:
@@ -40,8 +38,8 @@ class Wording:
             and nominal[f"supersense{modifier}"] in self._rules["definite"].split()
             and nominal["relation"] not in self._rules["materials"].split()
         )
-        self._gender = _gender(self._modifier, nominal[f"n{modifier}"], lang, nominal["form"])
-        self._agreement = _gender(self._head.split()[0], nominal[f"n{head}"], lang), nominal[f"number{head}"]
+        self._gender = gender(self._modifier, nominal[f"n{modifier}"], lang, nominal["form"])
+        self._agreement = gender(self._head.split()[0], nominal[f"n{head}"], lang), nominal[f"number{head}"]
 
     def _inflect(self, words: list[str], lemma: str, supersense: str | None) -> None:
         """A compound's modifier has no article or number, and a phrase needs them: made from olives."""
@@ -112,28 +110,3 @@ def _contractions(lang: Language) -> dict[str, str]:
         lang.rules("tokenizer.toml")["contractions"],
     )
     return {words: fused for fused, words in reversed(found.items()) if words.split()[0] in fusing}
-
-
-def _gender(word: str, lemma: str, lang: Language, phrase: str = "") -> str:
-    """By the phrase's article, the exceptions, the articles in the labelled table, and last the ending."""
-    rules = lang.rules(RULES)
-    last = re.search(_LAST_WORDS, phrase)
-    exceptions = {noun: gender for gender, nouns in rules["exceptions"].items() for noun in nouns.split()}
-    clues = [last and _marks(lang).get(last[1]), exceptions.get(word), _attested(lang).get(word)]
-    clues += [exceptions.get(lemma), _attested(lang).get(lemma)]
-    by_ending = (gender for ending, gender in rules["endings"] if re.search(ending, lemma))
-    return next(filter(None, [*clues, *by_ending]))
-
-
-@cache
-def _marks(lang: Language) -> dict[str, str]:
-    return {word: gender for gender, words in lang.rules(RULES)["genders"].items() for word in words.split()}
-
-
-@cache
-def _attested(lang: Language) -> dict[str, str]:
-    """The commoner gender of each noun that follows a telling article in the labelled table."""
-    pairs = lang.table(TABLE)["phrase"].str.to_lowercase().str.extract_groups(_LAST_WORDS).struct.unnest()
-    marks = _marks(lang)
-    counts = Counter((noun, marks[article]) for article, noun in pairs.iter_rows() if article in marks)
-    return {noun: gender for (noun, gender), _ in reversed(counts.most_common())}

@@ -8,9 +8,10 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
-from lexicon.extraction.nominals import in_main_order, mirrored, swap_sides
+from lexicon.extraction.nominals import has_no_noun, in_main_order, mirrored, swap_sides
 from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix
+from lexicon.relations import unlinked
 from lexicon.relations.layers import NOUN_LAYERS, READING
 from lexicon.relations.mappings import orders
 from lexicon.relations.model import MODEL, Model, load_model, shipped_model
@@ -79,12 +80,12 @@ class Interpreter:
         # A user's table in our inventory may lack the order and the phrase type, which ours then gives.
         model = self._ours if self._ours and self._ours.inventory == self.inventory else self._model
         model = max(self._model, model, key=lambda rival: len(rival.layers.paired))
-        readings, probabilities = model.layers.reading_table, model.layer_probabilities(found)
+        readings, probabilities = model.layers.reading_table, self._layer_probabilities(model, found)
         relations = readings["relation"].to_numpy()
         within = np.exp(model.layers.reading_scores(probabilities, found.select()).astype(np.float64))
         within /= within @ (relations[:, None] == relations)
         is_of = np.array(self.labels, object)[:, None] == relations
-        predicted = within * (self._model.probabilities(found) @ is_of)
+        predicted = within * (self._layer_probabilities(self._model, found)[:, self._model.layers.spans["relation"]] @ is_of)
 
         exact = np.isfinite(model.layers.reading_scores(probabilities, found))
         same_relation = found["relation"].to_numpy()[:, None] == relations
@@ -123,11 +124,21 @@ class Interpreter:
             pl.col("order").fill_null(pl.col("relation").replace_strict(*self._orders, default=None)),
             pl.col("head").fill_null(pl.lit(self._head, pl.String)),
         )
+        no_noun = nominals.select(has_no_noun(side).alias(str(side)) for side in (1, 2))
+        found = found.with_columns(
+            pl.when(~side).then(name + side.name) for side in no_noun for name in ("supersense", "synset", "type")
+        )
         return swap_sides(found.select(*INTERPRETATION), turned)
+
+    def _layer_probabilities(self, model: Model, nominals: pl.DataFrame) -> Matrix:
+        """Our model has learned no adjectives, and has a second one for them. A user's has learned its own table."""
+        if model is self._ours and self.lang.has_model(unlinked.MODEL):
+            return unlinked.layer_probabilities(model, nominals)
+        return model.layer_probabilities(nominals)
 
     def _predicted(self, model: Model, nominals: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         """Our network knows a noun by what it is like. Our table knows how that very noun was labelled."""
-        probabilities, layers = model.layer_probabilities(nominals), model.layers
+        probabilities, layers = self._layer_probabilities(model, nominals), model.layers
         for slot in (1, 2):
             if model is self._ours and (name := f"supersense{slot}") in layers.classes:
                 uses = labelled_uses(nominals[f"n{slot}"].cast(pl.String), self.lang)
@@ -143,7 +154,10 @@ class Interpreter:
         if table is None:
             table = labelled_nominals(self.lang).with_columns(confidence=self._model.agreement)
         table = table.select("key", *(name for name in INTERPRETATION if name in table.columns))
-        known = nominals.select(entry_key()).join(table, on="key", how="left", maintain_order="left")
+        # A long nominal that the table lacks goes by the heads of its parts.
+        whole, pair = (rows.select(entry_key()).to_series() for rows in (nominals, nominals.drop("nouns", strict=False)))
+        keys = whole.zip_with(whole.is_in(table["key"].implode()), pair).to_frame()
+        known = keys.join(table, on="key", how="left", maintain_order="left")
         known = pl.concat([INTERPRETATION.to_frame(), known.drop("key")], how="diagonal")
         if GIVEN not in nominals.columns:
             return known

@@ -19,6 +19,8 @@ class SynsetRecord(NamedTuple):
     words: list[str]
     hypernyms: list[str]
     gloss: str
+    # Each word that pertains to a noun: its place in `words`, the noun's offset, and the noun's place there.
+    pertainyms: list[tuple[int, str, int]]
 
 
 def lines(name: str) -> list[str]:
@@ -34,4 +36,14 @@ def synset_records(part_of_speech: str) -> Iterator[SynsetRecord]:
         offset, lexfile, _, size, *rest = record.split()
         words, pointers = rest[: 2 * int(size, 16) : 2], rest[2 * int(size, 16) + 1 :]
         above = [pointers[place + 1] for place, symbol in enumerate(pointers) if symbol in ("@", "@i")]
-        yield SynsetRecord(offset, lexfile, words, above, gloss.strip())
+        targets = (pointers[place + 1 : place + 4] for place, symbol in enumerate(pointers) if symbol == "\\")
+        nouns = [(int(at[:2], 16) - 1, to, int(at[2:], 16) - 1) for to, kind, at in targets if kind == "n"]
+        yield SynsetRecord(offset, lexfile, words, above, gloss.strip(), nouns)
+
+
+def pertainyms() -> Iterator[tuple[str, str]]:
+    """Each adjective that pertains to a noun, with that noun as it is written: renal, kidney."""
+    nouns = {record.offset: record.words for record in synset_records("noun")}
+    for record in synset_records("adj"):
+        for word, offset, place in record.pertainyms:
+            yield record.words[word].partition("(")[0].lower(), nouns[offset][place].replace("_", " ")

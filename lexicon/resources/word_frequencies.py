@@ -62,3 +62,22 @@ def _write(code: str, folder: Path) -> None:
     np.save(folder / "ratios.npy", ratios.astype(np.int8))
     pl.DataFrame({"word": words}, {"word": pl.String}).write_ipc(folder / "words.arrow")
     (folder / "languages.txt").write_text(" ".join(languages), encoding="utf-8")
+
+
+def zipf_frequencies(words: pl.Series, code: str) -> NDArray[np.float32]:
+    """log₁₀ of how often each lower-case word occurs in a billion words of the language. An unlisted one has 1."""
+    table = _zipf_table(code)
+    places = places_in(table["word"], words)
+    return np.where(places >= 0, table["zipf"].to_numpy()[places], 1).astype(np.float32)
+
+
+@cache
+def _zipf_table(code: str) -> pl.DataFrame:
+    def write(folder: Path) -> None:
+        import wordfreq
+
+        listed = {"": 1e-8} | (wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {})
+        table = pl.DataFrame({"word": list(listed), "zipf": (9 + np.log10(list(listed.values()))).astype(np.float32)})
+        table.sort("word").write_ipc(folder / "table.arrow")
+
+    return read_arrow(cached(f"zipf-frequencies-{code}-v1", write) / "table.arrow").rechunk()

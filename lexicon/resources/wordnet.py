@@ -19,7 +19,7 @@ from lexicon.resources.cache import cached
 from lexicon.resources.credits import Resource
 from lexicon.resources.languages import Language
 from lexicon.resources.packages import nltk_corpus
-from lexicon.resources.princeton import ENGLISH, NOUN_ILIS
+from lexicon.resources.princeton import ENGLISH, NOUN_ILIS, pertainyms
 
 SIZE = len(NOUN_ILIS)
 SUPERSENSES = (
@@ -113,6 +113,14 @@ class Wordnet:
             return wn_tables.senses_of_tab(file, name, synsets()["id"])
 
         return _english_senses() if name == ENGLISH else _table(f"senses-{self.sources[name]}", read)
+
+    @cached_property
+    def pertainyms(self) -> pl.DataFrame:
+        """Each `adjective`, and the `noun` that it pertains to. Of our wordnets, only Princeton's has any."""
+        schema = {"adjective": pl.String, "noun": pl.String}
+        if ENGLISH not in self.lang.wordnets:
+            return pl.DataFrame(schema=schema)
+        return _table("pertainyms", lambda: pl.DataFrame(list(pertainyms()), schema, orient="row"))
 
     def synsets_of(self, lemma: str) -> list[int]:
         """The rows of a noun's synsets; none if the wordnet lacks it."""

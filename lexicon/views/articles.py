@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from lexicon.bracketing.trees import Tree
+from lexicon.bracketing.trees import Tree, tree_of
 from lexicon.extraction.keys import PARTS
 from lexicon.relations.inventories import inventory
 from lexicon.resources.wordnet import Wordnet, synsets
@@ -84,10 +84,11 @@ def articles(
     grouped = (
         [sense(row) for row in rows] for _, rows in groupby(entries.iter_rows(named=True), itemgetter("key"))
     )
-    return [
-        Article(senses[0].row, senses, _tree(senses[0].row, parts) if senses[0].row["nouns"] else None)
-        for senses in grouped
-    ]
+
+    def tree(row: Row) -> Tree | None:
+        return tree_of(row, row["phrase"], parts) if any(row[name] for name in PARTS) else None
+
+    return [Article(senses[0].row, senses, tree(senses[0].row)) for senses in grouped]
 
 
 def _parts(entries: pl.DataFrame, lexicon: pl.LazyFrame) -> dict[str, Row]:
@@ -96,17 +97,5 @@ def _parts(entries: pl.DataFrame, lexicon: pl.LazyFrame) -> dict[str, Row]:
     if keys.is_empty():
         return {}
     found = lexicon.filter(pl.col("key").is_in(keys.implode()), sense=1)
-    rows = found.select("key", "relation", *PARTS).collect()
+    rows = found.select("key", "relation", "pattern", "prep", "determiner", *PARTS).collect()
     return {row["key"]: row for row in rows.iter_rows(named=True)} | _parts(rows, lexicon)
-
-
-def _tree(row: Row, parts: Mapping[str, Row], words: list[str] | None = None) -> Tree:
-    """A part that the user has rejected stays as its bare words."""
-    words = words or row["phrase"].split()
-    # A key has a hyphen between each two nouns, and nowhere else.
-    split = (row["part1"] or "").count("-") + 1
-    first, second = (
-        _tree(parts[key], parts, own) if key in parts and len(own) > 1 else " ".join(own)
-        for key, own in ((row["part1"], words[:split]), (row["part2"], words[split:]))
-    )
-    return Tree(first, second, row["relation"], key=row["key"])

@@ -5,6 +5,7 @@ from functools import lru_cache
 import polars as pl
 
 from lexicon.extraction.labelled import labelled_nominals
+from lexicon.extraction.members import MEMBERS
 from lexicon.resources.languages import language
 from lexicon.similarity.neighbourhood import COLUMNS, KNOWN, Neighbourhood
 from lexicon.views.snapshot import Snapshot
@@ -14,12 +15,12 @@ from lexicon.views.typed_text import nominal_of
 def headed_nominal(phrase: str, lang: str) -> dict[str, str]:
     """The nominal that a typed phrase reads as. A long compound's nouns are the heads of its two parts."""
     nominal = nominal_of(phrase, lang)
-    if not nominal["nouns"]:
+    if not nominal["members"]:
         return nominal
     from lexicon.bracketing.models import Bracketer  # two nouns need none of its models
     from lexicon.bracketing.parts import with_heads
 
-    return with_heads(pl.DataFrame([nominal]), Bracketer(language(lang))).row(0, named=True)
+    return with_heads(pl.DataFrame([nominal], schema_overrides={"members": MEMBERS}), Bracketer(language(lang))).row(0, named=True)
 
 
 @lru_cache(maxsize=2)

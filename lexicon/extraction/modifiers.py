@@ -1,0 +1,67 @@
+"""The modifiers that a language declares in its `patterns.toml`. They nest, and so give shapes without end."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from lexicon.errors import InputError
+from lexicon.extraction.shapes import FILE, class_of, main_pattern
+from lexicon.resources.languages import Language
+
+# The kinds of word that a nominal is made of, apart from its links.
+NOUN, ADJECTIVE, NAME, CODE = KINDS = ("N", "A", "Name", "Code")
+_LINKS = ("P", "Pdet", "P D")
+
+
+@dataclass(frozen=True)
+class Modifiers:
+    """What may modify a noun.
+
+    Attributes:
+        before: The kinds of word that may stand before it.
+        after: What may stand after it, as the symbols of a link and then a kind of word.
+        longest: How many words of the `KINDS` a nominal may have.
+        head_first: Whether the head mostly comes before its modifier.
+    """
+
+    before: tuple[str, ...]
+    after: tuple[tuple[str, ...], ...]
+    longest: int
+    head_first: bool
+
+    @property
+    def links(self) -> list[tuple[str, ...]]:
+        """The symbols of each link."""
+        return list(dict.fromkeys(symbols[:-1] for symbols in self.after if len(symbols) > 1))
+
+    @property
+    def shape(self) -> str:
+        """A regular expression that matches the name of each pattern that the modifiers make."""
+        noun = rf"(?:(?:{'|'.join(self.before)})\+)*N" if self.before else NOUN
+        tails = (r"\+".join([*link, noun if link and kind == NOUN else kind]) for *link, kind in self.after)
+        return rf"^{noun}(?:\+(?:{'|'.join(tails)}))*$"
+
+    @property
+    def mirrored(self) -> str:
+        """The same for those among them that have their head on the side where it mostly is not."""
+        turned = [rf"^{kind}\+N$" for kind in self.before if self.head_first]
+        for *link, kind in () if self.head_first else self.after:
+            turned.append(rf"\+{re.escape('+'.join(link))}\+" if link else rf"^N\+{kind}$")
+        return "|".join(turned) or r"\b\B"
+
+
+@cache
+def declared_modifiers(lang: Language) -> Modifiers:
+    """The language's modifiers. With none, it has only its patterns.
+
+    Raises:
+        InputError: One is declared wrongly.
+    """
+    rules = lang.rules(FILE)["modifiers"]
+    after = tuple(tuple(shape.split("+")) for shape in rules["after"])
+    for *link, kind in (*after, *((kind,) for kind in rules["before"])):
+        classes = " ".join(class_of(symbol, "+".join([*link, kind]), lang) for symbol in link)
+        if kind not in KINDS or (link and classes not in _LINKS):
+            possible = f"one of {', '.join(KINDS)}, which under `after` may follow a link, as in P+N or P+D+N"
+            raise InputError(f"{'+'.join([*link, kind])} cannot be a modifier: write {possible}", lang.file(FILE))
+    return Modifiers(tuple(rules["before"]), after, rules["longest"], main_pattern(lang).head_first)

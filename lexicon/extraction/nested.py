@@ -1,0 +1,142 @@
+"""The candidates that a language's modifiers make in a text, beside those of its patterns."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lexicon.extraction.classifier import VERDICTS
+from lexicon.extraction.exclusions import FIXED, NOT_NOUN, UNATTACHED
+from lexicon.extraction.kinds import word_kinds
+from lexicon.extraction.members import read_members
+from lexicon.extraction.modifiers import ADJECTIVE, NOUN, declared_modifiers
+from lexicon.extraction.shapes import declared_patterns, main_pattern, sought
+from lexicon.extraction.spans import Spans
+from lexicon.extraction.whole_words import hyphenated, joined, with_phrasal_adjectives
+from lexicon.extraction.word_classes import contractions
+from lexicon.extraction.words import Mask, Rows, Words
+from lexicon.resources.languages import Language
+from lexicon.text.passages import Passage
+
+# In place of one of `VERDICTS`: no pattern matches there.
+UNMATCHED = -1
+_ENDS = ["first", "last"]
+
+
+def with_long_runs(matches: pl.DataFrame, words: Words, passages: Sequence[Passage], lang: Language) -> pl.DataFrame:
+    """The matches, where each run of three nouns or more has its `members`."""
+    long = matches.filter(pl.col("excluded").is_null(), pl.col("nouns").is_not_null())
+    table = _with_given(words.table, _within(long, len(words.table)), passages)
+    members = read_members(table.with_columns(kind=pl.when("is_noun").then(pl.lit(NOUN)), leans=False), lang)
+    lists = long.select(_ENDS).with_columns(_spans_at(long, members, lang).lists())
+    return matches.join(lists, on=_ENDS, how="left")
+
+
+class NestedCandidates:
+    """The runs of members that may be nominals.
+
+    Attributes:
+        spans: The runs. Their members' `first` and `last` are rows of `words`.
+        rows: The same as nominals. Where a pattern matches the same words, `matched` is its verdict's place
+            in `VERDICTS`, and else `UNMATCHED`. `is_plain` marks those that have the very shape of that pattern.
+        matches: What the patterns matched.
+    """
+
+    def __init__(
+        self, matches: pl.DataFrame, words: Words, passages: Sequence[Passage], lang: Language, *, adjectives: bool
+    ) -> None:
+        self.words, self.lang = words, lang
+        self._all_matches = matches.with_columns(matched=_place_in_verdicts(pl.col("excluded")))
+        # An optional pattern only says here whether its link holds.
+        required = [pattern for pattern in declared_patterns(lang) if not pattern.optional]
+        sizes = {pattern.name: len(pattern.symbols) for pattern in required}
+        is_required = pl.col("pattern").replace_strict(sizes, default=0) == pl.col("last") - pl.col("first") + 1
+        fused = words.table["word"].gather(matches["at_prep"]).is_in(list(contractions(lang)))
+        is_required &= pl.col("pattern").str.contains("Pdet") | ~fused.fill_null(False)
+        self.matches = matches.filter(is_required | pl.col("prep").is_null())
+        runs = matches.filter(pl.col("excluded").is_null(), pl.col("prep").is_null())
+        members = _text_members(_with_given(words.table, _within(runs, len(words.table)), passages), lang)
+        members = members.with_columns(link_verdict=self._link_verdicts(members))
+        spans = Spans.allowed(members, declared_modifiers(lang))
+        spans = spans[self._holds(spans) & (adjectives | (spans.count(members["kind"] == ADJECTIVE) == 0))]
+        # A run that a pattern has found is a candidate even if the modifiers do not make it.
+        ends = {end: members[end].gather(rows) for end, rows in zip(_ENDS, (spans.first, spans.last), strict=True)}
+        others = _spans_at(runs.join(pl.DataFrame(ends), on=_ENDS, how="anti"), members, lang)
+        first, size = np.append(spans.first, others.first), np.append(spans.size, others.size)
+        self.spans = Spans(members, first, size, spans.head_first)
+
+    @cached_property
+    def rows(self) -> pl.DataFrame:
+        spans, table = self.spans, self.words.table
+        first, last = (spans.members[rows] for rows in (spans.first, spans.last))
+        found = spans.described().with_columns(
+            *first.select("first", "start", token1="token"),
+            *last.select("last", "end", token2="token"),
+            *table.select("passage", "sentence")[first["first"]],
+        )
+        matched = self._all_matches.select(*_ENDS, "matched", matched_pattern="pattern")
+        found = found.join(matched, on=_ENDS, how="left", maintain_order="left")
+        is_plain = pl.col("pattern").eq_missing(pl.col("matched_pattern")) & ~pl.col("pattern").str.contains(r"\bA\b")
+        return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop("matched_pattern")
+
+    def _link_verdicts(self, members: pl.DataFrame) -> pl.Series:
+        """For each member, the best verdict of a pattern on its tie to the member before it."""
+        linked, runs = (self._all_matches.filter(pl.col("prep").is_null() == is_run) for is_run in (False, True))
+        ties = pl.concat(
+            [
+                linked.select("matched", row="at_prep"),
+                runs.select("matched", row=pl.int_ranges(pl.col("first") + 1, pl.col("last") + 1)).explode("row", empty_as_null=False),
+            ]
+        )
+        best = ties.group_by("row").min()
+        after_previous = members["last"].shift(fill_value=-2) + 1
+        return after_previous.replace_strict(best["row"], best["matched"], default=UNMATCHED, return_dtype=pl.Int8)
+
+    def _holds(self, spans: Spans) -> Mask:
+        """Which spans have no link that a pattern's verdict breaks, and are a subtree of any tree of the input's."""
+        members = spans.members
+        broken = members["link"].is_not_null() & members["link_verdict"].is_in([FIXED, UNATTACHED, NOT_NOUN])
+        broken &= ~members["leans"]  # a pattern takes that adjective for the noun
+        owners, rows = spans.places
+        token = members["token"].to_numpy()
+        head = self.words.table["head"].gather(members["first"]).fill_null(-2).to_numpy()[rows]
+        outside = (head >= -1) & ((head < token[spans.first][owners]) | (head > token[spans.last][owners] + 1))
+        is_unbroken = (spans.earliest(broken.to_numpy()) == spans.size) | (spans.size == 2)
+        return is_unbroken & (np.bincount(owners, outside, len(spans)) <= 1)
+
+
+def _place_in_verdicts(excluded: pl.Expr) -> pl.Expr:
+    places = {reason: place for place, reason in enumerate(VERDICTS) if reason}
+    return excluded.replace_strict(places, default=0, return_dtype=pl.Int8)
+
+
+def _within(matches: pl.DataFrame, size: int) -> Mask:
+    """Which of `size` words lie in one of the matches."""
+    starts, ends = (np.bincount(rows.to_numpy(), minlength=size + 1) for rows in (matches["first"], matches["last"] + 1))
+    return (starts - ends).cumsum()[:size] > 0
+
+
+def _with_given(table: pl.DataFrame, is_noun: Mask, passages: Sequence[Passage]) -> pl.DataFrame:
+    """The words of a run of nouns keep the tagger's reading, and a noun keeps the lemma that the input gave it."""
+    lemmatized = np.array([bool(passage.words and passage.words[0].lemma) for passage in passages], np.bool_)
+    given = pl.Series(lemmatized[table["passage"].to_numpy()]) & (pl.col("pos") == "NOUN")
+    return table.with_columns(is_noun=is_noun).with_columns(
+        given=pl.when(given | pl.col("is_noun")).then("lemma"), tagged=pl.when("is_noun").then("number")
+    )
+
+
+def _text_members(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    rows = pl.int_range(pl.len(), dtype=pl.Int64)
+    table = table.with_columns(first=rows, last=rows)
+    table = joined(table, table.select(hyphenated(lang) & ~pl.col("is_noun")).to_series())
+    table = with_phrasal_adjectives(table, lang)
+    members = read_members(table.hstack(word_kinds(table, lang)), lang)
+    return members.with_columns(table[end].gather(members[end]) for end in _ENDS)
+
+
+def _spans_at(matches: pl.DataFrame, members: pl.DataFrame, lang: Language) -> Spans:
+    """The spans of runs whose words are all members."""
+    first: Rows = np.searchsorted(members["first"].to_numpy(), matches["first"].to_numpy())
+    size = (matches["last"] - matches["first"] + 1).to_numpy()
+    return Spans(members, first, size, main_pattern(lang).head_first)

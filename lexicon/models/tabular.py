@@ -1,0 +1,89 @@
+"""A classifier of the rows of a table: one hidden layer over named features and word vectors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lexicon.models.arithmetic import Indices, Matrix, product
+from lexicon.models.network import Network, Tensor
+from lexicon.models.vocabulary import indices
+from lexicon.models.weights import Weights
+
+_DROPOUT, _VALUE_DROPOUT, _VECTOR_DROPOUT = 0.3, 0.25, 0.25
+
+
+class Features(NamedTuple):
+    """`table` has a column of text or of numbers for each feature, and `words` some words of each row.
+
+    Those are rows of `vectors`, or -1 for none.
+    """
+
+    table: pl.DataFrame
+    words: Indices
+    vectors: Matrix
+
+
+class Inputs(NamedTuple):
+    """The features as the network reads them: standardized, as indices, and on their principal axes."""
+
+    numbers: Matrix
+    values: Indices
+    vectors: Matrix
+
+
+def tabular_scores(net: Network, inputs: Inputs) -> Tensor:
+    """Each row's score for each class."""
+
+    def scores(batch: slice) -> Tensor:
+        numbers, values, vectors = (part[batch] for part in inputs)
+        kept = net.dropout(np.ones(values.shape, np.float32), _VALUE_DROPOUT)
+        dense = net.join([numbers, net.dropout(vectors, _VECTOR_DROPOUT)])
+        hidden = net.relu(net.bag(net.weights["values"], values, kept, bias=net.linear("input", dense)))
+        return net.linear("output", net.join([net.dropout(hidden, _DROPOUT), numbers]))
+
+    return net.batched(scores, len(inputs.numbers))
+
+
+@dataclass(frozen=True)
+class TabularModel:
+    """The `weights` have the network's arrays and the vectors' `axes`.
+
+    Their settings have the `classes`, each text's known `values`, and each number's mean and deviation.
+    """
+
+    weights: Weights
+
+    @property
+    def classes(self) -> list[str]:
+        return self.weights.settings["classes"]
+
+    def scores(self, features: Features) -> Matrix:
+        """For each row, the logarithm of each class's probability, up to a constant."""
+        return tabular_scores(self._network, self.inputs(features))
+
+    def inputs(self, features: Features) -> Inputs:
+        table, start, values = features.table, 0, []
+        for name, known in self._vocabularies.items():
+            places = indices(table[name].cast(pl.String), known)
+            values.append(np.where(places < 0, -1, places + start))
+            start += len(known.categories)
+        scales = self.weights.settings["numbers"].items()
+        numbers = table.select((pl.col(name).cast(pl.Float32) - mean) / spread for name, (mean, spread) in scales)
+        reduced = np.pad(product(features.vectors, self.weights.arrays["axes"]), ((0, 1), (0, 0)))
+        return Inputs(
+            numbers.fill_null(0).to_numpy().astype(np.float32),
+            np.column_stack(values),
+            reduced[features.words].reshape(len(table), features.words.shape[1] * reduced.shape[1]),
+        )
+
+    @cached_property
+    def _network(self) -> Network:
+        return Network(self.weights.arrays)
+
+    @cached_property
+    def _vocabularies(self) -> Mapping[str, pl.Enum]:
+        return {name: pl.Enum(known) for name, known in self.weights.settings["values"].items()}

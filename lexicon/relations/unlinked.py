@@ -1,0 +1,82 @@
+"""The relation in a nominal whose shape the relation model has not learned: insufficienza renale, treno merci.
+
+That model reads the nominal as if it had the main pattern, with an adjective's noun in its place: insufficienza del
+rene. A small model then weighs that reading with what it knows of the words themselves.
+"""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from lexicon.extraction.adjectives import adjectives
+from lexicon.extraction.nominals import has_no_noun, in_main_order
+from lexicon.extraction.shapes import main_pattern
+from lexicon.models.arithmetic import Matrix, softmax
+from lexicon.models.tabular import Features, TabularModel
+from lexicon.relations.model import Model
+from lexicon.resources.languages import Language
+from lexicon.resources.vectors import vectors
+from lexicon.text.distinct import expand, factorize
+
+MODEL = "unlinked"
+_COLUMNS = ("form", "n1", "n2", "prep", "determiner", "adjective", "pattern")
+
+
+def layer_probabilities(model: Model, nominals: pl.DataFrame) -> Matrix:
+    """`Model.layer_probabilities`, where the relation and the order of such nominals are the small model's."""
+    nominals, rows = as_main_pattern(nominals, model.lang)
+    probabilities = model.layer_probabilities(nominals)
+    if len(rows):
+        small = _model(model.lang)
+        found = softmax(small.scores(gather_evidence(nominals[rows], probabilities[rows], model)))
+        # A class is a relation, or a relation with its order. It counts for each output that it implies.
+        for layer in {"relation", taught_layer(model)}:
+            names, span = model.layers.classes[layer], model.layers.spans[layer]
+            implies = [[f"{one}\t".startswith(f"{name}\t") for name in names] for one in small.classes]
+            probabilities[rows, span] = (found[:, :, None] * np.array(implies)).sum(axis=1)
+    return probabilities
+
+
+def taught_layer(model: Model) -> str:
+    """The layer whose classes the small model has. Those of the order name the relation too."""
+    return "order" if "order" in model.layers.classes else "relation"
+
+
+def as_main_pattern(nominals: pl.DataFrame, lang: Language) -> tuple[pl.DataFrame, np.ndarray]:
+    """The nominals as the relation model is to read them, and the rows of those that have another shape."""
+    absent = (pl.lit(None).alias(name) for name in _COLUMNS if name not in nominals.columns)
+    nominals = in_main_order(nominals.with_columns(absent).cast(dict.fromkeys(_COLUMNS, pl.String)), lang)
+    main, has_adjective = main_pattern(lang), pl.col("adjective").is_not_null()
+    is_unlinked = pl.col("prep").is_null() & (has_adjective | has_no_noun(1 + main.head_first) | main.has_link)
+    form = pl.col("form").str.replace(r"[^ ']+$", pl.col("n2")) if main.head_first else pl.col("n1") + pl.col("form").str.replace(r"^\S+", "")
+    changes = {"form": pl.when(has_adjective).then(form).otherwise("form")}
+    if main.has_link:
+        changes["prep"] = pl.lit(lang.rules("patterns.toml")["modifiers"]["implied_link"])
+        changes["determiner"] = pl.when(has_adjective).then(pl.lit("definite")).otherwise("determiner")
+    rows = nominals.select(is_unlinked.arg_true()).to_series().to_numpy()
+    return nominals.with_columns(pl.when(is_unlinked).then(new).otherwise(name).alias(name) for name, new in changes.items()), rows
+
+
+def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model) -> Features:
+    """The features of nominals from `as_main_pattern`, to which the relation model gave these probabilities."""
+    lang, layers, read = model.lang, model.layers, adjectives(model.lang).read
+    head, modifier = (1, 2) if main_pattern(lang).head_first else (2, 1)
+    words = nominals.select(
+        head=f"n{head}", modifier=pl.coalesce("adjective", f"n{modifier}"), noun=f"n{modifier}"
+    )
+    uses = expand(nominals.select("adjective"), ["adjective"], lambda word: [((found := word and read(word)) and found.use,)], {"use": pl.String})
+    table = words.with_columns(uses["use"].fill_null(""), has_noun=nominals.select(~has_no_noun(modifier)).to_series())
+    taught = probabilities[:, layers.spans[taught_layer(model)]]
+    read_as = pl.DataFrame(np.hstack([taught, np.log(taught + 1e-3)]))
+    table = table.hstack(read_as.select(pl.all() * table["has_noun"]))
+    for name in (f"supersense{head}", f"supersense{modifier}"):
+        if name in layers.classes:
+            table = table.with_columns(pl.Series(name, layers.classes[name]).gather(probabilities[:, layers.spans[name]].argmax(axis=1)))
+    distinct, places = factorize(pl.concat(words.get_columns()).to_frame("word"))
+    return Features(table, places.reshape(words.width, -1).T, vectors(lang)(distinct["word"]))
+
+
+@cache
+def _model(lang: Language) -> TabularModel:
+    return TabularModel(lang.weights(MODEL))

@@ -1,0 +1,84 @@
+"""Texts of several fields, and the place in them of each labelled phrase.
+
+A table names a phrase's place by its `source` and `occurrence`: how many times those very characters come before it
+there. So the tables hold no one else's sentences.
+"""
+
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexicon.errors import ResourceError
+from lexicon.resources.cache import cached
+from lexicon.text.passages import Passage
+from lexicon.text.readers import read_passages
+from training.corpora import english_texts
+from training.job import Job
+from training.recipes import Source
+PLACE = ["passage", "start", "end"]
+# Of a longer text, only the passages with a label and about this many others are read.
+_PASSAGES = 12_000
+
+
+def field_passages(job: Job, name: str) -> list[Passage]:
+    """The paragraphs of one of the recipe's sources, each on one line."""
+    source = job.source(name)
+    if source.table:
+        found = [Passage(name, "", None, number, text) for number, text in enumerate(job.project.table(source)["text"], 1)]
+    elif source.corpus:
+        found = [Passage(name, "", None, number, text) for number, text in enumerate(job.lines(name), 1)]
+    elif source.release:
+        found = [Passage(name, "", None, number, text) for number, text in enumerate(english_texts(job, name), 1)]
+    else:
+        files = _debian_files(source) if source.debian else job.files(name)
+        found = list(read_passages(files, lang=job.lang.code))
+    return [passage._replace(text=text, words=None) for passage in found if (text := " ".join(passage.text.split()))]
+
+
+def _debian_files(source: Source) -> list[Path]:
+    package = str(source.debian)
+
+    def unpack(draft: Path) -> None:
+        try:
+            subprocess.run(["apt-get", "download", "-qq", package], cwd=draft, check=True)
+            subprocess.run(["dpkg-deb", "--extract", next(draft.glob("*.deb")), draft / "all"], check=True)
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise ResourceError(f"{source.name} needs apt-get and Debian 12's {package}: {error}") from error
+        for number, file in enumerate(sorted((draft / "all").glob(source.paths))):
+            file.rename(draft / f"text-{number:04}-{file.name}")
+        shutil.rmtree(draft / "all")
+        next(draft.glob("*.deb")).unlink()
+
+    return sorted(cached(f"debian-{source.name}-{package.partition('=')[2].replace(':', '-')}", unpack).glob("text-*"))
+
+
+def labelled_texts(job: Job, name: str) -> Iterator[tuple[str, list[Passage], pl.DataFrame]]:
+    """Each source of a table of labels, its passages, and its rows with their `passage`, `start` and `end`.
+
+    A trial reads only the texts that are in the repository.
+    """
+    for (source,), rows in job.project.table(job.source(name)).group_by("source", maintain_order=True):
+        if job.source(source).table or not job.trial:
+            passages = field_passages(job, source)
+            rows = rows.hstack(_places(rows, passages))
+            read = np.union1d(rows["passage"], np.arange(0, len(passages), len(passages) // _PASSAGES + 1))
+            rows = rows.with_columns(
+                passage=np.searchsorted(read, rows["passage"]), end=pl.col("start") + pl.col("phrase").str.len_chars()
+            )
+            yield source, [passages[number] for number in read], rows.cast(dict.fromkeys(PLACE, pl.Int32))
+
+
+def _places(rows: pl.DataFrame, passages: list[Passage]) -> pl.DataFrame:
+    text, offsets = "\n".join(passage.text for passage in passages), []
+    for phrase, occurrence in rows.select("phrase", pl.col("occurrence").cast(pl.Int64)).iter_rows():
+        offset = -1
+        for _ in range(occurrence + 1):
+            offset = text.index(phrase, offset + 1)
+        offsets.append(offset)
+    starts = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
+    passage = np.searchsorted(starts, offsets, "right") - 1
+    return pl.DataFrame({"passage": passage, "start": offsets - starts[passage]})

@@ -1,0 +1,123 @@
+"""Fits the classifiers that `lexicon.models.tabular` runs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+import torch
+from numpy.typing import NDArray
+
+from lexicon.models.arithmetic import Indices, Matrix, softmax
+from lexicon.models.network import Network
+from lexicon.models.tabular import Features, Inputs, TabularModel, tabular_scores
+from lexicon.models.weights import Weights
+from lexicon.relations.features import principal_axes
+from training.job import Job
+from training.network import Trainable, arrays, fit, layer
+
+_BATCH, _HIDDEN, _FOLDS = 128, 32, 5
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Each row's features, and which `classes` its label allows. `linear` has more features, which add to the scores with no hidden layer."""
+
+    features: Features
+    labels: NDArray[np.bool_]
+    classes: Sequence[str]
+    linear: Matrix
+
+    @classmethod
+    def of(cls, parts: Sequence[Features], labels: pl.Series, classes: Sequence[str], linear: Matrix | None = None) -> "Examples":
+        """From the features of several texts, and the labels of all their rows. `not-X` allows every class but X."""
+        starts = np.cumsum([0, *(len(part.vectors) for part in parts)])
+        words = np.concatenate([np.where(part.words < 0, -1, part.words + start) for part, start in zip(parts, starts[:-1], strict=True)])
+        used, places = np.unique(words, return_inverse=True)
+        table = pl.concat((part.table for part in parts), how="vertical_relaxed")
+        features = Features(table, np.where(words < 0, -1, places.reshape(words.shape)), np.concatenate([part.vectors for part in parts])[used])
+        denied = labels.replace(list(classes), [None] * len(classes)).str.strip_prefix("not-")
+        allowed = np.column_stack([((labels == name) | (denied != name)).fill_null(False) for name in classes])
+        return cls(features, allowed, classes, np.zeros((len(table), 0), np.float32) if linear is None else linear)
+
+    def __getitem__(self, rows: Indices) -> "Examples":
+        return Examples(rows_of(self.features, rows), self.labels[rows], self.classes, self.linear[rows])
+
+    def probabilities(self, model: TabularModel) -> Matrix:
+        return softmax(model.scores(self.features) + self.linear @ model.weights.arrays["linear"])
+
+
+def rows_of(features: Features, rows: Indices) -> Features:
+    return Features(features.table[rows], features.words[rows], features.vectors)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """`members` networks are trained apart, and then set side by side as one that gives the mean of their scores.
+
+    A text's value is known if `least` rows have it, and each word's vector is cut to its first `axes`.
+    """
+
+    job: Job
+    epochs: int = 8
+    members: int = 4
+    axes: int = 48
+    least: int = 2
+    decay: float = 0.3
+
+    def fit(self, examples: Examples) -> TabularModel:
+        table = examples.features.table
+        texts = [column for column in table if column.dtype == pl.String]
+        numbers = table.select(pl.exclude(pl.String).cast(pl.Float64))
+        settings = {
+            "classes": list(examples.classes),
+            "values": {column.name: _common(column, self.least) for column in texts},
+            "numbers": {column.name: [round(column.mean() or 0, 4), round(max(column.std() or 0, 0.1), 4)] for column in numbers},
+        }
+        vectors = examples.features.vectors
+        axes = principal_axes(vectors, self.axes) * 0.5 if self.axes else np.zeros((vectors.shape[1], 1), np.float32)
+        inputs = TabularModel(Weights({"axes": axes}, settings)).inputs(examples.features)
+        size = sum(map(len, settings["values"].values()))
+        found = [self._member(inputs, examples, size, seed) for seed in range(self.members)]
+        weights = {name: np.concatenate([each[name] for each in found], axis=-1) for name in ("input", "input_bias", "values")}
+        weights |= {name: np.mean([each[name] for each in found], axis=0) for name in ("output_bias", "linear")}
+        outputs = [each["output"] / self.members for each in found]
+        weights["output"] = np.concatenate([*(each[:_HIDDEN] for each in outputs), sum(each[_HIDDEN:] for each in outputs)])
+        return TabularModel(Weights(weights | {"axes": axes}, settings))
+
+    def held_out(self, examples: Examples, groups: Indices | None = None) -> Matrix:
+        """Each row's probabilities by a model that saw neither it nor its group."""
+        groups = np.arange(len(examples.labels)) % _FOLDS if groups is None else groups
+        found = np.zeros((len(groups), len(examples.classes)), np.float32)
+        for group in np.unique(groups):
+            model = replace(self, members=min(self.members, 2)).fit(examples[np.flatnonzero(groups != group)])
+            found[groups == group] = examples[np.flatnonzero(groups == group)].probabilities(model)
+        return found
+
+    def _member(self, inputs: Inputs, examples: Examples, values: int, seed: int) -> dict[str, Matrix]:
+        torch.manual_seed(seed)
+        numbers, classes = inputs.numbers.shape[1], len(examples.classes)
+        parameters = layer("input", numbers + inputs.vectors.shape[1], _HIDDEN) | layer("output", _HIDDEN + numbers, classes)
+        parameters |= {"values": 0.01 * torch.randn(max(values, 1), _HIDDEN), "linear": torch.zeros(examples.linear.shape[1], classes)}
+        net: Network = Trainable(parameters)
+
+        def loss(rows: Indices) -> torch.Tensor:
+            scores = tabular_scores(net, Inputs(*(part[rows] for part in inputs)))
+            scores = scores + torch.as_tensor(examples.linear[rows]) @ parameters["linear"]
+            allowed = scores.masked_fill(torch.as_tensor(~examples.labels[rows]), -1e4)
+            return (scores.logsumexp(1) - allowed.logsumexp(1)).mean()
+
+        steps = self.job.steps(max(self.epochs * len(examples.labels) // _BATCH, 50))
+        fit(parameters, loss, _batches(len(examples.labels), seed), steps=steps, rate=8e-3, decay=self.decay, quiet=True)
+        return arrays(parameters)
+
+
+def _common(values: pl.Series, least: int) -> list[str]:
+    counts = values.drop_nulls().rename("value").value_counts()
+    return counts.filter(pl.col("count") >= least)["value"].sort().to_list()
+
+
+def _batches(size: int, seed: int) -> Iterator[Indices]:
+    random = np.random.default_rng(seed)
+    while True:
+        yield from np.array_split(random.permutation(size), max(size // _BATCH, 1))
