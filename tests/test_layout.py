@@ -20,7 +20,7 @@ FOLDERS = (
         "bracketing",
         "frames",
     ),
-    *("paraphrases", "rdf", "graph", "building", "corrections", "views", "papers", "api", "web"),
+    *("paraphrases", "terms", "rdf", "graph", "building", "corrections", "views", "papers", "api", "web"),
 )
 # `lexicon/__init__.py` gathers the public names, which the command line then uses.
 LAYERS = (*LEAVES, *FOLDERS, "__init__", "cli", "__main__")

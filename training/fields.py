@@ -14,6 +14,7 @@ import polars as pl
 
 from lexicon.errors import ResourceError
 from lexicon.resources.cache import cached
+from lexicon.resources.languages import Language, language
 from lexicon.text.passages import Passage
 from lexicon.text.readers import read_passages
 from training.corpora import english_texts
@@ -24,7 +25,7 @@ PLACE = ["passage", "start", "end"]
 _PASSAGES = 12_000
 
 
-def field_passages(job: Job, name: str) -> list[Passage]:
+def field_passages(job: Job, name: str, lang: Language) -> list[Passage]:
     """The paragraphs of one of the recipe's sources, each on one line."""
     source = job.source(name)
     if source.table:
@@ -35,7 +36,7 @@ def field_passages(job: Job, name: str) -> list[Passage]:
         found = [Passage(name, "", None, number, text) for number, text in enumerate(english_texts(job, name), 1)]
     else:
         files = _debian_files(source) if source.debian else job.files(name)
-        found = list(read_passages(files, lang=job.lang.code))
+        found = list(read_passages(files, lang=lang.code))
     return [passage._replace(text=text, words=None) for passage in found if (text := " ".join(passage.text.split()))]
 
 
@@ -63,7 +64,7 @@ def labelled_texts(job: Job, name: str) -> Iterator[tuple[str, list[Passage], pl
     """
     for (source,), rows in job.project.table(job.source(name)).group_by("source", maintain_order=True):
         if job.source(source).table or not job.trial:
-            passages = field_passages(job, source)
+            passages = field_passages(job, source, language(job.source(name).phrases))
             rows = rows.hstack(_places(rows, passages))
             read = np.union1d(rows["passage"], np.arange(0, len(passages), len(passages) // _PASSAGES + 1))
             rows = rows.with_columns(

@@ -24,6 +24,7 @@ from lexicon.resources.credits import credited
 from lexicon.resources.languages import VARIABLE, language
 from lexicon.resources.wordnet import Wordnet
 from lexicon.seals import checksum, seal
+from lexicon.terms.usage import word_counts
 from lexicon.text.readers import find_sources
 from lexicon.text.readers.sources import Paths
 from lexicon.views.senses import induced_table
@@ -185,7 +186,8 @@ def _assemble(
     lang = language(settings.lang)
     words = counted_words(inputs.shards, lang)
     occurrences = bracketed_occurrences(inputs.shards, lang, parts=True, counts_file=draft.pairs_file)
-    entries = merge(occurrences, draft, min_frequency=settings.min_frequency, workers=workers)
+    counts = word_counts(shard.scan("tokens") for shard in inputs.shards if shard.has_text)
+    entries = merge(occurrences, draft, counts, min_frequency=settings.min_frequency, workers=workers)
     if not entries:
         often = f" {settings.min_frequency} times or more" if settings.min_frequency > 1 else ""
         raise InputError(f"no {lang.name} nominal occurs{often} in {some_of(list(inputs.by_name))}")

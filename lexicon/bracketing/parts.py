@@ -97,6 +97,8 @@ def nested(occurrences: pl.DataFrame, splits: pl.DataFrame, lang: Language, *, p
         if parts:
             inner = pl.concat(_in_context(whole, half) for half in halves).drop_nulls("key").select(rows.columns)
             inner = inner.filter(pl.struct(_PLACE).is_first_distinct() | pl.col("start").is_null())
+            own = rows.drop_nulls("start").select(*_PLACE, "wholeness").unique(_PLACE, keep="last")
+            inner = inner.update(own, on=_PLACE, maintain_order="left")
             rows = _without_crossing(rows.join(inner, on=_PLACE, how="anti", maintain_order="left"), long, lang)
             rows = pl.concat([rows, inner], how="vertical_relaxed")
     return rows.sort(_PLACE, maintain_order=True)

@@ -24,11 +24,15 @@ from lexicon.frames.labelling import with_frames
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import Wordnet, wordnet
+from lexicon.terms.termhood import termhoods
+from lexicon.terms.usage import entry_usage
 
 _RUN_ROWS = 200_000
 _PART_ROWS = 20_000
 _MOST_PARTS = 1000
-OCCURRENCE = ["key", *NOMINAL, *ORIGIN, "start", "quotation", "next", *PARTS]
+OCCURRENCE = ["key", *NOMINAL, *ORIGIN, "start", "quotation", "next", *PARTS, "part_of", "wholeness"]
+# The columns of the entries that a build in format 1 or 2 lacks.
+_LATER_COLUMNS = {"forms": pl.String, "termhood": pl.Float64}
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,8 @@ class Build:
         return sorted((self.folder / table).iterdir())
 
     def scan(self, table: str) -> pl.LazyFrame:
-        return pl.scan_parquet(self.parts(table), glob=False)
+        found = pl.scan_parquet(self.parts(table), glob=False)
+        return with_later_columns(found) if table == "entries" else found
 
     def marginals(self) -> Marginals:
         return Marginals(*(pl.read_parquet(self.folder / f"n{slot}.parquet", glob=False) for slot in (1, 2)))
@@ -80,7 +85,15 @@ class Build:
         occurrences = with_one_reading(occurrences)
         votes = self.interpreter.interpret(as_pairs(voters(occurrences)))
         entries = make_entries(occurrences, votes, marginals, self.wordnet)
-        return with_frames(entries, language(self.lang)).sort(initial(), "key", "sense")
+        entries = with_frames(entries, language(self.lang)).sort(initial(), "key", "sense")
+        return with_later_columns(entries.lazy()).collect()
+
+
+def with_later_columns(entries: pl.LazyFrame) -> pl.LazyFrame:
+    """The entries with all of today's columns, in their order. One that they lack is null."""
+    own = entries.collect_schema()
+    later = (pl.col(name) if name in own else pl.lit(None, kind).alias(name) for name, kind in _LATER_COLUMNS.items())
+    return entries.select(pl.exclude(*_LATER_COLUMNS), *later)
 
 
 @cache
@@ -88,8 +101,8 @@ def _interpreter(model: Path | None, nouns: Wordnet) -> Interpreter:
     return Interpreter(nouns.lang, model=model, wordnet=nouns)
 
 
-def merge(occurrences: Iterable[pl.DataFrame], build: Build, *, min_frequency: int, workers: Workers) -> int:
-    """Write the build's occurrences and entries, and count the entries."""
+def merge(occurrences: Iterable[pl.DataFrame], build: Build, words: pl.DataFrame, *, min_frequency: int, workers: Workers) -> int:
+    """Write the build's occurrences and entries, and count the entries. `words` are the `word_counts`."""
     for table in ("runs", "occurrences", "entries"):
         (build.folder / table).mkdir()
     with progress.task("Counting nominals"):
@@ -98,11 +111,15 @@ def merge(occurrences: Iterable[pl.DataFrame], build: Build, *, min_frequency: i
     if not parts:
         return 0
 
+    with progress.task("Ranking terms"):
+        usage = pl.concat(entry_usage(with_one_reading(pl.read_parquet(files, glob=False))) for files in parts)
+        ranked = termhoods(usage.sort("key"), words, language(build.lang))
     marginals, entries = build.marginals(), 0
     frequent = (_frequent(pl.read_parquet(files, glob=False), min_frequency) for files in parts)
     jobs = ((part, _within(marginals, part)) for part in frequent if len(part))
     with progress.task("Interpreting nominals", len(parts)) as advance:
         for place, part in enumerate(workers.map(partial(_entries_of, build), jobs)):
+            part = part.update(ranked, on="key", maintain_order="left")
             part.write_parquet(build.folder / "entries" / f"{place:05}.parquet", row_group_size=2000)
             entries += part["key"].n_unique()
             advance(1)

@@ -9,7 +9,7 @@ import polars as pl
 
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
-from lexicon.building.entries import OCCURRENCE, Build
+from lexicon.building.entries import OCCURRENCE, Build, with_later_columns
 from lexicon.building.term_lists import as_occurrences
 from lexicon.corrections.editing import (
     LONG_LEMMA,
@@ -62,7 +62,7 @@ class Revision:
     @classmethod
     def load(cls, folder: Path) -> "Revision":
         rest = json.loads((folder / "revision.json").read_bytes())
-        return cls(pl.read_parquet(folder / "rows.parquet", glob=False), **rest)
+        return cls(with_later_columns(pl.scan_parquet(folder / "rows.parquet", glob=False)).collect(), **rest)
 
     def reasons(self) -> Iterator[tuple[int, str]]:
         """The line of each correction that does not apply, and why it does not."""
@@ -89,7 +89,7 @@ class Revision:
         keys = kept.collect(engine="streaming")["key"].sort()
         rows, parts = self.rows, build.parts("entries")
         for part in parts:
-            entries = pl.read_parquet(part, glob=False)
+            entries = with_later_columns(pl.scan_parquet(part, glob=False)).collect()
             here = pl.lit(part == parts[-1]) | (initial() <= entries.select(initial().last()).item())
             entries = pl.concat([entries.filter(~pl.col("key").is_in(self.replaced)), rows.filter(here)])
             rows = rows.filter(~here)
@@ -199,10 +199,12 @@ def _gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, 
         if moves
         else added.clear().lazy()
     )
-    found = pl.concat([stored.collect(), added], how="vertical_relaxed").with_columns(was="key").update(homes, on="was").drop("was")
+    found = pl.concat([stored.collect(), added], how="diagonal_relaxed").with_columns(was="key").update(homes, on="was").drop("was")
 
     tables = [named.filter(pl.col("key").is_in(list(groups.by_key.keys() - changed.keys())))]
-    tables += [build.entries_of(found, build.marginals())] if len(found) else []
+    if len(found):  # an entry with new lemmas is as much a term as those that it was made from
+        ranked = homes.join(named.select("termhood", was="key"), on="was").group_by("key").agg(pl.max("termhood"))
+        tables.append(build.entries_of(found, build.marginals()).update(ranked, on="key", maintain_order="left"))
     entries: dict[str, list[Sense]] = {}
     for sense in pl.concat(tables).iter_rows(named=True):
         entries.setdefault(sense["key"], []).append(sense)
@@ -216,7 +218,8 @@ def _identities(rows: pl.DataFrame) -> dict[str, Identity]:
 def _with_parts(added: pl.DataFrame, build: Build) -> pl.DataFrame:
     lang, long = language(build.lang), added.drop_nulls("members")
     splits = all_splits(long, Bracketer(lang, build.pairs())) if len(long) else NO_SPLITS
-    return nested(added, splits, lang).with_columns(next=pl.lit(None, pl.String))
+    added = added.with_columns(next=pl.lit(None, pl.String), wholeness=pl.lit(None, pl.Float32))
+    return nested(added, splits, lang)
 
 
 def _completed(rows: pl.DataFrame, build: Build) -> pl.DataFrame:

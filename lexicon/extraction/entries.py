@@ -65,7 +65,7 @@ def make_entries(
     """
     forms = _canonical_forms(occurrences, wordnet.lang)
     counted = _counted(occurrences, marginals).update(forms, on="key", include_nulls=True)
-    counted = counted.join(forms.drop("number2"), on="key")
+    counted = counted.join(forms.drop("number2"), on="key").join(_written_forms(occurrences), on="key", how="left")
     senses = _senses(votes, [name for name in votes.columns if name not in occurrences.columns])
     entries = counted.join(_listed(occurrences, wordnet), on="key", how="left").join(senses, on="key")
     singled_out = (
@@ -100,6 +100,17 @@ def _canonical_forms(occurrences: pl.DataFrame, lang: Language) -> pl.DataFrame:
     weight = pl.col("len") * pl.when(of_head("number{}", lang) == "Plur").then(1).otherwise(_SINGULAR_WEIGHT)
     ranked = forms.sort(-weight.cast(pl.Int64), *written)
     return ranked.unique("key", keep="first").select("key", *written[1:], phrase="form")
+
+
+def _written_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
+    """Each entry's `forms` in the corpus, the commonest first and joined by |. Letter case makes no new form."""
+    form, phrase = pl.col("form"), pl.col("phrase").str.to_lowercase().str.replace_all("’", "'")
+    # The form of a part may name the noun that an adjective stands for.
+    written = pl.when(form.str.to_lowercase().str.tail(3) == phrase.str.tail(3)).then(form).otherwise(phrase)
+    counted = occurrences.filter(_ATTESTED).group_by("key", form=written).len()
+    ranked = counted.sort("key", "len", "form", descending=[False, True, True])
+    distinct = ranked.filter(pl.struct("key", form.str.to_lowercase()).is_first_distinct())
+    return distinct.group_by("key").agg(forms=form.str.join("|"))
 
 
 def _listed(occurrences: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:

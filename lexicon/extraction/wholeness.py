@@ -128,7 +128,8 @@ def _event(names: tuple[str, ...]) -> pl.Expr:
 
 
 def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -> pl.DataFrame:
-    """The occurrences, where `excluded` is now final for each that has `scores`."""
+    """The occurrences, where `excluded` is now final for each that has `scores`, and `wholeness` is its probability."""
+    occurrences = occurrences.with_columns(wholeness=pl.lit(None, pl.Float32))
     rows = occurrences["scores"].is_not_null().arg_true()
     if rows.is_empty():
         return occurrences
@@ -145,4 +146,5 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
         .when(has_pattern, matched != UNMATCHED).then(pl.when(whole < _NO_NAME).then("excluded"))
         .when(whole < _WHOLE).then(fault)
     ).to_series()
-    return occurrences.with_columns(occurrences["excluded"].clone().scatter(rows, verdicts))
+    changes = {"excluded": verdicts, "wholeness": pl.Series(probabilities[:, 0])}
+    return occurrences.with_columns(occurrences[name].clone().scatter(rows, new) for name, new in changes.items())

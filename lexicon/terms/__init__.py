@@ -1,0 +1,1 @@
+"""Which entries are terms of a corpus's field."""

@@ -1,0 +1,124 @@
+"""What tells a term of a corpus's field from its other nominals: keyness, nesting, spread, shape and meaning.
+
+Nothing here names a word of any field. The field's own words are found in the corpus, as those that it uses far more
+than the language does, and the other words are measured by how near they come to these.
+"""
+
+import numpy as np
+import polars as pl
+
+from lexicon.extraction.adjectives import adjectives
+from lexicon.extraction.keys import PARTS
+from lexicon.extraction.nominals import of_head, of_modifier
+from lexicon.extraction.shapes import main_pattern
+from lexicon.extraction.word_classes import never_nouns
+from lexicon.models.arithmetic import Matrix, product, unit
+from lexicon.models.tabular import Features
+from lexicon.resources.languages import Language
+from lexicon.resources.vectors import vectors
+from lexicon.resources.word_frequencies import zipf_frequencies
+from lexicon.resources.wordnet import synsets, wordnet
+from lexicon.text.distinct import expand
+
+# The field is described by this many of its keywords, and a word is compared with the nearest few of them.
+_KEYWORDS, _NEAREST, _WORDS_AT_ONCE = 60, 4, 20_000
+_OF_A_WORD = ("zipf", "rate", "keyness", "weight", "centrality", "nearness", "entries", "bound", "bursts", "content")
+_COUNTS = ("count", "documents", "passages", "forms", "wholes", "before", "after")
+
+
+def entry_words(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Each `word` of each entry's `form`, in order and less the function words, with the entry's `row`."""
+    words = entries.select(word=pl.col("form").str.to_lowercase().str.extract_all(r"[^ ']+'?")).with_row_index("row")
+    words = words.explode("word", empty_as_null=False)
+    is_open = ~pl.col("word").is_in(never_nouns(lang))
+    return words.filter(is_open | ~is_open.any().over("row"))
+
+
+def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> Features:
+    """The features of each row of `entry_usage`. `counts` are the corpus's `word_counts`."""
+    size, members = int(counts["count"].sum()), entry_words(entries, lang)
+    members = members.with_columns(uses=entries["count"].gather(members["row"]))
+    words = _described_words(members, counts, lang)
+    members = members.join(words, on="word", how="left", maintain_order="left")
+    measures = pl.col(_OF_A_WORD)
+    head, other = (measures.first(), measures.last())[:: 1 if main_pattern(lang).head_first else -1]
+    ends = (pl.first("word"), pl.last("word"))[:: 1 if main_pattern(lang).head_first else -1]
+    of_words = members.group_by("row", maintain_order=True).agg(
+        *(found.name.prefix(f"{name}.") for name, found in {"head": head, "other": other, "least": measures.min(), "most": measures.max(), "mean": measures.mean()}.items()),
+        ends[0].alias("head.word"),
+        ends[1].alias("other.word"),
+        size=pl.len(),
+        rarest=pl.min("count"),
+        chance=(pl.col("count") / size).log().sum(),
+        letters=pl.col("word").str.len_chars().mean(),
+    )
+    table = entries.with_columns(of_words.drop("row")).with_columns(_of_relatives(entries, lang))
+    count, terms = pl.col("count"), wordnet(lang).senses["lemma"].implode()
+    table = table.select(
+        pl.exclude("key", "form", "n1", "n2", "adjective", "repeats", "rarest", "chance", *PARTS, *_COUNTS),
+        *(pl.col(name).log1p() for name in _COUNTS),
+        corpus=np.log10(size),
+        is_once=count == 1,
+        rate=(count / size).log10(),
+        repeated=(pl.col("repeats") / count).log(),
+        spread=pl.col("documents") / count,
+        share=(count / pl.col("rarest")).clip(upper_bound=1).log(),
+        association=((count / size).log() - pl.col("chance")) / (pl.col("size") - 1).clip(1),
+        in_wordnet=pl.col("form").str.to_lowercase().is_in(terms) | pl.col("key").str.replace_all("-", " ").is_in(terms),
+        shape=pl.col("pattern").str.replace_all(r"Pdet|P\+D", "Pd").str.replace_all(r"\bof\b", "P"),
+    )
+    table = table.with_columns(pl.col(pl.Float32, pl.Float64).round(4))
+    return Features(table, np.zeros((len(table), 1), np.intp), np.zeros((1, 1), np.float32))
+
+
+def _described_words(members: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Each word of the entries, with its `count` and the columns of `_OF_A_WORD`."""
+    size, count = counts["count"].sum(), pl.col("count")
+    used = members.group_by("word").agg(entries=pl.len().log(), bound=pl.sum("uses")).sort("word")
+    words = used.join(counts, on="word", how="left", maintain_order="left").fill_null(1)
+    words = words.with_columns(zipf=zipf_frequencies(words["word"], lang.code), rate=9 + (count / size).log10())
+    # A word that occurs once says little, however rare it is elsewhere.
+    keyness = 9 + ((count - 0.7) / size).log10() - pl.col("zipf").clip(2)
+    words = words.with_columns(
+        keyness=keyness,
+        weight=(keyness.clip(0) * pl.col("passages") * 1e4 / size).log1p(),
+        bound=(pl.col("bound") / count).log(),
+        bursts=count / pl.col("passages"),
+        content=pl.col("content") / count,
+    )
+    embedded = vectors(lang)(words["word"])
+    strength = words.select(pl.col("passages").sqrt() * pl.col("keyness").clip(0, 3) ** 2 * pl.col("content")).to_series().to_numpy()
+    centrality, nearness = _likeness_to_keywords(embedded, strength * embedded.any(axis=1))
+    return words.with_columns(centrality=centrality, nearness=nearness)
+
+
+def _likeness_to_keywords(embedded: Matrix, strength: Matrix) -> tuple[Matrix, Matrix]:
+    """How near each word is to the centre of the strongest, and to its nearest among them, in standard deviations."""
+    centred = unit((embedded - embedded.mean(axis=0, dtype=np.float64)).astype(np.float32))
+    keywords = np.argsort(-strength, kind="stable")[:_KEYWORDS]
+    shares = (strength[keywords] / max(strength[keywords].sum(), 1e-9)).astype(np.float32)
+    found = []
+    for start in range(0, len(centred), _WORDS_AT_ONCE):
+        cosines = product(centred[start : start + _WORDS_AT_ONCE], centred[keywords].T).clip(max=0.7)
+        found.append([(cosines * shares).sum(axis=1), np.sort(cosines, axis=1)[:, -_NEAREST:].mean(axis=1)])
+    known = embedded.any(axis=1)
+    centrality, nearness = (np.where(known, (each - each.mean()) / (each.std() + 1e-6), 0) for each in np.hstack(found))
+    return centrality, nearness
+
+
+def _of_relatives(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """What is known of each entry's head, modifier and parts, and how many entries share them."""
+    read = adjectives(lang).read
+    sides = entries.select("count", head=of_head("n{}", lang), modifier=of_modifier("n{}", lang))
+    senses = wordnet(lang).senses.sort("count", descending=True, maintain_order=True).unique("lemma", keep="first")
+    classes = senses["lemma"], synsets()["supersense"].gather(senses["synset"]).cast(pl.String)
+    parts = [entries[name].replace_strict(entries["key"], entries["count"], default=None, return_dtype=pl.Int64) for name in PARTS]
+    uses = expand(entries.select("adjective"), ["adjective"], lambda word: [((found := word and read(word)) and found.use,)], {"use": pl.String})
+    return sides.select(
+        uses["use"],
+        *(pl.col(side).replace_strict(*classes, default="").alias(f"{side}.supersense") for side in ("head", "modifier")),
+        *(pl.len().over(side).log().alias(f"{side}.family") for side in ("head", "modifier")),
+        *((pl.col("count") / pl.sum("count").over(side)).log().alias(f"{side}.share") for side in ("head", "modifier")),
+        variants=pl.len().over("head", "modifier").log(),
+        commonest_part=pl.max_horizontal(*parts).fill_null(0).log1p(),
+    )
