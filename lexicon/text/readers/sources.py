@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lexicon.errors import InputError
+from lexicon.errors import InputError, some_of
 from lexicon.text.decoding import STDIN, open_bytes, opening_text, suffix
 from lexicon.text.readers import unread
 from lexicon.text.readers.formats import SUFFIXES, packed_format
@@ -104,8 +104,7 @@ def _folder(folder: Path, encoding: str | None) -> list[Source]:
             subcorpus = name.partition("/")[0] if "/" in name else _stem(name)
             sources.append(Source(path, name, subcorpus, size, given=False))
     for reason, names in skipped.items():
-        more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-        warnings.warn(f"{folder}: skipped {', '.join(names[:5])}{more}{reason}", stacklevel=3)
+        warnings.warn(f"{folder}: skipped {some_of(names, 5)}{reason}", stacklevel=3)
     if not sources:
         raise InputError("this folder holds no text that can be read", folder)
     return sources
