@@ -57,10 +57,13 @@ def built_turtle(snapshot: Snapshot) -> Path | None:
     if not snapshot.is_as_built:
         return None
     file = snapshot.folder.turtle(snapshot.manifest)
+    # A build that is not yet committed has just written this file, and taken its checksum.
+    if file.parent == snapshot.path() and not _is_current(snapshot):
+        return file
     if file.is_file() and checksum(file) == snapshot.manifest.turtle_checksum:
         return file
     # A later build replaces the Turtle with its own.
-    is_outdated = snapshot.folder.is_built() and snapshot.folder.manifest().build != snapshot.manifest.build
+    is_outdated = snapshot.folder.is_built() and not _is_current(snapshot)
     if is_outdated or not os.access(file.parent, os.W_OK):
         return None
     with replacing(file) as draft:
@@ -70,3 +73,8 @@ def built_turtle(snapshot: Snapshot) -> Path | None:
             aside = f". What was there is in {file.replace(file.with_suffix('.damaged'))}"
     warnings.warn(f"{file} was damaged, changed or missing, and has been written again{aside}", stacklevel=2)
     return file
+
+
+def _is_current(snapshot: Snapshot) -> bool:
+    """Whether the snapshot's build is the one that was committed last."""
+    return snapshot.folder.is_built() and snapshot.folder.manifest().build == snapshot.manifest.build

@@ -64,6 +64,18 @@ def test_half_a_turtle_is_never_loaded_and_nothing_in_it_is_lost(own, expected):
     assert (own.path / "lexicon.damaged").read_bytes() == half
 
 
+def test_a_turtle_that_a_killed_commit_left_in_its_build_is_checked(own, expected):
+    (own.path / "lexicon.ttl").replace(unmoved := own.snapshot().path("lexicon.ttl"))
+    DAMAGES["zeroed"](unmoved)
+    assert answers(own.path) == expected
+
+
+def test_a_build_does_not_check_the_turtle_that_it_has_just_written(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexicon.views.turtle.checksum", lambda file: pytest.fail(f"{file} was read again"))
+    (corpus := tmp_path / "corpus.txt").write_text("Ho visto una statua di pietra.", encoding="utf-8")
+    assert list(lexicon.build(corpus, tmp_path / "out", jobs=1).query("relations-by-preposition").rows)
+
+
 @pytest.mark.parametrize("how", ["cut", "lost"])
 @pytest.mark.parametrize("pattern", ["builds/*/entries/*", "shards/*/tokens.parquet"])
 def test_what_takes_a_build_names_the_command_that_mends_it(own, expected, pattern, how):
