@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import building
-import httpx
+import httpx2
 import neighbours
 import polars as pl
 from timing import command, lines_of, parsing_seconds, seconds
@@ -73,7 +73,7 @@ def features(built: lexicon.Lexicon, text: Path, lines: list[str], phrases: Path
         "query",
         ("query", folder, "nominals-of-noun"),
         lambda: list(built.query("nominals-of-noun").rows),
-        f"/sparql?{httpx.QueryParams(query=stock)}",
+        f"/sparql?{httpx2.QueryParams(query=stock)}",
     )
     yield Feature(
         "neighbours",
@@ -107,7 +107,7 @@ def compare(built: lexicon.Lexicon, text: Path, lines: list[str], phrases: Path)
     print(f"{'':20}{'command':>9}{'Python':>9}{'HTTP':>9}{'peer':>9}{'ratio':>8}")
     with (
         lexicon.serving(built.path) as url,
-        httpx.Client(base_url=url, trust_env=False, timeout=60) as client,
+        httpx2.Client(base_url=url, trust_env=False, timeout=60) as client,
     ):
 
         def get(path: str) -> None:

@@ -3,7 +3,7 @@ import shutil
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import pytest
 import rdflib
 from pyoxigraph import RdfFormat, Store
@@ -77,7 +77,7 @@ def test_show_prints_the_tree(village, command):
 
 def test_the_explorer_draws_the_tree_with_links_to_the_parts(village):
     with lexicon.serving(village.path) as url:
-        page = httpx.get(f"{url}/entry/olive-oil-producer", trust_env=False).text
+        page = httpx2.get(f"{url}/entry/olive-oil-producer", trust_env=False).text
     assert page.count('class="tree"') == 2
     assert 'href="/entry/olive-oil" title="olive oil"' in page
 

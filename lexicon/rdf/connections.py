@@ -13,11 +13,11 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from urllib.parse import urlencode
 
-import httpx
+import httpx2
 
 from lexicon.errors import InputError, LexiconError
 
-_TIMEOUT = httpx.Timeout(600, connect=30)
+_TIMEOUT = httpx2.Timeout(600, connect=30)
 _REASON_LENGTH = 300
 _BYTES_IN_MEMORY = 1 << 24
 
@@ -53,15 +53,15 @@ class Connection:
 
     def __init__(self, url: str, login: Login | None = None) -> None:
         try:
-            parsed = httpx.URL(url)
+            parsed = httpx2.URL(url)
             is_usable = parsed.scheme in ("http", "https") and parsed.host and 0 < (parsed.port or 1) < 2**16
-        except (httpx.InvalidURL, ValueError):
+        except (httpx2.InvalidURL, ValueError):
             is_usable = False
         if not is_usable or " " in url:
             raise InputError("the store's URL must be like http://host:7878/path, with %20 for a space")
         self.login = Login(parsed.username, parsed.password) if parsed.username else login
         self.url = parsed.copy_with(userinfo=b"", fragment=None)
-        self._auth: httpx.Auth | None = None
+        self._auth: httpx2.Auth | None = None
 
     def __str__(self) -> str:
         """The URL without its query string, which may hold a key."""
@@ -74,27 +74,27 @@ class Connection:
         return other
 
     @contextmanager
-    def request(self, method: str, graph: str | None = None, **options: Any) -> Iterator[httpx.Response]:
-        """A successful response, whose body is still to read. The options are those of `httpx.Request`."""
+    def request(self, method: str, graph: str | None = None, **options: Any) -> Iterator[httpx2.Response]:
+        """A successful response, whose body is still to read. The options are those of `httpx2.Request`."""
         url = (
             f"{self.url}{'&' if self.url.query else '?'}{urlencode({'graph': graph})}" if graph else self.url
         )
         try:
             with (
-                httpx.Client(verify=_tls(self.url.scheme), timeout=_TIMEOUT) as client,
+                httpx2.Client(verify=_tls(self.url.scheme), timeout=_TIMEOUT) as client,
                 closing(self._send(client, client.build_request(method, url, **options))) as response,
             ):
                 if not response.is_success:
                     raise self._refusal(response)
                 yield response
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise StoreError(
                 f"{self} did not answer in full: {self._shown(str(error) or 'no reply')}"
             ) from None
 
     def download(
         self, method: str, graph: str | None = None, **options: Any
-    ) -> tuple[httpx.Headers, IO[bytes]]:
+    ) -> tuple[httpx2.Headers, IO[bytes]]:
         """A response's headers, and its whole body in a temporary file."""
         with self.request(method, graph, **options) as response:
             body = _Body(_BYTES_IN_MEMORY)
@@ -103,7 +103,7 @@ class Connection:
             body.seek(0)
             return response.headers, body
 
-    def _send(self, client: httpx.Client, request: httpx.Request) -> httpx.Response:
+    def _send(self, client: httpx2.Client, request: httpx2.Request) -> httpx2.Response:
         if self.login is None:
             return client.send(request, stream=True)
         user, secret = self.login.user, self.login.secret
@@ -113,16 +113,16 @@ class Connection:
         if self._auth is None:
             # Ask first: Basic would show the password, and Virtuoso answers it with no challenge.
             by_digest = _asks_for_digest(client.head(self.url))
-            self._auth = (httpx.DigestAuth if by_digest else httpx.BasicAuth)(user, secret)
+            self._auth = (httpx2.DigestAuth if by_digest else httpx2.BasicAuth)(user, secret)
         response = client.send(request, auth=self._auth, stream=True)
         # A server may ask for a login only when it is written to.
-        if isinstance(self._auth, httpx.BasicAuth) and _asks_for_digest(response):
+        if isinstance(self._auth, httpx2.BasicAuth) and _asks_for_digest(response):
             response.close()
-            self._auth = httpx.DigestAuth(user, secret)
+            self._auth = httpx2.DigestAuth(user, secret)
             response = client.send(request, auth=self._auth, stream=True)
         return response
 
-    def _refusal(self, response: httpx.Response) -> StoreError:
+    def _refusal(self, response: httpx2.Response) -> StoreError:
         status = response.status_code
         text = next(response.iter_text(20_000), "")
         if "html" in response.headers.get("content-type", ""):
@@ -131,7 +131,7 @@ class Connection:
         reason = self._shown(
             text.partition("SPARQL query:")[0], response.request.headers.get("authorization")
         )
-        said = f"{self} answered {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
+        said = f"{self} answered {status} {httpx2.codes.get_reason_phrase(status)}".rstrip()
         if response.next_request:
             return StoreError(said, status, str(response.next_request.url))
         return StoreError(f"{said}: {reason.rstrip('.')}" if reason else said, status)
@@ -145,7 +145,7 @@ class Connection:
         return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:_REASON_LENGTH]
 
 
-def _asks_for_digest(response: httpx.Response) -> bool:
+def _asks_for_digest(response: httpx2.Response) -> bool:
     challenges = response.headers.get_list("www-authenticate")
     return response.status_code == 401 and any(text.lower().startswith("digest ") for text in challenges)
 

@@ -1,4 +1,4 @@
-import httpx
+import httpx2
 import pyshacl
 import pytest
 from pyoxigraph import RdfFormat, Store
@@ -101,7 +101,7 @@ def test_a_name_that_framenet_lacks_is_refused(own, values, message):
 
 
 def test_a_frames_page_has_its_nominals_by_role(clothes):
-    with lexicon.serving(clothes) as url, httpx.Client(base_url=url, trust_env=False) as client:
+    with lexicon.serving(clothes) as url, httpx2.Client(base_url=url, trust_env=False) as client:
         assert 'href="/frame/Clothing"' in client.get("/frames").text
         page = client.get("/frame/Clothing").text
         assert "Material <small>3</small>" in page and "gonna di seta" in page and "vichinghi" not in page

@@ -1,7 +1,7 @@
 import io
 import shutil
 
-import httpx
+import httpx2
 import polars as pl
 import pytest
 import rdflib
@@ -173,5 +173,5 @@ def test_the_explorer_draws_the_senses_beside_their_lines(mixed):
         expect(page.locator(".concordance li")).to_have_count(19)
         expect(page.locator(".concordance")).to_contain_text("</script><script>")
         assert (faults, page.evaluate("window.hacked")) == ([], None)
-        rare = httpx.get(f"{url}/senses/arbitro", trust_env=False)
+        rare = httpx2.get(f"{url}/senses/arbitro", trust_env=False)
         assert (rare.status_code, "too rare" in rare.text) == (404, True)

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 
 import lexicon
@@ -113,7 +113,7 @@ def test_what_needs_a_missing_model_says_so(work, write):
 
 
 def test_the_explorer_shows_it(spanish):
-    with lexicon.serving(spanish) as url, httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+    with lexicon.serving(spanish) as url, httpx2.Client(base_url=url, trust_env=False, timeout=60) as client:
         for page in ("/", "/entry/casa-de-piedra", "/noun/piedra", "/search?q=casas"):
             shown = client.get(page, headers={"Accept": "text/html"}, follow_redirects=True)
             assert (page, shown.status_code, "piedra" in shown.text) == (page, 200, True)

@@ -1,6 +1,6 @@
 import shutil
 
-import httpx
+import httpx2
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -151,11 +151,11 @@ def test_the_explorer_shows_paraphrases(english):
     with lexicon.serving(english.path, port=0) as url:
         assert (
             "/paraphrases?phrase=plastic"
-            in httpx.get(f"{url.rstrip('/')}/entry/plastic-fork", headers={"accept": "text/html"}).text
+            in httpx2.get(f"{url.rstrip('/')}/entry/plastic-fork", headers={"accept": "text/html"}).text
         )
         page = f"{url.rstrip('/')}/paraphrases"
-        assert "fork made of plastic" in httpx.get(page, params={"phrase": "plastic fork"}, timeout=60).text
-        assert httpx.get(page, params={"phrase": "<b>"}, timeout=60).status_code == 400
+        assert "fork made of plastic" in httpx2.get(page, params={"phrase": "plastic fork"}, timeout=60).text
+        assert httpx2.get(page, params={"phrase": "<b>"}, timeout=60).status_code == 400
 
 
 def test_an_italian_corpus_counts_too(write, tmp_path):

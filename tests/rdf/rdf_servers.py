@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
-import httpx
+import httpx2
 
 from lexicon.rdf.sparql import run_query
 
@@ -118,7 +118,7 @@ def proxy_of(server):
             front.seen.append(request := Seen(self.command, self.path, self.headers["Authorization"], body))
             reply = front.fault(request)
             if isinstance(reply, int):  # it echoes the request, as some error pages do
-                reply = httpx.Response(
+                reply = httpx2.Response(
                     reply, headers={"Location": "/elsewhere"}, text=f"{self.path} {self.headers}"
                 )
             elif reply is None:
@@ -136,7 +136,7 @@ def proxy_of(server):
             pass
 
     with (
-        httpx.Client(base_url=server.root, trust_env=False, headers={"Connection": "close"}) as client,
+        httpx2.Client(base_url=server.root, trust_env=False, headers={"Connection": "close"}) as client,
         ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listener,
     ):
         front.url = f"http://127.0.0.1:{listener.server_port}"

@@ -4,7 +4,7 @@ import socket
 from collections import Counter
 from urllib.parse import urlencode
 
-import httpx
+import httpx2
 import pytest
 from rdf.rdf_servers import ALL, CAP
 
@@ -112,14 +112,14 @@ def test_a_stores_own_extensions_can_be_used(there):
 @on_oxigraph
 def test_a_partial_answer_after_a_time_out_is_refused(proxy):
     empty = {"head": {"vars": []}, "results": {"bindings": []}}
-    proxy.fault = lambda request: httpx.Response(200, headers={"X-SQL-State": "S1TAT"}, json=empty)
+    proxy.fault = lambda request: httpx2.Response(200, headers={"X-SQL-State": "S1TAT"}, json=empty)
     with pytest.raises(QueryError, match="only a part"):
         run_query(proxy.url, ALL)
 
 
 @pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
 def test_a_query_follows_a_redirect_whole(published, proxy, here, status):
-    moved = httpx.Response(status, headers={"Location": published.query_path})
+    moved = httpx2.Response(status, headers={"Location": published.query_path})
     proxy.fault = lambda request: moved if request.path == "/old" else None
     assert list(run_query(f"{proxy.url}/old", LEMMA, graph=GRAPH).rows) == here(LEMMA)
 
@@ -151,11 +151,11 @@ def test_the_servers_reason_is_given(there):
     [
         (302, "302 Found"),
         (
-            httpx.Response(500, html="<head><title>x</title></head><p>Disk\x1b\nfull &amp; more"),
+            httpx2.Response(500, html="<head><title>x</title></head><p>Disk\x1b\nfull &amp; more"),
             ": Disk full & more$",
         ),
-        (httpx.Response(200, html=""), "no SPARQL results"),
-        (httpx.Response(200, text="Benvenuti"), "no SPARQL results"),
+        (httpx2.Response(200, html=""), "no SPARQL results"),
+        (httpx2.Response(200, text="Benvenuti"), "no SPARQL results"),
     ],
 )
 @pytest.mark.parametrize("query", [ALL, "CONSTRUCT WHERE { ?s ?p ?o }"])

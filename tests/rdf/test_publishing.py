@@ -12,7 +12,7 @@ import time
 import uuid
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 from rdf.rdf_samples import entries, in_memory, turtle
 from rdf.rdf_servers import ALL, CAP
@@ -156,7 +156,7 @@ def test_a_draft_is_kept_only_while_its_move_may_be_running(server, proxy, send,
         send(proxy)
     assert len(server.held(graph)) == 300
     if status == 504:
-        httpx.post(f"{server.root}/update", data={"update": re.search("MOVE <.*>", str(raised.value))[0]})
+        httpx2.post(f"{server.root}/update", data={"update": re.search("MOVE <.*>", str(raised.value))[0]})
         assert len(server.held(graph)) > CAP
     assert server.drafts() == []
 
@@ -166,7 +166,7 @@ def test_updates_are_found_at_sparql_too(server, proxy, send):
     def fault(request):
         if request.path == "/sparql" and request.body.startswith(b"update="):
             headers = {"Content-Type": "application/x-www-form-urlencoded"}
-            return httpx.post(f"{server.root}/update", content=request.body, headers=headers)
+            return httpx2.post(f"{server.root}/update", content=request.body, headers=headers)
         return without_updates(request)
 
     proxy.fault = fault

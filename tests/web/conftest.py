@@ -2,7 +2,7 @@ import shutil
 from contextlib import ExitStack, contextmanager
 from html import escape
 
-import httpx
+import httpx2
 import pytest
 
 import lexicon
@@ -28,7 +28,7 @@ def shown(sample, tmp_path_factory):
 def client_of(served, **options):
     with (
         lexicon.serving(served, **options) as url,
-        httpx.Client(base_url=url, trust_env=False, timeout=60) as client,
+        httpx2.Client(base_url=url, trust_env=False, timeout=60) as client,
     ):
         client.url = url
         yield client

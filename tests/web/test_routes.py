@@ -7,7 +7,7 @@ import subprocess
 import sys
 from urllib.parse import quote
 
-import httpx
+import httpx2
 import polars as pl
 import pytest
 import rdflib
@@ -158,7 +158,7 @@ def test_the_command_prints_its_address_and_ends_quietly_at_ctrl_c(shown):
         try:
             url = server.stdout.readline().strip()
             assert url.startswith("http://127.0.0.1:")
-            assert httpx.get(f"{url}/sparql?query=ASK{{}}", trust_env=False, timeout=60).json()["boolean"]
+            assert httpx2.get(f"{url}/sparql?query=ASK{{}}", trust_env=False, timeout=60).json()["boolean"]
             server.send_signal(signal.SIGINT)
             assert "Traceback" not in server.communicate(timeout=60)[1] and server.returncode == 0
         finally:

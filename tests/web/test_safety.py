@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -96,7 +96,7 @@ def test_a_query_ends_when_its_client_goes(shown, start):
     before, client = workers(), start(shown, limits=lexicon.Limits(seconds=600))
     client.get("/sparql", params=ANY)
     (worker,) = workers() - before
-    with pytest.raises(httpx.ReadTimeout):
+    with pytest.raises(httpx2.ReadTimeout):
         client.get("/sparql", params=ENDLESS, timeout=0.2)
     for _ in range(400):
         if worker not in workers():
