@@ -4,6 +4,7 @@ Each module here imports the API inside its commands, so that `--help` loads non
 have the names of its Python twin's arguments, so a long list of them is passed on as `context.params`.
 """
 
+import gc
 import os
 import sys
 import warnings
@@ -59,6 +60,8 @@ def main() -> None:
     """Run the command, and turn each error that a user can cure into one line."""
     # Idle BLAS threads would spin, and on a busy machine take the time of those that work.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # Importing the libraries makes many objects and no garbage, and they are not worth scanning often.
+    gc.set_threshold(100_000)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     warnings.showwarning = lambda message, *where: note(f"lexicon: warning: {message}")
     try:

@@ -1,5 +1,7 @@
 """The network over two nouns and their link, for relations, prepositions, paraphrases and frames."""
 
+from __future__ import annotations  # `np.random` takes time to import, and only training needs it
+
 from typing import NamedTuple
 
 import numpy as np

@@ -10,7 +10,6 @@ from pathlib import Path
 import polars as pl
 
 from lexicon.errors import InputError
-from lexicon.text.sheet_sizes import check_sheets
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _NARROWEST, _WIDEST = 8, 60
@@ -19,6 +18,8 @@ _NARROWEST, _WIDEST = 8, 60
 def read_sheets(workbook: bytes, file: str) -> Iterator[list[tuple[int, list[str]]]]:
     """For each visible sheet, the rows that hold something, as text, with their numbers."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    from lexicon.text.sheet_sizes import check_sheets
 
     check_sheets(workbook, file)
     try:
