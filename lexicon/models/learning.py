@@ -20,9 +20,18 @@ defvjp(
     lambda result, left, right: lambda gradient: gradient @ right.T,
     lambda result, left, right: lambda gradient: left.T @ gradient,
 )
+_slice = primitive(lambda table, rows: table[rows])
+defvjp(_slice, lambda result, table, rows: partial(_placed, table.shape, rows))
 # A variable hands its gradient to `keep`. autograd would copy that of a dict's entry twice.
 _variable = primitive(lambda origin, array, keep: array)
 defvjp(_variable, lambda result, origin, array, keep: lambda gradient: keep(gradient) or 0.0)
+
+
+def _placed(shape: tuple[int, ...], rows: slice, values: Matrix) -> Matrix:
+    """Zeros of this shape, with the values in these rows."""
+    table = np.zeros(shape, values.dtype)
+    table[rows] = values
+    return table
 
 
 def gradients(
@@ -67,8 +76,9 @@ class Differentiable(Network):
         return differentiable.concatenate(parts, axis)
 
     def take(self, table: Tensor, rows: Indices) -> Tensor:
-        if np.array_equal(rows, np.arange(len(table))):
-            return table
+        # A batch's rows are consecutive, and a slice is much faster than a sparse product.
+        if rows.ndim == 1 and len(rows) and rows[0] >= 0 and (rows[1:] - rows[:-1] == 1).all():
+            return table if len(rows) == len(table) else _slice(table, slice(rows[0], rows[-1] + 1))
         return self.bag(table, rows.reshape(-1, 1)).reshape(len(rows), -1)
 
     def bag(self, table: Tensor, rows: Indices, weights: Matrix | None = None, bias: Tensor = 0) -> Tensor:
@@ -109,7 +119,8 @@ class AdamW:
             gradient += 1e-7
             np.divide(mean, gradient, out=gradient)
             gradient *= self._rates[name] * schedule * correction
-            self._weights[name] *= 1 - self._decay * schedule
+            if self._decay:
+                self._weights[name] *= 1 - self._decay * schedule
             self._weights[name] -= gradient
             if self._steps % 100 == 0:
                 # The moments of an idle weight shrink to denormal numbers, which are many times slower.
