@@ -80,12 +80,8 @@ class Catalogue:
         With `rejected`, they are followed by the entry's senses as they were before any correction.
         """
         entries = pl.concat([self._entries, self._built]) if rejected else self._entries
-        typed = " ".join(phrase.lower().split())
         # The keys are found first, so that a scan reads the other columns only where the entry is.
-        is_named = _KEY.is_in([phrase, typed]) | (pl.col("_phrase") == typed)
-        if not (keys := entries.filter(is_named).select("key").collect()["key"].to_list()):
-            key = nominal["key"] if (nominal := _nominal(phrase, self.lang)) else typed
-            keys = [self._revision.moved.get(key, key)]
+        keys = self._keys_of(phrase, entries)
         return _collected(entries.filter(_KEY.is_in(keys))).sort("key", "sense", maintain_order=True)
 
     def canonical_form(self, phrase: str) -> str:
@@ -117,7 +113,7 @@ class Catalogue:
         """The senses whose words begin with the text's, blind to accents and case, and all of `look_up`'s."""
         if not (start := _fold(text)):
             return self._listed(pl.lit(False), limit=limit, offset=offset)
-        named = self.senses_of(text)["key"].to_list()
+        named = self._keys_of(text, self._entries)
         phrase, is_named = pl.col("_folded"), _KEY.is_in(named)
         begins = (pl.col("_words").str.contains(f" {word}", literal=True) for word in set(start.split()))
         whole_words = (" " + phrase + " ").str.contains(f" {start} ", literal=True)
@@ -177,6 +173,14 @@ class Catalogue:
         counts = counts.with_columns(folded=folded(pl.col("lemma")))
         return counts.sort("len", "lemma", descending=[True, False]).collect()
 
+    def _keys_of(self, phrase: str, entries: pl.LazyFrame) -> list[str]:
+        """The keys of the entries with this key or canonical form, or of the one that the phrase reads as."""
+        typed = " ".join(phrase.lower().split())
+        if keys := _keys(entries, _KEY.is_in([phrase, typed]) | (pl.col("_phrase") == typed)):
+            return keys
+        key = nominal["key"] if (nominal := _nominal(phrase, self.lang)) else typed
+        return _keys(entries, _KEY.eq(self._revision.moved.get(key, key)))
+
     def _with_nouns_of(self, text: str) -> pl.Expr:
         if nominal := _nominal(text, self.lang):
             return (pl.col("n1") == nominal["n1"]) & (pl.col("n2") == nominal["n2"])
@@ -191,11 +195,16 @@ class Catalogue:
     ) -> Listing:
         if offset < 0 or (limit or 0) < 0:
             raise InputError("a limit or an offset cannot be negative")
-        found = self._entries.filter(condition)
-        descending = [True] * len(order) + [False, False]
-        ordered = found.sort(*order, "key", "sense", descending=descending, nulls_last=True)
-        rows = _collected(ordered.slice(offset, limit))
-        return Listing(rows, len(rows) if limit is None and not offset else _count(found))
+        by, descending = (*order, _KEY, pl.col("sense")), [True] * len(order) + [False, False]
+        entries, total = self._entries, None
+        if limit is not None or offset:
+            # One pass counts the senses and chooses the page, so that only its rows are copied whole.
+            entries, place = entries.with_row_index("_place"), pl.col("_place")
+            page = place.sort_by(by, descending=descending, nulls_last=True).slice(offset, limit)
+            places, total = entries.filter(condition).select(page.implode(), pl.len()).collect().row(0)
+            condition = place.is_in(places)
+        rows = _collected(entries.filter(condition).sort(by, descending=descending, nulls_last=True))
+        return Listing(rows, len(rows) if total is None else total)
 
 
 def selected(snapshot: Snapshot, min_confidence: float, min_frequency: int, reviewed: bool) -> pl.Expr:
@@ -260,6 +269,10 @@ def _collected(entries: pl.LazyFrame) -> pl.DataFrame:
     return entries.select(_WITHOUT_SEARCH_COLUMNS).collect()
 
 
+def _keys(entries: pl.LazyFrame, condition: pl.Expr) -> list[str]:
+    return entries.filter(condition).select("key").collect()["key"].to_list()
+
+
 def _count(entries: pl.LazyFrame) -> int:
     return entries.select(pl.len()).collect().item()
 
@@ -271,6 +284,6 @@ _lemma = lru_cache(maxsize=256)(lemma_of)
 @lru_cache(maxsize=256)
 def _nominal(phrase: str, lang: str) -> dict[str, str] | None:
     try:
-        return None if phrase.isalpha() else nominal_of(phrase, lang)
+        return None if phrase.strip().isalpha() else nominal_of(phrase, lang)
     except InputError:
         return None
