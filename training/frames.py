@@ -31,6 +31,9 @@ LANGUAGES = [ENGLISH, language("it")]
 FRAME_PRECISION, ROLE_PRECISION = 0.82, 0.77
 _LEAST_CHANCE, _ENGLISH_NOUNS, _TUNINGS = 0.2, 25_000, 3
 _PRETRAINING_STEPS, _TUNING_STEPS = 1700, 220
+# The share of FrameNet's compounds that are shown with no cue. Otherwise the network ties what they teach to
+# their cues, and loses it where the same nouns are joined in another way, as in a paraphrase.
+_CUELESS_SHARE = 0.3
 _NOTE = """\
 # The frames that each noun may evoke, the chance of each, and the synset that leads to it.
 # Written by training/frames.py. Rows may be added and changed: a noun's chances add up to 1 at most.
@@ -60,10 +63,13 @@ class Pretrained:
 
         The mean of several tunings' weights is as good as their ensemble, and costs no more to run than one.
         """
-        nominals = self._known.encode(_as_examples(rows.drop_nulls("frame")))
-        batches = frames_network.batches(
-            self._random, (*self._examples, 128), (nominals, np.ones(len(nominals)), 256)
+        rows = _as_examples(rows.drop_nulls("frame"))
+        cueless = rows.filter("annotated").drop(self._known.cue_columns)
+        nominals = np.concatenate([self._known.encode(rows), self._known.encode(cueless)])
+        weights = np.append(
+            1 - _CUELESS_SHARE * rows["annotated"].to_numpy(), [_CUELESS_SHARE] * len(cueless)
         )
+        batches = frames_network.batches(self._random, (*self._examples, 128), (nominals, weights, 256))
         tunings = [self._fitted(self._parameters, batches, _TUNING_STEPS, 1.0) for _ in range(_TUNINGS)]
         mean = {name: sum(tuning[name] for tuning in tunings) / _TUNINGS for name in self._parameters}
         return {lang: frames_network.exported(mean, self._known, lang) for lang in LANGUAGES}
