@@ -24,14 +24,21 @@ def make(job: Job) -> None:
     lang, head_first = job.lang, main_pattern(job.lang).head_first
     features, labels, phrases = [], [], []
     for _, passages, rows in labelled_texts(job, f"{lang.code}-spans"):
-        found = find_occurrences(tag_passages(passages, lang), passages, lang, patterns="all", adjectives=True)
+        found = find_occurrences(
+            tag_passages(passages, lang), passages, lang, patterns="all", adjectives=True
+        )
         found = found.with_columns(entry_key())
         counts, _ = count_pairs([judged(found, NeighbourCounts([found]), lang)])
-        rows = rows.drop_nulls("bracketing").join(found.filter(pl.col("members").list.len() == 3), on=PLACE, maintain_order="left")
+        rows = rows.drop_nulls("bracketing").join(
+            found.filter(pl.col("members").list.len() == 3), on=PLACE, maintain_order="left"
+        )
         spans = Spans.of(rows, head_first)
         a, b, c = (spans.members[spans.first + step] for step in range(3)[:: -1 if head_first else 1])
         is_open = (a["kind"] != NOUN) & (b["kind"] == NOUN) & (c["kind"] == NOUN)
-        is_open &= pl.Series(spans.count(spans.members["leans"] | (spans.members["link"].is_not_null() & (not head_first))) == 0)
+        is_open &= pl.Series(
+            spans.count(spans.members["leans"] | (spans.members["link"].is_not_null() & (not head_first)))
+            == 0
+        )
         words = {"a": a.filter(is_open), "b": b.filter(is_open), "c": c.filter(is_open)}
         for known in (None, counts):
             features.append(gather_evidence(words, lang, known))

@@ -20,6 +20,7 @@ from lexicon.text.readers import read_passages
 from training.corpora import english_texts
 from training.job import Job
 from training.recipes import Source
+
 PLACE = ["passage", "start", "end"]
 # Of a longer text, only the passages with a label and about this many others are read.
 _PASSAGES = 12_000
@@ -29,15 +30,24 @@ def field_passages(job: Job, name: str, lang: Language) -> list[Passage]:
     """The paragraphs of one of the recipe's sources, each on one line."""
     source = job.source(name)
     if source.table:
-        found = [Passage(name, "", None, number, text) for number, text in enumerate(job.project.table(source)["text"], 1)]
+        found = [
+            Passage(name, "", None, number, text)
+            for number, text in enumerate(job.project.table(source)["text"], 1)
+        ]
     elif source.corpus:
         found = [Passage(name, "", None, number, text) for number, text in enumerate(job.lines(name), 1)]
     elif source.release:
-        found = [Passage(name, "", None, number, text) for number, text in enumerate(english_texts(job, name), 1)]
+        found = [
+            Passage(name, "", None, number, text) for number, text in enumerate(english_texts(job, name), 1)
+        ]
     else:
         files = _debian_files(source) if source.debian else job.files(name)
         found = list(read_passages(files, lang=lang.code))
-    return [passage._replace(text=text, words=None) for passage in found if (text := " ".join(passage.text.split()))]
+    return [
+        passage._replace(text=text, words=None)
+        for passage in found
+        if (text := " ".join(passage.text.split()))
+    ]
 
 
 def _debian_files(source: Source) -> list[Path]:
@@ -54,7 +64,9 @@ def _debian_files(source: Source) -> list[Path]:
         shutil.rmtree(draft / "all")
         next(draft.glob("*.deb")).unlink()
 
-    return sorted(cached(f"debian-{source.name}-{package.partition('=')[2].replace(':', '-')}", unpack).glob("text-*"))
+    return sorted(
+        cached(f"debian-{source.name}-{package.partition('=')[2].replace(':', '-')}", unpack).glob("text-*")
+    )
 
 
 def labelled_texts(job: Job, name: str) -> Iterator[tuple[str, list[Passage], pl.DataFrame]]:
@@ -68,7 +80,8 @@ def labelled_texts(job: Job, name: str) -> Iterator[tuple[str, list[Passage], pl
             rows = rows.hstack(_places(rows, passages))
             read = np.union1d(rows["passage"], np.arange(0, len(passages), len(passages) // _PASSAGES + 1))
             rows = rows.with_columns(
-                passage=np.searchsorted(read, rows["passage"]), end=pl.col("start") + pl.col("phrase").str.len_chars()
+                passage=np.searchsorted(read, rows["passage"]),
+                end=pl.col("start") + pl.col("phrase").str.len_chars(),
             )
             yield source, [passages[number] for number in read], rows.cast(dict.fromkeys(PLACE, pl.Int32))
 

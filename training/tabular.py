@@ -29,16 +29,35 @@ class Examples:
     linear: Matrix
 
     @classmethod
-    def of(cls, parts: Sequence[Features], labels: pl.Series, classes: Sequence[str], linear: Matrix | None = None) -> "Examples":
+    def of(
+        cls,
+        parts: Sequence[Features],
+        labels: pl.Series,
+        classes: Sequence[str],
+        linear: Matrix | None = None,
+    ) -> "Examples":
         """From the features of several texts, and the labels of all their rows. `not-X` allows every class but X."""
         starts = np.cumsum([0, *(len(part.vectors) for part in parts)])
-        words = np.concatenate([np.where(part.words < 0, -1, part.words + start) for part, start in zip(parts, starts[:-1], strict=True)])
+        words = np.concatenate(
+            [
+                np.where(part.words < 0, -1, part.words + start)
+                for part, start in zip(parts, starts[:-1], strict=True)
+            ]
+        )
         used, places = np.unique(words, return_inverse=True)
         table = pl.concat((part.table for part in parts), how="vertical_relaxed")
-        features = Features(table, np.where(words < 0, -1, places.reshape(words.shape)), np.concatenate([part.vectors for part in parts])[used])
+        features = Features(
+            table,
+            np.where(words < 0, -1, places.reshape(words.shape)),
+            np.concatenate([part.vectors for part in parts])[used],
+        )
         denied = labels.replace(list(classes), [None] * len(classes)).str.strip_prefix("not-")
-        allowed = np.column_stack([((labels == name) | (denied != name)).fill_null(False) for name in classes])
-        return cls(features, allowed, classes, np.zeros((len(table), 0), np.float32) if linear is None else linear)
+        allowed = np.column_stack(
+            [((labels == name) | (denied != name)).fill_null(False) for name in classes]
+        )
+        return cls(
+            features, allowed, classes, np.zeros((len(table), 0), np.float32) if linear is None else linear
+        )
 
     def __getitem__(self, rows: Indices) -> "Examples":
         return Examples(rows_of(self.features, rows), self.labels[rows], self.classes, self.linear[rows])
@@ -72,17 +91,31 @@ class Learner:
         settings = {
             "classes": list(examples.classes),
             "values": {column.name: _common(column, self.least) for column in texts},
-            "numbers": {column.name: [round(column.mean() or 0, 4), round(max(column.std() or 0, 0.1), 4)] for column in numbers},
+            "numbers": {
+                column.name: [round(column.mean() or 0, 4), round(max(column.std() or 0, 0.1), 4)]
+                for column in numbers
+            },
         }
         vectors = examples.features.vectors
-        axes = principal_axes(vectors, self.axes) * 0.5 if self.axes else np.zeros((vectors.shape[1], 1), np.float32)
+        axes = (
+            principal_axes(vectors, self.axes) * 0.5
+            if self.axes
+            else np.zeros((vectors.shape[1], 1), np.float32)
+        )
         inputs = TabularModel(Weights({"axes": axes}, settings)).inputs(examples.features)
         size = sum(map(len, settings["values"].values()))
         found = [self._member(inputs, examples, size, seed) for seed in range(self.members)]
-        weights = {name: np.concatenate([each[name] for each in found], axis=-1) for name in ("input", "input_bias", "values")}
-        weights |= {name: np.mean([each[name] for each in found], axis=0) for name in ("output_bias", "linear")}
+        weights = {
+            name: np.concatenate([each[name] for each in found], axis=-1)
+            for name in ("input", "input_bias", "values")
+        }
+        weights |= {
+            name: np.mean([each[name] for each in found], axis=0) for name in ("output_bias", "linear")
+        }
         outputs = [each["output"] / self.members for each in found]
-        weights["output"] = np.concatenate([*(each[:_HIDDEN] for each in outputs), sum(each[_HIDDEN:] for each in outputs)])
+        weights["output"] = np.concatenate(
+            [*(each[:_HIDDEN] for each in outputs), sum(each[_HIDDEN:] for each in outputs)]
+        )
         return TabularModel(Weights(weights | {"axes": axes}, settings))
 
     def held_out(self, examples: Examples, groups: Indices | None = None) -> Matrix:
@@ -97,8 +130,13 @@ class Learner:
     def _member(self, inputs: Inputs, examples: Examples, values: int, seed: int) -> dict[str, Matrix]:
         torch.manual_seed(seed)
         numbers, classes = inputs.numbers.shape[1], len(examples.classes)
-        parameters = layer("input", numbers + inputs.vectors.shape[1], _HIDDEN) | layer("output", _HIDDEN + numbers, classes)
-        parameters |= {"values": 0.01 * torch.randn(max(values, 1), _HIDDEN), "linear": torch.zeros(examples.linear.shape[1], classes)}
+        parameters = layer("input", numbers + inputs.vectors.shape[1], _HIDDEN) | layer(
+            "output", _HIDDEN + numbers, classes
+        )
+        parameters |= {
+            "values": 0.01 * torch.randn(max(values, 1), _HIDDEN),
+            "linear": torch.zeros(examples.linear.shape[1], classes),
+        }
         net: Network = Trainable(parameters)
 
         def loss(rows: Indices) -> torch.Tensor:
@@ -108,7 +146,15 @@ class Learner:
             return (scores.logsumexp(1) - allowed.logsumexp(1)).mean()
 
         steps = self.job.steps(max(self.epochs * len(examples.labels) // _BATCH, 50))
-        fit(parameters, loss, _batches(len(examples.labels), seed), steps=steps, rate=8e-3, decay=self.decay, quiet=True)
+        fit(
+            parameters,
+            loss,
+            _batches(len(examples.labels), seed),
+            steps=steps,
+            rate=8e-3,
+            decay=self.decay,
+            quiet=True,
+        )
         return arrays(parameters)
 
 

@@ -49,7 +49,11 @@ def entries_of(passages: list[Passage], lang: Language) -> Text:
         counts = word_counts(shard.scan("tokens") for shard in shards)
     found = with_one_reading(found.filter(pl.col("excluded").is_null()))
     usage = entry_usage(found)
-    phrases = found.select("key", _plain(pl.col("phrase"))).unique().join(usage.select("key").with_row_index("row"), on="key")
+    phrases = (
+        found.select("key", _plain(pl.col("phrase")))
+        .unique()
+        .join(usage.select("key").with_row_index("row"), on="key")
+    )
     return gather_evidence(usage, counts, lang), phrases.sort("row", "phrase")
 
 
@@ -60,16 +64,25 @@ def labelled_entries(job: Job) -> Iterator[Text]:
         for (field,), labels in table.group_by("source", maintain_order=True):
             if job.trial and not job.source(field).table:
                 continue
-            passages, labels = field_passages(job, field, lang), labels.select(_plain(pl.col("phrase")), "term")
+            passages, labels = (
+                field_passages(job, field, lang),
+                labels.select(_plain(pl.col("phrase")), "term"),
+            )
             size = len(passages) // _PIECES + 1
-            pieces = [] if job.source(field).table else [passages[at : at + size] for at in range(0, len(passages), size)]
+            pieces = (
+                []
+                if job.source(field).table
+                else [passages[at : at + size] for at in range(0, len(passages), size)]
+            )
             for piece, text in enumerate([passages, *(pieces if field == MARKED_BY_PEOPLE else pieces[1:2])]):
                 features, phrases = entries_of(text, lang)
                 judged = {False: phrases.join(labels, on="phrase")}
                 if field == MARKED_BY_PEOPLE:
                     terms = pl.Series(read_bytes(job.files("waste-terms")[0]).decode().splitlines())
                     is_term = pl.col("phrase").is_in(pl.select(_plain(pl.lit(terms))).to_series().implode())
-                    judged[True] = phrases.with_columns(term=pl.when(is_term).then(pl.lit("yes")).otherwise(pl.lit("no")))
+                    judged[True] = phrases.with_columns(
+                        term=pl.when(is_term).then(pl.lit("yes")).otherwise(pl.lit("no"))
+                    )
                 for by_people, rows in judged.items():
                     rows = rows.group_by("row").agg(pl.max("term")).sort("row")
                     rows = rows.with_columns(field=pl.lit(field), piece=piece, by_people=by_people)
@@ -78,12 +91,18 @@ def labelled_entries(job: Job) -> Iterator[Text]:
 
 def as_examples(features: list[Features], rows: pl.DataFrame) -> Examples:
     """Beside the features, an intercept for each field that a model labelled."""
-    intercepts = rows.select(pl.when(~pl.col("by_people")).then("field")).to_dummies(drop_nulls=True).to_numpy()
+    intercepts = (
+        rows.select(pl.when(~pl.col("by_people")).then("field")).to_dummies(drop_nulls=True).to_numpy()
+    )
     shared = (~rows["by_people"]).to_numpy()[:, None]
-    examples = Examples.of(features, rows["term"], ("no", "yes"), np.hstack([3 * shared, intercepts]).astype(np.float32))
+    examples = Examples.of(
+        features, rows["term"], ("no", "yes"), np.hstack([3 * shared, intercepts]).astype(np.float32)
+    )
     table = examples.features.table.with_columns(rows["field"])
     general = (pl.when(pl.n_unique("field").over(name) >= _LEAST_FIELDS).then(name) for name in _WORDS)
-    return replace(examples, features=examples.features._replace(table=table.with_columns(general).drop("field")))
+    return replace(
+        examples, features=examples.features._replace(table=table.with_columns(general).drop("field"))
+    )
 
 
 def make(job: Job) -> None:

@@ -21,7 +21,9 @@ from training.tabular import Examples, Learner, rows_of
 def labelled_candidates(job: Job) -> Iterator[tuple[pl.DataFrame, Features, Matrix]]:
     """For each text: the labelled rows that are still candidates, their features, and what the corpus says of them."""
     for _, passages, labels in labelled_texts(job, f"{job.lang.code}-spans"):
-        words, matches = pattern_matches(tag_passages(passages, job.lang), passages, job.lang, adjectives=True)
+        words, matches = pattern_matches(
+            tag_passages(passages, job.lang), passages, job.lang, adjectives=True
+        )
         candidates = NestedCandidates(matches, words, passages, job.lang, adjectives=True)
         rows = with_neighbours(candidates).with_columns(entry_key(), scores=0)
         found = rows.with_row_index("row").join(labels, on=PLACE, maintain_order="left")
@@ -32,10 +34,15 @@ def labelled_candidates(job: Job) -> Iterator[tuple[pl.DataFrame, Features, Matr
 def make(job: Job) -> None:
     tables, features, corpus = zip(*labelled_candidates(job), strict=True)
     rows = pl.concat(tables, how="vertical_relaxed")
-    examples, learner = Examples.of(features, rows["verdict"], JUDGEMENTS, np.concatenate(corpus)), Learner(job)
+    examples, learner = (
+        Examples.of(features, rows["verdict"], JUDGEMENTS, np.concatenate(corpus)),
+        Learner(job),
+    )
     if job.hold_out and not job.trial:
         whole = learner.held_out(examples)[:, 0]
         right = pl.Series((whole >= 0.5) == examples.labels[:, 0])
-        print(rows.with_columns(right=right).group_by("source").agg(pl.len(), pl.mean("right")).sort("source"))
+        print(
+            rows.with_columns(right=right).group_by("source").agg(pl.len(), pl.mean("right")).sort("source")
+        )
     job.save(learner.fit(examples).weights)
     print(f"learned from {len(rows):,} candidates")

@@ -88,5 +88,8 @@ def _described(
         "relation",
         bracketing=pl.when(long & left).then(pl.lit("left")).when(long).then(pl.lit("right")),
         confidence="split_confidence",
-        tree=pl.Series([str(tree_of(row, row["form"], by_key)) for row in tops.drop("members").rows(named=True)], dtype=pl.String),
+        tree=pl.Series(
+            [str(tree_of(row, row["form"], by_key)) for row in tops.drop("members").rows(named=True)],
+            dtype=pl.String,
+        ),
     )

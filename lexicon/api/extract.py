@@ -76,7 +76,9 @@ def extract_batches(
     Raises:
         InputError: A file cannot be read, or most of the text is in another language.
     """
-    settings = Settings.chosen(None, lang=language(lang).code, patterns=patterns, adjectives=adjectives, tagger=tagger)
+    settings = Settings.chosen(
+        None, lang=language(lang).code, patterns=patterns, adjectives=adjectives, tagger=tagger
+    )
     with TemporaryDirectory() as scratch:
         texts = read_texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)
         shards = make_shards(texts, Path(scratch), settings, Workers(jobs))
@@ -84,4 +86,6 @@ def extract_batches(
         if not shards:
             yield pl.DataFrame(schema=dict.fromkeys(EXTRACTED, pl.String))
         for found in bracketed_occurrences(shards, language(lang), parts=patterns != PAPER):
-            yield with_nouns_only(found.filter(keep_excluded | pl.col("excluded").is_null())).select(EXTRACTED)
+            yield with_nouns_only(found.filter(keep_excluded | pl.col("excluded").is_null())).select(
+                EXTRACTED
+            )

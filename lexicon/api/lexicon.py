@@ -76,7 +76,7 @@ class Lexicon:
             reviewed: Keep only the senses that you have confirmed, added or corrected.
 
         Returns:
-            A row for each sense of each entry, by logDice. Entries that occur once come last.
+            A row for each sense of each entry, by termhood. Those with none go by logDice.
 
         Raises:
             InputError: `min_confidence` is not between 0 and 1.
@@ -85,6 +85,19 @@ class Lexicon:
 
         catalogue = self.catalogue(in_memory=False)
         return catalogue.rows(selected(catalogue.snapshot, min_confidence, min_frequency, reviewed))
+
+    def terms(self, *, top: int | None = None) -> pl.DataFrame:
+        """Call `lexicon.terms` on this lexicon.
+
+        Args:
+            top: The most terms to list. None gives all.
+
+        Returns:
+            A row for each term, best first.
+        """
+        from lexicon.views.terms import term_table
+
+        return term_table(self.catalogue(in_memory=False), top)
 
     def lookup(self, text: str) -> pl.DataFrame:
         """Find an entry, or the entries of a noun, as `lexicon show` does.
@@ -250,7 +263,7 @@ class Lexicon:
         return self.catalogue().counts(*columns)
 
     def review_queue(self, *, limit: int | None = 20, **facets: str) -> pl.DataFrame:
-        """List the senses to review: those with the lowest confidence and the highest frequency first.
+        """List the senses to review: the likeliest terms first, and of those the least sure.
 
         Args:
             limit: The most rows. None gives all.

@@ -32,7 +32,9 @@ def attachment_odds(
     odds = np.ones(len(a))
     rows = np.flatnonzero(((b["kind"] == NOUN) & (c["kind"] == NOUN)).to_numpy())
     if lang.has_model(MODEL) and len(rows):
-        scores = _model(lang).scores(gather_evidence({"a": a[rows], "b": b[rows], "c": c[rows]}, lang, counts))
+        scores = _model(lang).scores(
+            gather_evidence({"a": a[rows], "b": b[rows], "c": c[rows]}, lang, counts)
+        )
         odds[rows] = scores[:, 1] - scores[:, 0]
     odds[(a["kind"] == CODE).to_numpy() & main_pattern(lang).head_first] = _CERTAIN
     odds[(b["kind"] != NOUN).to_numpy()] = -_CERTAIN
@@ -48,7 +50,9 @@ def _model(lang: Language) -> TabularModel:
     return TabularModel(lang.weights(MODEL))
 
 
-def gather_evidence(words: Mapping[str, pl.DataFrame], lang: Language, counts: pl.DataFrame | None) -> Features:
+def gather_evidence(
+    words: Mapping[str, pl.DataFrame], lang: Language, counts: pl.DataFrame | None
+) -> Features:
     """The features of triples, whose members a, b and c are the rows of three tables."""
     described = {name: described_members(members, lang) for name, members in words.items()}
     lemmas, places = factorize(pl.concat(members.select("lemma") for members in words.values()))
@@ -68,7 +72,9 @@ def gather_evidence(words: Mapping[str, pl.DataFrame], lang: Language, counts: p
     return Features(table, np.column_stack(list(rows.values())), embedded)
 
 
-def _of_pairs(first: pl.DataFrame, second: pl.DataFrame, lang: Language, counts: pl.DataFrame | None) -> pl.DataFrame:
+def _of_pairs(
+    first: pl.DataFrame, second: pl.DataFrame, lang: Language, counts: pl.DataFrame | None
+) -> pl.DataFrame:
     """What the wordnet and the corpus say of each two members, which are in text order."""
     pairs = pl.DataFrame({"n1": first["noun"], "prep": second["prep"], "n2": second["noun"]})
     known = COUNTS.to_frame() if counts is None else counts

@@ -16,9 +16,12 @@ def chains_of(spans: Spans) -> tuple[Spans, Rows]:
     after_leaning = pl.col("leans").shift(fill_value=False) & spans.head_first
     links = pl.col("link", "prep", "determiner")
     members = spans.members.with_columns(
-        pl.when(after_leaning).then(links.shift()).otherwise(links), row=pl.int_range(pl.len()) - after_leaning
+        pl.when(after_leaning).then(links.shift()).otherwise(links),
+        row=pl.int_range(pl.len()) - after_leaning,
     )
-    piece = pl.concat_str("link", "word", separator=" ", ignore_nulls=True).str.replace("' ", "'", literal=True)
+    piece = pl.concat_str("link", "word", separator=" ", ignore_nulls=True).str.replace(
+        "' ", "'", literal=True
+    )
     chains = members.filter(~pl.col("leans")).with_columns(piece=piece)
     before = np.append(0, (~members["leans"].to_numpy()).cumsum())
     first = before[spans.first]

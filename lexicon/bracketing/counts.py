@@ -15,7 +15,9 @@ PAIR = ["n1", "prep", "n2"]
 # `alone` counts the pair's occurrences as a whole nominal, where its bracketing is not in doubt, `inside` those
 # that were judged whole though they touch another member, and `within` the different longer compounds that have its
 # nouns side by side.
-COUNTS = pl.Schema({**dict.fromkeys(PAIR, pl.String), **dict.fromkeys(["alone", "inside", "within"], pl.Int64)})
+COUNTS = pl.Schema(
+    {**dict.fromkeys(PAIR, pl.String), **dict.fromkeys(["alone", "inside", "within"], pl.Int64)}
+)
 LONG = pl.Schema({"key": pl.String, "form": pl.String, "members": MEMBERS})
 
 
@@ -31,12 +33,19 @@ def count_pairs(occurrences: Iterable[pl.DataFrame]) -> tuple[pl.DataFrame, pl.D
         new = found.filter(short).select(*PAIR, alone=one * ~touches, inside=one * touches)
         pairs = pl.concat([pairs, new]).group_by(PAIR).sum()
         long = pl.concat([long, found.filter(~short).select(*LONG, times=one)])
-        long = long.with_columns(pl.sum("times").over("key", "form")).filter(pl.struct("key", "form").is_first_distinct())
+        long = long.with_columns(pl.sum("times").over("key", "form")).filter(
+            pl.struct("key", "form").is_first_distinct()
+        )
     long = long.sort("key", "times", "form", descending=[False, True, False])
     long = long.filter(pl.col("key").is_first_distinct()).drop("times")
     members = long.select("key", "members").explode("members", empty_as_null=False).unnest("members")
     beside = members.select("prep", n1=pl.col("noun").shift().over("key"), n2="noun")
-    within = beside.filter(pl.col("prep").is_null()).drop_nulls("n1").group_by(PAIR).agg(within=pl.len().cast(pl.Int64))
+    within = (
+        beside.filter(pl.col("prep").is_null())
+        .drop_nulls("n1")
+        .group_by(PAIR)
+        .agg(within=pl.len().cast(pl.Int64))
+    )
     counts = pairs.join(within, on=PAIR, how="full", coalesce=True, nulls_equal=True)
     return counts.fill_null(0).sort(PAIR), long
 

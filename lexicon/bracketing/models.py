@@ -86,7 +86,9 @@ class Bracketer:
 
         odds, nouns = np.zeros(len(rows)), (chains["kind"] == NOUN).to_numpy()[rows].all(axis=1)
         if nouns.any():
-            evidence = gather_evidence(chains, named(nouns), self.lang, self.counts, interpret=not self._rival)
+            evidence = gather_evidence(
+                chains, named(nouns), self.lang, self.counts, interpret=not self._rival
+            )
             odds[nouns] = self.odds(evidence)
         if not nouns.all():
             odds[~nouns] = attachment_odds(chains, named(~nouns), self.lang, self.counts)

@@ -31,15 +31,23 @@ def with_heads(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
     if long.is_empty():
         return nominals
     heads = parted(with_splits(long, bracketer), bracketer.lang)[0].select("_row", pl.col(nominals.columns))
-    return pl.concat([nominals.with_row_index("_row").filter(pl.col("members").is_null()), heads]).sort("_row").drop("_row")
+    return (
+        pl.concat([nominals.with_row_index("_row").filter(pl.col("members").is_null()), heads])
+        .sort("_row")
+        .drop("_row")
+    )
 
 
 def as_pairs(nominals: pl.DataFrame) -> pl.DataFrame:
     """The nominals to interpret: a long one has the relation of the heads of its two parts."""
     lemmas, form = pl.col("nouns").cast(pl.String), pl.col("form")
     first = pl.when(lemmas.str.starts_with(pl.col("n1") + " ")).then(form.str.extract(r"^(\S+)"))
-    last = pl.when(lemmas.str.strip_suffix(" pl").str.ends_with(" " + pl.col("n2"))).then(form.str.extract(r"([^ ']+)$"))
-    return nominals.with_columns(form=pl.when(is_long()).then(first.otherwise("n1") + " " + last.otherwise("n2")).otherwise(form))
+    last = pl.when(lemmas.str.strip_suffix(" pl").str.ends_with(" " + pl.col("n2"))).then(
+        form.str.extract(r"([^ ']+)$")
+    )
+    return nominals.with_columns(
+        form=pl.when(is_long()).then(first.otherwise("n1") + " " + last.otherwise("n2")).otherwise(form)
+    )
 
 
 def parted(long: pl.DataFrame, lang: Language) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
@@ -79,7 +87,9 @@ def all_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
     return pl.concat(found)
 
 
-def nested(occurrences: pl.DataFrame, splits: pl.DataFrame, lang: Language, *, parts: bool = True) -> pl.DataFrame:
+def nested(
+    occurrences: pl.DataFrame, splits: pl.DataFrame, lang: Language, *, parts: bool = True
+) -> pl.DataFrame:
     """The occurrences, where the long ones have their heads and `PARTS`.
 
     With `parts`, each part is an occurrence too, in the place of any candidate with the same words. It has
@@ -95,11 +105,15 @@ def nested(occurrences: pl.DataFrame, splits: pl.DataFrame, lang: Language, *, p
         whole, *halves = parted(long.with_columns(pl.col("split").clip(1, size - 1)), lang)
         rows = pl.concat([rows.filter(~is_next), whole.select(rows.columns)], how="vertical_relaxed")
         if parts:
-            inner = pl.concat(_in_context(whole, half) for half in halves).drop_nulls("key").select(rows.columns)
+            inner = (
+                pl.concat(_in_context(whole, half) for half in halves).drop_nulls("key").select(rows.columns)
+            )
             inner = inner.filter(pl.struct(_PLACE).is_first_distinct() | pl.col("start").is_null())
             own = rows.drop_nulls("start").select(*_PLACE, "wholeness").unique(_PLACE, keep="last")
             inner = inner.update(own, on=_PLACE, maintain_order="left")
-            rows = _without_crossing(rows.join(inner, on=_PLACE, how="anti", maintain_order="left"), long, lang)
+            rows = _without_crossing(
+                rows.join(inner, on=_PLACE, how="anti", maintain_order="left"), long, lang
+            )
             rows = pl.concat([rows, inner], how="vertical_relaxed")
     return rows.sort(_PLACE, maintain_order=True)
 
@@ -114,7 +128,9 @@ def _as_nominals(spans: Spans) -> pl.DataFrame:
     is_head[spans.heads[spans.size > 1]] = True
     stands_in = pl.Series(is_head) & (pl.col("kind") == ADJECTIVE)
     as_noun = {"kind": pl.lit(NOUN), "word": pl.col("noun"), "lemma": pl.col("noun")}
-    members = spans.members.with_columns(pl.when(stands_in).then(new).otherwise(name).alias(name) for name, new in as_noun.items())
+    members = spans.members.with_columns(
+        pl.when(stands_in).then(new).otherwise(name).alias(name) for name, new in as_noun.items()
+    )
     spans = Spans(members, spans.first, spans.size, spans.head_first)
     # A single word is described as if it were split before itself, and only its form is of use.
     found = spans.described(np.where(spans.size > 1, spans.size - 1, 0))
@@ -138,7 +154,11 @@ def _in_context(whole: pl.DataFrame, part: pl.DataFrame) -> pl.DataFrame:
         **dict.fromkeys(PARTS, pl.lit(None, pl.String)),
         phrase=pl.when(fits).then(phrase.str.slice(begin, finish - begin)).otherwise(part["form"]),
         left=collapsed(pl.col("left") + " " + pl.when(fits).then(phrase.str.head(begin)).otherwise(before)),
-        right=collapsed(pl.when(fits).then(phrase.str.slice(finish)).otherwise(after).fill_null("") + " " + pl.col("right")),
+        right=collapsed(
+            pl.when(fits).then(phrase.str.slice(finish)).otherwise(after).fill_null("")
+            + " "
+            + pl.col("right")
+        ),
     )
 
 
@@ -146,12 +166,23 @@ def _without_crossing(rows: pl.DataFrame, long: pl.DataFrame, lang: Language) ->
     """Where heads come last, what straddles the two parts of a compound is a fragment: long [term debt]."""
     if main_pattern(lang).head_first:
         return rows
-    members = long.with_row_index("whole").select("whole", "passage", "split", "members", place=pl.int_ranges(_SIZE))
+    members = long.with_row_index("whole").select(
+        "whole", "passage", "split", "members", place=pl.int_ranges(_SIZE)
+    )
     members = members.explode("members", "place", empty_as_null=False).unnest("members")
-    compounds = members.filter(pl.col("link").is_null().all().over("whole")).with_columns(size=pl.len().over("whole"))
+    compounds = members.filter(pl.col("link").is_null().all().over("whole")).with_columns(
+        size=pl.len().over("whole")
+    )
     in_first = pl.col("place") < pl.col("split")
     ends = compounds.filter(~in_first).select("whole", "end", to="place")
-    crossing = compounds.filter(in_first).drop("end").join(ends, on="whole").filter(pl.col("to") - pl.col("place") + 1 < pl.col("size"))
-    crosses = pl.struct(_PLACE).is_in(crossing.drop_nulls("start").select(pl.struct(_PLACE)).to_series().implode())
+    crossing = (
+        compounds.filter(in_first)
+        .drop("end")
+        .join(ends, on="whole")
+        .filter(pl.col("to") - pl.col("place") + 1 < pl.col("size"))
+    )
+    crosses = pl.struct(_PLACE).is_in(
+        crossing.drop_nulls("start").select(pl.struct(_PLACE)).to_series().implode()
+    )
     is_cut = crosses & pl.col("excluded").is_null() & pl.col("part_of").is_null()
     return rows.with_columns(excluded=pl.when(is_cut).then(pl.lit(FRAGMENT)).otherwise("excluded"))

@@ -58,7 +58,10 @@ def sides(nominal: Mapping[str, Any], text: str) -> tuple[str, str, str]:
         [piece for piece in (nominal.get(name) or "").split("-") if piece not in ("", "pl")]
         for name in ("key", "part1", "part2")
     )
-    pattern, link = nominal["pattern"], bool(nominal["prep"]) + (nominal["determiner"] in ("definite", "other"))
+    pattern, link = (
+        nominal["pattern"],
+        bool(nominal["prep"]) + (nominal["determiner"] in ("definite", "other")),
+    )
     if first:
         size = len(first)
     elif second or not pattern.startswith("N+"):
@@ -66,7 +69,11 @@ def sides(nominal: Mapping[str, Any], text: str) -> tuple[str, str, str]:
     else:
         size = 1 + bool(link and pattern.startswith("N+A+"))
     marks = [place for place, piece in enumerate(pieces) if piece in ("def", "det")]
-    fused = [place for place, symbol in zip(marks, re.findall(r"Pdet|P\+D", pattern), strict=False) if symbol == "Pdet"]
+    fused = [
+        place
+        for place, symbol in zip(marks, re.findall(r"Pdet|P\+D", pattern), strict=False)
+        if symbol == "Pdet"
+    ]
     starts = [word.start() for word in re.finditer(r"\S+?'(?=\w)|\S+" if "P" in pattern else r"\S+", text)]
     opening, closing = (
         starts[min(at - sum(place < at for place in fused), len(starts) - 1)] for at in (size, size + link)

@@ -65,7 +65,11 @@ class Build:
     def pairs(self) -> pl.DataFrame:
         """The corpus's counts for bracketing. Where no entry has parts, they are the entries' own."""
         if self.pairs_file.exists():
-            return pl.scan_parquet(self.pairs_file, glob=False, schema=COUNTS, missing_columns="insert").collect().fill_null(0)
+            return (
+                pl.scan_parquet(self.pairs_file, glob=False, schema=COUNTS, missing_columns="insert")
+                .collect()
+                .fill_null(0)
+            )
         counted = self.scan("entries").filter(sense=1).group_by(PAIR)
         return counted.agg(alone=pl.sum("frequency"), inside=0, within=0).collect().cast(COUNTS)
 
@@ -92,7 +96,10 @@ class Build:
 def with_later_columns(entries: pl.LazyFrame) -> pl.LazyFrame:
     """The entries with all of today's columns, in their order. One that they lack is null."""
     own = entries.collect_schema()
-    later = (pl.col(name) if name in own else pl.lit(None, kind).alias(name) for name, kind in _LATER_COLUMNS.items())
+    later = (
+        pl.col(name) if name in own else pl.lit(None, kind).alias(name)
+        for name, kind in _LATER_COLUMNS.items()
+    )
     return entries.select(pl.exclude(*_LATER_COLUMNS), *later)
 
 
@@ -101,7 +108,14 @@ def _interpreter(model: Path | None, nouns: Wordnet) -> Interpreter:
     return Interpreter(nouns.lang, model=model, wordnet=nouns)
 
 
-def merge(occurrences: Iterable[pl.DataFrame], build: Build, words: pl.DataFrame, *, min_frequency: int, workers: Workers) -> int:
+def merge(
+    occurrences: Iterable[pl.DataFrame],
+    build: Build,
+    words: pl.DataFrame,
+    *,
+    min_frequency: int,
+    workers: Workers,
+) -> int:
     """Write the build's occurrences and entries, and count the entries. `words` are the `word_counts`."""
     for table in ("runs", "occurrences", "entries"):
         (build.folder / table).mkdir()
@@ -112,7 +126,9 @@ def merge(occurrences: Iterable[pl.DataFrame], build: Build, words: pl.DataFrame
         return 0
 
     with progress.task("Ranking terms"):
-        usage = pl.concat(entry_usage(with_one_reading(pl.read_parquet(files, glob=False))) for files in parts)
+        usage = pl.concat(
+            entry_usage(with_one_reading(pl.read_parquet(files, glob=False))) for files in parts
+        )
         ranked = termhoods(usage.sort("key"), words, language(build.lang))
     marginals, entries = build.marginals(), 0
     frequent = (_frequent(pl.read_parquet(files, glob=False), min_frequency) for files in parts)
@@ -161,9 +177,13 @@ def _spill(occurrences: Iterable[pl.DataFrame], build: Build) -> pl.DataFrame:
     initials = pl.DataFrame(schema={"initial": pl.String, "rows": pl.Int64})
     for place, run in enumerate(_runs(occurrences)):
         run.write_ipc(build.folder / "runs" / f"{place:05}", compression="lz4")
-        initials = pl.concat([initials, run.select(initial(), rows=pl.lit(1, pl.Int64))]).group_by("initial").sum()
+        initials = (
+            pl.concat([initials, run.select(initial(), rows=pl.lit(1, pl.Int64))]).group_by("initial").sum()
+        )
         for slot, earlier in counts.items():
-            new = run.select(f"n{slot}", pl.col("document").is_not_null().cast(pl.Int64).alias(f"count{slot}"))
+            new = run.select(
+                f"n{slot}", pl.col("document").is_not_null().cast(pl.Int64).alias(f"count{slot}")
+            )
             counts[slot] = [pl.concat([*earlier, new]).group_by(f"n{slot}").sum()]
     for slot, found in counts.items():
         for table in found:
@@ -177,7 +197,11 @@ def _partition(build: Build, counts: pl.DataFrame) -> list[list[Path]]:
     homes = counts.sort("initial").select("initial", part=(pl.col("rows").cum_sum() - 1) // size)
     parts: dict[int, list[Path]] = {}
     for run in build.parts("runs"):
-        rows = pl.read_ipc(run.read_bytes()).with_columns(initial()).join(homes, on="initial", maintain_order="left")
+        rows = (
+            pl.read_ipc(run.read_bytes())
+            .with_columns(initial())
+            .join(homes, on="initial", maintain_order="left")
+        )
         rows = rows.drop("initial").sort("key", maintain_order=True)
         for (part,), found in rows.partition_by("part", as_dict=True, include_key=False).items():
             file = build.folder / "occurrences" / f"{part:05}-{run.name}.parquet"

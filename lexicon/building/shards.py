@@ -157,7 +157,9 @@ def _analyse(settings: Settings, job: tuple[str, Batch]) -> tuple[str, dict[str,
     tokens = tag_passages(passages, lang, tagger=settings.tagger)
     foreign = foreign_sentences(tokens, lang)
     tokens = without_sentences(tokens, foreign["sentence"])
-    occurrences = find_occurrences(tokens, passages, lang, patterns=settings.patterns, adjectives=settings.adjectives)
+    occurrences = find_occurrences(
+        tokens, passages, lang, patterns=settings.patterns, adjectives=settings.adjectives
+    )
     rows = [(p.document, p.subcorpus, p.year, p.line, place, p.text, p.segment) for place, p in batch]
     origins = pl.DataFrame(rows, schema=PASSAGES, orient="row")
     occurrences = occurrences.hstack(origins.select(*ORIGIN)[occurrences["passage"]])
@@ -206,7 +208,9 @@ def bracketed_occurrences(
         files = [Path(scratch, str(number)) for number in range(len(shards))]
         with task("Judging and bracketing nominals"):
             neighbours = NeighbourCounts(_kept_in(settled_occurrences(shards, lang), files))
-            counts, long = count_pairs(_kept_in((judged(found, neighbours, lang) for found in _read(files)), files))
+            counts, long = count_pairs(
+                _kept_in((judged(found, neighbours, lang) for found in _read(files)), files)
+            )
             splits = all_splits(long, Bracketer(lang, counts))
         del neighbours, long
         if counts_file:

@@ -33,7 +33,9 @@ def as_occurrences(nominals: pl.DataFrame) -> pl.DataFrame:
         **dict.fromkeys(["quotation", "excluded"], pl.String),
     }
     empty = (pl.lit(None, kind).alias(name) for name, kind in nothing.items() if name != "members")
-    members = nominals.get_column("members", default=pl.Series("members", [None] * len(nominals), UNSCORED["members"]))
+    members = nominals.get_column(
+        "members", default=pl.Series("members", [None] * len(nominals), UNSCORED["members"])
+    )
     return nominals.select(pl.col(NOMINAL).cast(pl.String), entry_key(), members, *empty)
 
 

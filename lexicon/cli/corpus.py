@@ -9,7 +9,8 @@ from typer import Option
 
 import lexicon
 from lexicon.cli.options import (
-    ADJECTIVES, PATTERNS,
+    ADJECTIVES,
+    PATTERNS,
     TAGGER,
     Column,
     Encoding,

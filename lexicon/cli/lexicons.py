@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_TERMS_ON_SCREEN = ("phrase", "termhood", "frequency", "relation", "forms", "example")
+
 
 @app.command()
 @unwinding_at_kill()
@@ -84,7 +86,19 @@ def build(
     words = f" from {manifest.words:,} words" if manifest.words else ""
     note(f"{manifest.entries:,} entries{words} in {built.path / 'lexicon.ttl'}")
     folder = shlex.quote(str(built.path))
-    note(f"Next: `lexicon serve {folder}` to browse it, or `lexicon query {folder} set-terms`")
+    first = f"`lexicon terms {folder} --top 20`" if manifest.words else f"`lexicon query {folder} set-terms`"
+    note(f"Next: {first}, or `lexicon serve {folder}` to browse it")
+
+
+@app.command()
+def terms(
+    folder: Folder,
+    top: Annotated[int | None, Option(min=1, help="List at most this many.", show_default="all")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the entries that are terms of the corpus's field, best first."""
+    found = lexicon.terms(folder, top=top)
+    print_frames(found.select(_TERMS_ON_SCREEN) if format is Format.table else found, format)
 
 
 @app.command()

@@ -60,5 +60,7 @@ ADJECTIVES = Option(
     help="Nominals with an adjective: insufficienza renale.",
     show_default="yes, but not with the paper's patterns",
 )
-PATTERNS = Option(metavar="all|paper", help="Nominals of every shape, or only the paper's.", show_default="all")
+PATTERNS = Option(
+    metavar="all|paper", help="Nominals of every shape, or only the paper's.", show_default="all"
+)
 TAGGER = Option("--tagger", help="`fast`, or `spacy` for spaCy's own model, which needs the extra `spacy`.")

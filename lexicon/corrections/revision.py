@@ -64,6 +64,12 @@ class Revision:
         rest = json.loads((folder / "revision.json").read_bytes())
         return cls(with_later_columns(pl.scan_parquet(folder / "rows.parquet", glob=False)).collect(), **rest)
 
+    @property
+    def decisions(self) -> dict[str, bool]:
+        """Whether each entry that a correction acted on was kept."""
+        rejected = set(self.replaced) - set(self.rows["key"]) - self.moved.keys()
+        return dict.fromkeys(sorted(rejected), False) | {key: True for key, _ in self.reviewed}
+
     def reasons(self) -> Iterator[tuple[int, str]]:
         """The line of each correction that does not apply, and why it does not."""
         outdated = dict(self.outdated)
@@ -199,12 +205,21 @@ def _gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, 
         if moves
         else added.clear().lazy()
     )
-    found = pl.concat([stored.collect(), added], how="diagonal_relaxed").with_columns(was="key").update(homes, on="was").drop("was")
+    found = (
+        pl.concat([stored.collect(), added], how="diagonal_relaxed")
+        .with_columns(was="key")
+        .update(homes, on="was")
+        .drop("was")
+    )
 
     tables = [named.filter(pl.col("key").is_in(list(groups.by_key.keys() - changed.keys())))]
     if len(found):  # an entry with new lemmas is as much a term as those that it was made from
-        ranked = homes.join(named.select("termhood", was="key"), on="was").group_by("key").agg(pl.max("termhood"))
-        tables.append(build.entries_of(found, build.marginals()).update(ranked, on="key", maintain_order="left"))
+        ranked = (
+            homes.join(named.select("termhood", was="key"), on="was").group_by("key").agg(pl.max("termhood"))
+        )
+        tables.append(
+            build.entries_of(found, build.marginals()).update(ranked, on="key", maintain_order="left")
+        )
     entries: dict[str, list[Sense]] = {}
     for sense in pl.concat(tables).iter_rows(named=True):
         entries.setdefault(sense["key"], []).append(sense)

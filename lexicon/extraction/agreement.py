@@ -24,7 +24,9 @@ def agreement(adjectives: pl.DataFrame, nouns: pl.DataFrame, lang: Language) -> 
     if not rules:
         return pl.Series([None] * len(nouns), dtype=pl.String)
     marks = adjectives.select(
-        pl.coalesce(pl.when(shown.str.contains(rule[0])).then(pl.lit(rule[place])) for rule in rules).alias(name)
+        pl.coalesce(pl.when(shown.str.contains(rule[0])).then(pl.lit(rule[place])) for rule in rules).alias(
+            name
+        )
         for place, name in ((1, "gender"), (2, "number"))
     )
     genders = expand(nouns, ["word", "lemma"], lambda *noun: [(gender(*noun, lang),)], {"gender": pl.String})

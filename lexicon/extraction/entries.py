@@ -46,7 +46,9 @@ def with_one_reading(occurrences: pl.DataFrame) -> pl.DataFrame:
     commonest = counted.unique("key", keep="first").select("key", *reading[1:], shape="pattern")
     found = occurrences.update(commonest.drop("shape"), on="key", include_nulls=True, maintain_order="left")
     shape = pl.col("key").replace_strict(commonest["key"], commonest["shape"], default=None)
-    return found.with_columns(pattern=pl.when(pl.col("prep").is_null()).then(shape).otherwise(None).fill_null(pl.col("pattern")))
+    return found.with_columns(
+        pattern=pl.when(pl.col("prep").is_null()).then(shape).otherwise(None).fill_null(pl.col("pattern"))
+    )
 
 
 def voters(occurrences: pl.DataFrame) -> pl.DataFrame:
@@ -65,7 +67,9 @@ def make_entries(
     """
     forms = _canonical_forms(occurrences, wordnet.lang)
     counted = _counted(occurrences, marginals).update(forms, on="key", include_nulls=True)
-    counted = counted.join(forms.drop("number2"), on="key").join(_written_forms(occurrences), on="key", how="left")
+    counted = counted.join(forms.drop("number2"), on="key").join(
+        _written_forms(occurrences), on="key", how="left"
+    )
     senses = _senses(votes, [name for name in votes.columns if name not in occurrences.columns])
     entries = counted.join(_listed(occurrences, wordnet), on="key", how="left").join(senses, on="key")
     singled_out = (

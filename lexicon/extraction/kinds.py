@@ -67,7 +67,9 @@ def _with_heads_first(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Adds which words `modifies` a noun, and `leans`. Only a few adjectives are members before their noun."""
     is_open, before_noun = pl.col("is_open"), beside(pl.col("pos") == "NOUN", -1)
     follows = beside(is_open | pl.col("code"), 1)
-    only_describes = _ADJECTIVE & ~follows & ~pl.col("other_side") & (~_NOUN | (pl.col("pos") == "ADJ") & before_noun)
+    only_describes = (
+        _ADJECTIVE & ~follows & ~pl.col("other_side") & (~_NOUN | (pl.col("pos") == "ADJ") & before_noun)
+    )
     # After a noun, a determiner is an adjective: idea diversa.
     is_determiner = pl.col("word").is_in(list(determiners(lang)))
     ends = is_determiner & follows & ~beside(is_open, -1) & (pl.col("pos") == "ADJ")
@@ -79,7 +81,9 @@ def _with_heads_first(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 def _with_heads_last(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Adds the same where modifiers precede. A code after a noun goes with that noun: vitamin A deficiency."""
-    leans = pl.col("code") & beside(pl.col("is_open") & _NOUN, 1) & ((CODE,) in declared_modifiers(lang).after)
+    leans = (
+        pl.col("code") & beside(pl.col("is_open") & _NOUN, 1) & ((CODE,) in declared_modifiers(lang).after)
+    )
     return spelt.with_columns(leans=leans, modifies=beside(pl.col("is_open"), -1))
 
 
@@ -155,7 +159,20 @@ def _speller(lang: Language) -> Callable[[str], list[tuple[bool, ...]]]:
         noun = "NOUN" in readings or WORDNET in readings or form in common_acronyms
         unknown = not noun and ("-" in word or readings.keys() <= {"PROPN", "attested"})
         is_upper = form.removesuffix("s").isupper() and len(form) <= _ACRONYM_LETTERS
-        acronym = is_upper and (not (noun or adjective) or len(form) <= _SHORT_ACRONYM) and form not in common_acronyms
-        return [(False, noun, bool(adjective), unknown, acronym, bool(adjective and adjective.lemma in other_side))]
+        acronym = (
+            is_upper
+            and (not (noun or adjective) or len(form) <= _SHORT_ACRONYM)
+            and form not in common_acronyms
+        )
+        return [
+            (
+                False,
+                noun,
+                bool(adjective),
+                unknown,
+                acronym,
+                bool(adjective and adjective.lemma in other_side),
+            )
+        ]
 
     return spelling

@@ -53,7 +53,9 @@ def _with_whole_names(words: pl.DataFrame) -> pl.DataFrame:
     """The members, where the words of a name are one: Monte Carlo."""
     rows = pl.int_range(pl.len(), dtype=pl.Int64)
     is_name = (pl.col("kind") == NAME).fill_null(False)
-    found = words.with_columns(first=rows, last=rows, continues=is_name & beside(is_name, 1)).drop_nulls("kind")
+    found = words.with_columns(first=rows, last=rows, continues=is_name & beside(is_name, 1)).drop_nulls(
+        "kind"
+    )
     return joined(found, found["continues"], " ")
 
 
@@ -104,7 +106,10 @@ def _readings(members: pl.DataFrame, lang: Language) -> pl.DataFrame:
     seconds, settled = np.flatnonzero(across & (in_doubt | np.roll(in_doubt, 1))), {}
     links = members.select("prep", pl.col("determiner") == "none")[seconds].rows()
     for row, pair, (prep, bare) in zip(
-        seconds.tolist(), zip(asked[seconds - 1].rows(), asked[seconds].rows(), strict=True), links, strict=True
+        seconds.tolist(),
+        zip(asked[seconds - 1].rows(), asked[seconds].rows(), strict=True),
+        links,
+        strict=True,
     ):
         one, two = (reader.readings(word, reader.cues.get(cue), *rest) for _, word, cue, *rest in pair)
         n1, number1, n2, number2 = reader.settled(one, prep, two, bare)

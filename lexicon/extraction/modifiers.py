@@ -63,5 +63,7 @@ def declared_modifiers(lang: Language) -> Modifiers:
         classes = " ".join(class_of(symbol, "+".join([*link, kind]), lang) for symbol in link)
         if kind not in KINDS or (link and classes not in _LINKS):
             possible = f"one of {', '.join(KINDS)}, which under `after` may follow a link, as in P+N or P+D+N"
-            raise InputError(f"{'+'.join([*link, kind])} cannot be a modifier: write {possible}", lang.file(FILE))
+            raise InputError(
+                f"{'+'.join([*link, kind])} cannot be a modifier: write {possible}", lang.file(FILE)
+            )
     return Modifiers(tuple(rules["before"]), after, rules["longest"], main_pattern(lang).head_first)

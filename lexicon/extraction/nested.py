@@ -11,7 +11,7 @@ from lexicon.extraction.exclusions import FIXED, NOT_NOUN, UNATTACHED
 from lexicon.extraction.kinds import word_kinds
 from lexicon.extraction.members import read_members
 from lexicon.extraction.modifiers import ADJECTIVE, NOUN, declared_modifiers
-from lexicon.extraction.shapes import declared_patterns, main_pattern, sought
+from lexicon.extraction.shapes import declared_patterns, main_pattern
 from lexicon.extraction.spans import Spans
 from lexicon.extraction.whole_words import hyphenated, joined, with_phrasal_adjectives
 from lexicon.extraction.word_classes import contractions
@@ -24,7 +24,9 @@ UNMATCHED = -1
 _ENDS = ["first", "last"]
 
 
-def with_long_runs(matches: pl.DataFrame, words: Words, passages: Sequence[Passage], lang: Language) -> pl.DataFrame:
+def with_long_runs(
+    matches: pl.DataFrame, words: Words, passages: Sequence[Passage], lang: Language
+) -> pl.DataFrame:
     """The matches, where each run of three nouns or more has its `members`."""
     long = matches.filter(pl.col("excluded").is_null(), pl.col("nouns").is_not_null())
     table = _with_given(words.table, _within(long, len(words.table)), passages)
@@ -44,14 +46,22 @@ class NestedCandidates:
     """
 
     def __init__(
-        self, matches: pl.DataFrame, words: Words, passages: Sequence[Passage], lang: Language, *, adjectives: bool
+        self,
+        matches: pl.DataFrame,
+        words: Words,
+        passages: Sequence[Passage],
+        lang: Language,
+        *,
+        adjectives: bool,
     ) -> None:
         self.words, self.lang = words, lang
         self._all_matches = matches.with_columns(matched=_place_in_verdicts(pl.col("excluded")))
         # An optional pattern only says here whether its link holds.
         required = [pattern for pattern in declared_patterns(lang) if not pattern.optional]
         sizes = {pattern.name: len(pattern.symbols) for pattern in required}
-        is_required = pl.col("pattern").replace_strict(sizes, default=0) == pl.col("last") - pl.col("first") + 1
+        is_required = (
+            pl.col("pattern").replace_strict(sizes, default=0) == pl.col("last") - pl.col("first") + 1
+        )
         fused = words.table["word"].gather(matches["at_prep"]).is_in(list(contractions(lang)))
         is_required &= pl.col("pattern").str.contains("Pdet") | ~fused.fill_null(False)
         self.matches = matches.filter(is_required | pl.col("prep").is_null())
@@ -61,7 +71,9 @@ class NestedCandidates:
         spans = Spans.allowed(members, declared_modifiers(lang))
         spans = spans[self._holds(spans) & (adjectives | (spans.count(members["kind"] == ADJECTIVE) == 0))]
         # A run that a pattern has found is a candidate even if the modifiers do not make it.
-        ends = {end: members[end].gather(rows) for end, rows in zip(_ENDS, (spans.first, spans.last), strict=True)}
+        ends = {
+            end: members[end].gather(rows) for end, rows in zip(_ENDS, (spans.first, spans.last), strict=True)
+        }
         others = _spans_at(runs.join(pl.DataFrame(ends), on=_ENDS, how="anti"), members, lang)
         first, size = np.append(spans.first, others.first), np.append(spans.size, others.size)
         self.spans = Spans(members, first, size, spans.head_first)
@@ -77,21 +89,31 @@ class NestedCandidates:
         )
         matched = self._all_matches.select(*_ENDS, "matched", matched_pattern="pattern")
         found = found.join(matched, on=_ENDS, how="left", maintain_order="left")
-        is_plain = pl.col("pattern").eq_missing(pl.col("matched_pattern")) & ~pl.col("pattern").str.contains(r"\bA\b")
-        return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop("matched_pattern")
+        is_plain = pl.col("pattern").eq_missing(pl.col("matched_pattern")) & ~pl.col("pattern").str.contains(
+            r"\bA\b"
+        )
+        return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop(
+            "matched_pattern"
+        )
 
     def _link_verdicts(self, members: pl.DataFrame) -> pl.Series:
         """For each member, the best verdict of a pattern on its tie to the member before it."""
-        linked, runs = (self._all_matches.filter(pl.col("prep").is_null() == is_run) for is_run in (False, True))
+        linked, runs = (
+            self._all_matches.filter(pl.col("prep").is_null() == is_run) for is_run in (False, True)
+        )
         ties = pl.concat(
             [
                 linked.select("matched", row="at_prep"),
-                runs.select("matched", row=pl.int_ranges(pl.col("first") + 1, pl.col("last") + 1)).explode("row", empty_as_null=False),
+                runs.select("matched", row=pl.int_ranges(pl.col("first") + 1, pl.col("last") + 1)).explode(
+                    "row", empty_as_null=False
+                ),
             ]
         )
         best = ties.group_by("row").min()
         after_previous = members["last"].shift(fill_value=-2) + 1
-        return after_previous.replace_strict(best["row"], best["matched"], default=UNMATCHED, return_dtype=pl.Int8)
+        return after_previous.replace_strict(
+            best["row"], best["matched"], default=UNMATCHED, return_dtype=pl.Int8
+        )
 
     def _holds(self, spans: Spans) -> Mask:
         """Which spans have no link that a pattern's verdict breaks, and are a subtree of any tree of the input's."""
@@ -101,7 +123,9 @@ class NestedCandidates:
         owners, rows = spans.places
         token = members["token"].to_numpy()
         head = self.words.table["head"].gather(members["first"]).fill_null(-2).to_numpy()[rows]
-        outside = (head >= -1) & ((head < token[spans.first][owners]) | (head > token[spans.last][owners] + 1))
+        outside = (head >= -1) & (
+            (head < token[spans.first][owners]) | (head > token[spans.last][owners] + 1)
+        )
         is_unbroken = (spans.earliest(broken.to_numpy()) == spans.size) | (spans.size == 2)
         return is_unbroken & (np.bincount(owners, outside, len(spans)) <= 1)
 
@@ -113,7 +137,9 @@ def _place_in_verdicts(excluded: pl.Expr) -> pl.Expr:
 
 def _within(matches: pl.DataFrame, size: int) -> Mask:
     """Which of `size` words lie in one of the matches."""
-    starts, ends = (np.bincount(rows.to_numpy(), minlength=size + 1) for rows in (matches["first"], matches["last"] + 1))
+    starts, ends = (
+        np.bincount(rows.to_numpy(), minlength=size + 1) for rows in (matches["first"], matches["last"] + 1)
+    )
     return (starts - ends).cumsum()[:size] > 0
 
 

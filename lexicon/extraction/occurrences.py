@@ -19,7 +19,18 @@ from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
 
 CONTEXT = 10
-OCCURRENCE = (*NOMINAL, "passage", "sentence", "start", "end", "token1", "token2", "quotation", "excluded", *UNSCORED)
+OCCURRENCE = (
+    *NOMINAL,
+    "passage",
+    "sentence",
+    "start",
+    "end",
+    "token1",
+    "token2",
+    "quotation",
+    "excluded",
+    *UNSCORED,
+)
 
 
 def find_occurrences(

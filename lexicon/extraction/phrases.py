@@ -155,7 +155,10 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         long=word.is_in(lang.rules(RULES)["long_prepositions"].split()).any(),
         lettered=word.str.contains(r"\p{L}").all(),
     )
-    count, has_links = pl.col("prepositions"), bool(sought(lang, has_link=True) or declared_modifiers(lang).links)
+    count, has_links = (
+        pl.col("prepositions"),
+        bool(sought(lang, has_link=True) or declared_modifiers(lang).links),
+    )
     needs_link = not sought(lang, has_link=False) and not declared_modifiers(lang).after
     # The phrase is measured against the shapes with a link, or else against those with none.
     is_linked = ((count > 0) | needs_link) & has_links
@@ -171,5 +174,6 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     }
     reasons = (pl.when(holds).then(pl.lit(reason)) for reason, holds in faults.items())
     return facts.select(
-        "sentence", error=pl.coalesce(*reasons, pl.lit("it has a word, or an order of words, that no pattern allows"))
+        "sentence",
+        error=pl.coalesce(*reasons, pl.lit("it has a word, or an order of words, that no pattern allows")),
     )

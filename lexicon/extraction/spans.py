@@ -90,7 +90,9 @@ class Spans:
     @cached_property
     def pattern(self) -> pl.Series:
         """The symbols of the words, as in N+Pdet+N+A."""
-        return self._joined(pl.col("kind"), pl.concat_str("symbols", "kind", separator="+", ignore_nulls=True), "+")
+        return self._joined(
+            pl.col("kind"), pl.concat_str("symbols", "kind", separator="+", ignore_nulls=True), "+"
+        )
 
     @property
     def form(self) -> pl.Series:
@@ -101,7 +103,9 @@ class Spans:
     @property
     def lemmas(self) -> pl.Series:
         """What the key is made of: the lemmas, with the marks of each link and of the number after it."""
-        lemma = pl.when(pl.col("kind") == NOUN).then(pl.col("lemma").str.replace_all(" ", "_")).otherwise("lemma")
+        lemma = (
+            pl.when(pl.col("kind") == NOUN).then(pl.col("lemma").str.replace_all(" ", "_")).otherwise("lemma")
+        )
         # The link of a noun stands before the adjective that leans on it: a lungo termine.
         has_link = pl.col("prep").is_not_null() | (pl.col("leans") & pl.col("prep").is_not_null()).shift()
         marks = (
@@ -142,7 +146,11 @@ class Spans:
             nouns=self.lemmas,
         )
         # Two words that are their own N1 and N2 need no other name.
-        is_pair = pl.Series(self.size == 2) & pl.col("adjective").is_null() & ~(pl.col("n1") + pl.col("n2")).str.contains(" ")
+        is_pair = (
+            pl.Series(self.size == 2)
+            & pl.col("adjective").is_null()
+            & ~(pl.col("n1") + pl.col("n2")).str.contains(" ")
+        )
         return found.with_columns(pl.when(~is_pair).then("nouns"))
 
     def _steps(self) -> Iterator[pl.Series]:

@@ -34,8 +34,14 @@ def with_modified(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) ->
 
     whole = with_phrasal_adjectives(words, lang)
     whole = whole.hstack(word_kinds(whole, lang))
-    found = _whole_phrases(whole.with_columns(pl.col("kind").fill_null(pl.when(in_run).then(pl.lit(NOUN)))), lang)
-    pairs = [each.name for each in declared_patterns(lang) if each.classes.count(NOUN) == 2 and "A" not in each.classes]
+    found = _whole_phrases(
+        whole.with_columns(pl.col("kind").fill_null(pl.when(in_run).then(pl.lit(NOUN)))), lang
+    )
+    pairs = [
+        each.name
+        for each in declared_patterns(lang)
+        if each.classes.count(NOUN) == 2 and "A" not in each.classes
+    ]
     is_matched = pl.col("sentence").is_in(matches["sentence"].implode())
     found = found.filter(pl.col("fits"), ~(is_matched & pl.col("pattern").is_in(pairs)))
     # Any words in a row are taken for nouns where a pattern allows that.

@@ -17,7 +17,9 @@ def hyphenated(lang: Language) -> pl.Expr:
     """Which tokens only continue a compound that the tokenizer has cut: costi-benefici."""
     touches = beside(pl.col("end") == pl.col("start").shift(-1), 1)
     joiner = pl.col("form").is_in(lang.rules(RULES)["joiners"].split())
-    joiner &= beside(touches, -1) | pl.col("form").str.contains(r"\p{L}")  # a full stop at the end joins nothing
+    joiner &= beside(touches, -1) | pl.col("form").str.contains(
+        r"\p{L}"
+    )  # a full stop at the end joins nothing
     return touches & (joiner | beside(joiner, 1))
 
 
@@ -29,7 +31,9 @@ def with_phrasal_adjectives(words: pl.DataFrame, lang: Language) -> pl.DataFrame
     is_negated = beside(follows_noun & word.is_in(lang.rules(RULES)["modifiers"]["negations"].split()), 1)
     is_negated &= pl.col("pos").is_in(["ADJ", "VERB"]) if "pos" in words.columns else True
     negated = [found for found in words.filter(is_negated)["word"].unique() if read(found)]
-    repeats = word.is_in(listed_phrases(lang)["repeaters"]) & beside(follows_noun & (word == word.shift(-2)), 1)
+    repeats = word.is_in(listed_phrases(lang)["repeaters"]) & beside(
+        follows_noun & (word == word.shift(-2)), 1
+    )
     continues = words.select((is_negated & word.is_in(negated)) | repeats | beside(repeats, 1)).to_series()
     if "pos" in words.columns:
         words = words.with_columns(pos=pl.when(continues.shift(-1)).then(pl.lit("ADJ")).otherwise("pos"))

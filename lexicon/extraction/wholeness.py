@@ -10,8 +10,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from lexicon.extraction.classifier import VERDICTS
-from lexicon.extraction.exclusions import KEPT, PROPER
+from lexicon.extraction.exclusions import KEPT
 from lexicon.extraction.members import MEMBERS
 from lexicon.extraction.nested import UNMATCHED, NestedCandidates
 from lexicon.extraction.shapes import sought
@@ -56,13 +55,20 @@ def scored(candidates: NestedCandidates) -> pl.DataFrame:
     is_long = candidates.spans.size > 2
     listed = ~is_long | (softmax(scores)[:, 0] >= _WORTH_LISTING) | (rows["matched"] == KEPT).to_numpy()
     rows = rows.with_columns(scores=pl.Series(scores, dtype=UNSCORED["scores"]))
-    lists = rows.filter(listed & is_long).select("first", "last").with_columns(candidates.spans[listed & is_long].lists())
+    lists = (
+        rows.filter(listed & is_long)
+        .select("first", "last")
+        .with_columns(candidates.spans[listed & is_long].lists())
+    )
     rows = rows.filter(listed).join(lists, on=["first", "last"], how="left")
     # A pattern's match keeps its own reading of its nouns.
     plain = rows.filter("is_plain").select("first", "last", *UNSCORED)
     others = rows.filter(~pl.col("is_plain")).with_columns(excluded=pl.lit(None, pl.String))
     matches = candidates.matches.join(plain, on=["first", "last"], how="left")
-    matches = matches.filter(pl.col("excluded").is_not_null() | ~pl.struct("first", "last").is_in(others.select(pl.struct("first", "last")).to_series().implode()))
+    matches = matches.filter(
+        pl.col("excluded").is_not_null()
+        | ~pl.struct("first", "last").is_in(others.select(pl.struct("first", "last")).to_series().implode())
+    )
     return pl.concat([matches, others], how="diagonal_relaxed")
 
 
@@ -89,10 +95,14 @@ class NeighbourCounts:
             # A word ends several candidates at once, and is counted once.
             once = {"opening": pl.col("start"), "closing": pl.col("end")}
             events = [
-                found.filter(pl.struct("passage", once[names[0]]).is_first_distinct()) if names[0] in once else found
+                found.filter(pl.struct("passage", once[names[0]]).is_first_distinct())
+                if names[0] in once
+                else found
                 for names in _EVENTS
             ]
-            hashes = pl.concat(rows.select(event=_event(names)) for rows, names in zip(events, _EVENTS, strict=True))
+            hashes = pl.concat(
+                rows.select(event=_event(names)) for rows, names in zip(events, _EVENTS, strict=True)
+            )
             counted = hashes.drop_nulls()["event"].value_counts()
             self._counts = pl.concat([self._counts, counted]).group_by("event").sum()
         self._counts = self._counts.sort("event")
@@ -119,7 +129,12 @@ class NeighbourCounts:
         return np.column_stack(columns).astype(np.float32)
 
 
-_EVENTS = [("key",), ("opening",), ("closing",), *((one, side) for side, end in _ENDS.items() for one in ("key", end))]
+_EVENTS = [
+    ("key",),
+    ("opening",),
+    ("closing",),
+    *((one, side) for side, end in _ENDS.items() for one in ("key", end)),
+]
 
 
 def _event(names: tuple[str, ...]) -> pl.Expr:
@@ -138,13 +153,22 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
     if lang.has_model(MODEL):
         scores = scores + product(counts.evidence(found), lang.weights(MODEL).arrays["linear"])
     probabilities = softmax(scores)
-    whole, fragment = (pl.lit(pl.Series(probabilities[:, JUDGEMENTS.index(name)])) for name in (WHOLE, FRAGMENT))
+    whole, fragment = (
+        pl.lit(pl.Series(probabilities[:, JUDGEMENTS.index(name)])) for name in (WHOLE, FRAGMENT)
+    )
     fault, matched = pl.Series(JUDGEMENTS).gather(1 + probabilities[:, 1:].argmax(axis=1)), pl.col("matched")
-    has_pattern = pl.col("pattern").is_in([each.name for each in sought(lang, has_link=True, adjectives=False)])
+    has_pattern = pl.col("pattern").is_in(
+        [each.name for each in sought(lang, has_link=True, adjectives=False)]
+    )
     verdicts = found.select(
-        pl.when(has_pattern, matched == KEPT).then(pl.when(fragment >= _FRAGMENT).then(pl.lit(FRAGMENT)))
-        .when(has_pattern, matched != UNMATCHED).then(pl.when(whole < _NO_NAME).then("excluded"))
-        .when(whole < _WHOLE).then(fault)
+        pl.when(has_pattern, matched == KEPT)
+        .then(pl.when(fragment >= _FRAGMENT).then(pl.lit(FRAGMENT)))
+        .when(has_pattern, matched != UNMATCHED)
+        .then(pl.when(whole < _NO_NAME).then("excluded"))
+        .when(whole < _WHOLE)
+        .then(fault)
     ).to_series()
     changes = {"excluded": verdicts, "wholeness": pl.Series(probabilities[:, 0])}
-    return occurrences.with_columns(occurrences[name].clone().scatter(rows, new) for name, new in changes.items())
+    return occurrences.with_columns(
+        occurrences[name].clone().scatter(rows, new) for name, new in changes.items()
+    )

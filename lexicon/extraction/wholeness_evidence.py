@@ -29,12 +29,13 @@ def described_members(members: pl.DataFrame, lang: Language) -> pl.DataFrame:
     readings, read = full_forms(lang).readings, adjectives(lang).read
 
     def listed(word: str) -> list[tuple[str, str]]:
-        return [((found := read(word)) and found.use or "", "+".join(sorted(readings(word))))]
+        return [(((found := read(word)) and found.use) or "", "+".join(sorted(readings(word))))]
 
     lower = members.select(pl.col("word").str.to_lowercase())
     found = members.hstack(expand(lower, ["word"], listed, _LEXICAL))
     return found.with_columns(
-        use=pl.when(kind=ADJECTIVE).then("use").otherwise("kind"), zipf=zipf_frequencies(lower["word"], lang.code)
+        use=pl.when(kind=ADJECTIVE).then("use").otherwise("kind"),
+        zipf=zipf_frequencies(lower["word"], lang.code),
     )
 
 
@@ -55,7 +56,11 @@ def gather_evidence(candidates: NestedCandidates) -> Features:
     members = _in_text(spans.members, table, lang)
     joined = np.append(members["joined"].to_numpy(), False)
     heads, towards = spans.heads, -1 if spans.head_first else 1
-    outer = np.where(heads == spans.last, spans.first, np.where(heads == spans.first, spans.last, spans.last if spans.head_first else spans.first))
+    outer = np.where(
+        heads == spans.last,
+        spans.first,
+        np.where(heads == spans.first, spans.last, spans.last if spans.head_first else spans.first),
+    )
     inner = np.where(outer == spans.first, outer + 1, outer - 1)
     following = np.where(joined[spans.last + 1], spans.last + 1, -1)
     preceding = np.where(joined[spans.first], spans.first - 1, -1)
@@ -98,7 +103,13 @@ def _extended(spans: Spans, rows: Rows) -> Spans:
 def _in_text(members: pl.DataFrame, table: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The members with their tags and letter case, and with how each is tied to the one before."""
     form, found = pl.col("form"), described_members(members, lang)
-    case = pl.when(~form.str.contains(r"\p{Ll}")).then(pl.lit("upper")).when(form.str.contains(r"^\p{Lu}")).then(pl.lit("capital")).otherwise(pl.lit("small"))
+    case = (
+        pl.when(~form.str.contains(r"\p{Ll}"))
+        .then(pl.lit("upper"))
+        .when(form.str.contains(r"^\p{Lu}"))
+        .then(pl.lit("capital"))
+        .otherwise(pl.lit("small"))
+    )
     found = found.hstack(table[members["first"]].select("pos", case=case))
     rows = np.arange(len(members))
     pairs = Spans(members, (rows - 1).clip(0), np.minimum(rows + 1, 2), True)
@@ -108,7 +119,9 @@ def _in_text(members: pl.DataFrame, table: pl.DataFrame, lang: Language) -> pl.D
         ending=pl.col("word").str.tail(3),
         role=pl.concat_str("use", "pos", "case", separator=" "),
         tie=pl.when("joined").then(pl.concat_str(pl.col("kind").shift(), link, "use", separator=" ")),
-        agreement=pl.when(pl.col("joined"), kind=ADJECTIVE).then(agreement(members, members[pairs.first], lang)),
+        agreement=pl.when(pl.col("joined"), kind=ADJECTIVE).then(
+            agreement(members, members[pairs.first], lang)
+        ),
         pair_listed=pl.col("joined") & is_listed(pairs, lang),
     )
 
@@ -118,7 +131,12 @@ def _neighbours(members: pl.DataFrame, spans: Spans, table: pl.DataFrame) -> dic
     first, last = members["first"].to_numpy()[spans.first], members["last"].to_numpy()[spans.last]
     sentence, columns = np.append(table["sentence"].to_numpy(), [-1, -1]), {}
     words = table.select("pos", word=pl.when(pl.col("pos").is_in(_CLOSED)).then("word").otherwise("pos"))
-    for role, rows in {"left1": first - 1, "left2": first - 2, "right1": last + 1, "right2": last + 2}.items():
+    for role, rows in {
+        "left1": first - 1,
+        "left2": first - 2,
+        "right1": last + 1,
+        "right2": last + 2,
+    }.items():
         found = _at(words, np.where(sentence[rows] == sentence[first], rows, -1)).fill_null("")
         columns |= {f"{role}.{column.name}": column for column in found}
     return columns
@@ -128,7 +146,11 @@ def _counts(members: pl.DataFrame, spans: Spans) -> dict[str, pl.Series]:
     """How many members of each span are of each sort, and how many of its inner ties are."""
     sorts = {name: pl.col("use") == name for name in (*_USES, *KINDS) if name != ADJECTIVE}
     sorts |= {name: pl.col("pos") == name for name in ("VERB", "PROPN")}
-    sorts |= {"capital": pl.col("case") == "capital", "rare": pl.col("zipf") < 3, "common": pl.col("zipf") > 5}
+    sorts |= {
+        "capital": pl.col("case") == "capital",
+        "rare": pl.col("zipf") < 3,
+        "common": pl.col("zipf") > 5,
+    }
     ties = {
         "links": pl.col("link").is_not_null(),
         "determiners": pl.col("determiner") != "none",

@@ -72,7 +72,9 @@ class TabularModel:
             values.append(np.where(places < 0, -1, places + start))
             start += len(known.categories)
         scales = self.weights.settings["numbers"].items()
-        numbers = table.select((pl.col(name).cast(pl.Float32) - mean) / spread for name, (mean, spread) in scales)
+        numbers = table.select(
+            (pl.col(name).cast(pl.Float32) - mean) / spread for name, (mean, spread) in scales
+        )
         reduced = np.pad(product(features.vectors, self.weights.arrays["axes"]), ((0, 1), (0, 0)))
         return Inputs(
             numbers.fill_null(0).to_numpy().astype(np.float32),

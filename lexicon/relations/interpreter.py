@@ -85,7 +85,9 @@ class Interpreter:
         within = np.exp(model.layers.reading_scores(probabilities, found.select()).astype(np.float64))
         within /= within @ (relations[:, None] == relations)
         is_of = np.array(self.labels, object)[:, None] == relations
-        predicted = within * (self._layer_probabilities(self._model, found)[:, self._model.layers.spans["relation"]] @ is_of)
+        predicted = within * (
+            self._layer_probabilities(self._model, found)[:, self._model.layers.spans["relation"]] @ is_of
+        )
 
         exact = np.isfinite(model.layers.reading_scores(probabilities, found))
         same_relation = found["relation"].to_numpy()[:, None] == relations
@@ -126,7 +128,9 @@ class Interpreter:
         )
         no_noun = nominals.select(has_no_noun(side).alias(str(side)) for side in (1, 2))
         found = found.with_columns(
-            pl.when(~side).then(name + side.name) for side in no_noun for name in ("supersense", "synset", "type")
+            pl.when(~side).then(name + side.name)
+            for side in no_noun
+            for name in ("supersense", "synset", "type")
         )
         return swap_sides(found.select(*INTERPRETATION), turned)
 
@@ -155,7 +159,9 @@ class Interpreter:
             table = labelled_nominals(self.lang).with_columns(confidence=self._model.agreement)
         table = table.select("key", *(name for name in INTERPRETATION if name in table.columns))
         # A long nominal that the table lacks goes by the heads of its parts.
-        whole, pair = (rows.select(entry_key()).to_series() for rows in (nominals, nominals.drop("nouns", strict=False)))
+        whole, pair = (
+            rows.select(entry_key()).to_series() for rows in (nominals, nominals.drop("nouns", strict=False))
+        )
         keys = whole.zip_with(whole.is_in(table["key"].implode()), pair).to_frame()
         known = keys.join(table, on="key", how="left", maintain_order="left")
         known = pl.concat([INTERPRETATION.to_frame(), known.drop("key")], how="diagonal")

@@ -48,14 +48,22 @@ def as_main_pattern(nominals: pl.DataFrame, lang: Language) -> tuple[pl.DataFram
     absent = (pl.lit(None).alias(name) for name in _COLUMNS if name not in nominals.columns)
     nominals = in_main_order(nominals.with_columns(absent).cast(dict.fromkeys(_COLUMNS, pl.String)), lang)
     main, has_adjective = main_pattern(lang), pl.col("adjective").is_not_null()
-    is_unlinked = pl.col("prep").is_null() & (has_adjective | has_no_noun(1 + main.head_first) | main.has_link)
-    form = pl.col("form").str.replace(r"[^ ']+$", pl.col("n2")) if main.head_first else pl.col("n1") + pl.col("form").str.replace(r"^\S+", "")
+    is_unlinked = pl.col("prep").is_null() & (
+        has_adjective | has_no_noun(1 + main.head_first) | main.has_link
+    )
+    form = (
+        pl.col("form").str.replace(r"[^ ']+$", pl.col("n2"))
+        if main.head_first
+        else pl.col("n1") + pl.col("form").str.replace(r"^\S+", "")
+    )
     changes = {"form": pl.when(has_adjective).then(form).otherwise("form")}
     if main.has_link:
         changes["prep"] = pl.lit(lang.rules("patterns.toml")["modifiers"]["implied_link"])
         changes["determiner"] = pl.when(has_adjective).then(pl.lit("definite")).otherwise("determiner")
     rows = nominals.select(is_unlinked.arg_true()).to_series().to_numpy()
-    return nominals.with_columns(pl.when(is_unlinked).then(new).otherwise(name).alias(name) for name, new in changes.items()), rows
+    return nominals.with_columns(
+        pl.when(is_unlinked).then(new).otherwise(name).alias(name) for name, new in changes.items()
+    ), rows
 
 
 def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model) -> Features:
@@ -65,14 +73,25 @@ def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model)
     words = nominals.select(
         head=f"n{head}", modifier=pl.coalesce("adjective", f"n{modifier}"), noun=f"n{modifier}"
     )
-    uses = expand(nominals.select("adjective"), ["adjective"], lambda word: [((found := word and read(word)) and found.use,)], {"use": pl.String})
-    table = words.with_columns(uses["use"].fill_null(""), has_noun=nominals.select(~has_no_noun(modifier)).to_series())
+    uses = expand(
+        nominals.select("adjective"),
+        ["adjective"],
+        lambda word: [((found := word and read(word)) and found.use,)],
+        {"use": pl.String},
+    )
+    table = words.with_columns(
+        uses["use"].fill_null(""), has_noun=nominals.select(~has_no_noun(modifier)).to_series()
+    )
     taught = probabilities[:, layers.spans[taught_layer(model)]]
     read_as = pl.DataFrame(np.hstack([taught, np.log(taught + 1e-3)]))
     table = table.hstack(read_as.select(pl.all() * table["has_noun"]))
     for name in (f"supersense{head}", f"supersense{modifier}"):
         if name in layers.classes:
-            table = table.with_columns(pl.Series(name, layers.classes[name]).gather(probabilities[:, layers.spans[name]].argmax(axis=1)))
+            table = table.with_columns(
+                pl.Series(name, layers.classes[name]).gather(
+                    probabilities[:, layers.spans[name]].argmax(axis=1)
+                )
+            )
     distinct, places = factorize(pl.concat(words.get_columns()).to_frame("word"))
     return Features(table, places.reshape(words.width, -1).T, vectors(lang)(distinct["word"]))
 

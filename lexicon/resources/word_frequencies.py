@@ -76,8 +76,12 @@ def _zipf_table(code: str) -> pl.DataFrame:
     def write(folder: Path) -> None:
         import wordfreq
 
-        listed = {"": 1e-8} | (wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {})
-        table = pl.DataFrame({"word": list(listed), "zipf": (9 + np.log10(list(listed.values()))).astype(np.float32)})
+        listed = {"": 1e-8} | (
+            wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {}
+        )
+        table = pl.DataFrame(
+            {"word": list(listed), "zipf": (9 + np.log10(list(listed.values()))).astype(np.float32)}
+        )
         table.sort("word").write_ipc(folder / "table.arrow")
 
     return read_arrow(cached(f"zipf-frequencies-{code}-v1", write) / "table.arrow").rechunk()

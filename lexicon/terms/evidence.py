@@ -22,13 +22,26 @@ from lexicon.text.distinct import expand
 
 # The field is described by this many of its keywords, and a word is compared with the nearest few of them.
 _KEYWORDS, _NEAREST, _WORDS_AT_ONCE = 60, 4, 20_000
-_OF_A_WORD = ("zipf", "rate", "keyness", "weight", "centrality", "nearness", "entries", "bound", "bursts", "content")
+_OF_A_WORD = (
+    "zipf",
+    "rate",
+    "keyness",
+    "weight",
+    "centrality",
+    "nearness",
+    "entries",
+    "bound",
+    "bursts",
+    "content",
+)
 _COUNTS = ("count", "documents", "passages", "forms", "wholes", "before", "after")
 
 
 def entry_words(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Each `word` of each entry's `form`, in order and less the function words, with the entry's `row`."""
-    words = entries.select(word=pl.col("form").str.to_lowercase().str.extract_all(r"[^ ']+'?")).with_row_index("row")
+    words = entries.select(
+        word=pl.col("form").str.to_lowercase().str.extract_all(r"[^ ']+'?")
+    ).with_row_index("row")
     words = words.explode("word", empty_as_null=False)
     is_open = ~pl.col("word").is_in(never_nouns(lang))
     return words.filter(is_open | ~is_open.any().over("row"))
@@ -44,7 +57,16 @@ def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language)
     head, other = (measures.first(), measures.last())[:: 1 if main_pattern(lang).head_first else -1]
     ends = (pl.first("word"), pl.last("word"))[:: 1 if main_pattern(lang).head_first else -1]
     of_words = members.group_by("row", maintain_order=True).agg(
-        *(found.name.prefix(f"{name}.") for name, found in {"head": head, "other": other, "least": measures.min(), "most": measures.max(), "mean": measures.mean()}.items()),
+        *(
+            found.name.prefix(f"{name}.")
+            for name, found in {
+                "head": head,
+                "other": other,
+                "least": measures.min(),
+                "most": measures.max(),
+                "mean": measures.mean(),
+            }.items()
+        ),
         ends[0].alias("head.word"),
         ends[1].alias("other.word"),
         size=pl.len(),
@@ -64,7 +86,8 @@ def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language)
         spread=pl.col("documents") / count,
         share=(count / pl.col("rarest")).clip(upper_bound=1).log(),
         association=((count / size).log() - pl.col("chance")) / (pl.col("size") - 1).clip(1),
-        in_wordnet=pl.col("form").str.to_lowercase().is_in(terms) | pl.col("key").str.replace_all("-", " ").is_in(terms),
+        in_wordnet=pl.col("form").str.to_lowercase().is_in(terms)
+        | pl.col("key").str.replace_all("-", " ").is_in(terms),
         shape=pl.col("pattern").str.replace_all(r"Pdet|P\+D", "Pd").str.replace_all(r"\bof\b", "P"),
     )
     table = table.with_columns(pl.col(pl.Float32, pl.Float64).round(4))
@@ -76,7 +99,9 @@ def _described_words(members: pl.DataFrame, counts: pl.DataFrame, lang: Language
     size, count = counts["count"].sum(), pl.col("count")
     used = members.group_by("word").agg(entries=pl.len().log(), bound=pl.sum("uses")).sort("word")
     words = used.join(counts, on="word", how="left", maintain_order="left").fill_null(1)
-    words = words.with_columns(zipf=zipf_frequencies(words["word"], lang.code), rate=9 + (count / size).log10())
+    words = words.with_columns(
+        zipf=zipf_frequencies(words["word"], lang.code), rate=9 + (count / size).log10()
+    )
     # A word that occurs once says little, however rare it is elsewhere.
     keyness = 9 + ((count - 0.7) / size).log10() - pl.col("zipf").clip(2)
     words = words.with_columns(
@@ -87,7 +112,11 @@ def _described_words(members: pl.DataFrame, counts: pl.DataFrame, lang: Language
         content=pl.col("content") / count,
     )
     embedded = vectors(lang)(words["word"])
-    strength = words.select(pl.col("passages").sqrt() * pl.col("keyness").clip(0, 3) ** 2 * pl.col("content")).to_series().to_numpy()
+    strength = (
+        words.select(pl.col("passages").sqrt() * pl.col("keyness").clip(0, 3) ** 2 * pl.col("content"))
+        .to_series()
+        .to_numpy()
+    )
     centrality, nearness = _likeness_to_keywords(embedded, strength * embedded.any(axis=1))
     return words.with_columns(centrality=centrality, nearness=nearness)
 
@@ -102,7 +131,9 @@ def _likeness_to_keywords(embedded: Matrix, strength: Matrix) -> tuple[Matrix, M
         cosines = product(centred[start : start + _WORDS_AT_ONCE], centred[keywords].T).clip(max=0.7)
         found.append([(cosines * shares).sum(axis=1), np.sort(cosines, axis=1)[:, -_NEAREST:].mean(axis=1)])
     known = embedded.any(axis=1)
-    centrality, nearness = (np.where(known, (each - each.mean()) / (each.std() + 1e-6), 0) for each in np.hstack(found))
+    centrality, nearness = (
+        np.where(known, (each - each.mean()) / (each.std() + 1e-6), 0) for each in np.hstack(found)
+    )
     return centrality, nearness
 
 
@@ -110,15 +141,31 @@ def _of_relatives(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """What is known of each entry's head, modifier and parts, and how many entries share them."""
     read = adjectives(lang).read
     sides = entries.select("count", head=of_head("n{}", lang), modifier=of_modifier("n{}", lang))
-    senses = wordnet(lang).senses.sort("count", descending=True, maintain_order=True).unique("lemma", keep="first")
+    senses = (
+        wordnet(lang).senses.sort("count", descending=True, maintain_order=True).unique("lemma", keep="first")
+    )
     classes = senses["lemma"], synsets()["supersense"].gather(senses["synset"]).cast(pl.String)
-    parts = [entries[name].replace_strict(entries["key"], entries["count"], default=None, return_dtype=pl.Int64) for name in PARTS]
-    uses = expand(entries.select("adjective"), ["adjective"], lambda word: [((found := word and read(word)) and found.use,)], {"use": pl.String})
+    parts = [
+        entries[name].replace_strict(entries["key"], entries["count"], default=None, return_dtype=pl.Int64)
+        for name in PARTS
+    ]
+    uses = expand(
+        entries.select("adjective"),
+        ["adjective"],
+        lambda word: [((found := word and read(word)) and found.use,)],
+        {"use": pl.String},
+    )
     return sides.select(
         uses["use"],
-        *(pl.col(side).replace_strict(*classes, default="").alias(f"{side}.supersense") for side in ("head", "modifier")),
+        *(
+            pl.col(side).replace_strict(*classes, default="").alias(f"{side}.supersense")
+            for side in ("head", "modifier")
+        ),
         *(pl.len().over(side).log().alias(f"{side}.family") for side in ("head", "modifier")),
-        *((pl.col("count") / pl.sum("count").over(side)).log().alias(f"{side}.share") for side in ("head", "modifier")),
+        *(
+            (pl.col("count") / pl.sum("count").over(side)).log().alias(f"{side}.share")
+            for side in ("head", "modifier")
+        ),
         variants=pl.len().over("head", "modifier").log(),
         commonest_part=pl.max_horizontal(*parts).fill_null(0).log1p(),
     )

@@ -24,5 +24,10 @@ def termhoods(usage: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.D
     if lang.has_model(MODEL):
         found = softmax(TabularModel(lang.weights(MODEL)).scores(evidence))[:, 1]
     else:
-        found = 1 / (1 + np.exp(4 - evidence.table.select(pl.col("mean.keyness") + pl.col("count")).to_series().to_numpy()))
+        found = 1 / (
+            1
+            + np.exp(
+                4 - evidence.table.select(pl.col("mean.keyness") + pl.col("count")).to_series().to_numpy()
+            )
+        )
     return usage.select("key", termhood=pl.Series(found, dtype=pl.Float64).round(4))

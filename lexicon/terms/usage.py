@@ -14,12 +14,22 @@ def word_counts(shards: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     """From tables of tokens: each lower-case `word`'s `count`, that as a noun or adjective, and its `passages`."""
     seen, counts = pl.Series("sentence", [], pl.UInt64), _WORDS.to_frame()
     for tokens in shards:
-        words = tokens.filter(pl.col("pos") != "PUNCT").select("passage", "sentence", "pos", word=pl.col("form").cast(pl.String).str.to_lowercase()).collect()
-        sentences = words.group_by("sentence", maintain_order=True).agg(wording=pl.col("word").str.join(" ").hash())
-        new = sentences.filter(pl.col("wording").is_first_distinct(), ~pl.col("wording").is_in(seen.implode()))
+        words = (
+            tokens.filter(pl.col("pos") != "PUNCT")
+            .select("passage", "sentence", "pos", word=pl.col("form").cast(pl.String).str.to_lowercase())
+            .collect()
+        )
+        sentences = words.group_by("sentence", maintain_order=True).agg(
+            wording=pl.col("word").str.join(" ").hash()
+        )
+        new = sentences.filter(
+            pl.col("wording").is_first_distinct(), ~pl.col("wording").is_in(seen.implode())
+        )
         seen = pl.concat([seen, new["wording"].alias("sentence")])
-        counted = words.join(new, on="sentence", how="semi").group_by("word").agg(
-            count=pl.len(), content=pl.col("pos").is_in(_CONTENT).sum(), passages=pl.n_unique("passage")
+        counted = (
+            words.join(new, on="sentence", how="semi")
+            .group_by("word")
+            .agg(count=pl.len(), content=pl.col("pos").is_in(_CONTENT).sum(), passages=pl.n_unique("passage"))
         )
         counts = pl.concat([counts, counted.cast(_WORDS)]).group_by("word").sum()
     return counts.sort("word")
@@ -29,7 +39,9 @@ def entry_usage(occurrences: pl.DataFrame) -> pl.DataFrame:
     """A row for each entry that a text has, from all its occurrences: its commonest `form`, and how it is used."""
     left, right, phrase = pl.col("left"), pl.col("right"), pl.col("phrase")
     wording = pl.concat_str(left.str.tail(30), pl.col("form"), right.str.head(30)).str.to_lowercase()
-    found = occurrences.drop_nulls("document").with_columns(wording=wording.hash(), times=pl.len().over("key", "form"))
+    found = occurrences.drop_nulls("document").with_columns(
+        wording=wording.hash(), times=pl.len().over("key", "form")
+    )
     found = found.sort("key", -pl.col("times").cast(pl.Int64), "form", "document", "line", "place", "start")
     opens, closes = left.str.contains(r"(^|[.:;•–(-])$"), right.str.contains(r"^([.:;,)]|$)")
     shares = {
@@ -40,14 +52,16 @@ def entry_usage(occurrences: pl.DataFrame) -> pl.DataFrame:
         "closes": closes,
         "stands_alone": opens & closes,
         "listed": left.str.ends_with(",") & right.str.starts_with(","),
-        "quoted": left.str.contains("[\"“«‘]$"),
+        "quoted": left.str.contains('["“«‘]$'),
         "glossed": right.str.starts_with("("),
         "abbreviated": right.str.contains(r"^\(\p{Lu}{2}"),
         "near_figures": right.str.contains(r"^.{0,12}\d"),
         "plural": pl.col("number1").eq_missing("Plur") | pl.col("number2").eq_missing("Plur"),
         "wholeness": pl.col("wholeness"),
     }
-    once = found.with_columns(**shares, repeats=pl.len().over("key")).filter(pl.struct("key", "wording").is_first_distinct())
+    once = found.with_columns(**shares, repeats=pl.len().over("key")).filter(
+        pl.struct("key", "wording").is_first_distinct()
+    )
     return once.group_by("key", maintain_order=True).agg(
         pl.first("form", "pattern", "n1", "n2", "adjective", "prep", "determiner", "repeats", *PARTS),
         pl.col(list(shares)).cast(pl.Float64).mean().round(4),

@@ -11,7 +11,11 @@ from typing import NamedTuple
 import polars as pl
 
 from lexicon.errors import InputError
+from lexicon.extraction.keys import PARTS
+from lexicon.extraction.nominals import of_head
 from lexicon.extraction.patterns import unaccented
+from lexicon.resources.languages import language
+from lexicon.terms.termhood import LEAST_TERMHOOD
 from lexicon.views.articles import Article, articles
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.typed_text import lemma_of, nominal_of
@@ -28,11 +32,15 @@ FACETS = (
     "role",
 )
 PLACES = ("trajector", "landmark", "first", "last")
-# Each order sorts descending. Two rare nouns that meet once have a high logDice by chance, so those that
-# recur lead.
-_BY_ASSOCIATION = (pl.col("frequency") > 1, pl.col("log_dice"), pl.col("frequency"))
-# A wrong entry does more harm the more it is met, but one common entry must not outweigh all doubt.
-_BY_DOUBT = ((1 - pl.col("confidence")) * (pl.col("frequency") + 2).log(2),)
+# Each order sorts descending. Entries with no termhood go by logDice. Two rare nouns that meet once have a high
+# one by chance, so those that recur lead.
+_BY_TERMHOOD = (pl.col("termhood"), pl.col("frequency") > 1, pl.col("log_dice"), pl.col("frequency"))
+# A wrong entry does most harm if it is a term. Among those with no termhood, it does more the more it is met, but
+# one common entry must not outweigh all doubt.
+_BY_DOUBT = (
+    pl.col("termhood") * (2 - pl.col("confidence")),
+    (1 - pl.col("confidence")) * (pl.col("frequency") + 2).log(2),
+)
 _KEY = pl.col("key")
 _WITHOUT_SEARCH_COLUMNS = pl.exclude("^_.*$")
 
@@ -65,7 +73,7 @@ class Catalogue:
         return held
 
     def rows(self, condition: pl.Expr) -> pl.DataFrame:
-        """The senses that meet a condition, by association."""
+        """The senses that meet a condition, by termhood."""
         return self._listed(condition).rows
 
     def entry(self, key: str) -> pl.DataFrame:
@@ -130,13 +138,38 @@ class Catalogue:
         return found.select("lemma", "len").head(limit).rows()
 
     def listing(self, limit: int | None = 50, offset: int = 0, **facets: str) -> Listing:
-        """The senses with these values of the `FACETS`, or with a `noun` in a `place`, by association."""
+        """The senses with these values of the `FACETS`, or with a `noun` in a `place`, by termhood."""
         return self._listed(_with_facets(facets), limit=limit, offset=offset)
 
     def review_queue(self, limit: int | None = 20, offset: int = 0, **facets: str) -> Listing:
-        """The senses that you have not reviewed, by (1 − confidence) × log₂(2 + frequency)."""
-        return self._listed(
-            _with_facets(facets) & (pl.col("source") != "corrected"), _BY_DOUBT, limit, offset
+        """The senses that you have not reviewed, by termhood × (2 − confidence)."""
+        is_open = _with_facets(facets) & (pl.col("source") != "corrected")
+        return self._listed(is_open, _BY_DOUBT, limit, offset, self._with_learned_termhood)
+
+    def terms(self, limit: int | None = None, offset: int = 0) -> Listing:
+        """The first sense of each entry that is taken for a term, best first. Your decisions count."""
+        is_term = (pl.col("termhood") >= LEAST_TERMHOOD) & (pl.col("sense") == 1)
+        order = (pl.col("termhood"), pl.col("frequency"))
+        return self._listed(is_term, order, limit, offset, self._with_learned_termhood)
+
+    @property
+    def has_termhood(self) -> bool:
+        """Whether the build ranked its entries as terms."""
+        return _count(self._built.drop_nulls("termhood").head(1)) > 0
+
+    @cached_property
+    def _with_learned_termhood(self) -> pl.LazyFrame:
+        if not (decisions := self._revision.decisions):
+            return self._entries
+        from lexicon.terms.learning import learned_termhoods
+
+        lang = language(self.lang)
+        # A rejected entry is only among the built ones, and one whose lemma was changed only among the corrected.
+        entries = pl.concat([self._entries, self._built]).filter(_KEY.is_first_distinct())
+        entries = entries.select("key", "pattern", *PARTS, "termhood", head=of_head("n{}", lang)).collect()
+        learned = learned_termhoods(entries.sort("key"), decisions, lang)
+        return self._entries.with_columns(
+            termhood=_KEY.replace_strict(learned["key"], learned["termhood"], default=pl.col("termhood"))
         )
 
     def counts(self, *columns: str) -> pl.DataFrame:
@@ -189,14 +222,15 @@ class Catalogue:
     def _listed(
         self,
         condition: pl.Expr,
-        order: tuple[pl.Expr, ...] = _BY_ASSOCIATION,
+        order: tuple[pl.Expr, ...] = _BY_TERMHOOD,
         limit: int | None = None,
         offset: int = 0,
+        entries: pl.LazyFrame | None = None,
     ) -> Listing:
         if offset < 0 or (limit or 0) < 0:
             raise InputError("a limit or an offset cannot be negative")
         by, descending = (*order, _KEY, pl.col("sense")), [True] * len(order) + [False, False]
-        entries, total = self._entries, None
+        entries, total = self._entries if entries is None else entries, None
         if limit is not None or offset:
             # One pass counts the senses and chooses the page, so that only its rows are copied whole.
             entries, place = entries.with_row_index("_place"), pl.col("_place")

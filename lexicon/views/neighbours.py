@@ -20,7 +20,9 @@ def headed_nominal(phrase: str, lang: str) -> dict[str, str]:
     from lexicon.bracketing.models import Bracketer  # two nouns need none of its models
     from lexicon.bracketing.parts import with_heads
 
-    return with_heads(pl.DataFrame([nominal], schema_overrides={"members": MEMBERS}), Bracketer(language(lang))).row(0, named=True)
+    return with_heads(
+        pl.DataFrame([nominal], schema_overrides={"members": MEMBERS}), Bracketer(language(lang))
+    ).row(0, named=True)
 
 
 @lru_cache(maxsize=2)
