@@ -11,9 +11,10 @@ from lexicon.bracketing.counts import count_pairs
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.modifiers import NOUN
 from lexicon.extraction.occurrences import find_occurrences
+from lexicon.extraction.recurrence import NeighbourCounts
 from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.spans import Spans
-from lexicon.extraction.wholeness import NeighbourCounts, judged
+from lexicon.extraction.wholeness import judged
 from lexicon.text.tagging import tag_passages
 from training.fields import PLACE, labelled_texts
 from training.job import Job

@@ -78,11 +78,11 @@ class Learner:
     """
 
     job: Job
-    epochs: int = 8
+    epochs: int = 5
     members: int = 4
     axes: int = 48
     least: int = 2
-    decay: float = 0.3
+    decay: float = 0.5
 
     def fit(self, examples: Examples) -> TabularModel:
         table = examples.features.table

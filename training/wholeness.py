@@ -8,7 +8,8 @@ import polars as pl
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.nested import NestedCandidates
 from lexicon.extraction.occurrences import pattern_matches
-from lexicon.extraction.wholeness import JUDGEMENTS, NeighbourCounts, with_neighbours
+from lexicon.extraction.recurrence import NeighbourCounts, with_neighbours
+from lexicon.extraction.wholeness import JUDGEMENTS
 from lexicon.extraction.wholeness_evidence import gather_evidence
 from lexicon.models.arithmetic import Matrix
 from lexicon.models.tabular import Features

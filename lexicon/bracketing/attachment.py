@@ -10,9 +10,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.bracketing.counts import COUNTS, PAIR, listed_terms
+from lexicon.bracketing.counts import COUNTS, PAIR
 from lexicon.extraction.agreement import agreement
 from lexicon.extraction.modifiers import ADJECTIVE, CODE, NOUN
+from lexicon.extraction.set_phrases import bound_phrases, listed_phrases
 from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.wholeness_evidence import described_members
 from lexicon.models.tabular import Features, TabularModel
@@ -37,10 +38,13 @@ def attachment_odds(
         )
         odds[rows] = scores[:, 1] - scores[:, 0]
     odds[(a["kind"] == CODE).to_numpy() & main_pattern(lang).head_first] = _CERTAIN
+    first, second = (a, b)[:: -1 if main_pattern(lang).head_first else 1]
+    is_bound = (first["lemma"] + " " + second["lemma"]).is_in(bound_phrases(lang).implode()) & second["link"].is_null()
+    odds[is_bound.to_numpy()] = _CERTAIN
     odds[(b["kind"] != NOUN).to_numpy()] = -_CERTAIN
     # Only a noun has modifiers, or an adjective that stands for the head of a listed term: left ventricular.
     stands_for_term = (b["kind"] == ADJECTIVE) & (a["kind"] == ADJECTIVE) & (b["noun"] != b["lemma"])
-    stands_for_term &= (a["lemma"] + " " + b["noun"]).is_in(listed_terms(lang).implode())
+    stands_for_term &= (a["lemma"] + " " + b["noun"]).is_in(listed_phrases(lang))
     odds[stands_for_term.to_numpy() & (not main_pattern(lang).head_first)] = _CERTAIN
     return odds
 
@@ -79,7 +83,7 @@ def _of_pairs(
     pairs = pl.DataFrame({"n1": first["noun"], "prep": second["prep"], "n2": second["noun"]})
     known = COUNTS.to_frame() if counts is None else counts
     counted = pairs.join(known, on=PAIR, how="left", nulls_equal=True, maintain_order="left")
-    terms = listed_terms(lang).implode()
+    terms = listed_phrases(lang)
     written, cited = (first[name] + " " + second[name] for name in ("word", "lemma"))
     return counted.select(
         pl.col("alone", "inside").fill_null(0).log1p(),

@@ -20,8 +20,9 @@ from lexicon.building.workers import Workers
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import analysis_digest
 from lexicon.extraction.occurrences import find_occurrences
+from lexicon.extraction.recurrence import NeighbourCounts
 from lexicon.extraction.settling import with_lemmas
-from lexicon.extraction.wholeness import NeighbourCounts, judged
+from lexicon.extraction.wholeness import judged
 from lexicon.files import made
 from lexicon.progress import Advance, task
 from lexicon.resources.languages import Language, language

@@ -15,7 +15,7 @@ from lexicon.extraction.shapes import declared_patterns, main_pattern
 from lexicon.extraction.spans import Spans
 from lexicon.extraction.whole_words import hyphenated, joined, with_phrasal_adjectives
 from lexicon.extraction.word_classes import contractions
-from lexicon.extraction.words import Mask, Rows, Words
+from lexicon.extraction.words import Mask, Rows, Words, has_lemmas, has_tags
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
 
@@ -54,7 +54,7 @@ class NestedCandidates:
         *,
         adjectives: bool,
     ) -> None:
-        self.words, self.lang = words, lang
+        self.words, self.lang, self._passages = words, lang, passages
         self._all_matches = matches.with_columns(matched=_place_in_verdicts(pl.col("excluded")))
         # An optional pattern only says here whether its link holds.
         required = [pattern for pattern in declared_patterns(lang) if not pattern.optional]
@@ -95,6 +95,16 @@ class NestedCandidates:
         return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop(
             "matched_pattern"
         )
+
+    @property
+    def has_given_tree(self) -> Mask:
+        """For each span, whether the input has a tree of its sentence."""
+        return self.words.table["head"].is_not_null().to_numpy()[self.rows["first"]]
+
+    @property
+    def has_given_tags(self) -> Mask:
+        """For each span, whether the input has tags for its sentence."""
+        return has_tags(self._passages)[self.rows["passage"]]
 
     def _link_verdicts(self, members: pl.DataFrame) -> pl.Series:
         """For each member, the best verdict of a pattern on its tie to the member before it."""
@@ -145,8 +155,7 @@ def _within(matches: pl.DataFrame, size: int) -> Mask:
 
 def _with_given(table: pl.DataFrame, is_noun: Mask, passages: Sequence[Passage]) -> pl.DataFrame:
     """The words of a run of nouns keep the tagger's reading, and a noun keeps the lemma that the input gave it."""
-    lemmatized = np.array([bool(passage.words and passage.words[0].lemma) for passage in passages], np.bool_)
-    given = pl.Series(lemmatized[table["passage"].to_numpy()]) & (pl.col("pos") == "NOUN")
+    given = pl.Series(has_lemmas(passages)[table["passage"].to_numpy()]) & (pl.col("pos") == "NOUN")
     return table.with_columns(is_noun=is_noun).with_columns(
         given=pl.when(given | pl.col("is_noun")).then("lemma"), tagged=pl.when("is_noun").then("number")
     )

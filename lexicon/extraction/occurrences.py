@@ -14,7 +14,7 @@ from lexicon.extraction.patterns import collapsed, describe, long_rows, with_nou
 from lexicon.extraction.runs import find_runs, modifier_rows, with_common_acronyms, with_listed_modifiers
 from lexicon.extraction.shapes import PAPER, sought
 from lexicon.extraction.wholeness import UNSCORED, scored
-from lexicon.extraction.words import Rows, Words, candidates, written_words
+from lexicon.extraction.words import Rows, Words, candidates, has_lemmas, has_tags, written_words
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
 
@@ -66,7 +66,7 @@ def pattern_matches(
 ) -> tuple[Words, pl.DataFrame]:
     """The written words, and what the language's patterns match among them, with the reason to exclude it."""
     words = written_words(tokens, lang)
-    given = np.array([bool(passage.words and passage.words[0].pos) for passage in passages], dtype=np.bool_)
+    given = has_tags(passages)
     words = with_listed_modifiers(with_common_acronyms(words, given, lang), given, lang)
     found, modifiers = [], np.zeros(0, np.intp)
     if runs := sought(lang, adjectives=adjectives, has_link=False):
@@ -100,8 +100,7 @@ def _described(matches: pl.DataFrame, words: Words, lang: Language) -> pl.DataFr
 def _known(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> pl.DataFrame:
     """What the text tells `read_nouns`. A name keeps its lemma, as does a noun that the input gave one."""
     first, table = found["first"].to_numpy(), words.table
-    lemmatized = np.array([bool(passage.words and passage.words[0].lemma) for passage in passages], np.bool_)
-    given = lemmatized[found["passage"].to_numpy()]
+    given = has_lemmas(passages)[found["passage"].to_numpy()]
     previous, noun = (first - 1).clip(0), words.tagged("NOUN")
     inside = (first > 0) & (table["sentence"].to_numpy()[previous] == found["sentence"].to_numpy())
     # The tagger's number is a guess, unless it has a modifier to go by: ampie sale da ballo.

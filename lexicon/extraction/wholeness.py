@@ -4,15 +4,16 @@ One model, which `training/wholeness.py` trains, gives both. The corpus's share 
 a shard keeps only the sentence's share.
 """
 
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 import polars as pl
 
-from lexicon.extraction.exclusions import KEPT
+from lexicon.extraction.classifier import VERDICTS
+from lexicon.extraction.exclusions import FIXED, KEPT
 from lexicon.extraction.members import MEMBERS
 from lexicon.extraction.nested import UNMATCHED, NestedCandidates
+from lexicon.extraction.recurrence import NEIGHBOURS, NeighbourCounts, with_neighbours
 from lexicon.extraction.shapes import sought
 from lexicon.extraction.wholeness_evidence import gather_evidence
 from lexicon.models.arithmetic import Matrix, product, softmax
@@ -22,20 +23,45 @@ from lexicon.resources.languages import Language
 MODEL = "wholeness"
 WHOLE, FRAGMENT = "whole", "fragment"
 JUDGEMENTS = (WHOLE, FRAGMENT, "not-classifying", "attachment", "proper-noun", "not-noun")
-# The lemma at each end of a candidate, and those of the members that touch it. `linked` follows a link.
-_ENDS = {"preceding": "opening", "following": "closing", "linked": "closing"}
 UNSCORED = pl.Schema(
-    {
-        "members": MEMBERS,
-        "scores": pl.Array(pl.Float32, len(JUDGEMENTS)),
-        "matched": pl.Int8(),
-        **dict.fromkeys([*_ENDS.values(), *_ENDS], pl.String()),
-    }
+    {"members": MEMBERS, "scores": pl.Array(pl.Float32, len(JUDGEMENTS)), "matched": pl.Int8(), **NEIGHBOURS}
 )
-# The least probability of being whole: for a shape that no pattern has, for what a pattern's own model took for a
-# name, and for a long candidate to be listed at all. Then the least for overruling a pattern with `fragment`.
-# All were chosen on held-out rows.
-_WHOLE, _NO_NAME, _WORTH_LISTING, _FRAGMENT = 0.4, 0.8, 0.04, 0.6
+# The least probability of being whole: for a shape that no pattern with a link has, for what such a pattern's own
+# model has excluded, and for a long candidate to be listed at all.
+_WHOLE, _OVERRULING, _WORTH_LISTING = 0.5, 0.8, 0.04
+# The least probability of being a fragment, for what that model has kept: before a modifier, and before a link.
+_FRAGMENT, _FRAGMENT_BEFORE_LINK = 0.6, 0.85
+# What the input's own annotation takes from the score of a verdict that contradicts it.
+_CERTAIN = 12
+_PLACE = ["first", "last"]
+
+
+def scored(candidates: NestedCandidates) -> pl.DataFrame:
+    """The patterns' matches and the other candidates, with the columns of `UNSCORED`."""
+    rows, scores = with_neighbours(candidates), _scores(candidates)
+    is_long = candidates.spans.size > 2
+    is_listed = ~is_long | (softmax(scores)[:, 0] >= _WORTH_LISTING) | (rows["matched"] == KEPT).to_numpy()
+    members = rows.filter(is_listed & is_long).select(_PLACE).hstack([candidates.spans[is_listed & is_long].lists()])
+    rows = rows.with_columns(scores=pl.Series(scores, dtype=UNSCORED["scores"])).filter(is_listed)
+    rows = rows.join(members, on=_PLACE, how="left")
+    # A pattern's match keeps its own reading of its nouns, unless the candidate has another shape.
+    plain, others = rows.filter("is_plain").select(*_PLACE, *UNSCORED), rows.filter(~pl.col("is_plain"))
+    matches = candidates.matches.join(others, on=_PLACE, how="anti").join(plain, on=_PLACE, how="left")
+    return pl.concat([matches, others], how="diagonal_relaxed")
+
+
+def _scores(candidates: NestedCandidates) -> Matrix:
+    """With no model, a candidate is whole unless a pattern's verdict says otherwise."""
+    lang, place = candidates.lang, JUDGEMENTS.index
+    if lang.has_model(MODEL) and len(candidates.spans):
+        scores = _model(lang).scores(gather_evidence(candidates))
+        scores[candidates.has_given_tree, place("attachment")] -= _CERTAIN
+        scores[candidates.has_given_tags, place("not-noun")] -= _CERTAIN
+    else:
+        verdicts = np.array([place(reason) if reason in JUDGEMENTS else 0 for reason in VERDICTS])
+        chosen = verdicts[candidates.rows["matched"].to_numpy().clip(KEPT)]
+        scores = np.eye(len(JUDGEMENTS), dtype=np.float32)[chosen] * _CERTAIN / 2
+    return scores
 
 
 @cache
@@ -43,132 +69,29 @@ def _model(lang: Language) -> TabularModel:
     return TabularModel(lang.weights(MODEL))
 
 
-def scored(candidates: NestedCandidates) -> pl.DataFrame:
-    """The patterns' matches and the other candidates, with the columns of `UNSCORED`.
-
-    With no model, a candidate is whole unless a pattern's verdict says otherwise.
-    """
-    rows, lang = with_neighbours(candidates), candidates.lang
-    scores = np.tile(np.eye(len(JUDGEMENTS), dtype=np.float32)[0] * 9, (len(rows), 1))
-    if lang.has_model(MODEL) and len(rows):
-        scores = _model(lang).scores(gather_evidence(candidates))
-    is_long = candidates.spans.size > 2
-    listed = ~is_long | (softmax(scores)[:, 0] >= _WORTH_LISTING) | (rows["matched"] == KEPT).to_numpy()
-    rows = rows.with_columns(scores=pl.Series(scores, dtype=UNSCORED["scores"]))
-    lists = (
-        rows.filter(listed & is_long)
-        .select("first", "last")
-        .with_columns(candidates.spans[listed & is_long].lists())
-    )
-    rows = rows.filter(listed).join(lists, on=["first", "last"], how="left")
-    # A pattern's match keeps its own reading of its nouns.
-    plain = rows.filter("is_plain").select("first", "last", *UNSCORED)
-    others = rows.filter(~pl.col("is_plain")).with_columns(excluded=pl.lit(None, pl.String))
-    matches = candidates.matches.join(plain, on=["first", "last"], how="left")
-    matches = matches.filter(
-        pl.col("excluded").is_not_null()
-        | ~pl.struct("first", "last").is_in(others.select(pl.struct("first", "last")).to_series().implode())
-    )
-    return pl.concat([matches, others], how="diagonal_relaxed")
-
-
-def with_neighbours(candidates: NestedCandidates) -> pl.DataFrame:
-    """The candidates' rows, with the lemmas at their ends and beside them."""
-    spans, lemma = candidates.spans, pl.col("lemma")
-    touches, links = pl.col("joined") & pl.col("link").is_null(), pl.col("link").is_not_null()
-    first = spans.members.select(opening=lemma, preceding=pl.when(touches).then(lemma.shift()))
-    last = spans.members.select(
-        closing=lemma,
-        following=pl.when(touches).then(lemma).shift(-1),
-        linked=pl.when(links).then(pl.col("prep") + " " + lemma).shift(-1),
-    )
-    return candidates.rows.hstack(first[spans.first]).hstack(last[spans.last])
-
-
-class NeighbourCounts:
-    """How often each candidate, and each word at the end of one, has each neighbour in a corpus."""
-
-    def __init__(self, occurrences: Iterable[pl.DataFrame]) -> None:
-        self._counts = pl.DataFrame(schema={"event": pl.UInt64, "count": pl.UInt32})
-        for found in occurrences:
-            found = found.filter(pl.col("scores").is_not_null())
-            # A word ends several candidates at once, and is counted once.
-            once = {"opening": pl.col("start"), "closing": pl.col("end")}
-            events = [
-                found.filter(pl.struct("passage", once[names[0]]).is_first_distinct())
-                if names[0] in once
-                else found
-                for names in _EVENTS
-            ]
-            hashes = pl.concat(
-                rows.select(event=_event(names)) for rows, names in zip(events, _EVENTS, strict=True)
-            )
-            counted = hashes.drop_nulls()["event"].value_counts()
-            self._counts = pl.concat([self._counts, counted]).group_by("event").sum()
-        self._counts = self._counts.sort("event")
-
-    def evidence(self, candidates: pl.DataFrame) -> Matrix:
-        """For each candidate: how often it recurs, and how bound it and its end are to what stands beside it."""
-        events, counts = self._counts["event"].to_numpy(), self._counts["count"].to_numpy()
-
-        def count(*names: str) -> Matrix:
-            event = candidates.select(_event(names)).to_series()
-            places = np.searchsorted(events, event.fill_null(0).to_numpy()).clip(max=len(events) - 1)
-            return np.where(event.is_null().to_numpy(), 0, counts[places]).astype(np.float32)
-
-        total = count("key")
-        columns = [np.log(total), total > 1]
-        for side, end in _ENDS.items():
-            together, has_side = count("key", side), candidates[side].is_not_null().to_numpy()
-            columns += [
-                (together - 1).clip(0) / total,
-                has_side * np.log1p(total - together),
-                (count(end, side) - 1).clip(0) / count(end),
-                np.log(count(end, side).clip(1)) / 2,
-            ]
-        return np.column_stack(columns).astype(np.float32)
-
-
-_EVENTS = [
-    ("key",),
-    ("opening",),
-    ("closing",),
-    *((one, side) for side, end in _ENDS.items() for one in ("key", end)),
-]
-
-
-def _event(names: tuple[str, ...]) -> pl.Expr:
-    said = pl.concat_str(pl.lit(" ".join(names)), *names, separator="\t")
-    return pl.when(said.is_not_null()).then(said.hash())
-
-
 def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -> pl.DataFrame:
-    """The occurrences, where `excluded` is now final for each that has `scores`, and `wholeness` is its probability."""
+    """The occurrences, where each that has `scores` has its final `excluded`, and its probability as `wholeness`."""
     occurrences = occurrences.with_columns(wholeness=pl.lit(None, pl.Float32))
     rows = occurrences["scores"].is_not_null().arg_true()
     if rows.is_empty():
         return occurrences
-    found = occurrences[rows]
+    found = occurrences.select("key", "pattern", "excluded", "scores", "matched", *NEIGHBOURS)[rows]
     scores = found["scores"].to_numpy()
     if lang.has_model(MODEL):
         scores = scores + product(counts.evidence(found), lang.weights(MODEL).arrays["linear"])
     probabilities = softmax(scores)
-    whole, fragment = (
-        pl.lit(pl.Series(probabilities[:, JUDGEMENTS.index(name)])) for name in (WHOLE, FRAGMENT)
-    )
+    whole, fragment = (pl.Series(probabilities[:, JUDGEMENTS.index(name)]) for name in (WHOLE, FRAGMENT))
     fault, matched = pl.Series(JUDGEMENTS).gather(1 + probabilities[:, 1:].argmax(axis=1)), pl.col("matched")
-    has_pattern = pl.col("pattern").is_in(
-        [each.name for each in sought(lang, has_link=True, adjectives=False)]
-    )
+    linked = [each.name for each in sought(lang, has_link=True, adjectives=False)]
+    is_judged = pl.col("pattern").is_in(linked) & (matched != UNMATCHED)
+    least = pl.when(pl.col("following").is_null()).then(_FRAGMENT_BEFORE_LINK).otherwise(_FRAGMENT)
     verdicts = found.select(
-        pl.when(has_pattern, matched == KEPT)
-        .then(pl.when(fragment >= _FRAGMENT).then(pl.lit(FRAGMENT)))
-        .when(has_pattern, matched != UNMATCHED)
-        .then(pl.when(whole < _NO_NAME).then("excluded"))
+        pl.when(is_judged, matched == KEPT)
+        .then(pl.when(least <= fragment).then(pl.lit(FRAGMENT)))
+        .when(is_judged)
+        .then(pl.when((matched == FIXED) | (whole < _OVERRULING)).then("excluded"))
         .when(whole < _WHOLE)
         .then(fault)
-    ).to_series()
-    changes = {"excluded": verdicts, "wholeness": pl.Series(probabilities[:, 0])}
-    return occurrences.with_columns(
-        occurrences[name].clone().scatter(rows, new) for name, new in changes.items()
     )
+    changes = {"excluded": verdicts.to_series(), "wholeness": whole}
+    return occurrences.with_columns(occurrences[name].clone().scatter(rows, new) for name, new in changes.items())

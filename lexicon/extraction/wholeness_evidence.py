@@ -1,6 +1,5 @@
 """What tells a whole nominal from a fragment, from a noun with a mere description, and from an accident."""
 
-from functools import cache
 
 import numpy as np
 import polars as pl
@@ -9,6 +8,7 @@ from lexicon.extraction.adjectives import adjectives
 from lexicon.extraction.agreement import agreement
 from lexicon.extraction.modifiers import ADJECTIVE, KINDS, NOUN
 from lexicon.extraction.nested import NestedCandidates
+from lexicon.extraction.set_phrases import cuts, is_listed
 from lexicon.extraction.spans import Spans
 from lexicon.extraction.words import Rows
 from lexicon.models.tabular import Features
@@ -16,7 +16,6 @@ from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
 from lexicon.resources.vectors import vectors
 from lexicon.resources.word_frequencies import zipf_frequencies
-from lexicon.resources.wordnet import wordnet
 from lexicon.text.distinct import expand, factorize
 
 _USES = ("qualifying", "name", "unlisted", "relational", "classifying")
@@ -37,17 +36,6 @@ def described_members(members: pl.DataFrame, lang: Language) -> pl.DataFrame:
         use=pl.when(kind=ADJECTIVE).then("use").otherwise("kind"),
         zipf=zipf_frequencies(lower["word"], lang.code),
     )
-
-
-def is_listed(spans: Spans, lang: Language) -> pl.Series:
-    """Whether the wordnet lists each span, as it is written or by its lemmas."""
-    return spans.form.str.to_lowercase().is_in(_listed(lang)) | spans.lemmas.is_in(_listed(lang))
-
-
-@cache
-def _listed(lang: Language) -> pl.Series:
-    lemmas = wordnet(lang).senses["lemma"]
-    return lemmas.filter(lemmas.str.contains(" ")).unique().implode()
 
 
 def gather_evidence(candidates: NestedCandidates) -> Features:
@@ -73,7 +61,7 @@ def gather_evidence(candidates: NestedCandidates) -> Features:
     for role, rows in {"opening": spans.first, "closing": spans.last, "next": following}.items():
         ties = _at(members.select("tie", "link_verdict", "agreement", "pair_listed"), rows)
         columns |= {f"{role}.{column.name}": column for column in ties}
-    columns |= _neighbours(members, spans, table) | _counts(members, spans)
+    columns |= _neighbours(members, spans, table) | _counts(members, spans) | cuts(spans, lang)
 
     words, places = factorize(members.select(pl.col("lemma").str.to_lowercase()))
     embedded = vectors(lang)(words["lemma"])

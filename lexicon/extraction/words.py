@@ -1,6 +1,6 @@
 """The tokens as written words, where della is one word again, and the candidates among them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from lexicon.extraction.word_classes import contractions, never_nouns
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import WORDNET, full_forms
 from lexicon.text.distinct import factorize
+from lexicon.text.passages import Passage
 
 UPOS = "X ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB"
 _CODES = {pos: code for code, pos in enumerate(UPOS.split())}
@@ -56,6 +57,16 @@ class Words:
         asked = np.flatnonzero(found)
         found[asked] = list(map(holds, self.types["word"].gather(asked).to_list()))
         return found[self.places[rows]]
+
+
+def has_tags(passages: Sequence[Passage]) -> Mask:
+    """Which passages came with their own parts of speech."""
+    return np.array([bool(passage.words and passage.words[0].pos) for passage in passages], np.bool_)
+
+
+def has_lemmas(passages: Sequence[Passage]) -> Mask:
+    """Which passages came with their own lemmas."""
+    return np.array([bool(passage.words and passage.words[0].lemma) for passage in passages], np.bool_)
 
 
 def written_words(tokens: pl.DataFrame, lang: Language) -> Words:

@@ -1,0 +1,86 @@
+"""What a corpus shows of a candidate: whether it recurs, and whether it is always the same word that goes on from it.
+
+If *filtrazione* is followed by *glomerulare* 22 times of 22, then *velocità di filtrazione* is a fragment.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from lexicon.extraction.nested import NestedCandidates
+from lexicon.models.arithmetic import Matrix
+
+# The column with the lemma of each member that touches a candidate, and the one with the candidate's own lemma at that
+# end. `linked` comes after a link.
+_ENDS = {"preceding": "opening", "following": "closing", "linked": "closing"}
+NEIGHBOURS = dict.fromkeys([*_ENDS.values(), *_ENDS], pl.String())
+# The columns whose values are counted together.
+_EVENTS = [
+    ("key",),
+    ("opening",),
+    ("closing",),
+    *((one, side) for side, end in _ENDS.items() for one in ("key", end)),
+]
+
+
+def with_neighbours(candidates: NestedCandidates) -> pl.DataFrame:
+    """The candidates' rows, with the lemmas at their ends and beside them."""
+    spans, lemma = candidates.spans, pl.col("lemma")
+    touches, links = pl.col("joined") & pl.col("link").is_null(), pl.col("link").is_not_null()
+    first = spans.members.select(opening=lemma, preceding=pl.when(touches).then(lemma.shift()))
+    last = spans.members.select(
+        closing=lemma,
+        following=pl.when(touches).then(lemma).shift(-1),
+        linked=pl.when(links).then(pl.col("prep") + " " + lemma).shift(-1),
+    )
+    return candidates.rows.hstack(first[spans.first]).hstack(last[spans.last])
+
+
+class NeighbourCounts:
+    """How often each candidate, and each word at the end of one, has each neighbour in a corpus."""
+
+    def __init__(self, occurrences: Iterable[pl.DataFrame]) -> None:
+        self._counts = pl.DataFrame(schema={"event": pl.UInt64, "count": pl.UInt32})
+        for found in occurrences:
+            found = found.filter(pl.col("scores").is_not_null())
+            # A word ends several candidates at once, and is counted once.
+            once = {"opening": pl.col("start"), "closing": pl.col("end")}
+            events = [
+                found.filter(pl.struct("passage", once[names[0]]).is_first_distinct())
+                if names[0] in once
+                else found
+                for names in _EVENTS
+            ]
+            hashes = pl.concat(
+                rows.select(event=_event(names)) for rows, names in zip(events, _EVENTS, strict=True)
+            )
+            counted = hashes.drop_nulls()["event"].value_counts()
+            self._counts = pl.concat([self._counts, counted]).group_by("event").sum()
+        self._counts = self._counts.sort("event")
+
+    def evidence(self, candidates: pl.DataFrame) -> Matrix:
+        """For each candidate: how often it recurs, and how bound it and its end are to what stands beside it."""
+        events, counts = self._counts["event"].to_numpy(), self._counts["count"].to_numpy()
+
+        def count(*names: str) -> Matrix:
+            event = candidates.select(_event(names)).to_series()
+            places = np.searchsorted(events, event.fill_null(0).to_numpy()).clip(max=len(events) - 1)
+            return np.where(event.is_null().to_numpy(), 0, counts[places]).astype(np.float32)
+
+        total = count("key")
+        columns = [np.log(total), total > 1]
+        for side, end in _ENDS.items():
+            together, has_side = count("key", side), candidates[side].is_not_null().to_numpy()
+            columns += [
+                (together - 1).clip(0) / total,
+                has_side * np.log1p(total - together),
+                (count(end, side) - 1).clip(0) / count(end),
+                np.log(count(end, side).clip(1)) / 2,
+            ]
+        return np.column_stack(columns).astype(np.float32)
+
+
+def _event(names: tuple[str, ...]) -> pl.Expr:
+    said = pl.concat_str(pl.lit(" ".join(names)), *names, separator="\t")
+    return pl.when(said.is_not_null()).then(said.hash())

@@ -1,0 +1,52 @@
+"""The listed phrases that tell where a nominal may end: the wordnet's, and those of `set-phrases.toml`."""
+
+import re
+from functools import cache
+
+import polars as pl
+
+from lexicon.extraction.phrases import parse_phrases
+from lexicon.extraction.spans import Spans
+from lexicon.resources.languages import Language
+from lexicon.resources.wordnet import wordnet
+
+RULES = "set-phrases.toml"
+
+
+def is_listed(spans: Spans, lang: Language) -> pl.Series:
+    """Whether each span is a set phrase or a word of the wordnet's, as it is written or by its lemmas."""
+    return spans.form.str.to_lowercase().is_in(listed_phrases(lang)) | spans.lemmas.is_in(listed_phrases(lang))
+
+
+@cache
+def listed_phrases(lang: Language) -> pl.Series:
+    """The wordnet's nouns of several words and the lemmas of the bound phrases, as one list."""
+    lemmas = wordnet(lang).senses["lemma"]
+    return pl.concat([lemmas.filter(lemmas.str.contains(" ")), bound_phrases(lang)]).unique().implode()
+
+
+@cache
+def bound_phrases(lang: Language) -> pl.Series:
+    """The two lemmas of each phrase whose noun does not mean the same alone: principio attivo, long term."""
+    typed = pl.DataFrame({"phrase": _listed("bound", lang)}, {"phrase": pl.String})
+    pairs = parse_phrases(typed, lang).filter(pl.col("error").is_null())
+    return pairs.select(lemma=pl.coalesce("nouns", pl.col("n1") + " " + pl.col("n2")).cast(pl.String)).to_series()
+
+
+def cuts(spans: Spans, lang: Language) -> dict[str, pl.Series]:
+    """Whether each span `opens` or `closes` in the middle of a bound phrase, or ends in an `incomplete` modifier."""
+    lemma, touches = pl.col("lemma"), pl.col("joined") & pl.col("link").is_null()
+    is_bound = touches & (lemma.shift() + " " + lemma).is_in(bound_phrases(lang).implode())
+    is_incomplete = (pl.col("prep") + " " + pl.col("word")).is_in(_listed("incomplete", lang))
+    is_incomplete &= pl.col("determiner") == "none"
+    marks = spans.members.select(
+        opens=is_bound,
+        closes=is_bound.shift(-1),
+        incomplete=is_incomplete,
+        incomplete_before_modifier=is_incomplete & touches.shift(-1),
+    ).fill_null(False)
+    return {mark.name: mark.gather(spans.first if mark.name == "opens" else spans.last) for mark in marks}
+
+
+def _listed(name: str, lang: Language) -> list[str]:
+    return [phrase.strip() for phrase in re.split(r"[,\n]", lang.rules(RULES)[name]) if phrase.strip()]
