@@ -1,4 +1,4 @@
-"""A noun's gender, and whether an adjective agrees with a noun."""
+"""A noun's gender, whether an adjective agrees with a noun, and an adjective's singular."""
 
 import re
 from collections import Counter
@@ -38,6 +38,25 @@ def agreement(adjectives: pl.DataFrame, nouns: pl.DataFrame, lang: Language) -> 
         .when(pl.col("number").is_not_null())
         .then(pl.lit("agrees"))
     ).to_series()
+
+
+def adjective_gender(word: str, lemma: str, lang: Language) -> str | None:
+    """The gender that an adjective shows, if it shows one."""
+    rules = lang.rules("morphology.toml")["agreement"].get("forms", [])
+    return next((shown or None for rule, shown, _ in rules if re.search(rule, f"{lemma} {word}")), None)
+
+
+def singular_adjective(word: str, lemma: str, lang: Language) -> str | None:
+    """The singular of a plural adjective, in the same gender, or None if no rule makes it.
+
+    >>> from lexicon.resources.languages import language
+    >>> singular_adjective("ecologiche", "ecologico", language("it"))
+    'ecologica'
+    """
+    rules = lang.rules("morphology.toml")["agreement"].get("singulars", [])
+    return next(
+        (found.expand(new) for old, new in rules if (found := re.search(old, f"{lemma} {word}"))), None
+    )
 
 
 @lru_cache(1 << 16)

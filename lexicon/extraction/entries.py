@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lexicon.extraction.citation import cited_forms
 from lexicon.extraction.examples import example_penalty
 from lexicon.extraction.keys import IDENTITY, PARTS
-from lexicon.extraction.nominals import head_is_first, of_head
-from lexicon.resources.languages import Language
+from lexicon.extraction.nominals import head_is_first
 from lexicon.resources.wordnet import Wordnet, synsets
 
 # How many of an entry's occurrences are interpreted, and so vote. More change few votes, and cost time.
@@ -17,8 +17,6 @@ ATTESTATIONS = 3
 _SENSE_VOTES, _SENSE_SHARE = 2, 0.25
 # A set term recurs, is bound more tightly than chance would bind it, and takes no free determiner.
 _TERM_FREQUENCY, _TERM_LOG_DICE = 5, 9.0
-# Dictionaries cite the singular, even where the plural is commoner: giochi di parole under gioco.
-_SINGULAR_WEIGHT = 4
 
 _PLACE = ["document", "line", "place", "start"]
 _ATTESTED = pl.col("document").is_not_null()
@@ -65,13 +63,13 @@ def make_entries(
 
     `occurrences` holds every occurrence of its entries, and `votes` the interpretations of their `voters`.
     """
-    forms = _canonical_forms(occurrences, wordnet.lang)
+    forms = cited_forms(occurrences, wordnet)
     counted = _counted(occurrences, marginals).update(forms, on="key", include_nulls=True)
     counted = counted.join(forms.drop("number2"), on="key").join(
         _written_forms(occurrences), on="key", how="left"
     )
     senses = _senses(votes, [name for name in votes.columns if name not in occurrences.columns])
-    entries = counted.join(_listed(occurrences, wordnet), on="key", how="left").join(senses, on="key")
+    entries = counted.join(_listed(occurrences, forms, wordnet), on="key", how="left").join(senses, on="key")
     singled_out = (
         (pl.col("frequency") >= _TERM_FREQUENCY)
         & (pl.col("log_dice") >= _TERM_LOG_DICE)
@@ -98,14 +96,6 @@ def _counted(occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
     return counts.with_columns(log_dice=log_dice).drop("count1", "count2")
 
 
-def _canonical_forms(occurrences: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    written = ("form", "number1", "pattern", "number2")
-    forms = occurrences.group_by("key", *written).len()
-    weight = pl.col("len") * pl.when(of_head("number{}", lang) == "Plur").then(1).otherwise(_SINGULAR_WEIGHT)
-    ranked = forms.sort(-weight.cast(pl.Int64), *written)
-    return ranked.unique("key", keep="first").select("key", *written[1:], phrase="form")
-
-
 def _written_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
     """Each entry's `forms` in the corpus, the commonest first and joined by |. Letter case makes no new form."""
     form, phrase = pl.col("form"), pl.col("phrase").str.to_lowercase().str.replace_all("’", "'")
@@ -117,16 +107,19 @@ def _written_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
     return distinct.group_by("key").agg(forms=form.str.join("|"))
 
 
-def _listed(occurrences: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
-    """The synset of each entry that the wordnet lists whole, as written or with its head's lemma."""
+def _listed(occurrences: pl.DataFrame, phrases: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
+    """The synset of each entry that the wordnet lists whole: as written or cited, or by its head's lemma."""
     form = pl.col("form")
     forms = occurrences.select("key", "n1", "pattern", "n2", form.str.to_lowercase()).unique()
     opening, closing = (
         pl.col("n1") + form.str.replace(r"^\S+", ""),
         form.str.replace(r"\S+$", "") + pl.col("n2"),
     )
-    cited = forms.select("key", lemma=pl.when(head_is_first(wordnet.lang)).then(opening).otherwise(closing))
-    spelt = pl.concat([forms.select("key", lemma="form"), cited])
+    lemmatized = forms.select(
+        "key", lemma=pl.when(head_is_first(wordnet.lang)).then(opening).otherwise(closing)
+    )
+    cited = phrases.select("key", lemma=pl.col("phrase").str.to_lowercase())
+    spelt = pl.concat([forms.select("key", lemma="form"), cited, lemmatized])
     found = spelt.join(wordnet.senses.select("lemma", "synset"), on="lemma")
     found = found.join(synsets().select("synset", "id", "count"), on="synset")
     ranked = found.sort("count", "synset", descending=[True, False])
