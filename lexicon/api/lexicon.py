@@ -374,6 +374,8 @@ class Lexicon:
         output: str | Path | BinaryIO,
         format: str | None = None,
         *,
+        top: int | None = None,
+        all_columns: bool = False,
         min_confidence: float = 0,
         min_frequency: int = 0,
         reviewed: bool = False,
@@ -383,8 +385,11 @@ class Lexicon:
 
         Args:
             output: A file's name, or a binary stream. A file is replaced whole, or not at all.
-            format: `turtle`, `ntriples`, `jsonld`, `rdfxml`, `wn-lmf`, `graphml`, `tsv`, `csv` or `xlsx`. By
-                default, the one that the file's suffix names.
+            format: `turtle`, `ntriples`, `jsonld`, `rdfxml`, `wn-lmf`, `graphml`, `tbx`, `tbx-2008`, `tsv`,
+                `csv` or `xlsx`. By default, the one that the file's suffix names.
+            top: Write only this many terms, best first, of those that pass the filters. A table is then a
+                glossary. None writes every entry, or in TBX every term.
+            all_columns: With `top`, write the full table in place of the glossary.
             min_confidence: Leave out the senses whose relation has a lower confidence.
             min_frequency: Leave out the entries that occur less often.
             reviewed: Keep only the senses that you have confirmed, added or corrected.
@@ -392,13 +397,15 @@ class Lexicon:
                 built.
 
         Raises:
-            InputError: The format is unknown, or `output` is one of the lexicon's own files.
+            InputError: The format is unknown, `output` is one of the lexicon's own files, or `top` is given
+                for a lexicon that ranked no terms.
         """
         from lexicon.views.catalogue import selected
-        from lexicon.views.export import export
+        from lexicon.views.export import Selection, export
 
         snapshot, filters = self.snapshot(), (min_confidence, min_frequency, reviewed)
-        export(snapshot, output, format, selected(snapshot, *filters) if any(filters) else None, quote)
+        keep = selected(snapshot, *filters) if any(filters) else None
+        export(snapshot, output, format, Selection(keep, top, quote, all_columns))
 
     def publish(
         self, url: str, *, graph: str | None = None, update_url: str | None = None, quote: str | None = None

@@ -183,10 +183,16 @@ def export(
     format: Annotated[
         str | None,
         Option(
-            help="turtle, ntriples, jsonld, rdfxml, wn-lmf, graphml, tsv, csv or xlsx.",
+            help="turtle, ntriples, jsonld, rdfxml, wn-lmf, graphml, tbx, tbx-2008, tsv, csv or xlsx.",
             show_default="by suffix, or turtle",
         ),
     ] = None,
+    top: Annotated[
+        int | None, Option(min=1, help="Only this many terms, best first. A table is then a glossary.")
+    ] = None,
+    all_columns: Annotated[
+        bool, Option("--all-columns", help="With --top, the full table in place of the glossary.")
+    ] = False,
     min_confidence: Annotated[float, Option(help="Leave out the senses with a lower confidence.")] = 0,
     min_frequency: Annotated[int, Option(help="Leave out rarer nominals.")] = 0,
     reviewed: Annotated[
@@ -197,8 +203,16 @@ def export(
     """Write a lexicon, with your corrections, for another tool."""
     if output is None and (format or "").lower() == "xlsx" and sys.stdout.isatty():
         raise InputError("a workbook needs a file: add -o lexicon.xlsx")
-    filters = {"min_confidence": min_confidence, "min_frequency": min_frequency, "reviewed": reviewed}
-    lexicon.Lexicon(folder).export(output or sys.stdout.buffer, format, quote=quote, **filters)  # type: ignore[arg-type]
+    lexicon.Lexicon(folder).export(
+        output or sys.stdout.buffer,
+        format,
+        top=top,
+        all_columns=all_columns,
+        min_confidence=min_confidence,
+        min_frequency=min_frequency,
+        reviewed=reviewed,
+        quote=quote,
+    )
 
 
 @app.command()

@@ -68,6 +68,14 @@ def read_corrections(file: Path, relations: Sequence[str], former: Sequence[str]
     return corrections
 
 
+def read_own_columns(file: Path) -> pl.DataFrame:
+    """Each row's line and `phrase`, then its `note` and the columns that the user has added."""
+    rows = pl.concat([_EMPTY, _rows(file)], how="diagonal_relaxed")
+    lines = rows.get_column(LINE, default=pl.Series(LINE, dtype=pl.Int64))
+    own = [column for column in rows if column.name not in (*COLUMNS, LINE)]
+    return pl.DataFrame([lines, rows["phrase"], *own, rows["note"]])
+
+
 def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correction:
     """A row as a correction, with each value spelt as the lexicon spells it."""
     layers = {"order": ("TL", "LT"), "head": ("HM", "MH"), "phrase_type": tuple(concepts("phrase"))}

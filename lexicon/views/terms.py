@@ -5,15 +5,17 @@ import shlex
 import polars as pl
 
 from lexicon.errors import InputError
-from lexicon.extraction.examples import example_penalty
 from lexicon.views.catalogue import Catalogue
+from lexicon.views.examples import best_examples
 
 COLUMNS = ("phrase", "forms", "termhood", "frequency", "relation", "example", "documents", "key")
 
 
 def term_table(catalogue: Catalogue, top: int | None = None) -> pl.DataFrame:
-    """The `COLUMNS` of the `top` terms, or of all. The example is for the user's own eyes, whatever may be quoted."""
-    return term_rows(catalogue, top).with_columns(example=best_example()).select(COLUMNS)
+    """The `COLUMNS` of the `top` terms, or of all. The example is not bound by the quoting rules."""
+    terms = term_rows(catalogue, top)
+    examples = best_examples(catalogue.snapshot, terms["key"])
+    return terms.join(examples, on="key", how="left", maintain_order="left").select(COLUMNS)
 
 
 def term_rows(catalogue: Catalogue, top: int | None = None) -> pl.DataFrame:
@@ -23,19 +25,31 @@ def term_rows(catalogue: Catalogue, top: int | None = None) -> pl.DataFrame:
         InputError: The lexicon has no text, or was built by a release that ranked no terms.
     """
     path = catalogue.snapshot.folder.path
-    if top is not None and top < 1:
-        raise InputError(f"the number of terms must be 1 or more, not {top}")
+    _check_number(top)
     if not catalogue.manifest.words:
         raise InputError(f"{path} was built from terms, and has no text to rank them by: add some with --add")
     if not catalogue.has_termhood:
-        cure = f"`lexicon build --add -o {shlex.quote(str(path))} --patterns all` builds it again, with every shape"
+        command = f"lexicon build --add -o {shlex.quote(str(path))} --patterns all"
+        cure = f"`{command}` builds it again, with every shape"
         raise InputError(f"an earlier release built {path}, and ranked no terms: {cure}")
     return catalogue.terms(top).rows
 
 
-def best_example() -> pl.Expr:
-    """The text of a sense's best attestation."""
-    texts = pl.col("attestations").list.eval(pl.element().struct["text"].drop_nulls())
-    return texts.list.eval(
-        pl.element().sort_by(example_penalty(pl.element()), maintain_order=True)
-    ).list.first()
+def term_senses(catalogue: Catalogue, keep: pl.Expr | None, top: int | None) -> pl.DataFrame:
+    """The senses that pass `keep`, of the `top` terms that have such a sense, best first."""
+    _check_number(top)
+    ranked = term_rows(catalogue, top if keep is None else None).select("key", "termhood")
+    senses = catalogue.rows(pl.col("key").is_in(ranked["key"].implode()) & (True if keep is None else keep))
+    return in_order_of(ranked.join(senses, on="key", how="semi", maintain_order="left")[:top], senses)
+
+
+def in_order_of(terms: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    """The senses of the terms, in the terms' order and with their termhood."""
+    ranked = terms.select("key", "termhood").unique("key", maintain_order=True)
+    found = ranked.join(senses.drop("termhood").sort("sense"), on="key", maintain_order="left_right")
+    return found.select(senses.columns)
+
+
+def _check_number(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise InputError(f"the number of terms must be 1 or more, not {top}")

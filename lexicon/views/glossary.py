@@ -1,0 +1,113 @@
+"""A glossary: what a translator needs of each term, and what the user has written about it."""
+
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import polars as pl
+
+from lexicon.building.folder import CORRECTIONS
+from lexicon.corrections.revision import _gathered
+from lexicon.corrections.sheet import Correction, read_corrections, read_own_columns
+from lexicon.relations.inventories import inventory
+from lexicon.resources.princeton import ENGLISH
+from lexicon.resources.wordnet import Wordnet, synsets
+from lexicon.views.examples import quoted_examples
+from lexicon.views.snapshot import Snapshot
+
+
+class Glossary(NamedTuple):
+    """`terms` has a row for each term, and `own` the user's columns with a cell for each term.
+
+    The user's `definition` is among the `terms`, in place of the wordnet's.
+    An English glossary has no `english`.
+    """
+
+    terms: pl.DataFrame
+    own: list[pl.Series]
+
+
+def glossary(snapshot: Snapshot, senses: pl.DataFrame, quote: str | None) -> Glossary:
+    """The glossary of these senses, in their order. A term is described by its first one."""
+    terms = senses.unique("key", keep="first", maintain_order=True)
+    own = _own_columns(snapshot, terms["key"].to_list())
+    defined = own.pop("definition", pl.lit(None, pl.String))
+    for table, column in (
+        (quoted_examples(snapshot, terms["key"], quote), "key"),
+        (_definitions(terms["term_synset"], snapshot.build.wordnet), "term_synset"),
+    ):
+        terms = terms.join(table, on=column, how="left", maintain_order="left")
+    labels = inventory(name).labels if (name := snapshot.manifest.inventory) else {}
+    is_reviewed = pl.col("key").is_in([key for key, _ in snapshot.revision.reviewed])
+    is_own = pl.col("own_definition").is_not_null()
+    terms = terms.with_columns(own_definition=defined).select(
+        "key",
+        term="phrase",
+        forms=pl.col("forms").str.split("|"),
+        definition=pl.coalesce("own_definition", "definition"),
+        definition_source=pl.when(~is_own).then("definition_source"),
+        definition_lang=pl.when(~is_own).then("definition_lang"),
+        english="english",
+        example="example",
+        source=pl.coalesce(pl.format("{}, line {}", "document", "line"), "document"),
+        frequency="frequency",
+        termhood=pl.col("termhood").round(3),
+        relation=pl.col("relation").replace(labels),
+        status=pl.when(is_reviewed).then(pl.lit("reviewed")).otherwise(pl.lit("candidate")),
+    )
+    is_english = ENGLISH in snapshot.build.wordnet.lang.wordnets
+    return Glossary(terms.drop("english") if is_english else terms, list(own.values()))
+
+
+def _definitions(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:
+    """Each synset's definition, in the wordnet's language if there is one, and its `english` words."""
+    own = wordnet.senses.drop_nulls("gloss").unique("synset", keep="first")
+    own = own.select("synset", "wordnet", own="gloss")
+    found = synsets().filter(pl.col("id").is_in(ids.implode())).join(own, on="synset", how="left")
+    is_own = pl.col("own").is_not_null()
+    return found.select(
+        term_synset="id",
+        definition=pl.coalesce("own", "gloss").str.replace(r'; ".*', "").str.strip_chars(),
+        definition_source=pl.format(
+            "{}, synset {}", pl.when(is_own).then("wordnet").otherwise(pl.lit("WordNet 3.0")), "id"
+        ),
+        definition_lang=pl.when(is_own).then(pl.lit(wordnet.lang.code)).otherwise(pl.lit("en")),
+        english=pl.col("lemmas").list.head(3).list.join(", "),
+    )
+
+
+def _own_columns(snapshot: Snapshot, keys: list[str]) -> dict[str, pl.Series]:
+    """The latest value that the corrections give each of these entries, in each of the user's columns."""
+    with TemporaryDirectory() as scratch:
+        (copy := Path(scratch, CORRECTIONS)).write_bytes(snapshot.corrections)
+        corrections = read_corrections(copy, snapshot.manifest.relations, snapshot.manifest.former_relations)
+        rows = read_own_columns(copy)
+    latest: dict[str, dict[str, str]] = {name: {} for name in rows.columns[2:]}
+    written = [(line, phrase, cells) for line, phrase, *cells in rows.iter_rows() if phrase and any(cells)]
+    homes = _entries_meant(snapshot, corrections, {line: phrase for line, phrase, _ in written})
+    for line, _, cells in written:
+        for values, cell in zip(latest.values(), cells, strict=True):
+            if cell and line in homes:
+                values[homes[line]] = cell
+    return {name: pl.Series(name, map(values.get, keys), pl.String) for name, values in latest.items()}
+
+
+def _entries_meant(
+    snapshot: Snapshot, corrections: list[Correction], phrases: dict[int, str]
+) -> dict[int | None, str]:
+    """The key that the entry on each of these lines has, after all the corrections."""
+    if not phrases:
+        return {}
+    decisions = [row for row in corrections if not row.outdated]
+    decided = {row.line for row in decisions}
+    # A row that decides nothing comes last, so that it may name an entry by any name that it has had.
+    notes = [
+        Correction(phrase, "change", line=line) for line, phrase in phrases.items() if line not in decided
+    ]
+    groups, _ = _gathered(snapshot.build, [*decisions, *notes])
+    for row in groups.unmatched:
+        if row.line not in decided:
+            place = f"{snapshot.folder.corrections}, line {row.line}"
+            warnings.warn(f"{place}: no entry matches {row.phrase!r}. The row is kept", stacklevel=2)
+    return {row.line: key for key, group in groups.by_key.items() for row in group.rows}
