@@ -9,12 +9,12 @@ from lexicon.extraction.examples import is_whole_sentence, length_in_words
 # A corpus of at most this many words is quoted freely.
 SMALL_CORPUS = 5000
 # A tenth, less a margin for those who count words in another way.
-_SHARE = 0.09
+SHARE = 0.09
 # An entry's second sentence is worth as much as the first of an entry that is this many times rarer.
 _NEXT_SENTENCE = 10
 _SET_TERM_WEIGHT = 3
 # A footer that is on every page must not use up the quota.
-_FEWEST_SENTENCES = 10
+FEWEST_SENTENCES = 10
 # Two occurrences are in the same words if they share this many characters on one side.
 _SAME_WORDS = 25
 
@@ -28,7 +28,7 @@ def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: i
     columns = ("key", "sense", "frequency", "log_dice", "set_term", "attestations")
     attested = _attestations(entries.select(columns)).with_columns(hash=text.hash())
     sentences = attested.filter(is_whole_sentence(text)).with_columns(length=length_in_words(text))
-    repeats = _repeats(occurrences)
+    repeats = repetitions(occurrences)
     # The texts of a large corpus do not fit in memory, so the choice is made on their hashes.
     candidates = (
         sentences.drop("text").join(repeats, on=["key", "hash"], how="left").collect(engine="streaming")
@@ -39,11 +39,11 @@ def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: i
     rank = pl.int_range(pl.len()).over("key", "sense") + pl.col("sense") - 1
     cost = pl.col("length").cast(pl.Int64) * pl.col("repeats").fill_null(1)
     ranked = (
-        candidates.filter(cost <= _SHARE * words / _FEWEST_SENTENCES)
+        candidates.filter(cost <= SHARE * words / FEWEST_SENTENCES)
         .sort("key", "sense", "place")
         .sort(importance / pl.lit(_NEXT_SENTENCE).pow(rank), "log_dice", descending=True, maintain_order=True)
     )
-    chosen = ranked.filter(cost.cum_sum() <= _SHARE * words).lazy()
+    chosen = ranked.filter(cost.cum_sum() <= SHARE * words).lazy()
     return (
         attested.join(chosen, on=["key", "hash"], how="semi")
         .select("key", "text")
@@ -51,7 +51,7 @@ def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: i
     )
 
 
-def _repeats(occurrences: pl.LazyFrame) -> pl.LazyFrame:
+def repetitions(occurrences: pl.LazyFrame) -> pl.LazyFrame:
     """How often each entry occurs in each sentence, or in nearly the same words, as in leaflets."""
     sentence, left, right = pl.col("quotation"), pl.col("left"), pl.col("right")
     wordings = {

@@ -118,7 +118,7 @@ def revise(build: Build, corrections: Sequence[Correction], confirmed: Confirmed
     outdated = [(row.line or 0, row.outdated) for row in corrections if row.outdated]
     if len(unmatched) == len(corrections):
         return Revision(built.clear().collect(), [], {}, _reported(unmatched), {}, outdated)
-    groups, entries = _gathered(build, [row for row in corrections if not row.outdated])
+    groups, entries = gathered(build, [row for row in corrections if not row.outdated])
     if refused := groups.refused:  # start again, for they may have added entries
         rest = revise(build, [row for row in corrections if row not in refused], confirmed)
         lines = [*rest.refused, *(row.line or 0 for row in refused)]
@@ -179,7 +179,7 @@ def _keys(built: pl.LazyFrame, typed: pl.Series, nominals: pl.DataFrame) -> list
     return [named.get(text) or (text if error else key) for text, error, key in read]
 
 
-def _gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, dict[str, list[Sense]]]:
+def gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, dict[str, list[Sense]]]:
     """The entries that the rows are about. Those with new lemmas are made again from their occurrences."""
     built, typed = build.scan("entries"), pl.DataFrame({"phrase": [row.phrase for row in corrections]})
     nominals = parse_phrases(typed, language(build.lang)).with_columns(entry_key())

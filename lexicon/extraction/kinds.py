@@ -4,9 +4,7 @@ Spelling decides wherever it can, so that a typed phrase and its occurrences are
 tags only say which words to consider.
 """
 
-import re
-from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
 import polars as pl
 
@@ -14,24 +12,12 @@ from lexicon.extraction.adjectives import adjectives
 from lexicon.extraction.modifiers import ADJECTIVE, CODE, NAME, NOUN, declared_modifiers
 from lexicon.extraction.partners import TABLE
 from lexicon.extraction.whole_words import beside
-from lexicon.extraction.word_classes import RULES, determiners, never_nouns
+from lexicon.extraction.word_classes import RULES, contractions, determiners, never_nouns
+from lexicon.extraction.word_spelling import spellings
 from lexicon.resources.languages import Language
-from lexicon.resources.morphit import WORDNET, full_forms
-from lexicon.resources.wordnet import wordnet
-from lexicon.text.distinct import expand
 
-# A number, a letter, a Roman numeral, or letters with digits: 2, D, IV, B12, 3D.
-_CODE = re.compile(r"\d{1,2}[a-zA-Z]?|[A-Za-zα-ω]|[IVX]{2,4}|[A-Za-z]{1,3}\d{1,3}[A-Za-z]?")
-_WORD = re.compile(r"[^\W\d_]{2}[\w&-]*(?:['’]s)?|\w{1,3}-[^\W\d_]{2}[\w-]*|(?:[^\W\d_]\.){2,5}")
-_SPELLING = dict.fromkeys(["code", "noun", "adjective", "unknown", "acronym", "other_side"], pl.Boolean)
 _NOUN, _ADJECTIVE, _UNKNOWN = pl.col("noun"), pl.col("adjective"), pl.col("unknown")
 _TAGGED_NOUN = pl.col("pos").is_in(["NOUN", "PROPN", "X"])
-_ACRONYM_LETTERS, _SHORT_ACRONYM = 7, 3
-
-
-def is_code(word: pl.Expr) -> pl.Expr:
-    """Whether a lemma has the shape of a code."""
-    return word.str.contains(f"(?i)^(?:{_CODE.pattern})$")
 
 
 def word_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -41,7 +27,7 @@ def word_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     that is settled.
     """
     is_typed = "pos" not in words.columns
-    spelt = words.with_columns(expand(words.select("form"), ["form"], _speller(lang), _SPELLING))
+    spelt = words.with_columns(spellings(words["form"], lang))
     if is_typed:
         spelt = spelt.with_columns(pos=pl.lit(""), is_noun=False)
     spelt = spelt.with_columns(code=_is_code(lang, is_typed=is_typed), name=_is_name(lang, is_typed=is_typed))
@@ -52,19 +38,20 @@ def word_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         spelt = _with_heads_last(spelt, lang)
     modifies = pl.col("modifies")
     if not adjectives(lang).agree:  # so its lemma is the same as an adjective and as a noun
-        modifies &= ~(_NOUN & (pl.col("word").is_in(_compounded_nouns(lang)) if is_typed else _TAGGED_NOUN))
+        in_compound = pl.col("word").is_in(_compounded_nouns(lang)) | beside(_NOUN & ~_ADJECTIVE, 1)
+        modifies &= ~(_NOUN & (in_compound if is_typed else _TAGGED_NOUN))
     kind = pl.coalesce(
         pl.when("is_noun").then(pl.lit(NOUN)),
         pl.when("code").then(pl.lit(CODE)),
         pl.when("is_open", "name").then(pl.lit(NAME)),
         pl.when("is_open", _ADJECTIVE, modifies).then(pl.lit(ADJECTIVE)),
-        pl.when("is_open", _NOUN | _UNKNOWN | _TAGGED_NOUN).then(pl.lit(NOUN)),
+        pl.when("is_open", _NOUN | _UNKNOWN | _TAGGED_NOUN, ~pl.col("word").str.contains(r"['’]s$")).then(pl.lit(NOUN)),
     )
     return spelt.select(kind=kind, leans=pl.col("leans") & (kind != NOUN).fill_null(False))
 
 
 def _with_heads_first(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """Adds which words `modifies` a noun, and `leans`. Only a few adjectives are members before their noun."""
+    """Adds whether each word `modifies` a noun, and `leans`. Only a few adjectives are members before their noun."""
     is_open, before_noun = pl.col("is_open"), beside(pl.col("pos") == "NOUN", -1)
     follows = beside(is_open | pl.col("code"), 1)
     only_describes = (
@@ -91,7 +78,9 @@ def _is_open(lang: Language, *, is_typed: bool) -> pl.Expr:
     """Which words may be a noun, an adjective or a name here. A tagger takes many participles for verbs."""
     is_spelt_so = _NOUN | _ADJECTIVE | _UNKNOWN | pl.col("name")
     if is_typed:
-        return is_spelt_so
+        # Between two words, one that may be a link is one: recupero dei rifiuti, but colla di pesce.
+        may_link = pl.col("word").is_in([*contractions(lang), *determiners(lang)])
+        return is_spelt_so & ~(may_link & beside(is_spelt_so & ~may_link, 1) & beside(pl.col("word") != "", -1))
     is_participle = pl.col("word").str.contains(lang.rules(RULES)["modifiers"]["participle"])
     is_verbal = (pl.col("pos") == "VERB") & (_ADJECTIVE | _NOUN & is_participle)
     return (_TAGGED_NOUN | (pl.col("pos") == "ADJ") | is_verbal) & is_spelt_so
@@ -136,43 +125,3 @@ def _compounded_nouns(lang: Language) -> list[str]:
     """The words that our table has as the first noun of a compound: plastic, unlike solar."""
     table = lang.table(TABLE)
     return table.filter(pl.col("relation") != "X")["n1"].unique().to_list() if "n1" in table.columns else []
-
-
-@cache
-def _speller(lang: Language) -> Callable[[str], list[tuple[bool, ...]]]:
-    """Gives the columns of `_SPELLING` for a form."""
-    lexicon, read, closed = full_forms(lang), adjectives(lang).read, set(never_nouns(lang))
-    rules = lang.rules(RULES)
-    closed.update(rules["runs"]["no_parts"].split(), rules["runs"]["units"].split())
-    other_side = set(rules["modifiers"]["other_side"].split())
-    written = wordnet(lang).senses["written"]
-    common_acronyms = set(written.filter(written.str.contains(r"^\p{Lu}{3,}$")))
-
-    @lru_cache(1 << 17)
-    def spelling(form: str) -> list[tuple[bool, ...]]:
-        word = form.lower()
-        if " " in word:
-            return [(False, False, True, False, False, False)]
-        if (is_code := bool(_CODE.fullmatch(form))) or word in closed or not _WORD.fullmatch(form):
-            return [(is_code, False, False, False, False, False)]
-        readings, adjective = lexicon.readings(word.rpartition("-")[2]), read(word)
-        noun = "NOUN" in readings or WORDNET in readings or form in common_acronyms
-        unknown = not noun and ("-" in word or readings.keys() <= {"PROPN", "attested"})
-        is_upper = form.removesuffix("s").isupper() and len(form) <= _ACRONYM_LETTERS
-        acronym = (
-            is_upper
-            and (not (noun or adjective) or len(form) <= _SHORT_ACRONYM)
-            and form not in common_acronyms
-        )
-        return [
-            (
-                False,
-                noun,
-                bool(adjective),
-                unknown,
-                acronym,
-                bool(adjective and adjective.lemma in other_side),
-            )
-        ]
-
-    return spelling

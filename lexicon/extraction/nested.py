@@ -7,14 +7,13 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction.classifier import VERDICTS
-from lexicon.extraction.exclusions import FIXED, NOT_NOUN, UNATTACHED
+from lexicon.extraction.exclusions import FIXED, KEPT, NOT_NOUN, UNATTACHED
 from lexicon.extraction.kinds import word_kinds
 from lexicon.extraction.members import read_members
 from lexicon.extraction.modifiers import ADJECTIVE, NOUN, declared_modifiers
-from lexicon.extraction.shapes import declared_patterns, main_pattern
+from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.spans import Spans
 from lexicon.extraction.whole_words import hyphenated, joined, with_phrasal_adjectives
-from lexicon.extraction.word_classes import contractions
 from lexicon.extraction.words import Mask, Rows, Words, has_lemmas, has_tags
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
@@ -41,7 +40,7 @@ class NestedCandidates:
     Attributes:
         spans: The runs. Their members' `first` and `last` are rows of `words`.
         rows: The same as nominals. Where a pattern matches the same words, `matched` is its verdict's place
-            in `VERDICTS`, and else `UNMATCHED`. `is_plain` marks those that have the very shape of that pattern.
+            in `VERDICTS`, and else `UNMATCHED`. `is_plain` marks those whose match stands for them.
         matches: What the patterns matched.
     """
 
@@ -56,15 +55,7 @@ class NestedCandidates:
     ) -> None:
         self.words, self.lang, self._passages = words, lang, passages
         self._all_matches = matches.with_columns(matched=_place_in_verdicts(pl.col("excluded")))
-        # An optional pattern only says here whether its link holds.
-        required = [pattern for pattern in declared_patterns(lang) if not pattern.optional]
-        sizes = {pattern.name: len(pattern.symbols) for pattern in required}
-        is_required = (
-            pl.col("pattern").replace_strict(sizes, default=0) == pl.col("last") - pl.col("first") + 1
-        )
-        fused = words.table["word"].gather(matches["at_prep"]).is_in(list(contractions(lang)))
-        is_required &= pl.col("pattern").str.contains("Pdet") | ~fused.fill_null(False)
-        self.matches = matches.filter(is_required | pl.col("prep").is_null())
+        self.matches = matches.filter(~pl.col("optional").fill_null(False))  # the others only say if a link holds
         runs = matches.filter(pl.col("excluded").is_null(), pl.col("prep").is_null())
         members = _text_members(_with_given(words.table, _within(runs, len(words.table)), passages), lang)
         members = members.with_columns(link_verdict=self._link_verdicts(members))
@@ -87,14 +78,12 @@ class NestedCandidates:
             *last.select("last", "end", token2="token"),
             *table.select("passage", "sentence")[first["first"]],
         )
-        matched = self._all_matches.select(*_ENDS, "matched", matched_pattern="pattern")
+        matched = self._all_matches.select(*_ENDS, "matched", "excluded", matched_pattern="pattern")
         found = found.join(matched, on=_ENDS, how="left", maintain_order="left")
-        is_plain = pl.col("pattern").eq_missing(pl.col("matched_pattern")) & ~pl.col("pattern").str.contains(
-            r"\bA\b"
-        )
-        return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop(
-            "matched_pattern"
-        )
+        # What a pattern takes for a name it also lemmatizes as one.
+        is_plain = pl.col("pattern").eq_missing(pl.col("matched_pattern")) & pl.col("matched").is_in([KEPT, FIXED])
+        is_plain &= pl.Series(spans.count(spans.members["kind"] == ADJECTIVE) == 0)
+        return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop("matched_pattern")
 
     @property
     def has_given_tree(self) -> Mask:
@@ -164,7 +153,7 @@ def _with_given(table: pl.DataFrame, is_noun: Mask, passages: Sequence[Passage])
 def _text_members(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
     rows = pl.int_range(pl.len(), dtype=pl.Int64)
     table = table.with_columns(first=rows, last=rows)
-    table = joined(table, table.select(hyphenated(lang) & ~pl.col("is_noun")).to_series())
+    table = joined(table, table.select(hyphenated(lang, is_typed=False) & ~pl.col("is_noun")).to_series())
     table = with_phrasal_adjectives(table, lang)
     members = read_members(table.hstack(word_kinds(table, lang)), lang)
     return members.with_columns(table[end].gather(members[end]) for end in _ENDS)

@@ -9,9 +9,9 @@ and links of a nominal that two nouns do not name. Code asks `of_head` and `of_m
 
 import polars as pl
 
-from lexicon.extraction.kinds import is_code
 from lexicon.extraction.modifiers import KINDS, declared_modifiers
 from lexicon.extraction.shapes import declared_patterns, main_pattern
+from lexicon.extraction.word_spelling import is_code
 from lexicon.resources.languages import Language
 
 NOMINAL = (

@@ -52,7 +52,7 @@ def preposition_slots(words: pl.DataFrame, lang: Language) -> dict[str, NDArray[
 def match(words: pl.DataFrame, slots: Slots, patterns: Sequence[Pattern], lang: Language) -> pl.DataFrame:
     """Each run of words in one sentence that fits a pattern, in text order. The first that fits counts.
 
-    The columns are `pattern`, and the rows of the words: `first`, `last`, `at_adjective`, `at_prep`, and
+    The columns are `pattern`, whether that is `optional`, and the rows of the words: `first`, `last`, `at_adjective`, `at_prep`, and
     `at_determiner` for the last determiner.
     """
     sentence, found = words["sentence"].to_numpy(), []
@@ -76,7 +76,8 @@ def match(words: pl.DataFrame, slots: Slots, patterns: Sequence[Pattern], lang: 
         for name, column in zip(_PLACES, rows[order].T, strict=True)
     )
     names = pl.Series("pattern", [pattern.name for pattern in patterns])
-    return pl.DataFrame([*places, names.gather(kinds[order])])
+    optional = pl.Series("optional", [pattern.optional for pattern in patterns])
+    return pl.DataFrame([*places, *(column.gather(kinds[order]) for column in (names, optional))])
 
 
 def describe(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:

@@ -13,14 +13,14 @@ def beside(fact: pl.Expr, step: int) -> pl.Expr:
     return (fact.shift(step) & (pl.col("sentence").shift(step) == pl.col("sentence"))).fill_null(False)
 
 
-def hyphenated(lang: Language) -> pl.Expr:
-    """Which tokens only continue a compound that the tokenizer has cut: costi-benefici."""
-    touches = beside(pl.col("end") == pl.col("start").shift(-1), 1)
-    joiner = pl.col("form").is_in(lang.rules(RULES)["joiners"].split())
-    joiner &= beside(touches, -1) | pl.col("form").str.contains(
-        r"\p{L}"
-    )  # a full stop at the end joins nothing
-    return touches & (joiner | beside(joiner, 1))
+def hyphenated(lang: Language, *, is_typed: bool) -> pl.Expr:
+    """Which tokens only continue a word that the tokenizer has cut: costi-benefici, Crohn's."""
+    form, touches = pl.col("form"), beside(pl.col("end") == pl.col("start").shift(-1), 1)
+    joiner = form.is_in(lang.rules(RULES)["joiners"].split())
+    if not is_typed:  # in a text, a sign joins only two words, and an ending only a name
+        is_ending = form.str.contains(r"\p{L}") & beside(form.str.contains(r"^\p{Lu}"), 1)
+        joiner &= is_ending | beside(touches & form.str.contains(r"^\w"), -1)
+    return touches & (joiner | beside(joiner & ~form.str.contains(r"\p{L}"), 1))
 
 
 def with_phrasal_adjectives(words: pl.DataFrame, lang: Language) -> pl.DataFrame:

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction.classifier import VERDICTS
-from lexicon.extraction.exclusions import FIXED, KEPT
+from lexicon.extraction.exclusions import KEPT, PROPER
 from lexicon.extraction.members import MEMBERS
 from lexicon.extraction.nested import UNMATCHED, NestedCandidates
 from lexicon.extraction.recurrence import NEIGHBOURS, NeighbourCounts, with_neighbours
@@ -27,7 +27,7 @@ UNSCORED = pl.Schema(
     {"members": MEMBERS, "scores": pl.Array(pl.Float32, len(JUDGEMENTS)), "matched": pl.Int8(), **NEIGHBOURS}
 )
 # The least probability of being whole: for a shape that no pattern with a link has, for what such a pattern's own
-# model has excluded, and for a long candidate to be listed at all.
+# model took for a name, and for a long candidate to be listed at all.
 _WHOLE, _OVERRULING, _WORTH_LISTING = 0.5, 0.8, 0.04
 # The least probability of being a fragment, for what that model has kept: before a modifier, and before a link.
 _FRAGMENT, _FRAGMENT_BEFORE_LINK = 0.6, 0.85
@@ -89,7 +89,7 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
         pl.when(is_judged, matched == KEPT)
         .then(pl.when(least <= fragment).then(pl.lit(FRAGMENT)))
         .when(is_judged)
-        .then(pl.when((matched == FIXED) | (whole < _OVERRULING)).then("excluded"))
+        .then(pl.when((matched != PROPER) | (whole < _OVERRULING)).then("excluded"))
         .when(whole < _WHOLE)
         .then(fault)
     )

@@ -83,7 +83,7 @@ def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model)
         uses["use"].fill_null(""), has_noun=nominals.select(~has_no_noun(modifier)).to_series()
     )
     taught = probabilities[:, layers.spans[taught_layer(model)]]
-    read_as = pl.DataFrame(np.hstack([taught, np.log(taught + 1e-3)]))
+    read_as = pl.DataFrame(np.hstack([probabilities, np.log(taught + 1e-3)]))
     table = table.hstack(read_as.select(pl.all() * table["has_noun"]))
     for name in (f"supersense{head}", f"supersense{modifier}"):
         if name in layers.classes:

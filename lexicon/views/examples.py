@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from lexicon.building.quotations import _FEWEST_SENTENCES, _SHARE, SMALL_CORPUS, _repeats
+from lexicon.building.quotations import FEWEST_SENTENCES, SHARE, SMALL_CORPUS, repetitions
 from lexicon.extraction.examples import example_penalty, is_whole_sentence, length_in_words
 from lexicon.views.snapshot import Snapshot
 
@@ -45,10 +45,10 @@ def quoted_examples(snapshot: Snapshot, keys: pl.Series, quote: str | None) -> p
     ranked = keys.to_frame("key").join(
         candidates.drop_nulls("example"), on="key", maintain_order="left_right"
     )
-    priced = ranked.join(_repeats(occurrences).collect(), on=["key", "hash"], maintain_order="left")
+    priced = ranked.join(repetitions(occurrences).collect(), on=["key", "hash"], maintain_order="left")
     priced = priced.with_columns(cost=length_in_words(pl.col("example")).cast(pl.Int64) * pl.col("repeats"))
     for price in _WORD_PRICES:
-        chosen = _within(priced, _SHARE * words, price)
+        chosen = _within(priced, SHARE * words, price)
         if not (missing := best["example"].count() - len(chosen)):
             break
     else:
@@ -63,7 +63,7 @@ def quoted_examples(snapshot: Snapshot, keys: pl.Series, quote: str | None) -> p
 def _within(candidates: pl.DataFrame, quota: float, price: float) -> pl.DataFrame:
     """Each entry's best candidate that the quota still allows. A text that two entries share counts once."""
     left, paid, chosen = quota, dict[str, int](), []
-    offers = candidates.with_row_index().filter(pl.col("cost") <= quota / _FEWEST_SENTENCES)
+    offers = candidates.with_row_index().filter(pl.col("cost") <= quota / FEWEST_SENTENCES)
     by_entry = offers.group_by("key", maintain_order=True).agg("index", "example", "penalty", "cost")
     for _, *columns in by_entry.iter_rows():
         allowed = [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from lexicon.building.folder import CORRECTIONS
-from lexicon.corrections.revision import _gathered
+from lexicon.corrections.revision import gathered
 from lexicon.corrections.sheet import Correction, read_corrections, read_own_columns
 from lexicon.relations.inventories import inventory
 from lexicon.resources.princeton import ENGLISH
@@ -105,7 +105,7 @@ def _entries_meant(
     notes = [
         Correction(phrase, "change", line=line) for line, phrase in phrases.items() if line not in decided
     ]
-    groups, _ = _gathered(snapshot.build, [*decisions, *notes])
+    groups, _ = gathered(snapshot.build, [*decisions, *notes])
     for row in groups.unmatched:
         if row.line not in decided:
             place = f"{snapshot.folder.corrections}, line {row.line}"
