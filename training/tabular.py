@@ -84,7 +84,9 @@ class Learner:
     least: int = 2
     decay: float = 0.5
 
-    def fit(self, examples: Examples) -> TabularModel:
+    def fit(self, examples: Examples, shares: Sequence[Indices] = ()) -> TabularModel:
+        """With `shares`, the members take turns at them, and each learns from those rows alone."""
+        shares = shares or [np.arange(len(examples.labels))]
         table = examples.features.table
         texts = [column for column in table if column.dtype == pl.String]
         numbers = table.select(pl.exclude(pl.String).cast(pl.Float64))
@@ -104,7 +106,7 @@ class Learner:
         )
         inputs = TabularModel(Weights({"axes": axes}, settings)).inputs(examples.features)
         size = sum(map(len, settings["values"].values()))
-        found = [self._member(inputs, examples, size, seed) for seed in range(self.members)]
+        found = [self._member(inputs, examples, shares[seed % len(shares)], size, seed) for seed in range(self.members)]
         weights = {
             name: np.concatenate([each[name] for each in found], axis=-1)
             for name in ("input", "input_bias", "values")
@@ -127,7 +129,7 @@ class Learner:
             found[groups == group] = examples[np.flatnonzero(groups == group)].probabilities(model)
         return found
 
-    def _member(self, inputs: Inputs, examples: Examples, values: int, seed: int) -> dict[str, Matrix]:
+    def _member(self, inputs: Inputs, examples: Examples, share: Indices, values: int, seed: int) -> dict[str, Matrix]:
         torch.manual_seed(seed)
         numbers, classes = inputs.numbers.shape[1], len(examples.classes)
         parameters = layer("input", numbers + inputs.vectors.shape[1], _HIDDEN) | layer(
@@ -145,11 +147,11 @@ class Learner:
             allowed = scores.masked_fill(torch.as_tensor(~examples.labels[rows]), -1e4)
             return (scores.logsumexp(1) - allowed.logsumexp(1)).mean()
 
-        steps = self.job.steps(max(self.epochs * len(examples.labels) // _BATCH, 50))
+        steps = self.job.steps(max(self.epochs * len(share) // _BATCH, 50))
         fit(
             parameters,
             loss,
-            _batches(len(examples.labels), seed),
+            _batches(share, seed),
             steps=steps,
             rate=8e-3,
             decay=self.decay,
@@ -163,7 +165,7 @@ def _common(values: pl.Series, least: int) -> list[str]:
     return counts.filter(pl.col("count") >= least)["value"].sort().to_list()
 
 
-def _batches(size: int, seed: int) -> Iterator[Indices]:
+def _batches(rows: Indices, seed: int) -> Iterator[Indices]:
     random = np.random.default_rng(seed)
     while True:
-        yield from np.array_split(random.permutation(size), max(size // _BATCH, 1))
+        yield from np.array_split(random.permutation(rows), max(len(rows) // _BATCH, 1))

@@ -1,7 +1,8 @@
 """Makes the ranker of terms. One model learns from the fields of both languages, and each language gets a copy.
 
-People marked the terms of one field, and a model labelled samples of the others. The model calls more entries terms than
-people do, so its labels get an intercept of their own, which the shipped ranker leaves out.
+People marked the terms of one field, and a model labelled samples of the others. People keep to the heart of a field,
+and mark under half of what the model calls terms. So two thirds of the networks learn from people, and the others,
+which have seen many fields, from the model.
 """
 
 from collections.abc import Iterator
@@ -90,14 +91,8 @@ def labelled_entries(job: Job) -> Iterator[Text]:
 
 
 def as_examples(features: list[Features], rows: pl.DataFrame) -> Examples:
-    """Beside the features, an intercept for each field that a model labelled."""
-    intercepts = (
-        rows.select(pl.when(~pl.col("by_people")).then("field")).to_dummies(drop_nulls=True).to_numpy()
-    )
-    shared = (~rows["by_people"]).to_numpy()[:, None]
-    examples = Examples.of(
-        features, rows["term"], ("no", "yes"), np.hstack([3 * shared, intercepts]).astype(np.float32)
-    )
+    """The rows as examples, without the words that few fields have."""
+    examples = Examples.of(features, rows["term"], ("no", "yes"))
     table = examples.features.table.with_columns(rows["field"])
     general = (pl.when(pl.n_unique("field").over(name) >= _LEAST_FIELDS).then(name) for name in _WORDS)
     return replace(
@@ -107,8 +102,11 @@ def as_examples(features: list[Features], rows: pl.DataFrame) -> Examples:
 
 def make(job: Job) -> None:
     features, tables = zip(*labelled_entries(job), strict=True)
-    examples = as_examples(list(features), pl.concat(tables))
-    model = Learner(job, epochs=6, axes=0, least=6, decay=1).fit(examples)
+    rows = pl.concat(tables)
+    examples = as_examples(list(features), rows)
+    by_people, by_model = (np.flatnonzero(rows["by_people"] == flag) for flag in (True, False))
+    shares = [share for share in (by_people, by_people, by_model) if len(share)]
+    model = Learner(job, epochs=8, members=6, axes=0, least=6, decay=1).fit(examples, shares)
     for lang in LANGUAGES:
         job.save(model.weights, lang)
     print(f"learned from {len(examples.labels):,} entries")

@@ -20,13 +20,13 @@ def make(job: Job) -> None:
     nominals = nominals[rows]
     features = gather_evidence(nominals, model.layer_probabilities(nominals), model)
     # Read among other questions, more pairs got the commonest label. An intercept takes that up, and is left out.
-    in_context = (nominals["read"] == "in context").to_numpy()
-    examples = Examples.of([features], nominals["label"], classes, 3 * in_context[:, None].astype(np.float32))
+    in_passing = (nominals["read"] == "among other questions").to_numpy()
+    examples = Examples.of([features], nominals["label"], classes, 3 * in_passing[:, None].astype(np.float32))
     learner = Learner(job, epochs=16, axes=160, decay=1)
     if job.hold_out and not job.trial:
         groups = nominals.select((pl.col("n1") + pl.col("n2")).rank("dense") % 5).to_series().to_numpy()
         said = learner.held_out(examples, groups).argmax(axis=1)
-        right = examples.labels[np.arange(len(said)), said][~in_context]
-        print(f"held out: {right.mean():.3f}; the commonest class: {examples.labels[~in_context].mean(axis=0).max():.3f}")
+        right = examples.labels[np.arange(len(said)), said][~in_passing]
+        print(f"held out: {right.mean():.3f}; the commonest class: {examples.labels[~in_passing].mean(axis=0).max():.3f}")
     job.save(learner.fit(examples).weights)
     print(f"learned from {len(nominals):,} nominals")

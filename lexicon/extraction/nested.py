@@ -55,7 +55,7 @@ class NestedCandidates:
     ) -> None:
         self.words, self.lang, self._passages = words, lang, passages
         self._all_matches = matches.with_columns(matched=_place_in_verdicts(pl.col("excluded")))
-        self.matches = matches.filter(~pl.col("optional").fill_null(False))  # the others only say if a link holds
+        self.matches = matches.filter(~pl.col("optional"))  # the others only say if a link holds
         runs = matches.filter(pl.col("excluded").is_null(), pl.col("prep").is_null())
         members = _text_members(_with_given(words.table, _within(runs, len(words.table)), passages), lang)
         members = members.with_columns(link_verdict=self._link_verdicts(members))

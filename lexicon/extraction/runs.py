@@ -97,6 +97,7 @@ def find_runs(
     return pl.DataFrame({"first": first, "last": first + size - 1}).with_columns(
         *(pl.lit(None, pl.Int64).alias(f"at_{role}") for role in ("adjective", "prep", "determiner")),
         pattern=names.gather(size),
+        optional=False,
         excluded=pl.Series(VERDICTS).gather(verdicts),
     )
 

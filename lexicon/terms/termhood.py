@@ -10,7 +10,7 @@ from lexicon.terms.evidence import gather_evidence
 
 MODEL = "termhood"
 # An entry with this termhood is taken for a term. There the F1 against people's terms was highest, on held-out text.
-LEAST_TERMHOOD = 0.25
+LEAST_TERMHOOD = 0.3
 
 
 def termhoods(usage: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.DataFrame:
