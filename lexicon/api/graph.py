@@ -171,18 +171,23 @@ class Networks:
     def _noun(self, typed: str) -> str:
         return Catalogue(self._snapshot).noun(typed).lower()
 
-    def _foremost(self, limit: int | None) -> pl.DataFrame:
+    def _foremost(self, limit: int | None, *, two_nouns: bool = False) -> pl.DataFrame:
         """The most frequent senses. In a list of terms, those whose nouns are both the best connected."""
-        connected = pl.min_horizontal(pl.len().over("n1"), pl.len().over("n2"))
-        ranked = self._senses.sort("frequency", connected, descending=True, maintain_order=True)
+        connected = pl.min_horizontal(pl.count("n1").over("n1"), pl.count("n2").over("n2"))
+        senses = self._senses.drop_nulls(["n1", "n2"]) if two_nouns else self._senses
+        ranked = senses.sort("frequency", connected, descending=True, maintain_order=True)
         return ranked[:limit].sort("key", "sense")
 
     def _write_page(self, path: Path, view: str, k: int) -> None:
         from lexicon.graph.drawing import draw, main_part
         from lexicon.views.plot_pages import write_page
 
-        if (shown := self._foremost(VIEWS.get(view))).is_empty():
+        if self._senses.is_empty():
             raise InputError("no entry passes the filters, so there is nothing to draw")
+        if (shown := self._foremost(VIEWS.get(view), two_nouns=view == "nouns")).is_empty():
+            raise InputError(
+                "none of these nominals joins two nouns, so the view `nouns` is empty: try `synsets`"
+            )
         title = f"{self._snapshot.folder.path.resolve().name}: {view}"
         note = (
             f"Of {self._senses['key'].n_unique():,} nominals, as many of the most frequent as fit. "

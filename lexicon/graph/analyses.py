@@ -31,7 +31,8 @@ def hubs(network: nx.MultiDiGraph, limit: int) -> pl.DataFrame:
 
     counts = dict.fromkeys(["nominals", "as_n1", "as_n2", "partners"], pl.Int64)
     schema = {"noun": pl.String, **counts, "relations": pl.String, "examples": pl.String}
-    return pl.DataFrame(map(row, nlargest(limit, network, key=network.degree)), schema, orient="row")
+    joined = (noun for noun, degree in network.degree if degree)
+    return pl.DataFrame(map(row, nlargest(limit, joined, key=network.degree)), schema, orient="row")
 
 
 def communities(network: nx.MultiDiGraph) -> list[list[str]]:

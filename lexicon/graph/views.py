@@ -6,6 +6,8 @@ from typing import Any, BinaryIO
 import networkx as nx
 import polars as pl
 
+from lexicon.extraction.keys import PARTS
+from lexicon.rdf.sides import with_sides
 from lexicon.rdf.syntax import NOT_XML
 from lexicon.resources.wordnet import with_ancestors
 
@@ -13,21 +15,25 @@ _NOMINAL = ("relation", "confidence", "source", "frequency")
 
 
 def senses_of(entries: pl.LazyFrame) -> pl.DataFrame:
-    """What the graphs read of the entries, in order. A noun is one node in any letter case."""
+    """What the graphs read of the entries, in order. A noun is one node in any letter case.
+
+    N1 or N2 is null where that side is a code, or an adjective that stands for no noun.
+    """
+    kept = ("key", "sense", "phrase", "n1", "prep", "n2", *_NOMINAL, "^(supersense|synset)[12]$")
+    found = with_sides(entries.select(*kept, "pattern", "adjective", *PARTS).collect()).select(kept)
     lemmas = pl.col("n1", "prep", "n2").str.to_lowercase()
-    found = entries.select("key", "sense", "phrase", lemmas, *_NOMINAL, pl.col("^(supersense|synset)[12]$"))
-    return found.cast({"frequency": pl.Int64}).sort("key", "sense").collect()
+    return found.with_columns(lemmas).cast({"frequency": pl.Int64}).sort("key", "sense")
 
 
 def noun_network(senses: pl.DataFrame) -> nx.MultiDiGraph:
-    """The nouns, with an edge from N1 to N2 for each sense of each nominal."""
+    """The nouns, with an edge from N1 to N2 for each sense of each nominal that has both."""
     uses = pl.concat(
         senses.select("frequency", noun=f"n{slot}", supersense=f"supersense{slot}") for slot in (1, 2)
-    )
+    ).drop_nulls("noun")
     nouns = uses.group_by("noun").agg(pl.col("supersense").drop_nulls().mode().min(), pl.sum("frequency"))
     network = nx.MultiDiGraph()
     network.add_nodes_from(_records(nouns.sort("noun").with_columns(label="noun"), "noun"))
-    edges = senses.select(
+    edges = senses.drop_nulls(["n1", "n2"]).select(
         "n1",
         "n2",
         "prep",

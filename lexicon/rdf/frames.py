@@ -3,6 +3,7 @@
 import polars as pl
 
 from lexicon.extraction.nominals import head_is_first, of_modifier
+from lexicon.extraction.shapes import main_pattern
 from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
@@ -60,7 +61,10 @@ def construction_counts(rows: pl.DataFrame, about: About, *earlier: pl.DataFrame
         "role",
         "prep",
         filler_class=of_modifier("supersense{}", lang),
-        head_first=head_is_first(lang),
+        # A construction has one name, and so one order, whichever side its few unlinked modifiers stand on.
+        head_first=pl.when(pl.col("prep").is_null())
+        .then(main_pattern(lang).head_first)
+        .otherwise(head_is_first(lang)),
     )
     counts = found.drop_nulls(["frame", "role", "filler_class"]).group_by(_CONSTRUCTION).len("senses")
     return pl.concat([*earlier, counts]).group_by(_CONSTRUCTION).sum()

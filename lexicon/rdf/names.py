@@ -4,9 +4,12 @@ A name depends only on what the thing is, so it is the same in every build. Free
 name, and a fixed number of marks after it, so two things never share one.
 """
 
+from collections.abc import Mapping
+
 import polars as pl
 
 from lexicon.rdf.about import About
+from lexicon.rdf.sides import NOUN
 from lexicon.rdf.syntax import joined, name
 from lexicon.rdf.vocabulary import concepts
 
@@ -29,18 +32,22 @@ def word(lemma: pl.Expr, pos: pl.Expr | str, *, prefix: str = "word") -> pl.Expr
     return joined(f"{prefix}:", name(lemma), "-", pos)
 
 
-def component(lemma: pl.Expr, slot: pl.Expr | str, number: pl.Expr | None = None) -> pl.Expr:
-    """`component:casa-n1-sg`, `component:di-prep`: a word or a part in one slot, which entries share."""
-    mark = "" if number is None else number.replace_strict({"Sing": "-sg", "Plur": "-pl"}, default="")
-    return joined("component:", name(lemma), "-", slot, mark)
+def component(said: Mapping[str, pl.Expr]) -> pl.Expr:
+    """A word or a part in one slot, which entries share, from its `lemma`, `noun`, `slot` and `number`.
+
+    `component:casa-n1-sg`, `component:di-prep`, `component:renale:rene-adjective2`.
+    """
+    noun = joined(":", name(said["noun"])).fill_null("")
+    mark = said["number"].replace_strict({"Sing": "-sg", "Plur": "-pl"}, default="")
+    return joined("component:", name(said["lemma"]), noun, "-", said["slot"], mark)
 
 
-def word_sense(lemma: pl.Expr, supersense: pl.Expr, synset: pl.Expr) -> pl.Expr:
-    """`wordsense:casa-artifact-03544360`, with 0 for what is not known."""
+def word_sense(lemma: pl.Expr, pos: pl.Expr, supersense: pl.Expr, synset: pl.Expr) -> pl.Expr:
+    """`wordsense:casa-artifact-03544360`, with 0 for what is not known. A name's ends in `-properNoun`."""
     kind = name(supersense).str.replace_all("-", "%2D", literal=True).fill_null("0")
-    return joined(
-        "wordsense:", name(lemma), "-", kind, "-", name(synset.str.strip_suffix("-n")).fill_null("0")
-    )
+    offset = name(synset.str.strip_suffix("-n")).fill_null("0")
+    mark = pl.when(pos != NOUN).then(joined("-", pos)).fill_null("")
+    return joined("wordsense:", name(lemma), "-", kind, "-", offset, mark)
 
 
 def synset(identifier: pl.Expr) -> pl.Expr:

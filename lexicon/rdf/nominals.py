@@ -8,6 +8,7 @@ from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.frames import frame_statements
 from lexicon.rdf.paraphrases import pattern_name
+from lexicon.rdf.sides import ADJECTIVE, NOUN, with_sides
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
 
 _TEXTS = (
@@ -21,26 +22,23 @@ _COLUMNS = pl.Schema(
         **dict.fromkeys(_TEXTS, pl.String()),
         **dict.fromkeys(("sense", "frequency", "documents"), pl.Int64()),
         **dict.fromkeys(("confidence", "log_dice", "frame_confidence", "role_confidence"), pl.Float64()),
+        "termhood": pl.Float64,
         "continues": pl.List(pl.String),
         "attestations": pl.List(pl.Struct({"text": pl.String, "document": pl.String, "line": pl.Int64})),
     }
 )
 # What an entry's senses might disagree on, but the entry has once.
-_OF_THE_ENTRY = ("n1", "n2", "number1", "frequency", "documents", "term_synset")
-# The columns that hold an entry's words, in their order, with each word's part of speech.
-SLOTS = {
-    "n1": "noun",
-    "adjective": "adjective",
-    "prep": "preposition",
-    "determiner": "determiner",
-    "n2": "noun",
-}
+_OF_THE_ENTRY = ("n1", "n2", "pattern", "number1", "frequency", "documents", "term_synset")
+# The places of an entry's components, in text order. The second is for the adjective of a flat N+A+P+N.
+SLOTS = ("n1", "adjective", "prep", "determiner", "n2")
+_LINK_WORDS = {"prep": ("prep", "preposition"), "determiner": ("article", "determiner")}
 
 
 def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
     """The columns that the triples read, with each entry's senses together and the `first` of them marked.
 
     A column that the batch lacks is null. `article` is the word that stands for the determiner's kind.
+    The sides are as `with_sides` gives them, and a verb paraphrases only a sense that has two nouns.
     """
     missing = [pl.lit(None).alias(column) for column in _COLUMNS if column not in batch.columns]
     rows = pl.DataFrame(schema=_COLUMNS) if batch.is_empty() else batch.with_columns(missing)
@@ -58,14 +56,33 @@ def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
             determiner=pl.when(pl.col("determiner") != "none").then("determiner"),
             article=pl.col("determiner").replace_strict(articles, default=None, return_dtype=pl.String),
         )
+        .pipe(with_sides)
+        .with_columns(pl.when(pl.col("n1").is_not_null(), pl.col("n2").is_not_null()).then("paraphrase"))
     )
 
 
-def slot_columns(slot: str) -> tuple[pl.Expr, pl.Expr]:
-    """The lemma and the number of the word in one of the `SLOTS`."""
-    if SLOTS[slot] == "noun":  # in a long compound, a part may take the noun's place
-        return pl.when(pl.col(f"part{slot[1]}").is_null()).then(slot), pl.col(f"number{slot[1]}")
-    return pl.col("article" if slot == "determiner" else slot), pl.lit(None, pl.String)
+def slot_columns(slot: str) -> dict[str, pl.Expr]:
+    """What `names.component` takes, for one of the `SLOTS`. The `lemma` is null where that slot is empty.
+
+    A part has its key for a lemma, and no `pos`. `noun` is the one that an adjective stands for.
+    """
+    nothing = pl.lit(None, pl.String)
+    found = {"slot": pl.lit(slot), "number": nothing, "noun": nothing}
+    if slot == "adjective":
+        is_flat = pl.all_horizontal(pl.col("prep").is_not_null(), pl.col(PARTS).is_null())
+        return found | {"lemma": pl.when(is_flat).then("adjective"), "pos": pl.lit(ADJECTIVE)}
+    if slot in _LINK_WORDS:
+        column, link_pos = _LINK_WORDS[slot]
+        return found | {"lemma": pl.col(column), "pos": pl.lit(link_pos)}
+    side = slot[1]
+    pos = pl.col(f"pos{side}")
+    return {
+        "slot": joined(pos.replace(NOUN, "n").fill_null("part"), side),
+        "number": pl.when(pos == NOUN).then(f"number{side}"),
+        "noun": pl.when(pos == ADJECTIVE).then(slot),
+        "lemma": pl.coalesce(f"part{side}", f"word{side}"),
+        "pos": pos,
+    }
 
 
 def attestations(rows: pl.DataFrame) -> pl.DataFrame:
@@ -79,12 +96,7 @@ def attestations(rows: pl.DataFrame) -> pl.DataFrame:
 
 def nominals(rows: pl.DataFrame, about: About) -> bytes:
     """The Turtle of prepared rows: one paragraph for each sense, the first with its entry."""
-    components = {}
-    for slot in SLOTS:
-        lemma, number = slot_columns(slot)
-        components[f"{slot}_component"] = names.component(lemma, slot, number)
-    for noun, part in zip(("n1_component", "n2_component"), PARTS, strict=True):
-        components[noun] = pl.coalesce(components[noun], names.component(pl.col(part), part))
+    components = {f"{slot}_component": names.component(slot_columns(slot)) for slot in SLOTS}
     named = (
         rows.with_columns(id=name(pl.col("key")), label=literal(pl.col("phrase"), about.lang), **components)
         .with_columns(sense_name=joined("sense:", pl.col("id"), "-", pl.col("sense")))
@@ -112,6 +124,7 @@ def _entry() -> pl.Expr:
         "nl:preposition": names.word(pl.col("prep"), "preposition"),
         "frac:frequency": names.frequency(),
         "nl:logDice": decimal(pl.col("log_dice"), 2),
+        "nl:termhood": decimal(pl.col("termhood"), 4),
         "nl:setTerm": joined("setterm:", name(pl.col("set_term"))),
         "ontolex:evokes": names.synset(pl.col("term_synset")),
         "nl:continuesWith": several(pl.col("continues").list.eval(names.entry(pl.element()))),
@@ -138,8 +151,8 @@ def _sense(about: About) -> pl.Expr:
         "nl:phraseType": names.concept(pl.col("phrase_type"), "phrase_type", about),
     }
     for noun in "12":
-        lemma, supersense, synset = (pl.col(column + noun) for column in ("n", "supersense", "synset"))
-        statements[f"nl:n{noun}Sense"] = names.word_sense(lemma, supersense, synset)
+        meaning = (pl.col(column + noun) for column in ("n", "n_pos", "supersense", "synset"))
+        statements[f"nl:n{noun}Sense"] = names.word_sense(*meaning)
         statements[f"nl:n{noun}Type"] = names.concept(pl.col(f"type{noun}"), "type", about)
     statements |= frame_statements(about)
     statements["frac:attestation"] = pl.col("attestation_names")
@@ -147,7 +160,7 @@ def _sense(about: About) -> pl.Expr:
 
 
 def _noun(column: str, *, first: str, second: str) -> pl.Expr:
-    """The component of the first noun or of the second, as the column's value says."""
+    """The component of the first side or of the second, as the column's value says."""
     return (
         pl.when(pl.col(column) == first)
         .then("n1_component")

@@ -12,9 +12,10 @@ from lexicon.rdf.nominals import nominals, prepared
 from lexicon.rdf.shared import Shared
 from lexicon.rdf.vocabulary import term
 
-_ENTRY, _SENSES = term("lime:entry"), term("nl:senses")
+_ENTRY, _SENSE, _SENSES = term("lime:entry"), term("ontolex:sense"), term("nl:senses")
+_WORD, _STANDS_FOR = term("decomp:correspondsTo"), term("nl:standsFor")
 # These list a thing, and so are no reason to keep it.
-_LISTINGS = {_ENTRY, term("ontolex:sense")}
+_LISTINGS = {_ENTRY, _SENSE}
 
 
 class _Triples(NamedTuple):
@@ -80,7 +81,24 @@ def _drop_orphans(store: Store, candidates: Iterable[Any]) -> None:
     waiting = set(left)
     while waiting:
         node = waiting.pop()
-        if all(quad.predicate in _LISTINGS for quad in store.quads_for_pattern(None, None, node)):
+        if _is_orphan(store, node):
             left.discard(node)
+            said = {quad.predicate: quad.object for quad in store.quads_for_pattern(node, None, None)}
             waiting |= left.intersection(quad.object for quad in store.quads_for_pattern(node, None, None))
+            waiting |= left.intersection(quad.subject for quad in store.quads_for_pattern(None, _SENSE, node))
             _drop(store, node)
+            if _WORD in said and _STANDS_FOR in said:
+                _unlink(store, said[_WORD], said[_STANDS_FOR])
+
+
+def _is_orphan(store: Store, node: Any) -> bool:
+    """A noun that only heads a part is mentioned through its senses alone."""
+    is_mentioned = any(quad.predicate not in _LISTINGS for quad in store.quads_for_pattern(None, None, node))
+    return not is_mentioned and next(store.quads_for_pattern(node, _SENSE, None), None) is None
+
+
+def _unlink(store: Store, adjective: Any, noun: Any) -> None:
+    """An adjective stands for a noun as long as one of its components does."""
+    components = (quad.subject for quad in store.quads_for_pattern(None, _WORD, adjective))
+    if not any(Quad(component, _STANDS_FOR, noun) in store for component in components):
+        store.remove(Quad(adjective, _STANDS_FOR, noun))

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import polars as pl
 from pyoxigraph import Literal
 
-from lexicon.extraction.keys import PARTS
 from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.frames import construction_counts, constructions, frames_and_roles
 from lexicon.rdf.nominals import SLOTS, attestations, prepared, slot_columns
 from lexicon.rdf.paraphrases import patterns
+from lexicon.rdf.sides import ADJECTIVE, NOUN
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
 from lexicon.rdf.vocabulary import SCHEMES, concepts
 from lexicon.resources.wordnet import with_ancestors
@@ -47,10 +47,10 @@ class Shared:
         return self.nominals + len(self.words())
 
     def words(self) -> pl.DataFrame:
-        """The `lemma` and `pos` of each word: the components, and the heads of those that are compounds."""
-        nouns = pl.concat([self.tables["senses"].select("lemma"), self._induced.select("lemma")])
-        heads = nouns.with_columns(pos=pl.lit("noun"))
-        return pl.concat([self.tables["components"].select("lemma", "pos").drop_nulls(), heads]).unique()
+        """The `lemma` and `pos` of each word: the components, and the nouns that head a part or that an adjective stands for."""
+        components, senses = (self.tables[kind].select("lemma", "pos") for kind in ("components", "senses"))
+        induced = self._induced.select("lemma").with_columns(pos=pl.lit(NOUN))
+        return pl.concat([components.drop_nulls(), senses, induced]).unique()
 
     def sorted(self, kind: str) -> pl.DataFrame:
         """The things of one kind, in an order that does not depend on the batches."""
@@ -65,7 +65,7 @@ class Shared:
         """The Turtle of everything but the tallies."""
         about = self.about
         yield _components(self.sorted("components"))
-        yield _words(self.words(), self.sorted("senses"), about)
+        yield _words(self.words(), self.sorted("senses"), self.tables["components"], about)
         yield _synsets(self.synsets(), about)
         yield frames_and_roles(self.tables["frames"])
         yield patterns(self.sorted("patterns"), about)
@@ -89,26 +89,30 @@ class Shared:
 
 
 def _mentioned(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    components = []
-    for slot, pos in SLOTS.items():
-        lemma, number = slot_columns(slot)
+    entries, components = rows.filter("first"), []
+    for slot in SLOTS:
         kind = pl.col("determiner") if slot == "determiner" else pl.lit(None, pl.String)
-        found = (
-            rows.filter("first").select(lemma=lemma, number=number, kind=kind).drop_nulls("lemma").unique()
+        said = slot_columns(slot) | {"kind": kind}
+        found = entries.with_columns(**said).select("lemma", "number", "kind", "pos", "slot", "noun")
+        components.append(found.drop_nulls("lemma").unique())
+    senses = [
+        rows.select(lemma=f"n{n}", supersense=f"supersense{n}", synset=f"synset{n}", pos=f"n_pos{n}")
+        for n in "12"
+    ]
+    adjectives = [
+        rows.filter(pl.col(f"pos{n}") == ADJECTIVE).select(
+            adjective=f"word{n}", lemma=f"n{n}", synset=f"synset{n}"
         )
-        components.append(found.with_columns(pos=pl.lit(pos), slot=pl.lit(slot)))
-    for part in PARTS:
-        found = rows.select(lemma=pl.col(part).drop_nulls().unique())
-        empty = dict.fromkeys(["number", "kind", "pos"], pl.lit(None, pl.String))
-        components.append(found.with_columns(**empty, slot=pl.lit(part)))
-    senses = [rows.select(lemma=f"n{n}", supersense=f"supersense{n}", synset=f"synset{n}") for n in "12"]
+        for n in "12"
+    ]
     labelled = ("relation", "relation2", "phrase_type", "type1", "type2", "supersense1", "supersense2")
     labels = [
         rows.select(label=pl.col(at).unique()).with_columns(kind=pl.lit(at.rstrip("12"))) for at in labelled
     ]
     return {
         "components": pl.concat(components),
-        "senses": pl.concat(senses),
+        "senses": pl.concat(senses).drop_nulls("lemma"),
+        "pertainyms": pl.concat(adjectives).drop_nulls(),
         "terms": rows.select("term_synset").drop_nulls(),
         "frames": rows.select("frame", "role").drop_nulls("frame"),
         "patterns": rows.select("paraphrase").drop_nulls(),
@@ -123,33 +127,42 @@ def _components(table: pl.DataFrame) -> bytes:
     numbers = {"Sing": "lexinfo:singular", "Plur": "lexinfo:plural"}
     statements = {
         "decomp:correspondsTo": pl.coalesce(names.word(lemma, pl.col("pos")), names.entry(lemma)),
+        "nl:standsFor": names.word(pl.col("noun"), NOUN),
         "lexinfo:number": number.replace_strict(numbers, default=None),
         "lexinfo:definiteness": pl.when(kind == "definite").then(pl.lit("lexinfo:definite")),
         "rdfs:comment": pl.when(kind == "other").then(pl.lit(_ANY_DETERMINER)),
     }
-    subject = names.component(lemma, pl.col("slot"), number)
+    subject = names.component({column: pl.col(column) for column in table.columns})
     return rendered(table, block(subject, "decomp:Component", statements, one_line=True))
 
 
-def _words(words: pl.DataFrame, senses: pl.DataFrame, about: About) -> bytes:
+def _words(words: pl.DataFrame, senses: pl.DataFrame, components: pl.DataFrame, about: About) -> bytes:
     lemma, pos = pl.col("lemma"), pl.col("pos")
-    sense = names.word_sense(lemma, pl.col("supersense"), pl.col("synset"))
+    sense = names.word_sense(lemma, pos, pl.col("supersense"), pl.col("synset"))
     meaning = {
         "nl:supersense": names.concept(pl.col("supersense"), "supersense", about),
         "ontolex:isLexicalizedSenseOf": names.synset(pl.col("synset")),
     }
     nouns = (
-        senses.select("lemma", names=sense, texts=block(sense, "ontolex:LexicalSense", meaning))
-        .group_by("lemma")
+        senses.select("lemma", "pos", names=sense, texts=block(sense, "ontolex:LexicalSense", meaning))
+        .group_by("lemma", "pos")
         .agg("names", "texts")
-        .with_columns(pos=pl.lit("noun"))
     )
-    words = words.join(nouns, on=["lemma", "pos"], how="left")
+    adjectives = (
+        components.drop_nulls("noun")
+        .group_by("lemma", "pos")
+        .agg(pl.col("noun").unique().sort())
+        .with_columns(pl.col("noun").list.eval(names.word(pl.element(), NOUN)))
+    )
+    words = words.join(nouns, on=["lemma", "pos"], how="left").join(
+        adjectives, on=["lemma", "pos"], how="left"
+    )
     word, form = names.word(lemma, pos), names.word(lemma, pos, prefix="wordform")
     statements = {
         "rdfs:label": literal(lemma, about.lang),
         "nl:lemma": literal(lemma.str.to_lowercase()),
         "lexinfo:partOfSpeech": joined("lexinfo:", pos),
+        "nl:standsFor": several(pl.col("noun")),
         "ontolex:canonicalForm": form,
         "ontolex:sense": several(pl.col("names")),
     }

@@ -25,7 +25,8 @@ OUTSIDE = {
     ),
     "lexinfo": (
         "http://www.lexinfo.net/ontology/3.0/lexinfo#",
-        "adjective definite definiteness determiner noun number partOfSpeech plural preposition singular",
+        "adjective definite definiteness determiner noun number partOfSpeech plural preposition "
+        "properNoun singular symbol",
     ),
     "lime": ("http://www.w3.org/ns/lemon/lime#", "Lexicon entry language lexicalEntries linguisticCatalog"),
     "ontolex": (

@@ -1,7 +1,8 @@
 """Writes a lexicon as a wordnet, in the Global WordNet Association's WN-LMF 1.1.
 
 A nominal that the wordnet lists joins that synset. Any other sense gets a synset of its own, a hyponym of its
-head's. Sense relations of the type `other` lead to the senses of the trajector and the landmark.
+head's. Sense relations of the type `other` lead to the senses of the trajector and the landmark. A relational
+adjective has a `pertainym` for each sense of its noun.
 
 It passes `python -m wn validate`, which wants each relation with its reverse, a word in each synset, no word
 twice in one, and no definition twice.
@@ -32,7 +33,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;"
 
 
 def write_wn_lmf(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) -> None:
-    """Write the nominals, their nouns, and the synsets of both."""
+    """Write the nominals, their nouns and relational adjectives, and the synsets of all."""
     credits = about.credits.values()
     resources = "; ".join(
         f"{found.title} ({found.licence or found.rights or 'no licence stated'})" for found in credits
@@ -53,6 +54,9 @@ def write_wn_lmf(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) 
     known, used = shared.synsets(), pl.concat([nouns, *listed])["synset"]
     nouns = pl.concat([nouns, _wordnet_words(known.filter(~pl.col("id").is_in(used.implode())), about)])
     file.write(_nouns(nouns, about))
+    pertainyms = shared.sorted("pertainyms")
+    file.write(_adjectives(pertainyms, about))
+    file.write(_adjective_synsets(pertainyms, about))
     file.write(_synsets(pl.concat(own), _without_gaps(known, {*used, *nouns["synset"]}), about))
     file.write(b"</Lexicon>\n</LexicalResource>\n")
 
@@ -77,8 +81,8 @@ def _relation(tag: str, target: pl.Expr, attributes: Mapping[str, Text]) -> pl.E
     return pl.when(target.is_not_null()).then(_element(tag, {"target": target, **attributes}))
 
 
-def _entry(identifier: pl.Expr, lemma: pl.Expr) -> pl.Expr:
-    written = _element("Lemma", {"writtenForm": _escaped(lemma), "partOfSpeech": "n"})
+def _entry(identifier: pl.Expr, lemma: pl.Expr, pos: str = "n") -> pl.Expr:
+    written = _element("Lemma", {"writtenForm": _escaped(lemma), "partOfSpeech": pos})
     return _element("LexicalEntry", {"id": identifier}, written, pl.col("senses").list.join(""))
 
 
@@ -152,6 +156,32 @@ def _nouns(senses: pl.DataFrame, about: About) -> bytes:
     )
     nouns = senses.select("lemma", senses=sense).group_by("lemma", maintain_order=True).agg("senses")
     return rendered(nouns, _entry(_id(about, "noun", lemma), lemma))
+
+
+def _adjective_id(about: About, kind: str) -> pl.Expr:
+    return _id(about, f"adjective-{kind}", pl.col("adjective"), pl.col("lemma"), pl.col("synset"))
+
+
+def _adjectives(pertainyms: pl.DataFrame, about: About) -> bytes:
+    """Each `adjective`, with a sense for each `lemma` and `synset` that it stands for."""
+    adjective, noun = pl.col("adjective"), _id(about, "noun-sense", pl.col("lemma"), pl.col("synset"))
+    sense = _element(
+        "Sense",
+        {"id": _adjective_id(about, "sense"), "synset": _adjective_id(about, "synset")},
+        _relation("SenseRelation", noun, {"relType": "pertainym"}),
+    )
+    words = pertainyms.select(adjective, senses=sense).group_by(adjective, maintain_order=True).agg("senses")
+    return rendered(words, _entry(_id(about, "a", adjective), adjective, "a"))
+
+
+def _adjective_synsets(pertainyms: pl.DataFrame, about: About) -> bytes:
+    attributes: dict[str, Text] = {
+        "id": _adjective_id(about, "synset"),
+        "ili": "",
+        "partOfSpeech": "a",
+        "lexfile": "adj.pert",
+    }
+    return rendered(pertainyms, _element("Synset", attributes))
 
 
 def _synsets(own: pl.DataFrame, known: pl.DataFrame, about: About) -> bytes:

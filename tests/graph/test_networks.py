@@ -38,15 +38,17 @@ def test_the_triples_give_back_the_entries(sample, tmp_path):
     read = corpus.query("""
         SELECT ?key ?sense ?phrase ?n1 ?prep ?n2 ?relation ?confidence ?source ?frequency
                ?supersense1 ?supersense2 ?synset1 ?synset2 {
-          ?entry rdfs:label ?phrase ; nl:preposition/nl:lemma ?prep ; frac:frequency/rdf:value ?frequency ;
+          ?entry rdfs:label ?phrase ; frac:frequency/rdf:value ?frequency ;
                  ontolex:sense ?node .
           ?node nl:relation/skos:notation ?relation ; nl:confidence ?confidence ;
-                prov:wasAttributedTo/skos:notation ?source ; nl:n1Sense ?first ; nl:n2Sense ?second .
-          ?first ^ontolex:sense/nl:lemma ?n1 . ?second ^ontolex:sense/nl:lemma ?n2 .
-          OPTIONAL { ?first nl:supersense/skos:notation ?supersense1 }
-          OPTIONAL { ?second nl:supersense/skos:notation ?supersense2 }
-          OPTIONAL { ?first ontolex:isLexicalizedSenseOf/skos:notation ?synset1 }
-          OPTIONAL { ?second ontolex:isLexicalizedSenseOf/skos:notation ?synset2 }
+                prov:wasAttributedTo/skos:notation ?source .
+          OPTIONAL { ?entry nl:preposition/nl:lemma ?prep }
+          OPTIONAL { ?node nl:n1Sense/^ontolex:sense/nl:lemma ?n1 }
+          OPTIONAL { ?node nl:n1Sense/nl:supersense/skos:notation ?supersense1 }
+          OPTIONAL { ?node nl:n1Sense/ontolex:isLexicalizedSenseOf/skos:notation ?synset1 }
+          OPTIONAL { ?node nl:n2Sense/^ontolex:sense/nl:lemma ?n2 }
+          OPTIONAL { ?node nl:n2Sense/nl:supersense/skos:notation ?supersense2 }
+          OPTIONAL { ?node nl:n2Sense/ontolex:isLexicalizedSenseOf/skos:notation ?synset2 }
           OPTIONAL { ?node nl:rank ?rank }
           BIND (COALESCE(?rank, 1) AS ?sense) BIND (STRAFTER(STR(?entry), "#entry/") AS ?key)
         }""").to_polars()
@@ -58,6 +60,18 @@ def test_each_nominal_is_an_edge_with_its_relation(built):
     assert {edge["prep"] for edge in network["statua"]["marmo"].values()} == {"di", "in"}
     edges = {(edge["label"], edge["relation"]) for *_, edge in network.edges(data=True)}
     assert edges == set(built.entries().select("phrase", "relation").rows())
+
+
+def test_only_nouns_are_nodes_of_the_noun_graph(write, tmp_path):
+    terms = ["insufficienza renale", "principio attivo", "alta tensione", "vitamina C", "malattia di Crohn"]
+    built = lexicon.build(write("terms.txt", "\n".join(terms)), tmp_path / "shapes", terms=True, store=False)
+    network = built.network()
+    assert set(network.edges()) == {("insufficienza", "rene"), ("malattia", "crohn")}
+    assert set(nx.isolates(network)) == {"principio", "tensione", "vitamina"}
+    assert "principio-attivo" in built.network("synsets") and len(built.network("neighbours")) == len(terms)
+    assert lexicon.Networks(built).hubs()["nominals"].to_list() == [1] * 4
+    with pytest.raises(lexicon.InputError, match="none of these nominals joins two nouns"):
+        lexicon.Networks(built, around="principio").write(tmp_path / "page.html")
 
 
 def test_a_nominal_leads_through_its_synsets_to_the_root(built):

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from rdf import rdf_servers
-from rdf.rdf_samples import entries, induced, turtle
+from rdf.rdf_samples import every_shape, induced, turtle
 
 from lexicon.rdf.publishing import publish
 from lexicon.rdf.store import load_store, open_store
@@ -12,7 +12,7 @@ from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI
 @pytest.fixture(scope="session")
 def sample_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample")
-    (folder / "lexicon.ttl").write_bytes(turtle(entries(), induced=induced()))
+    (folder / "lexicon.ttl").write_bytes(turtle(every_shape(), induced=induced()))
     load_store(folder / "lexicon.ttl", folder / "store")
     return folder
 

@@ -9,7 +9,7 @@ from lexicon.extraction.keys import entry_key
 from lexicon.rdf.about import About
 from lexicon.rdf.turtle import write_turtle
 from lexicon.resources.languages import language
-from lexicon.resources.wordnet import wordnet
+from lexicon.resources.wordnet import synsets, wordnet
 
 _HEADER = (
     "phrase n1 prep determiner n2 number2 relation order phrase_type supersense1 synset1 supersense2 synset2"
@@ -29,6 +29,24 @@ ritratto di un pittore|ritratto|di|other|pittore|Sing|CE|LT|agent|artifact||pers
 ritorno a casa|ritorno|a|none|casa|Sing|LL|TL|place|act||artifact|03544360-n
 punto di vista|punto|di|none|vista|Sing|OP|TL|specification|cognition||cognition|
 casa editrice di provincia|casa|di|none|provincia|Sing|LL|TL|place|group||location|"""
+
+_SHAPES_HEADER = "key phrase pattern n1 adjective prep n2 part1 part2 relation order synset1 synset2"
+_SHAPES = """\
+insufficienza-renale|insufficienza renale|N+A|insufficienza|renale||rene|||OP|TL|14477877-n|05332802-n
+insufficienza-di-rene|insufficienza di rene|N+P+N|insufficienza||di|rene|||OP|TL|14477877-n|05332802-n
+insufficienza-renale-cronico|insufficienza renale cronica|N+A+A|insufficienza|cronico||cronico|insufficienza-renale||OP|TL|14477877-n|
+principio-attivo|principio attivo|N+A|principio|attivo||attivo|||OP|TL|05913538-n|
+alto-tensione|alta tensione|A+N|alto|alto||tensione|||OP|LT||14376188-n
+treno-merce|treno merci|N+N|treno|||merce|||OP|TL|04468005-n|03748886-n
+malattia-di-crohn|malattia di Crohn|N+P+Name|malattia||di|crohn|||IS|LT|14070360-n|
+vitamina-c|vitamina C|N+Code|vitamina|||c|||OP|TL|15089258-n|
+tipo-2|tipo 2|N+Code|tipo|||2|||OP|TL|05839024-n|
+diabete-di-tipo-2|diabete di tipo 2|N+P+N+Code|diabete||di|tipo||tipo-2|IS|TL|14117805-n|05839024-n
+rifiuto-urbano|rifiuti urbani|N+A|rifiuto|urbano||città|||LL|TL|14856263-n|08524735-n
+gestione-di-rifiuto-pl-urbano|gestione di rifiuti urbani|N+P+N+A|gestione||di|rifiuto||rifiuto-urbano|RR|TL|01133281-n|14856263-n
+gestione-con-rifiuto|gestione con rifiuto|N+P+N|gestione||con|rifiuto|||RR|TL|01133281-n|14856263-n
+amministrazione-di-rifiuto-pl-urbano|amministrazione di rifiuti urbani|N+P+N+A|amministrazione||di|rifiuto||rifiuto-urbano|RR|TL|01133281-n|14856263-n
+danno-renale-da-farmaco|danno renale da farmaco|N+A+P+N|danno|renale|da|farmaco|||CE|LT||"""
 
 _FRAMES = {
     "casa in montagna": ("Buildings", "Place"),
@@ -76,6 +94,27 @@ def entries() -> pl.DataFrame:
             role_confidence=pl.when(pl.col("role").is_not_null()).then(0.8),
         )
     )
+
+
+def shapes() -> pl.DataFrame:
+    """Entries of the other shapes. The last is flat, as `--patterns paper --adjectives` gives it."""
+    cells = [[cell or None for cell in line.split("|")] for line in _SHAPES.splitlines()]
+    classes = synsets()["id"], synsets()["supersense"]
+    return pl.DataFrame(cells, schema=_SHAPES_HEADER.split(), orient="row").with_columns(
+        *(pl.col(f"synset{n}").replace_strict(*classes, default=None).alias(f"supersense{n}") for n in "12"),
+        **dict.fromkeys(["number1", "number2"], pl.lit("Sing")),
+        head=pl.when(pattern="A+N").then(pl.lit("MH")).otherwise(pl.lit("HM")),
+        sense=1,
+        confidence=0.9,
+        source=pl.lit("predicted"),
+        frequency=2,
+        documents=1,
+        termhood=0.9 - pl.int_range(pl.len()) / 16,
+    )
+
+
+def every_shape() -> pl.DataFrame:
+    return pl.concat([entries(), shapes()], how="diagonal_relaxed")
 
 
 def induced() -> pl.DataFrame:

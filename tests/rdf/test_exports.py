@@ -7,7 +7,7 @@ import pytest
 import rdflib
 import wn
 from pyoxigraph import RdfFormat
-from rdf.rdf_samples import about, entries, in_memory, induced
+from rdf.rdf_samples import about, entries, every_shape, in_memory, induced
 from wn_database import wn_folder
 
 import lexicon
@@ -43,7 +43,7 @@ def odd_entries():
 )
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_each_syntax_has_the_same_triples(sample_store, format, syntax, in_rdflib):
-    assert set(in_memory(exported(format, entries(), induced=induced()), syntax)) == set(sample_store)
+    assert set(in_memory(exported(format, every_shape(), induced=induced()), syntax)) == set(sample_store)
     odd = exported(format, odd_entries())
     assert len(rdflib.Graph().parse(data=odd, format=in_rdflib)) == len(in_memory(odd, syntax))
 
@@ -63,6 +63,18 @@ def test_wn_loads_the_lexicon_as_a_wordnet(tmp_path):
         assert nominals.synsets("punto di vista")[0].id.endswith("06210363-n")
         assert len(nominals.senses("ritratto di un pittore")) == 2
         assert nominals.words(ODD.replace("\x01", "\ufffd"))
+
+
+def test_a_relational_adjective_pertains_to_its_noun_and_a_classifier_is_no_noun(tmp_path):
+    (path := tmp_path / "lexicon.xml").write_bytes(exported("wn-lmf", every_shape()))
+    assert validation(path) == ["passed"]
+    with wn_folder(tmp_path):
+        wn.add(path, progress_handler=None)
+        nominals = wn.Wordnet("nominals-it", expand="")
+        (renal,), (failure,) = nominals.senses("renale", pos="a"), nominals.senses("insufficienza renale")
+        assert renal.get_related("pertainym") == nominals.senses("rene") == failure.get_related("other")[1:]
+        assert nominals.synsets("alta tensione")[0].hypernyms()[0].lemmas() == ["tensione"]
+        assert not any(nominals.words(lemma) for lemma in ("attivo", "alto", "c", "2"))
 
 
 def validation(path):

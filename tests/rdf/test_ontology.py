@@ -5,7 +5,7 @@ import pytest
 import rdflib
 from pyoxigraph import NamedNode, parse
 from pyshacl import validate
-from rdf.rdf_samples import about, entries, in_memory, turtle
+from rdf.rdf_samples import about, entries, every_shape, in_memory, shapes, turtle
 
 from lexicon.rdf.about import header
 from lexicon.rdf.outline import Outline
@@ -33,7 +33,7 @@ def used(sample_store) -> set[str]:
 
 
 def test_the_shapes_pass():
-    assert conforms(turtle(entries()))
+    assert conforms(turtle(every_shape()))
 
 
 def test_the_shapes_allow_a_users_inventory_with_no_poles_head_or_phrase_type():
@@ -59,6 +59,21 @@ def test_the_shapes_allow_a_users_inventory_with_no_poles_head_or_phrase_type():
 )
 def test_the_shapes_catch_broken_data(right, wrong):
     written = turtle(entries()[:2])
+    assert right.encode() in written
+    assert not conforms(written.replace(right.encode(), wrong.encode(), 1))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("nl:termhood 0.9", "nl:termhood 1.9"),
+        (" ;\n    nl:n2Sense wordsense:rene-body-05332802", ""),
+        ("nl:standsFor word:rene-noun", "nl:standsFor word:renale-adjective"),
+        ("lexinfo:partOfSpeech lexinfo:adjective", "lexinfo:partOfSpeech lexinfo:determiner"),
+    ],
+)
+def test_the_shapes_catch_a_broken_entry_with_an_adjective(right, wrong):
+    written = turtle(shapes()[:1])
     assert right.encode() in written
     assert not conforms(written.replace(right.encode(), wrong.encode(), 1))
 

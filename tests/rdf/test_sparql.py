@@ -8,7 +8,7 @@ import pytest
 import rdflib
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from rdf.rdf_samples import entries, in_memory, turtle
+from rdf.rdf_samples import every_shape, in_memory, turtle
 from rdf.rdf_servers import OXIGRAPH
 
 from lexicon.errors import InputError, QueryError
@@ -72,7 +72,7 @@ def test_a_stock_query_is_documented(stock):
         ("made-of", {"synset": "14696793-n"}, ["tavolo di marmo", "statua di pietra"]),
         ("noun-as-trajector", {"noun": "stento"}, ["morte per stenti"]),
         ("noun-as-landmark", {"noun": "stento"}, []),
-        ("synonymous-nominals", {}, MOUNTAINS),
+        ("synonymous-nominals", {"limit": "1"}, MOUNTAINS),
         ("several-prepositions", {}, MOUNTAINS[:2]),
         ("least-sure", {"limit": "2"}, ["casa editrice di provincia", "punto di vista"]),
         ("attestations", {"phrase": "Statua di  pietra"}, ["statua di pietra"]),
@@ -83,15 +83,15 @@ def test_bindings_are_read_as_users_type_them(sample_store, query, bindings, phr
 
 
 def test_table_5_counts_senses(sample_store):
-    expected = entries().group_by("prep", "relation").len().sort("prep", "relation")
+    expected = every_shape().group_by("prep", "relation").len().sort("prep", "relation")
     assert list(run_query(sample_store, "relations-by-preposition").rows) == expected.rows()
 
 
 def test_terms_that_no_text_attests_are_listed_too():
-    terms = entries().drop("log_dice", "attestations").with_columns(frequency=0, documents=0)
+    terms = every_shape().drop("log_dice", "termhood", "attestations").with_columns(frequency=0, documents=0)
     store = in_memory(turtle(terms, words=0))
     empty = [stock.name for stock in PORTABLE if not list(run_query(store, stock.name).rows)]
-    assert empty == ["induced-senses", "strongest-nominals"]
+    assert empty == ["induced-senses", "strongest-nominals", "terms"]
 
 
 @pytest.mark.parametrize(

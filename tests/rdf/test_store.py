@@ -3,7 +3,7 @@ from functools import partial
 import polars as pl
 import pytest
 import rdflib
-from rdf.rdf_samples import about, entries, in_memory, induced, turtle
+from rdf.rdf_samples import about, entries, every_shape, in_memory, induced, turtle
 
 from lexicon.errors import InputError
 from lexicon.files import made
@@ -54,7 +54,14 @@ def test_a_missing_store_is_named(tmp_path):
         (["casa in montagna"], {"synset1": "03383948-n", "relation": "mia"}),
         (["tavolo di marmo"], {"key": "banco-con-marmo", "n1": "banco", "prep": "con"}),
         (["morte per stenti", "ritratto di un pittore", "punto di vista"], None),
-        (entries()["phrase"].to_list(), None),
+        (["insufficienza renale"], None),
+        (["insufficienza renale", "insufficienza di rene"], None),
+        (["insufficienza renale"], {"n2": "fegato"}),
+        (["principio attivo", "alta tensione", "malattia di Crohn", "vitamina C"], None),
+        (["malattia di Crohn", "principio attivo"], {"relation": "CE", "order": "LT"}),
+        (["tipo 2"], None),
+        (["tipo 2", "diabete di tipo 2", "rifiuti urbani"], None),
+        (every_shape()["phrase"].to_list(), None),
         ([], None),
     ],
 )
@@ -62,11 +69,11 @@ def test_a_revised_store_is_what_a_full_write_gives(sample_folder, sample_store,
     base = sample_folder / "store"
     files = {path: path.stat().st_mtime_ns for path in base.iterdir()}
     chosen = pl.col("phrase").is_in(phrases)
-    removed = entries().filter(chosen)
+    removed = every_shape().filter(chosen)
     added = removed.with_columns(**{k: pl.lit(v) for k, v in changes.items()}) if changes else removed.clear()
 
     revise_store(base, tmp_path / "new", removed, added, about(induced=induced()))
-    written = turtle(entries().filter(~chosen), added, induced=induced())
+    written = turtle(every_shape().filter(~chosen), added, induced=induced())
     assert set(open_store(tmp_path / "new")) == set(in_memory(written))
     revise_store(tmp_path / "new", tmp_path / "back", added, removed, about(induced=induced()))
     assert set(open_store(tmp_path / "back")) == set(sample_store)
