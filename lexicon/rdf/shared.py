@@ -47,7 +47,7 @@ class Shared:
         return self.nominals + len(self.words())
 
     def words(self) -> pl.DataFrame:
-        """The `lemma` and `pos` of each word: the components, and the nouns that head a part or that an adjective stands for."""
+        """The `lemma` and `pos` of each word: the components, and the nouns behind parts and adjectives."""
         components, senses = (self.tables[kind].select("lemma", "pos") for kind in ("components", "senses"))
         induced = self._induced.select("lemma").with_columns(pos=pl.lit(NOUN))
         return pl.concat([components.drop_nulls(), senses, induced]).unique()

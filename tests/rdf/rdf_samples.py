@@ -34,7 +34,8 @@ _SHAPES_HEADER = "key phrase pattern n1 adjective prep n2 part1 part2 relation o
 _SHAPES = """\
 insufficienza-renale|insufficienza renale|N+A|insufficienza|renale||rene|||OP|TL|14477877-n|05332802-n
 insufficienza-di-rene|insufficienza di rene|N+P+N|insufficienza||di|rene|||OP|TL|14477877-n|05332802-n
-insufficienza-renale-cronico|insufficienza renale cronica|N+A+A|insufficienza|cronico||cronico|insufficienza-renale||OP|TL|14477877-n|
+insufficienza-renale-cronico|insufficienza renale cronica|N+A+A|insufficienza|cronico||cronico|\
+insufficienza-renale||OP|TL|14477877-n|
 principio-attivo|principio attivo|N+A|principio|attivo||attivo|||OP|TL|05913538-n|
 alto-tensione|alta tensione|A+N|alto|alto||tensione|||OP|LT||14376188-n
 treno-merce|treno merci|N+N|treno|||merce|||OP|TL|04468005-n|03748886-n
@@ -43,9 +44,11 @@ vitamina-c|vitamina C|N+Code|vitamina|||c|||OP|TL|15089258-n|
 tipo-2|tipo 2|N+Code|tipo|||2|||OP|TL|05839024-n|
 diabete-di-tipo-2|diabete di tipo 2|N+P+N+Code|diabete||di|tipo||tipo-2|IS|TL|14117805-n|05839024-n
 rifiuto-urbano|rifiuti urbani|N+A|rifiuto|urbano||città|||LL|TL|14856263-n|08524735-n
-gestione-di-rifiuto-pl-urbano|gestione di rifiuti urbani|N+P+N+A|gestione||di|rifiuto||rifiuto-urbano|RR|TL|01133281-n|14856263-n
+gestione-di-rifiuto-pl-urbano|gestione di rifiuti urbani|N+P+N+A|gestione||di|rifiuto||\
+rifiuto-urbano|RR|TL|01133281-n|14856263-n
 gestione-con-rifiuto|gestione con rifiuto|N+P+N|gestione||con|rifiuto|||RR|TL|01133281-n|14856263-n
-amministrazione-di-rifiuto-pl-urbano|amministrazione di rifiuti urbani|N+P+N+A|amministrazione||di|rifiuto||rifiuto-urbano|RR|TL|01133281-n|14856263-n
+amministrazione-di-rifiuto-pl-urbano|amministrazione di rifiuti urbani|N+P+N+A|\
+amministrazione||di|rifiuto||rifiuto-urbano|RR|TL|01133281-n|14856263-n
 danno-renale-da-farmaco|danno renale da farmaco|N+A+P+N|danno|renale|da|farmaco|||CE|LT||"""
 
 _FRAMES = {

@@ -114,8 +114,8 @@ def test_a_variable_is_bound_wherever_it_stands(sample_store, query, value, expe
         ("?e rdfs:label ?x", 1),
         ("?e <http://www.w3.org/2000/01/rdf-schema#label> ?any, ?x", 1),
         ("?e ontolex:canonicalForm/ontolex:writtenRep ?x", 1),
-        ("OPTIONAL { ?e rdfs:label ?x }", 13),
-        ("FILTER NOT EXISTS { ?e rdfs:label ?x }", 12),
+        ("OPTIONAL { ?e rdfs:label ?x }", 28),
+        ("FILTER NOT EXISTS { ?e rdfs:label ?x }", 27),
         ("{ SELECT ?e { ?e rdfs:label ?x } }", 1),
     ],
 )

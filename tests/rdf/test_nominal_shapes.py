@@ -77,7 +77,7 @@ def test_english_components_stand_once_each_in_text_order(english, phrase, expec
 
 
 def test_a_classifier_has_no_noun_sense_or_paraphrase(sample_store):
-    for lemma in "attivo", "alto", "cronico", "c", "2":
+    for lemma in "attivo", "alto", "cronico", "c", '"2"':
         assert table(
             sample_store, "SELECT ?s { ?w nl:lemma ?lemma ; ontolex:sense ?s }", lemma=lemma
         ).is_empty()
@@ -145,7 +145,10 @@ def test_an_adjective_says_the_same_as_its_noun_and_a_long_nominal_says_more():
 
 
 def test_a_compound_says_the_same_as_its_mirror_image(english):
-    assert {"oil price", "price of oil"} <= set(table(english, "synonymous-nominals")["phrase"])
+    assert "price of oil" in table(english, "equivalent-nominals", phrase="oil price")["equivalent"]
+
+
+def test_the_material_is_the_modifier_on_either_side(english):
     found = table(english, "made-of", synset="00001740-n").filter(pl.col("phrase").str.contains("wall"))
     assert set(found["material"]) == {"stone"}
 
@@ -161,5 +164,5 @@ def test_the_terms_are_listed_best_first(sample_store):
 def test_the_triples_keep_the_termhood_as_built(own):
     before = own.query("terms").to_polars()
     assert before["phrase"].to_list()[0] == own.terms()["phrase"][0]
-    own.reject(before["phrase"][0])
+    own.correct(before["phrase"][0], action="reject")
     assert own.query("terms").to_polars().rows()[:5] == before.rows()[1:6]

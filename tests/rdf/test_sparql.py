@@ -64,9 +64,13 @@ def test_a_stock_query_is_documented(stock):
     ("query", "bindings", "phrases"),
     [
         ("nominals-of-noun", {"noun": "Montagna"}, MOUNTAINS),
-        ("nominals-of-noun", {"?noun": " citta\u0300 "}, ["distruzione della città"]),
+        ("nominals-of-noun", {"?noun": " citta\u0300 "}, ["distruzione della città", "rifiuti urbani"]),
         ("nominals-of-noun", {"noun": "montagna", "limit": "1"}, MOUNTAINS[:1]),
-        ("nominals-of-relation", {"relation": "Is"}, ["migliaia di uomini"]),
+        (
+            "nominals-of-relation",
+            {"relation": "Is"},
+            ["migliaia di uomini", "diabete di tipo 2", "malattia di Crohn"],
+        ),
         ("nominals-of-relation", {"relation": "op", "min_frequency": "10,5"}, ["punto di vista"]),
         ("nominals-of-supersenses", {"supersense1": "Artifact", "supersense2": "object"}, MOUNTAINS),
         ("made-of", {"synset": "14696793-n"}, ["tavolo di marmo", "statua di pietra"]),
