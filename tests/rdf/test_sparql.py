@@ -8,7 +8,7 @@ import pytest
 import rdflib
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from rdf.rdf_samples import entries, in_memory, turtle
+from rdf.rdf_samples import every_shape, in_memory, turtle
 from rdf.rdf_servers import OXIGRAPH
 
 from lexicon.errors import InputError, QueryError
@@ -64,15 +64,19 @@ def test_a_stock_query_is_documented(stock):
     ("query", "bindings", "phrases"),
     [
         ("nominals-of-noun", {"noun": "Montagna"}, MOUNTAINS),
-        ("nominals-of-noun", {"?noun": " citta\u0300 "}, ["distruzione della città"]),
+        ("nominals-of-noun", {"?noun": " citta\u0300 "}, ["distruzione della città", "rifiuti urbani"]),
         ("nominals-of-noun", {"noun": "montagna", "limit": "1"}, MOUNTAINS[:1]),
-        ("nominals-of-relation", {"relation": "Is"}, ["migliaia di uomini"]),
+        (
+            "nominals-of-relation",
+            {"relation": "Is"},
+            ["migliaia di uomini", "diabete di tipo 2", "malattia di Crohn"],
+        ),
         ("nominals-of-relation", {"relation": "op", "min_frequency": "10,5"}, ["punto di vista"]),
         ("nominals-of-supersenses", {"supersense1": "Artifact", "supersense2": "object"}, MOUNTAINS),
         ("made-of", {"synset": "14696793-n"}, ["tavolo di marmo", "statua di pietra"]),
         ("noun-as-trajector", {"noun": "stento"}, ["morte per stenti"]),
         ("noun-as-landmark", {"noun": "stento"}, []),
-        ("synonymous-nominals", {}, MOUNTAINS),
+        ("synonymous-nominals", {"limit": "1"}, MOUNTAINS),
         ("several-prepositions", {}, MOUNTAINS[:2]),
         ("least-sure", {"limit": "2"}, ["casa editrice di provincia", "punto di vista"]),
         ("attestations", {"phrase": "Statua di  pietra"}, ["statua di pietra"]),
@@ -83,15 +87,15 @@ def test_bindings_are_read_as_users_type_them(sample_store, query, bindings, phr
 
 
 def test_table_5_counts_senses(sample_store):
-    expected = entries().group_by("prep", "relation").len().sort("prep", "relation")
+    expected = every_shape().group_by("prep", "relation").len().sort("prep", "relation")
     assert list(run_query(sample_store, "relations-by-preposition").rows) == expected.rows()
 
 
 def test_terms_that_no_text_attests_are_listed_too():
-    terms = entries().drop("log_dice", "attestations").with_columns(frequency=0, documents=0)
+    terms = every_shape().drop("log_dice", "termhood", "attestations").with_columns(frequency=0, documents=0)
     store = in_memory(turtle(terms, words=0))
     empty = [stock.name for stock in PORTABLE if not list(run_query(store, stock.name).rows)]
-    assert empty == ["induced-senses", "strongest-nominals"]
+    assert empty == ["induced-senses", "strongest-nominals", "terms"]
 
 
 @pytest.mark.parametrize(
