@@ -253,3 +253,38 @@ def test_reviewed_leaves_out_the_senses_that_a_row_left_alone(own):
 def test_a_corrected_relation_shows_in_the_tree_of_a_chain(own):
     own.correct("olio d'oliva", relation="LL")
     assert "[LL olio " in lexicon.bracket("bottiglia d'olio d'oliva", lexicon=own)["tree"].item()
+
+
+SHAPES = {
+    "it": (
+        "La statua di pietra è alta.",
+        [
+            *("insufficienza renale", "principio attivo", "treno merci", "malattia di Crohn"),
+            *("diabete di tipo 2", "alta tensione", "centro comunale di raccolta"),
+        ],
+    ),
+    "en": (
+        "They sell olive oil.",
+        [
+            *("renal failure", "solid waste", "QT interval", "vitamin D", "angle of attack"),
+            "left ventricular ejection fraction",
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("lang", SHAPES)
+def test_every_shape_can_be_added_confirmed_changed_and_rejected(lang, write, tmp_path):
+    sentence, phrases = SHAPES[lang]
+    built = lexicon.build(text := write("text.txt", sentence), tmp_path / "out", lang=lang)
+    relation = built.manifest.relations[0]
+
+    def decide(*actions):
+        rows = [f"{phrase}\t{action}" for action in actions for phrase in phrases]
+        write("out/corrections.tsv", "\n".join(["phrase\taction\trelation", *rows]))
+        lexicon.build(text, built.path)
+        assert built.unmatched_corrections() == []
+        return dict(built.entries(reviewed=True).select("phrase", "relation").rows())
+
+    assert decide("add\t", "confirm\t", f"change\t{relation}") == dict.fromkeys(phrases, relation)
+    assert decide("add\t", "reject\t") == {}

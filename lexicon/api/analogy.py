@@ -24,7 +24,7 @@ def relational_similarity(
         Each other `phrase` with its `similarity`, from 0 to 1, and the `shared` patterns that add most to it.
 
     Raises:
-        InputError: A phrase is not a nominal, or `others` is empty.
+        InputError: A phrase is not a nominal or has no paraphrase, or `others` is empty.
 
     >>> relational_similarity("statua di pietra", "tavolo di legno")["similarity"][0] > 0.9
     True
@@ -36,6 +36,10 @@ def relational_similarity(
     for nominal, patterns in Paraphraser(lexicon, lang).ranked(phrase_table(phrases, None)):
         if nominal["error"]:
             raise InputError(f"{nominal['phrase'][:80]!r} is not a nominal: {nominal['error']}")
+        if not patterns:
+            raise InputError(
+                f"{nominal['phrase'][:80]!r} has no paraphrases to compare: its modifier stands for no noun"
+            )
         total = sum(found["score"] for found in patterns)
         # Roots, so that one common preposition does not drown the verbs.
         vectors.append({found["pattern"]: (found["score"] / total) ** 0.5 for found in patterns})

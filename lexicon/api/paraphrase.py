@@ -39,7 +39,8 @@ def paraphrase(
 
     Returns:
         A row for each paraphrase, the best first. `score` is the probability of its `pattern` among those of
-        its `kind`. A phrase that is not a nominal has one row, with the reason in `error`.
+        its `kind`. A phrase that is not a nominal has one row, with the reason in `error`. One whose modifier
+        stands for no noun, such as *principio attivo*, has one row with no paraphrase.
 
     Raises:
         InputError: `k` is below 1, `kind` is unknown, or `lang` is not the lexicon's language.

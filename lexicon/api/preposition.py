@@ -34,7 +34,7 @@ def preposition(n1: str, n2: str, *, relation: str, lang: str = "it") -> pl.Data
     code = _code(relation, inventory(settings.inventory))
     # Any preposition will do to find the lemmas.
     pair = parse_phrases(pl.DataFrame({"phrase": [f"{n1} {settings.prepositions[0]} {n2}"]}), settings)
-    if pair["error"][0] or pair["adjective"][0]:
+    if pair["error"][0] or pair["adjective"][0] or pair["nouns"][0]:
         raise InputError(f"give two nouns, each of one word, and not {n1[:40]!r} and {n2[:40]!r}")
     probabilities = preposition_probabilities(pair.with_columns(relation=pl.lit(code)), settings)[0].astype(
         float

@@ -33,7 +33,8 @@ def _counts(row: Row) -> str | None:
     if not row["frequency"]:
         return None
     found = f"{counted(row['frequency'], 'time')} in {counted(row['documents'], 'document')}"
-    return f"{found}, logDice {row['log_dice']:.1f}"
+    termhood = "" if row["termhood"] is None else f", termhood {row['termhood']:.2f}"
+    return f"{found}{termhood}, logDice {row['log_dice']:.1f}"
 
 
 def _article(article: Article, paraphrases: Iterable[str | None]) -> Iterator[RenderableType]:
@@ -75,10 +76,11 @@ def _layer(row: Row, name: str) -> Text:
 def _details(sense: Sense) -> Iterator[RenderableType]:
     row, nouns = sense.row, Table.grid(padding=(0, 2))
     for noun in sense.nouns:
-        nouns.add_row(_text((noun.lemma, "bold")), _noun(noun))
+        name = f"{noun.adjective} → {noun.lemma}" if noun.adjective else noun.lemma
+        nouns.add_row(_text((name, "bold")), _noun(noun) if noun.is_noun else _text((noun.kind, "")))
     if row["frame"]:
         nouns.add_row("frame", _layer(row, "frame"))
-    if row["role"]:
+    if row["role"] and sense.has_nouns:
         nouns.add_row("role", _layer(row, "role"))
     yield nouns
     for quoted in row["attestations"]:

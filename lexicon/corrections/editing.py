@@ -8,6 +8,8 @@ import polars as pl
 
 from lexicon.corrections.sheet import LEMMAS, READING, Correction
 from lexicon.extraction.keys import IDENTITY, entry_key
+from lexicon.extraction.modifiers import ADJECTIVE
+from lexicon.extraction.nominals import is_long
 from lexicon.frames.labelling import GIVEN
 
 Sense = dict[str, Any]
@@ -87,7 +89,7 @@ class Groups:
 
     def _move(self, old: str, lemmas: Mapping[str, str]) -> None:
         source = self.by_key[old]
-        identity = {**source.identity, **lemmas}
+        identity = _with_lemmas(source.identity, lemmas)
         key = pl.DataFrame([identity], schema=dict.fromkeys(IDENTITY, pl.String)).select(entry_key()).item()
         if key not in self.by_key:
             self._open(key, identity)
@@ -102,9 +104,30 @@ class Groups:
 
 
 def changes_long_lemma(row: Correction, entry: Mapping[str, str | None]) -> bool:
-    """Whether a row gives a long compound a new lemma. Its key, parts and tree could not follow."""
+    """Whether a row gives a long nominal a new lemma. Its key, parts and tree could not follow."""
     is_new = any(row.values.get(slot, entry[slot]) != entry[slot] for slot in LEMMAS)
-    return is_new and entry["nouns"] is not None and row.action != "reject"
+    if not is_new or row.action == "reject":
+        return False
+    shape = pl.DataFrame([entry], schema=dict.fromkeys(["pattern", "nouns"], pl.String))
+    return shape.select(is_long().fill_null(True)).item()
+
+
+def _with_lemmas(identity: Identity, lemmas: Mapping[str, str]) -> Identity:
+    """An entry of two members with new lemmas. Its `nouns` follow, but name an adjective and not its noun."""
+    changed = {**identity, **lemmas}
+    if not (nouns := identity["nouns"]):
+        return changed
+    symbols, first, last = str(identity["pattern"]).split("+"), str(identity["n1"]), str(identity["n2"])
+    if symbols[0] != ADJECTIVE and changed["n1"] != first:
+        nouns = _as_member(str(changed["n1"])) + nouns[len(first) :]
+    if symbols[-1] != ADJECTIVE and changed["n2"] != last:
+        words = nouns.removesuffix(" pl")
+        nouns = words[: -len(last)] + _as_member(str(changed["n2"])) + nouns[len(words) :]
+    return changed | {"nouns": nouns}
+
+
+def _as_member(lemma: str) -> str:
+    return lemma.replace(" ", "_")
 
 
 def is_bare_confirmation(row: Correction) -> bool:

@@ -19,6 +19,8 @@ _OWN_WEIGHT = 0.6
 # The probability of the first listed pattern of each kind. Each later one is this much less likely.
 _FIRST, _DECAY = {VERB: 0.45, PREPOSITION: 0.3}, 0.55
 _LEAST = 0.002
+# The share of the language's implied link, among the prepositions of a nominal that has none.
+_IMPLIED = 0.5
 
 
 def suggestions(found: pl.DataFrame, interpreter: Interpreter) -> pl.DataFrame:
@@ -33,7 +35,18 @@ def suggestions(found: pl.DataFrame, interpreter: Interpreter) -> pl.DataFrame:
         parts += [_long(by_list, kind, *_listed(readings, probabilities, lang, kind)) for kind in KINDS]
     if len(by_network):
         parts += [_long(by_network, kind, *learned(by_network, lang, kind)) for kind in KINDS]
-    return pl.concat(parts).filter(pl.col("pattern") != "")
+    return _with_implied_link(pl.concat(parts).filter(pl.col("pattern") != ""), rows, lang)
+
+
+def _with_implied_link(scored: pl.DataFrame, rows: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The lists leave out the plainest link, which a nominal with none needs: insufficienza del rene."""
+    unlinked = rows.filter(pl.col("prep").is_null())["row"]
+    if not (link := lang.rules("patterns.toml")["modifiers"]["implied_link"]) or unlinked.is_empty():
+        return scored
+    yields = (pl.col("kind") == PREPOSITION) & pl.col("row").is_in(unlinked.implode())
+    scored = scored.with_columns(pl.col("score") * (1 - _IMPLIED * yields))
+    implied = unlinked.to_frame().with_columns(kind=pl.lit(PREPOSITION), pattern=pl.lit(link), score=_IMPLIED)
+    return pl.concat([scored, implied]).group_by("row", "kind", "pattern", maintain_order=True).sum()
 
 
 def learned(nominals: pl.DataFrame, lang: Language, kind: str) -> tuple[list[str], Matrix]:

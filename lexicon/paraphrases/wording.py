@@ -7,7 +7,10 @@ from typing import Any
 
 import polars as pl
 
+from lexicon.bracketing.trees import sides
+from lexicon.extraction.adjectives import adjectives
 from lexicon.extraction.agreement import gender
+from lexicon.extraction.modifiers import ADJECTIVE, NAME
 from lexicon.paraphrases.patterns import AGREEING, VERB, listed
 from lexicon.resources.languages import Language
 from lexicon.resources.ngrams import ngram_counts
@@ -15,31 +18,66 @@ from lexicon.resources.ngrams import ngram_counts
 RULES = "paraphrases.toml"
 # A noun whose plural is rarer than this share of its singular is taken for a mass noun.
 _COUNTABLE = 0.12
+_MATERIAL = "material"
+
+
+def can_be_worded(nominal: Mapping[str, Any], lang: Language) -> bool:
+    """Whether both sides have a noun to word them with.
+
+    Where adjectives agree, one with modifiers of its own cannot give way to its noun: they would not agree.
+    """
+    has_modifiers = nominal[f"part{2 if nominal['head_first'] else 1}"]
+    return nominal["has_nouns"] and not (_has_adjective(nominal) and has_modifiers and adjectives(lang).agree)
 
 
 class Wording:
-    """The paraphrases of one interpreted nominal. It has `head_first`, and may have a `split`."""
+    """The paraphrases of one interpreted nominal, which has `head_first` and `can_be_worded`."""
 
     def __init__(self, nominal: Mapping[str, Any], lang: Language) -> None:
         self._lang, self._rules = lang, lang.rules(RULES)
         head, modifier = (1, 2) if nominal["head_first"] else (2, 1)
-        words = nominal["form"].split()
+        first, link, second = sides(nominal, nominal["form"])
+        texts, symbols = {1: first, 2: second}, nominal["pattern"].split("+")
+        # An adjective may stand before the noun of a side: alta tensione.
+        opens_with_adjective = {1: symbols[0] == ADJECTIVE, 2: symbols[-len(second.split())] == ADJECTIVE}
+        self._head, self._modifier, noun = texts[head], texts[modifier], nominal[f"n{modifier}"]
         self._number, self._preposition = nominal[f"number{modifier}"], nominal["prep"]
-        split = 2 if nominal["adjective"] else nominal.get("split") or 1
-        if self._preposition:  # the link is left out, also where it is elided
-            words[split:] = [words[-1].rstrip("'").rpartition("'")[2] + "'" * words[-1].endswith("'")]
-        sides = {1: " ".join(words[:split]), 2: " ".join(words[split:])}
-        self._head, self._modifier = sides[head], sides[modifier]
+        self._is_name = not nominal[f"part{modifier}"] and symbols[0 if modifier == 1 else -1] == NAME
         self._is_definite = nominal["determiner"] != "none"
+        if _has_adjective(nominal):
+            self._modifier = " ".join([*self._modifier.split()[: -len(nominal["adjective"].split())], noun])
+            # Where nouns do not go by their supersense, a material is bare and the rest are definite.
+            self._is_definite = not self._rules["definite"] and nominal["phrase_type"] != _MATERIAL
+        if self._is_name:
+            self._modifier = re.sub(self._rules["possessive"], "", self._modifier)
+        else:
+            self._fit(noun, nominal[f"supersense{modifier}"], nominal["relation"])
+
+        def noun_of(text: str, side: int) -> str:
+            words = text.split()
+            return words[opens_with_adjective[side] and len(words) > 1]
+
+        word = noun_of(self._modifier, modifier)
+        self._gender = gender(word, noun, lang, f"{link} {word}")
+        self._agreement = (
+            gender(noun_of(self._head, head), nominal[f"n{head}"], lang),
+            nominal[f"number{head}"],
+        )
+
+    def _fit(self, lemma: str, supersense: str | None, relation: str) -> None:
+        """Give a common noun the number and the article that go with its supersense."""
+        *others, last = words = self._modifier.split()
+        # A code or a phrase that follows the noun leaves no ending to inflect: vitamin D.
+        self._forms, self._has_plural = [self._modifier] * 2, False
+        if lemma in map(str.lower, others) and last.lower() != lemma:
+            return
         if self._rules["countable"]:
-            self._inflect(self._modifier.split(), nominal[f"n{modifier}"], nominal[f"supersense{modifier}"])
+            self._inflect(words, lemma, supersense)
         self._is_definite |= (
             self._number != "Plur"
-            and nominal[f"supersense{modifier}"] in self._rules["definite"].split()
-            and nominal["relation"] not in self._rules["materials"].split()
+            and supersense in self._rules["definite"].split()
+            and relation not in self._rules["materials"].split()
         )
-        self._gender = gender(self._modifier, nominal[f"n{modifier}"], lang, nominal["form"])
-        self._agreement = gender(self._head.split()[0], nominal[f"n{head}"], lang), nominal[f"number{head}"]
 
     def _inflect(self, words: list[str], lemma: str, supersense: str | None) -> None:
         """A compound's modifier has no article or number, and a phrase needs them: made from olives."""
@@ -47,7 +85,8 @@ class Wording:
         singular, plural = (lemma, last) if self._number == "Plur" else (last, self._plural(last))
         self._forms = [" ".join([*words[:-1], word]) for word in (singular, plural or singular)]
         self._has_plural = bool(plural)
-        if plural and supersense in self._rules["countable"].split():
+        # After a preposition the number is written already: angle of attack.
+        if plural and supersense in self._rules["countable"].split() and not self._preposition:
             self._number = "Plur"
         self._modifier = self._forms[self._number == "Plur"]
 
@@ -60,6 +99,8 @@ class Wording:
 
     def _predicate(self) -> str:
         """The modifier in the head's number: a child, or children."""
+        if self._is_name:
+            return self._modifier
         singular, plural = self._forms
         if self._agreement[1] == "Plur" or not self._has_plural:
             return plural
@@ -79,7 +120,8 @@ class Wording:
             return f"{self._head} {link} {self._predicate()}"
         is_definite = self._is_definite and not self._is("bare", pattern, f"{pattern} {self._modifier}")
         # After its own preposition, a noun keeps its own determiner: che si trova in montagna.
-        if is_definite or (template.endswith(" DET") and link.split()[-1] != self._preposition):
+        is_asked = template.endswith(" DET") and link.split()[-1] != self._preposition
+        if is_definite or (is_asked and not self._is_name):
             forms = self._rules["articles"][f"{self._gender} {self._number or 'Sing'}"]
             article = next(word for start, word in forms if re.match(start, self._modifier.lower()))
             rest, _, last = link.rpartition(" ")
@@ -91,6 +133,11 @@ class Wording:
         forms, (gender, number) = found[0][1:-1].split("|"), self._agreement
         is_plural = number == "Plur"
         return forms[is_plural] if len(forms) == 2 else forms[2 * is_plural + (gender == "Fem")]
+
+
+def _has_adjective(nominal: Mapping[str, Any]) -> bool:
+    """Whether the modifier is an adjective. Beside a preposition, an `adjective` is the head's own."""
+    return bool(nominal["adjective"]) and not nominal["prep"]
 
 
 def _rewritten(text: str, rules: Sequence[Sequence[str]]) -> str:

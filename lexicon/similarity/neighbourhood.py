@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import product
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexicon.extraction.nominals import in_main_order
+from lexicon.extraction.nominals import has_no_noun, in_main_order
 from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.wordnet import synsets
@@ -19,7 +19,7 @@ from lexicon.similarity.search import ALPHA, LINK, MEASURE, Index, K, best, chec
 from lexicon.similarity.sparse import Places
 from lexicon.similarity.voting import vote, vote_weights
 
-COLUMNS = ("key", "phrase", "n1", "n2", *LINK, "pattern", "relation", "source")
+COLUMNS = ("key", "phrase", "n1", "n2", "adjective", *LINK, "pattern", "relation", "source")
 KNOWN = pl.col("source") != "predicted"
 # How many senses of each noun are searched for the hypernym that they share.
 _SENSES = 3
@@ -73,8 +73,10 @@ class Neighbourhood:
         return Index(nominals, self._lang, self._measure)
 
     def entry(self, text: str) -> dict[str, Any] | None:
-        """The nominal that has this key or canonical form."""
-        rows = ((self.nominals["key"] == text) | (self.nominals["phrase"] == text)).arg_true()
+        """The nominal that has this key, or this canonical form in lower case."""
+        rows = (
+            (self.nominals["key"] == text) | (self.nominals["phrase"].str.to_lowercase() == text)
+        ).arg_true()
         return self.nominals.row(rows[0], named=True) if len(rows) else None
 
     def around(
@@ -83,8 +85,8 @@ class Neighbourhood:
         """The neighbours of a nominal, which has a `key`. Its own entry is not among them."""
         check(k, alpha)
         index = self._index
-        asked = pl.DataFrame({name: [nominal.get(name)] for name in ("n1", "n2", "pattern", *LINK)})
-        asked = in_main_order(asked, self._lang)
+        asked = in_main_order(pl.DataFrame([nominal], dict.fromkeys(COLUMNS, pl.String)), self._lang)
+        has_noun = _has_noun(asked).row(0)
         nouns, query = index.compare_one(asked, link=link)
         scores = index.scores(query, alpha)
         scores[(self.nominals["key"] == nominal["key"]).arg_true().to_numpy()] = -1
@@ -93,14 +95,19 @@ class Neighbourhood:
 
         def explained(rows: Places) -> pl.DataFrame:
             found, first, second = self.nominals[rows], index.first[rows], index.second[rows]
+            hypernyms = _has_noun(found).select(
+                pl.when(pl.nth(side) & has_noun[side])
+                .then(_shared_hypernyms(nouns, side, index.nouns, places))
+                .alias(f"hypernym{side + 1}")
+                for side, places in enumerate((first, second))
+            )
             columns = {
                 "phrase": found["phrase"],
                 "relation": found["relation"],
                 "similarity": _rounded(scores[rows]),
                 "similarity1": _rounded(query.first[first]),
                 "similarity2": _rounded(query.second[second]),
-                "hypernym1": _shared_hypernyms(nouns, 0, index.nouns, first),
-                "hypernym2": _shared_hypernyms(nouns, 1, index.nouns, second),
+                **hypernyms.to_dict(),
                 "source": found["source"],
                 "weight": _rounded([say.get(row, 0) for row in rows.tolist()]),
                 "key": found["key"],
@@ -112,12 +119,13 @@ class Neighbourhood:
         shares: dict[str, float] = {}
         for relation, weight in zip(voting["relation"], say.values(), strict=True):
             shares[relation] = shares.get(relation, 0) + weight
+        stand_ins = zip(nouns.lemmas, nouns.read_as, strict=True)
         return Neighbours(
             nominal["phrase"],
             table,
             voting,
             dict(sorted(shares.items(), key=lambda share: -share[1])),
-            {noun: other for noun, other in zip(nouns.lemmas, nouns.read_as, strict=True) if noun != other},
+            {noun: other for noun, other in compress(stand_ins, has_noun) if noun != other},
         )
 
     def links(self, keys: pl.Series, k: int = K) -> pl.DataFrame:
@@ -162,6 +170,11 @@ class Neighbourhood:
 
     def _entries(self, keys: pl.Series) -> pl.DataFrame:
         return self.nominals.head(self.size).filter(pl.col("key").is_in(keys.implode()))
+
+
+def _has_noun(nominals: pl.DataFrame) -> pl.DataFrame:
+    """A column for each side. A classifier or a code has no hypernym or stand-in."""
+    return nominals.select((~has_no_noun(side)).alias(str(side)) for side in (1, 2))
 
 
 def _rounded(values: Any) -> np.ndarray:

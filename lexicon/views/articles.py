@@ -3,23 +3,29 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 import polars as pl
 
 from lexicon.bracketing.trees import Tree, tree_of
 from lexicon.extraction.keys import PARTS
+from lexicon.extraction.nominals import has_no_noun, head_is_first
 from lexicon.relations.inventories import inventory
+from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet, synsets
 
 Row = Mapping[str, Any]
+NOUN, CLASSIFIER, CODE = "noun", "classifier", "code"
 _POLES = {"TL": ("trajector", "landmark"), "LT": ("landmark", "trajector")}
 
 
 @dataclass(frozen=True)
 class Noun:
-    """One of a sense's two nouns. `pole` is trajector or landmark, and `english` names the synset."""
+    """One of a sense's two sides. `pole` is trajector or landmark, and `english` names the synset.
+
+    `adjective` is the one that stands for this noun. Where `kind` is `classifier` or `code`, the side has
+    no noun: `lemma` is the word itself, and it has no pole or synset.
+    """
 
     lemma: str
     pole: str | None
@@ -29,6 +35,12 @@ class Noun:
     synset: str | None
     english: str | None
     gloss: str | None
+    kind: str = NOUN
+    adjective: str | None = None
+
+    @property
+    def is_noun(self) -> bool:
+        return self.kind == NOUN
 
 
 @dataclass(frozen=True)
@@ -40,12 +52,17 @@ class Sense:
     definition: str | None
     nouns: tuple[Noun, Noun]
 
+    @property
+    def has_nouns(self) -> bool:
+        """Whether both sides have a noun, so that each can take a role."""
+        return all(noun.is_noun for noun in self.nouns)
+
 
 @dataclass(frozen=True)
 class Article:
     """`row` is the first sense's, which has all that is said of the entry as a whole.
 
-    A long compound has a `tree`, with the first sense's relation at each node.
+    A long nominal has a `tree`, with the first sense's relation at each node.
     """
 
     row: Row
@@ -69,26 +86,42 @@ def articles(
     glosses = {key: (english, gloss) for key, english, gloss in glossed.iter_rows()}
     relations = inventory(inventory_name) if inventory_name else None
 
-    def noun(row: Row, slot: int) -> Noun:
+    def noun(row: Row, slot: int, side: Row) -> Noun:
+        if side["kind"] != NOUN:
+            lemma = row[f"n{slot}"]
+            # A code is cited as it is written, and its lemma has lost its capitals.
+            words = [word for word in row["phrase"].split() if word.lower() == lemma]
+            lemma = words[0] if words and side["kind"] == CODE else lemma
+            return Noun(lemma, None, False, None, None, None, None, None, side["kind"])
+        is_head = (row["head"] or "MM")[slot - 1] == "H"
         synset = row[f"synset{slot}"]
         pole = _POLES.get(row["order"], (None, None))[slot - 1]
-        is_head = (row["head"] or "MM")[slot - 1] == "H"
         classes = row[f"supersense{slot}"], row[f"type{slot}"]
-        return Noun(row[f"n{slot}"], pole, is_head, *classes, synset, *glosses.get(synset, (None, None)))
+        named = glosses.get(synset, (None, None))
+        return Noun(row[f"n{slot}"], pole, is_head, *classes, synset, *named, adjective=side["adjective"])
 
-    def sense(row: Row) -> Sense:
+    def sense(row: Row, first: Row, second: Row) -> Sense:
         code = row["relation"]
         texts = (relations.labels.get(code), relations.definitions.get(code)) if relations else (None, None)
-        return Sense(row, *texts, (noun(row, 1), noun(row, 2)))
+        return Sense(row, *texts, (noun(row, 1, first), noun(row, 2, second)))
 
-    grouped = (
-        [sense(row) for row in rows] for _, rows in groupby(entries.iter_rows(named=True), itemgetter("key"))
-    )
+    sides = (_side(entries, slot, wordnet.lang).iter_rows(named=True) for slot in (1, 2))
+    found = map(sense, entries.iter_rows(named=True), *sides)
+    grouped = (list(senses) for _, senses in groupby(found, lambda sense: sense.row["key"]))
 
     def tree(row: Row) -> Tree | None:
         return tree_of(row, row["phrase"], parts) if any(row[name] for name in PARTS) else None
 
     return [Article(senses[0].row, senses, tree(senses[0].row)) for senses in grouped]
+
+
+def _side(entries: pl.DataFrame, slot: int, lang: Language) -> pl.DataFrame:
+    """The `kind` of this side in each row, and the `adjective` that stands there."""
+    is_modifier = head_is_first(lang) == (slot == 2)
+    adjective = pl.when(is_modifier, pl.col("prep").is_null()).then("adjective")
+    is_classifier = pl.col(f"n{slot}") == pl.col("adjective")
+    kind = pl.when(~has_no_noun(slot)).then(pl.lit(NOUN)).when(is_classifier).then(pl.lit(CLASSIFIER))
+    return entries.select(kind=kind.otherwise(pl.lit(CODE)), adjective=adjective)
 
 
 def _parts(entries: pl.DataFrame, lexicon: pl.LazyFrame) -> dict[str, Row]:

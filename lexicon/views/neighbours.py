@@ -13,16 +13,15 @@ from lexicon.views.typed_text import nominal_of
 
 
 def headed_nominal(phrase: str, lang: str) -> dict[str, str]:
-    """The nominal that a typed phrase reads as. A long compound's nouns are the heads of its two parts."""
+    """The nominal that a typed phrase reads as. A long one's nouns are the heads of its two parts."""
     nominal = nominal_of(phrase, lang)
     if not nominal["members"]:
         return nominal
     from lexicon.bracketing.models import Bracketer  # two nouns need none of its models
     from lexicon.bracketing.parts import with_heads
 
-    return with_heads(
-        pl.DataFrame([nominal], schema_overrides={"members": MEMBERS}), Bracketer(language(lang))
-    ).row(0, named=True)
+    long = pl.DataFrame([nominal], dict.fromkeys(nominal, pl.String) | {"members": MEMBERS})
+    return with_heads(long, Bracketer(language(lang))).row(0, named=True)
 
 
 @lru_cache(maxsize=2)

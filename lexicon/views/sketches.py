@@ -11,7 +11,7 @@ from lexicon.resources import framenet
 from lexicon.views.articles import Noun
 from lexicon.views.catalogue import Catalogue, place_of, with_noun
 
-_SHOWN = ("key", "phrase", "frequency", "log_dice", "confidence", "source")
+_SHOWN = ("key", "phrase", "frequency", "termhood", "log_dice", "confidence", "source")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Sketch:
 
 
 def sketch(catalogue: Catalogue, noun: str, limit: int = 10) -> Sketch:
-    """The noun's nominals by association, `limit` in each column. The fullest column comes first."""
+    """The noun's nominals by termhood, `limit` in each column. The fullest column comes first."""
     lemma = catalogue.noun(noun)
     rows = catalogue.rows(with_noun(lemma))
     first = pl.col("n1") == lemma
@@ -72,7 +72,7 @@ class FrameSketch:
 
 
 def frame_sketch(catalogue: Catalogue, name: str, limit: int = 10) -> FrameSketch:
-    """The frame's nominals by association, `limit` for each role. The fullest role comes first."""
+    """The frame's nominals by termhood, `limit` for each role. The fullest role comes first."""
     frame = frame_name(name)
     rows = catalogue.listing(None, frame=frame).rows
     rows = rows.with_columns(

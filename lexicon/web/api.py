@@ -17,6 +17,7 @@ from lexicon.relations.interpreter import INTERPRETATION
 from lexicon.views.catalogue import Catalogue, Listing
 from lexicon.views.sketches import FrameSketch, Sketch, frame_sketch, sketch
 from lexicon.web.site import site_of
+from lexicon.web.terms import page_of_terms
 
 Text = Annotated[str, Field(max_length=1000)]
 Limit = Annotated[int, Query(ge=0, le=1000)]
@@ -51,8 +52,10 @@ Sense = _row(
     "Sense",
     "One sense of an entry.",
     Interpretation,
-    {"key": str, "sense": int, "frequency": int, "documents": int, "log_dice": float},
+    {"key": str, "sense": int, "frequency": int, "documents": int, "log_dice": float}
+    | {"termhood": float, "forms": str},
 )
+Term = _row("Term", "The first sense of a term, with its best example.", Sense, {"example": str})
 Neighbour = _row("Neighbour", "A near nominal.", _Row, {"phrase": str, "relation": str, "similarity": float})
 Correction = create_model(  # type: ignore[call-overload]
     "Correction",
@@ -69,6 +72,13 @@ class Senses(BaseModel):
 
     total: int
     rows: list[Sense]  # type: ignore[valid-type]
+
+
+class Terms(BaseModel):
+    """Some terms, out of `total`."""
+
+    total: int
+    rows: list[Term]  # type: ignore[valid-type]
 
 
 class Neighbours(BaseModel):
@@ -171,9 +181,15 @@ async def counts(request: Request, by: Annotated[list[str], Query()]) -> list[di
     return await site_of(request).read(count, slow=True)
 
 
+@api.get("/terms", response_model=Terms)
+async def terms(request: Request, limit: Limit = 20, offset: Offset = 0) -> Any:
+    """The entries that are taken for terms of the corpus's field, best first. Corrections count."""
+    return _listed(await site_of(request).read(lambda found: page_of_terms(found, limit, offset), slow=True))
+
+
 @api.get("/review", response_model=Senses)
 async def review_queue(request: Request, limit: Limit = 20, offset: Offset = 0) -> Any:
-    """The senses to review, the least sure and most frequent first."""
+    """The senses to review, the likeliest terms first, and of those the least sure."""
     return _listed(await site_of(request).read(lambda found: found.review_queue(limit, offset), slow=True))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from lexicon.extraction.nominals import with_nouns_only
 from lexicon.views.catalogue import Catalogue
 
 _LINE = 26
@@ -48,7 +49,7 @@ def web(catalogue: Catalogue, entry: pl.DataFrame) -> Web:
     """The first noun's strongest nominals above the entry, and the last noun's below it."""
     own = entry.row(0, named=True)
     seen, fans = {own["key"]}, {}
-    for lemma in dict.fromkeys([own["n1"], own["n2"]]):
+    for lemma in dict.fromkeys(filter(None, with_nouns_only(entry).select("n1", "n2").row(0))):
         rows = catalogue.listing(4 * _BRANCHES, noun=lemma).rows.unique(
             "key", keep="first", maintain_order=True
         )

@@ -53,7 +53,7 @@ def marked(text: str, row: Mapping[str, Any]) -> tuple[str, str, str]:
     text, words = " ".join(text.split()), re.findall(r"\w+", row["phrase"])
     stems = [re.escape(word[: max(len(word) - 2, 3)]) + r"\w*" for word in words or [row["phrase"]]]
     exact = r"\W+".join(map(re.escape, words)) + r"\b"
-    for pattern in exact, rf"{stems[0]}(?:\W+\w+){{0,3}}?\W+{stems[-1]}":
+    for pattern in exact, rf"{stems[0]}(?:\W+\w+){{0,{max(len(words), 3)}}}?\W+{stems[-1]}":
         if found := re.search(rf"\b{pattern}", text, re.IGNORECASE):
             return text[: found.start()], found[0], text[found.end() :]
     return text, "", ""

@@ -45,8 +45,9 @@ async def correct(request: Request) -> Response:
         return Response(status_code=204, background=warming)
     if action == "add":
         key = await site.read(lambda catalogue: catalogue.senses_of(key)["key"][0], slow=True)
+    listing = "/terms" if fields.get("page") == "terms" else "/review"
     return RedirectResponse(
-        link("/entry", key) if back is None else f"/review?{back}", 303, background=warming
+        link("/entry", key) if back is None else f"{listing}?{back}", 303, background=warming
     )
 
 

@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 from lexicon import progress
 from lexicon.api.lexicon import Lexicon
 from lexicon.errors import InputError, LexiconError
-from lexicon.web import endpoint, iris, pages, queries, review, senses
+from lexicon.web import endpoint, iris, pages, queries, review, senses, terms
 from lexicon.web.api import api
 from lexicon.web.guards import Guards, origin
 from lexicon.web.negotiation import HTML, best
@@ -153,6 +153,7 @@ def _application(site: Site, origins: list[str]) -> ASGIApp:
         *queries.ROUTES,
         *review.ROUTES,
         *senses.ROUTES,
+        *terms.ROUTES,
         page("/api", lambda visit: visit.show("api.html", document=api.openapi())),
         Mount("/api", api),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),

@@ -188,3 +188,41 @@ def test_another_language_than_the_lexicons_is_refused(command, english):
         done = command(*call, "statua di pietra", "--lang", "it", "--lexicon", english.path)
         assert "this lexicon is English, not Italian" in done.stderr
     assert "made of" in command("paraphrase", "stone wall", "--lexicon", english.path).stdout
+
+
+@pytest.mark.parametrize(
+    ("lang", "phrase", "expected"),
+    [
+        ("it", "insufficienza renale", "insufficienza del rene"),
+        ("it", "statua marmorea", "statua di marmo"),
+        ("it", "treno merci", "treno di merci"),
+        ("it", "centro comunale di raccolta", "centro comunale per la raccolta"),
+        ("it", "consumo dell'acqua potabile", "consumo che riguarda l'acqua potabile"),
+        ("en", "renal failure", "failure of the kidney"),
+        ("en", "left ventricular ejection fraction", "ejection fraction of the left ventricle"),
+        ("en", "vitamin D deficiency", "deficiency of vitamin D"),
+        ("en", "QT interval", "interval of QT"),
+        ("en", "angle of attack", "angle for attack"),
+    ],
+)
+def test_each_side_of_any_shape_is_worded_whole(lang, phrase, expected):
+    assert expected in lexicon.paraphrase(phrase, lang=lang, k=50)["paraphrase"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "phrase"), [("it", "principio attivo"), ("it", "alta tensione"), ("en", "vitamin D")]
+)
+def test_a_classifier_or_a_code_has_no_paraphrase(lang, phrase):
+    assert lexicon.paraphrase(phrase, lang=lang).select("paraphrase", "error").rows() == [(None, None)]
+    with pytest.raises(InputError, match="stands for no noun"):
+        lexicon.relational_similarity(phrase, phrase, lang=lang)
+
+
+def test_a_name_takes_no_article():
+    said = lexicon.paraphrase("malattia di Crohn", k=50)["paraphrase"]
+    assert len(said) > 5 and not said.str.contains(r"(\bil|al|el|ul) Crohn").any()
+
+
+def test_a_relational_pair_is_analogous_to_a_pair_of_nouns():
+    found = lexicon.relational_similarity("renal failure", ["heart failure", "stone wall"], lang="en")
+    assert found["similarity"].arg_max() == 0

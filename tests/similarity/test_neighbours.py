@@ -144,3 +144,14 @@ def test_a_long_compound_has_the_neighbours_of_its_two_heads():
     long, heads = (lexicon.neighbours(text, lang="en") for text in ("plastic wine bottle", "plastic bottle"))
     assert long.relation == heads.relation == "MATERIAL"
     assert len(set(long.table["key"]) & set(heads.table["key"])) >= len(heads.table) - 1
+
+
+def test_a_relational_adjective_is_compared_as_its_noun():
+    assert "heart failure" in lexicon.neighbours("renal failure", lang="en").table["phrase"]
+    assert "organ" in lexicon.neighbours("insufficienza renale").table["hypernym2"]
+
+
+def test_a_classifier_is_not_read_as_a_noun():
+    found = lexicon.neighbours("acqua potabile")
+    assert found.read_as == {} and found.table["hypernym2"].is_null().all()
+    assert found.table["hypernym1"][0] == "water"

@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 PAGES = [
     "/",
     "/browse",
+    "/terms",
     "/search?q=casa",
     "/noun/casa",
     "/entry/casa-in-montagna",

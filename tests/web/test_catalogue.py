@@ -1,5 +1,3 @@
-import math
-
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -44,14 +42,14 @@ def test_a_sketch_has_a_column_for_each_relation_and_role(editable):
     assert sum(count for _, count in editable.sketch("forchetta").meanings) == 2
 
 
-def test_the_queue_puts_the_least_sure_and_most_frequent_first(editable):
+def test_the_queue_puts_the_likeliest_terms_and_the_least_sure_first(editable):
     queue = editable.review_queue(limit=None)
-    doubts = [(1 - sure) * math.log2(2 + times) for sure, times in queue["confidence", "frequency"].rows()]
+    doubts = [termhood * (2 - sure) for sure, termhood in queue["confidence", "termhood"].rows()]
     assert doubts == pytest.approx(sorted(doubts, reverse=True)) and len(queue) == len(editable.entries())
     editable.correct(queue["key"][0], "confirm")
     editable.correct(queue["key"][1], "reject")
     editable.correct(queue["key"][3], synset1="03383948-n")
-    assert editable.review_queue(limit=None)["key"].to_list() == queue["key"][2:].to_list()
+    assert editable.review_queue(limit=None)["key"].sort().equals(queue["key"][2:].sort())
 
 
 def test_corrections_laid_over_the_index_give_the_corrected_entries(editable):

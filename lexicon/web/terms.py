@@ -1,0 +1,32 @@
+"""The page of a lexicon's terms."""
+
+from starlette.responses import Response
+
+from lexicon.errors import InputError
+from lexicon.views.catalogue import Catalogue, Listing
+from lexicon.views.terms import best_example, term_rows
+from lexicon.web.pages import PAGE
+from lexicon.web.rendering import Visit, page
+
+
+def page_of_terms(catalogue: Catalogue, limit: int, offset: int) -> Listing:
+    """Some of the terms, each with its `example`.
+
+    Raises:
+        InputError: The lexicon has no termhood.
+    """
+    term_rows(catalogue, 1)
+    rows, total = catalogue.terms(limit, offset)
+    return Listing(rows.with_columns(example=best_example()), total)
+
+
+def terms(visit: Visit) -> Response:
+    offset = visit.number("offset")
+    try:
+        found, error = page_of_terms(visit.catalogue, PAGE, offset), None
+    except InputError as unranked:
+        found, error = None, str(unranked)
+    return visit.show("terms.html", found=found, error=error, offset=offset, size=PAGE)
+
+
+ROUTES = [page("/terms", terms, slow=True)]
