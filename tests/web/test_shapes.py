@@ -21,8 +21,8 @@ Il principio attivo è noto. Ogni principio attivo agisce. Studiamo la raccolta 
 @pytest.fixture(scope="module")
 def listed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("listed")
-    (folder / "terms.tsv").write_text("\n".join(["phrase", *TERMS]), encoding="utf-8")
-    return lexicon.build([], folder / "lexicon", terms=folder / "terms.tsv")
+    (folder / "terms.txt").write_text("\n".join(TERMS), encoding="utf-8")
+    return lexicon.build(folder / "terms.txt", folder / "lexicon", terms=True)
 
 
 @pytest.fixture(scope="module")
