@@ -37,7 +37,7 @@ class Paraphraser:
         self._interpreter = build.interpreter if build else Interpreter(self._lang)
 
     def ranked(self, table: pl.DataFrame) -> list[tuple[dict[str, Any], list[Pattern]]]:
-        """Each row as an interpreted nominal, with its patterns, best first. It has none if it has no wording."""
+        """Each row as an interpreted nominal, with its patterns, best first, if it can be worded."""
         parsed = parse_phrases(table, self._lang).with_row_index("place")
         ranked: list[tuple[dict[str, Any], list[Pattern]]] = [
             (row, []) for row in parsed.iter_rows(named=True)
@@ -74,9 +74,9 @@ class Paraphraser:
         is_asked = pl.any_horizontal(
             pl.col(name).is_in(typed[name].implode()) for name in ("key", "spelling")
         )
-        entries = self._snapshot.entries().filter(sense=1).with_columns(form="phrase")
-        entries = entries.with_columns(spelling=spelling).filter(is_asked).sort("frequency", "key")
-        entries = entries.select(pl.col(*_STRUCTURE, "spelling").cast(pl.String)).collect()
+        stored = self._snapshot.entries().filter(sense=1).with_columns(form="phrase")
+        stored = stored.with_columns(spelling=spelling).filter(is_asked).sort("frequency", "key")
+        entries = stored.select(pl.col(*_STRUCTURE, "spelling").cast(pl.String)).collect()
         # Another form of an entry keeps its own words and numbers, unless the entry is bracketed otherwise.
         tree = pl.concat_str("key", *PARTS, separator=" ", ignore_nulls=True)
         alike = tree.is_in(typed.select(tree).to_series().implode())
