@@ -12,7 +12,6 @@ from playwright.sync_api import expect, sync_playwright
 PAGES = [
     "/",
     "/browse",
-    "/terms",
     "/search?q=casa",
     "/noun/casa",
     "/entry/casa-in-montagna",
@@ -21,6 +20,7 @@ PAGES = [
     "/query?stock=attestations&phrase=scatola+di+cartone",
     "/word/it/casa-noun",
     "/api",
+    "/terms",
 ]
 expect.set_options(timeout=30_000)
 
@@ -127,7 +127,8 @@ def test_the_queue_is_worked_from_the_keyboard(page, editable, start):
     assert reviewed == {keys[0]: queue["relation"][0], keys[3]: "LL"} and keys[1] not in entries["key"]
 
     page.get_by_role("link", name="Next").click()
-    expect(page.locator(".summary .word").first).to_have_text(queue["phrase"][20])
+    # The decisions have taught the ranking, and the 17 cards that were skipped still count.
+    expect(page.locator(".summary .word").first).to_have_text(editable.review_queue()["phrase"][17])
 
 
 def test_a_correction_that_is_not_saved_says_so(page, editable, start):
