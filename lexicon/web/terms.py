@@ -4,7 +4,8 @@ from starlette.responses import Response
 
 from lexicon.errors import InputError
 from lexicon.views.catalogue import Catalogue, Listing
-from lexicon.views.terms import best_example, term_rows
+from lexicon.views.examples import best_examples
+from lexicon.views.terms import term_rows
 from lexicon.web.pages import PAGE
 from lexicon.web.rendering import Visit, page
 
@@ -17,7 +18,8 @@ def page_of_terms(catalogue: Catalogue, limit: int, offset: int) -> Listing:
     """
     term_rows(catalogue, 1)
     rows, total = catalogue.terms(limit, offset)
-    return Listing(rows.with_columns(example=best_example()), total)
+    examples = best_examples(catalogue.snapshot, rows["key"]).select("key", "example")
+    return Listing(rows.join(examples, on="key", how="left", maintain_order="left"), total)
 
 
 def terms(visit: Visit) -> Response:
