@@ -261,6 +261,7 @@ SHAPES = {
         [
             *("insufficienza renale", "principio attivo", "treno merci", "malattia di Crohn"),
             *("diabete di tipo 2", "alta tensione", "centro comunale di raccolta"),
+            "raccolta dei rifiuti urbani",
         ],
     ),
     "en": (
@@ -288,3 +289,27 @@ def test_every_shape_can_be_added_confirmed_changed_and_rejected(lang, write, tm
 
     assert decide("add\t", "confirm\t", f"change\t{relation}") == dict.fromkeys(phrases, relation)
     assert decide("add\t", "reject\t") == {}
+
+
+def test_an_adjective_gets_another_noun_and_a_head_another_key(write, tmp_path):
+    text = write("text.txt", "L'insufficienza renale è grave. Studiamo la raccolta dei rifiuti urbani.")
+    built = lexicon.build(text, tmp_path / "out")
+    built.correct("insufficienza renale", n2="fegato")
+    assert reading(built, "insufficienza renale", "key", "n2") == [("insufficienza-renale", "fegato")]
+    assert "insufficienza del fegato" in built.paraphrase("insufficienza renale")["paraphrase"]
+    built.correct("insufficienza renale", n1="carenza")
+    built.correct("alta tensione", "add", n2="pressione")
+    lexicon.build(text, built.path)
+    assert reading(built, "insufficienza renale", "key", "nouns", "n2") == [
+        ("carenza-renale", "carenza renale", "fegato")
+    ]
+    assert reading(built, "alta tensione", "key", "nouns") == [("alto-pressione", "alto pressione")]
+    with pytest.raises(InputError, match="cannot be changed"):
+        built.correct("raccolta dei rifiuti urbani", n1="raccolto")
+
+
+def test_an_english_adjective_is_the_first_side(write, tmp_path):
+    built = lexicon.build(write("text.txt", "They sell olive oil."), tmp_path / "out", lang="en")
+    built.correct("renal failure", "add", n1="liver")
+    built.correct("renal failure", n2="disease")
+    assert reading(built, "renal failure", "key", "n1") == [("renal-disease", "liver")]

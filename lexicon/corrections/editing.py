@@ -109,7 +109,7 @@ def changes_long_lemma(row: Correction, entry: Mapping[str, str | None]) -> bool
     if not is_new or row.action == "reject":
         return False
     shape = pl.DataFrame([entry], schema=dict.fromkeys(["pattern", "nouns"], pl.String))
-    return shape.select(is_long().fill_null(True)).item()
+    return shape.select(is_long()).item()
 
 
 def _with_lemmas(identity: Identity, lemmas: Mapping[str, str]) -> Identity:

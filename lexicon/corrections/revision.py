@@ -195,11 +195,13 @@ def gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, d
         groups.take(row, key)
     changed = {key: group for key, group in groups.by_key.items() if group.has_new_lemmas}
     moves = [
-        (old, key, *map(group.identity.get, LEMMAS))
+        (old, key, *map(group.identity.get, (*LEMMAS, "nouns")))
         for key, group in changed.items()
         for old in group.origins
     ]
-    homes = pl.DataFrame(moves, schema=dict.fromkeys(["was", "key", *LEMMAS], pl.String), orient="row")
+    homes = pl.DataFrame(
+        moves, schema=dict.fromkeys(["was", "key", *LEMMAS, "nouns"], pl.String), orient="row"
+    )
     stored = (
         build.scan("occurrences").filter(pl.col("key").is_in(homes["was"].implode()))
         if moves
@@ -227,7 +229,7 @@ def gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, d
 
 
 def _identities(rows: pl.DataFrame) -> dict[str, Identity]:
-    return dict(zip(rows["key"], rows.select(IDENTITY).iter_rows(named=True), strict=True))
+    return dict(zip(rows["key"], rows.select(*IDENTITY, "pattern").iter_rows(named=True), strict=True))
 
 
 def _with_parts(added: pl.DataFrame, build: Build) -> pl.DataFrame:

@@ -12,7 +12,7 @@ import polars as pl
 
 from lexicon.errors import InputError
 from lexicon.extraction.keys import PARTS
-from lexicon.extraction.nominals import of_head
+from lexicon.extraction.nominals import has_no_noun, of_head
 from lexicon.extraction.patterns import unaccented
 from lexicon.resources.languages import language
 from lexicon.terms.termhood import LEAST_TERMHOOD
@@ -201,8 +201,9 @@ class Catalogue:
 
     @cached_property
     def _noun_counts(self) -> pl.DataFrame:
-        second = pl.col("n2").filter(pl.col("n2") != pl.col("n1"))
-        counts = self._entries.select(lemma=pl.col("n1").append(second)).group_by("lemma").len()
+        first = pl.col("n1").filter(~has_no_noun(1))
+        second = pl.col("n2").filter(pl.col("n2") != pl.col("n1"), ~has_no_noun(2))
+        counts = self._entries.select(lemma=first.append(second)).group_by("lemma").len()
         counts = counts.with_columns(folded=folded(pl.col("lemma")))
         return counts.sort("len", "lemma", descending=[True, False]).collect()
 
@@ -255,7 +256,7 @@ def selected(snapshot: Snapshot, min_confidence: float, min_frequency: int, revi
 
 def with_noun(lemma: str) -> pl.Expr:
     """The senses that have this noun."""
-    return (pl.col("n1") == lemma) | (pl.col("n2") == lemma)
+    return pl.any_horizontal((pl.col(f"n{side}") == lemma) & ~has_no_noun(side) for side in (1, 2))
 
 
 def place_of(noun: str) -> pl.Expr:

@@ -113,3 +113,8 @@ def test_a_lexicon_with_no_text_says_why_it_has_no_terms(listed, start):
     client, refusal = start(listed), "has no text to rank them by"
     assert refusal in words(client.get("/terms")) and refusal in client.get("/api/terms").json()["detail"]
     assert "logDice" in words(client.get("/browse"))
+
+
+def test_a_classifier_is_not_listed_as_a_noun(attested):
+    assert attested.catalogue().nouns("attivo") == [] and attested.sketch("attivo").senses == 0
+    assert "principio attivo" in attested.search("attivo")["phrase"]
