@@ -106,7 +106,10 @@ class Learner:
         )
         inputs = TabularModel(Weights({"axes": axes}, settings)).inputs(examples.features)
         size = sum(map(len, settings["values"].values()))
-        found = [self._member(inputs, examples, shares[seed % len(shares)], size, seed) for seed in range(self.members)]
+        found = [
+            self._member(inputs, examples, shares[seed % len(shares)], size, seed)
+            for seed in range(self.members)
+        ]
         weights = {
             name: np.concatenate([each[name] for each in found], axis=-1)
             for name in ("input", "input_bias", "values")
@@ -129,7 +132,9 @@ class Learner:
             found[groups == group] = examples[np.flatnonzero(groups == group)].probabilities(model)
         return found
 
-    def _member(self, inputs: Inputs, examples: Examples, share: Indices, values: int, seed: int) -> dict[str, Matrix]:
+    def _member(
+        self, inputs: Inputs, examples: Examples, share: Indices, values: int, seed: int
+    ) -> dict[str, Matrix]:
         torch.manual_seed(seed)
         numbers, classes = inputs.numbers.shape[1], len(examples.classes)
         parameters = layer("input", numbers + inputs.vectors.shape[1], _HIDDEN) | layer(

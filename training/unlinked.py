@@ -27,6 +27,8 @@ def make(job: Job) -> None:
         groups = nominals.select((pl.col("n1") + pl.col("n2")).rank("dense") % 5).to_series().to_numpy()
         said = learner.held_out(examples, groups).argmax(axis=1)
         right = examples.labels[np.arange(len(said)), said][~in_passing]
-        print(f"held out: {right.mean():.3f}; the commonest class: {examples.labels[~in_passing].mean(axis=0).max():.3f}")
+        print(
+            f"held out: {right.mean():.3f}; the commonest class: {examples.labels[~in_passing].mean(axis=0).max():.3f}"
+        )
     job.save(learner.fit(examples).weights)
     print(f"learned from {len(nominals):,} nominals")

@@ -39,7 +39,9 @@ def attachment_odds(
         odds[rows] = scores[:, 1] - scores[:, 0]
     odds[(a["kind"] == CODE).to_numpy() & main_pattern(lang).head_first] = _CERTAIN
     first, second = (a, b)[:: -1 if main_pattern(lang).head_first else 1]
-    is_bound = (first["lemma"] + " " + second["lemma"]).is_in(bound_phrases(lang).implode()) & second["link"].is_null()
+    is_bound = (first["lemma"] + " " + second["lemma"]).is_in(bound_phrases(lang).implode()) & second[
+        "link"
+    ].is_null()
     odds[is_bound.to_numpy()] = _CERTAIN
     odds[(b["kind"] != NOUN).to_numpy()] = -_CERTAIN
     # Only a noun has modifiers, or an adjective that stands for the head of a listed term: left ventricular.

@@ -45,7 +45,9 @@ def word_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         pl.when("code").then(pl.lit(CODE)),
         pl.when("is_open", "name").then(pl.lit(NAME)),
         pl.when("is_open", _ADJECTIVE, modifies).then(pl.lit(ADJECTIVE)),
-        pl.when("is_open", _NOUN | _UNKNOWN | _TAGGED_NOUN, ~pl.col("word").str.contains(r"['’]s$")).then(pl.lit(NOUN)),
+        pl.when("is_open", _NOUN | _UNKNOWN | _TAGGED_NOUN, ~pl.col("word").str.contains(r"['’]s$")).then(
+            pl.lit(NOUN)
+        ),
     )
     return spelt.select(kind=kind, leans=pl.col("leans") & (kind != NOUN).fill_null(False))
 
@@ -80,7 +82,9 @@ def _is_open(lang: Language, *, is_typed: bool) -> pl.Expr:
     if is_typed:
         # Between two words, one that may be a link is one: recupero dei rifiuti, but colla di pesce.
         may_link = pl.col("word").is_in([*contractions(lang), *determiners(lang)])
-        return is_spelt_so & ~(may_link & beside(is_spelt_so & ~may_link, 1) & beside(pl.col("word") != "", -1))
+        return is_spelt_so & ~(
+            may_link & beside(is_spelt_so & ~may_link, 1) & beside(pl.col("word") != "", -1)
+        )
     is_participle = pl.col("word").str.contains(lang.rules(RULES)["modifiers"]["participle"])
     is_verbal = (pl.col("pos") == "VERB") & (_ADJECTIVE | _NOUN & is_participle)
     return (_TAGGED_NOUN | (pl.col("pos") == "ADJ") | is_verbal) & is_spelt_so

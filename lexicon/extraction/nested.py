@@ -81,9 +81,13 @@ class NestedCandidates:
         matched = self._all_matches.select(*_ENDS, "matched", "excluded", matched_pattern="pattern")
         found = found.join(matched, on=_ENDS, how="left", maintain_order="left")
         # What a pattern takes for a name it also lemmatizes as one.
-        is_plain = pl.col("pattern").eq_missing(pl.col("matched_pattern")) & pl.col("matched").is_in([KEPT, FIXED])
+        is_plain = pl.col("pattern").eq_missing(pl.col("matched_pattern")) & pl.col("matched").is_in(
+            [KEPT, FIXED]
+        )
         is_plain &= pl.Series(spans.count(spans.members["kind"] == ADJECTIVE) == 0)
-        return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop("matched_pattern")
+        return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop(
+            "matched_pattern"
+        )
 
     @property
     def has_given_tree(self) -> Mask:

@@ -90,7 +90,9 @@ def _acronyms(words: pl.DataFrame, lang: Language) -> pl.Series:
 def _hyphenated(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The tokens as words. A compound that the tokenizer cuts (costi-benefici) is one noun here."""
     words = tokens.select("form", "start", "end", sentence="passage", word=pl.col("form").str.to_lowercase())
-    return joined(words, words.select(hyphenated(lang, is_typed=True)).to_series()).select("sentence", "form", "word")
+    return joined(words, words.select(hyphenated(lang, is_typed=True)).to_series()).select(
+        "sentence", "form", "word"
+    )
 
 
 def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:

@@ -15,7 +15,9 @@ RULES = "set-phrases.toml"
 
 def is_listed(spans: Spans, lang: Language) -> pl.Series:
     """Whether each span is a set phrase or a word of the wordnet's, as it is written or by its lemmas."""
-    return spans.form.str.to_lowercase().is_in(listed_phrases(lang)) | spans.lemmas.is_in(listed_phrases(lang))
+    return spans.form.str.to_lowercase().is_in(listed_phrases(lang)) | spans.lemmas.is_in(
+        listed_phrases(lang)
+    )
 
 
 @cache
@@ -30,7 +32,9 @@ def bound_phrases(lang: Language) -> pl.Series:
     """The two lemmas of each phrase whose noun does not mean the same alone: principio attivo, long term."""
     typed = pl.DataFrame({"phrase": _listed("bound", lang)}, {"phrase": pl.String})
     pairs = parse_phrases(typed, lang).filter(pl.col("error").is_null())
-    return pairs.select(lemma=pl.coalesce("nouns", pl.col("n1") + " " + pl.col("n2")).cast(pl.String)).to_series()
+    return pairs.select(
+        lemma=pl.coalesce("nouns", pl.col("n1") + " " + pl.col("n2")).cast(pl.String)
+    ).to_series()
 
 
 def cuts(spans: Spans, lang: Language) -> dict[str, pl.Series]:

@@ -41,7 +41,11 @@ def scored(candidates: NestedCandidates) -> pl.DataFrame:
     rows, scores = with_neighbours(candidates), _scores(candidates)
     is_long = candidates.spans.size > 2
     is_listed = ~is_long | (softmax(scores)[:, 0] >= _WORTH_LISTING) | (rows["matched"] == KEPT).to_numpy()
-    members = rows.filter(is_listed & is_long).select(_PLACE).hstack([candidates.spans[is_listed & is_long].lists()])
+    members = (
+        rows.filter(is_listed & is_long)
+        .select(_PLACE)
+        .hstack([candidates.spans[is_listed & is_long].lists()])
+    )
     rows = rows.with_columns(scores=pl.Series(scores, dtype=UNSCORED["scores"])).filter(is_listed)
     rows = rows.join(members, on=_PLACE, how="left")
     # A pattern's match keeps its own reading of its nouns, unless the candidate has another shape.
@@ -94,4 +98,6 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
         .then(fault)
     )
     changes = {"excluded": verdicts.to_series(), "wholeness": whole}
-    return occurrences.with_columns(occurrences[name].clone().scatter(rows, new) for name, new in changes.items())
+    return occurrences.with_columns(
+        occurrences[name].clone().scatter(rows, new) for name, new in changes.items()
+    )

@@ -1,6 +1,5 @@
 """What tells a whole nominal from a fragment, from a noun with a mere description, and from an accident."""
 
-
 import numpy as np
 import polars as pl
 
