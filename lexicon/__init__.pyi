@@ -20,7 +20,6 @@ from .api.query import query as query
 from .api.rules import rules as rules
 from .api.sheet import label_sheet as label_sheet
 from .api.tag import tag as tag
-from .api.terms import terms as terms
 from .api.train import train as train
 from .errors import InputError as InputError
 from .errors import LexiconError as LexiconError

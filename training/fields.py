@@ -1,7 +1,7 @@
 """Texts of several fields, and the place in them of each labelled phrase.
 
-A table names a phrase's place by its `source` and `occurrence`: how many times those very characters come before it
-there. So the tables hold no one else's sentences.
+A table names a phrase's place by its `source` and `occurrence`: how many times those very characters come
+before it there. So the tables hold no one else's sentences.
 """
 
 import shutil

@@ -21,7 +21,10 @@ _BATCH, _HIDDEN, _FOLDS = 128, 32, 5
 
 @dataclass(frozen=True)
 class Examples:
-    """Each row's features, and which `classes` its label allows. `linear` has more features, which add to the scores with no hidden layer."""
+    """Each row's features, and which `classes` its label allows.
+
+    `linear` has more features, which add to the scores with no hidden layer.
+    """
 
     features: Features
     labels: NDArray[np.bool_]
@@ -36,7 +39,7 @@ class Examples:
         classes: Sequence[str],
         linear: Matrix | None = None,
     ) -> "Examples":
-        """From the features of several texts, and the labels of all their rows. `not-X` allows every class but X."""
+        """From several texts' features, and their rows' labels. `not-X` allows every class but X."""
         starts = np.cumsum([0, *(len(part.vectors) for part in parts)])
         words = np.concatenate(
             [
@@ -72,7 +75,7 @@ def rows_of(features: Features, rows: Indices) -> Features:
 
 @dataclass(frozen=True)
 class Learner:
-    """`members` networks are trained apart, and then set side by side as one that gives the mean of their scores.
+    """Trains `members` networks apart, and joins them as one that gives the mean of their scores.
 
     A text's value is known if `least` rows have it, and each word's vector is cut to its first `axes`.
     """
@@ -105,7 +108,7 @@ class Learner:
             else np.zeros((vectors.shape[1], 1), np.float32)
         )
         inputs = TabularModel(Weights({"axes": axes}, settings)).inputs(examples.features)
-        size = sum(map(len, settings["values"].values()))
+        size = sum(1 + len(known) for known in settings["values"].values())
         found = [
             self._member(inputs, examples, shares[seed % len(shares)], size, seed)
             for seed in range(self.members)

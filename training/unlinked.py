@@ -1,4 +1,4 @@
-"""Makes each language's model of the relation in a nominal that has an adjective, or has no link where most do."""
+"""Makes each language's model of the relation in a nominal such as insufficienza renale."""
 
 import numpy as np
 import polars as pl
@@ -19,7 +19,8 @@ def make(job: Job) -> None:
     nominals, rows = as_main_pattern(parsed, job.lang)
     nominals = nominals[rows]
     features = gather_evidence(nominals, model.layer_probabilities(nominals), model)
-    # Read among other questions, more pairs got the commonest label. An intercept takes that up, and is left out.
+    # Read among other questions, more pairs got the commonest label. An intercept takes that up, and is left
+    # out.
     in_passing = (nominals["read"] == "among other questions").to_numpy()
     examples = Examples.of([features], nominals["label"], classes, 3 * in_passing[:, None].astype(np.float32))
     learner = Learner(job, epochs=16, axes=160, decay=1)
@@ -27,8 +28,7 @@ def make(job: Job) -> None:
         groups = nominals.select((pl.col("n1") + pl.col("n2")).rank("dense") % 5).to_series().to_numpy()
         said = learner.held_out(examples, groups).argmax(axis=1)
         right = examples.labels[np.arange(len(said)), said][~in_passing]
-        print(
-            f"held out: {right.mean():.3f}; the commonest class: {examples.labels[~in_passing].mean(axis=0).max():.3f}"
-        )
+        commonest = examples.labels[~in_passing].mean(axis=0).max()
+        print(f"held out: {right.mean():.3f}; the commonest class: {commonest:.3f}")
     job.save(learner.fit(examples).weights)
     print(f"learned from {len(nominals):,} nominals")

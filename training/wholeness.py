@@ -20,7 +20,7 @@ from training.tabular import Examples, Learner, rows_of
 
 
 def labelled_candidates(job: Job) -> Iterator[tuple[pl.DataFrame, Features, Matrix]]:
-    """For each text: the labelled rows that are still candidates, their features, and what the corpus says of them."""
+    """Each text's labelled candidates, their features, and what the corpus says of them."""
     for _, passages, labels in labelled_texts(job, f"{job.lang.code}-spans"):
         words, matches = pattern_matches(
             tag_passages(passages, job.lang), passages, job.lang, adjectives=True
@@ -37,7 +37,7 @@ def make(job: Job) -> None:
     rows = pl.concat(tables, how="vertical_relaxed")
     examples, learner = (
         Examples.of(features, rows["verdict"], JUDGEMENTS, np.concatenate(corpus)),
-        Learner(job),
+        Learner(job, members=2),
     )
     if job.hold_out and not job.trial:
         whole = learner.held_out(examples)[:, 0]

@@ -87,13 +87,19 @@ class Lexicon:
         return catalogue.rows(selected(catalogue.snapshot, min_confidence, min_frequency, reviewed))
 
     def terms(self, *, top: int | None = None) -> pl.DataFrame:
-        """Call `lexicon.terms` on this lexicon.
+        """List the entries that are terms of the corpus's field, best first.
+
+        The ranking learns from the entries that you have confirmed and rejected.
 
         Args:
             top: The most terms to list. None gives all.
 
         Returns:
-            A row for each term, best first.
+            A row for each term: its `phrase`, its written `forms` joined by |, its `termhood` from 0 to 1,
+            its `frequency`, its `relation` and an `example`.
+
+        Raises:
+            InputError: The lexicon has no text, or an earlier release built it.
         """
         from lexicon.views.terms import term_table
 

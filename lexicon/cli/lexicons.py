@@ -97,7 +97,7 @@ def terms(
     format: FormatOption = Format.table,
 ) -> None:
     """List the entries that are terms of the corpus's field, best first."""
-    found = lexicon.terms(folder, top=top)
+    found = lexicon.Lexicon(folder).terms(top=top)
     print_frames(found.select(_TERMS_ON_SCREEN) if format is Format.table else found, format)
 
 

@@ -39,7 +39,7 @@ def tabular_scores(net: Network, inputs: Inputs) -> Tensor:
     """Each row's score for each class."""
 
     def scores(batch: slice) -> Tensor:
-        numbers, values, vectors = (part[batch] for part in inputs)
+        numbers, values, vectors = inputs.numbers[batch], inputs.values[batch], inputs.vectors[batch]
         kept = net.dropout(np.ones(values.shape, np.float32), _VALUE_DROPOUT)
         dense = net.join([numbers, net.dropout(vectors, _VECTOR_DROPOUT)])
         hidden = net.relu(net.bag(net.weights["values"], values, kept, bias=net.linear("input", dense)))
@@ -68,9 +68,9 @@ class TabularModel:
     def inputs(self, features: Features) -> Inputs:
         table, start, values = features.table, 0, []
         for name, known in self._vocabularies.items():
-            places = indices(table[name].cast(pl.String), known)
-            values.append(np.where(places < 0, -1, places + start))
-            start += len(known.categories)
+            # Each feature's first row is for a value that is rare or missing.
+            values.append(start + 1 + indices(table[name].cast(pl.String), known))
+            start += 1 + len(known.categories)
         scales = self.weights.settings["numbers"].items()
         numbers = table.select(
             (pl.col(name).cast(pl.Float32) - mean) / spread for name, (mean, spread) in scales

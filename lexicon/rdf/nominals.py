@@ -22,7 +22,7 @@ _COLUMNS = pl.Schema(
         **dict.fromkeys(_TEXTS, pl.String()),
         **dict.fromkeys(("sense", "frequency", "documents"), pl.Int64()),
         **dict.fromkeys(("confidence", "log_dice", "frame_confidence", "role_confidence"), pl.Float64()),
-        "termhood": pl.Float64,
+        "termhood": pl.Float64(),
         "continues": pl.List(pl.String),
         "attestations": pl.List(pl.Struct({"text": pl.String, "document": pl.String, "line": pl.Int64})),
     }

@@ -65,7 +65,7 @@ def _write(code: str, folder: Path) -> None:
 
 
 def zipf_frequencies(words: pl.Series, code: str) -> NDArray[np.float32]:
-    """log₁₀ of how often each lower-case word occurs in a billion words of the language. An unlisted one has 1."""
+    """log₁₀ of how often each lower-case word occurs in a billion words. An unlisted one has 1."""
     table = _zipf_table(code)
     places = places_in(table["word"], words)
     return np.where(places >= 0, table["zipf"].to_numpy()[places], 1).astype(np.float32)

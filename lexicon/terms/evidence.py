@@ -1,6 +1,6 @@
 """What tells a term of a corpus's field from its other nominals: keyness, nesting, spread, shape and meaning.
 
-Nothing here names a word of any field. The field's own words are found in the corpus, as those that it uses far more
+No word of any field is listed. The field's own words are found in the corpus, as those that it uses far more
 than the language does, and the other words are measured by how near they come to these.
 """
 
@@ -18,7 +18,7 @@ from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
 from lexicon.resources.word_frequencies import zipf_frequencies
 from lexicon.resources.wordnet import synsets, wordnet
-from lexicon.text.distinct import expand
+from lexicon.text.distinct import expand, factorize
 
 # The field is described by this many of its keywords, and a word is compared with the nearest few of them.
 _KEYWORDS, _NEAREST, _WORDS_AT_ONCE = 60, 4, 20_000
@@ -34,6 +34,8 @@ _OF_A_WORD = (
     "bursts",
     "content",
 )
+# The features that are words: those at the head's end of an entry, and at its other end.
+WORDS = ("head.word", "other.word")
 _COUNTS = ("count", "documents", "passages", "forms", "wholes", "before", "after")
 
 
@@ -91,7 +93,8 @@ def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language)
         shape=pl.col("pattern").str.replace_all(r"Pdet|P\+D", "Pd").str.replace_all(r"\bof\b", "P"),
     )
     table = table.with_columns(pl.col(pl.Float32, pl.Float64).round(4))
-    return Features(table, np.zeros((len(table), 1), np.intp), np.zeros((1, 1), np.float32))
+    distinct, places = factorize(pl.concat(table.select(WORDS).get_columns()).to_frame("word"))
+    return Features(table, places.reshape(len(WORDS), -1).T, vectors(lang)(distinct["word"]))
 
 
 def _described_words(members: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -122,7 +125,7 @@ def _described_words(members: pl.DataFrame, counts: pl.DataFrame, lang: Language
 
 
 def _likeness_to_keywords(embedded: Matrix, strength: Matrix) -> tuple[Matrix, Matrix]:
-    """How near each word is to the centre of the strongest, and to its nearest among them, in standard deviations."""
+    """How near each word is to the keywords' centre, and to its nearest ones, as z-scores."""
     centred = unit((embedded - embedded.mean(axis=0, dtype=np.float64)).astype(np.float32))
     keywords = np.argsort(-strength, kind="stable")[:_KEYWORDS]
     shares = (strength[keywords] / max(strength[keywords].sum(), 1e-9)).astype(np.float32)

@@ -1,13 +1,14 @@
 """Learns from the user's decisions which of a lexicon's other entries are terms.
 
-The shipped ranker knows no field's words. Here a logistic regression starts from its log-odds, and learns what the
-confirmed and the rejected entries say of their own words, of words like them, and of their shapes.
+The shipped ranker knows no field's words. Here a logistic regression starts from its log-odds, and learns
+what the confirmed and the rejected entries say of their own words, of words like them, and of their shapes.
 """
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.extraction.keys import PARTS
 from lexicon.models.arithmetic import unit
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
@@ -16,13 +17,14 @@ from lexicon.text.distinct import factorize
 # An entry that the ranker holds less likely than this is not worth learning about.
 _LEAST_TERMHOOD = 0.01
 # How far each kind of evidence may move the log-odds: the standard deviation of its weights' prior.
-SPREADS = {"all": 0.5, "pattern": 0.4, "word": 0.8, "head": 0.6, "part": 0.8, "vector": 2.5}
+_SPREADS = {"all": 0.5, "pattern": 0.4, "word": 1.0, "head": 0.8, "part": 1.0, "vector": 1.2}
 
 
 def learned_termhoods(entries: pl.DataFrame, decisions: dict[str, bool], lang: Language) -> pl.DataFrame:
     """The `key` and `termhood` of the entries, after the decisions. A decided entry has 1 or 0.
 
-    `entries` has a row for each entry as it was built, with `key`, `head`, `pattern`, `part1`, `part2` and `termhood`.
+    `entries` has a row for each entry as it was built, with `key`, `head`, `pattern`, `part1`, `part2` and
+    `termhood`.
     """
     from scipy.optimize import minimize  # most lexicons have no decisions, and need not wait for it
     from scipy.sparse import csr_array
@@ -35,10 +37,10 @@ def learned_termhoods(entries: pl.DataFrame, decisions: dict[str, bool], lang: L
     cues = _cues(rows, lang)
     lemmas = cues.filter(kind="word")
     names, columns = factorize(cues.select("kind", "name"))
-    spread = cues["kind"].replace_strict(SPREADS).to_numpy()
+    spread = cues["kind"].replace_strict(_SPREADS).to_numpy()
     has_cue = csr_array((spread, (cues["row"].to_numpy(), columns)), (len(rows), len(names)))
     words, places = factorize(lemmas.select("name"))
-    share = lemmas.select(SPREADS["vector"] / pl.len().over("row").sqrt()).to_series().to_numpy()
+    share = lemmas.select(_SPREADS["vector"] / pl.len().over("row").sqrt()).to_series().to_numpy()
     has_word = csr_array((share, (lemmas["row"].to_numpy(), places)), (len(rows), len(words)))
     embedded = vectors(lang)(words["name"])
     embedded = unit(embedded - embedded.mean(axis=0)) if len(words) else embedded
@@ -73,11 +75,7 @@ def _cues(rows: pl.DataFrame, lang: Language) -> pl.DataFrame:
         .explode("name", empty_as_null=False)
     )
     lemmas = lemmas.filter(~pl.col("name").is_in([*lang.prepositions, "def", "det", "pl"]))
-    named = [
-        ("all", pl.lit("")),
-        ("pattern", "pattern"),
-        ("head", "head"),
-        *(("part", name) for name in ("key", "part1", "part2")),
-    ]
+    named = [("all", pl.lit("")), *((name, pl.col(name)) for name in ("pattern", "head"))]
+    named += [("part", pl.col(name)) for name in ("key", *PARTS)]
     found = [rows.with_row_index("row").select("row", name=name, kind=pl.lit(kind)) for kind, name in named]
     return pl.concat([*found, lemmas.with_columns(kind=pl.lit("word"))]).drop_nulls()

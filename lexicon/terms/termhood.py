@@ -9,8 +9,10 @@ from lexicon.resources.languages import Language
 from lexicon.terms.evidence import gather_evidence
 
 MODEL = "termhood"
-# An entry with this termhood is taken for a term. There the F1 against people's terms was highest, on held-out text.
-LEAST_TERMHOOD = 0.3
+# The share of a text's terms that are among its entries, in the texts that the ranker learned from.
+_COVERAGE = 0.85
+# Even a corpus with no likely terms does not list an entry below this.
+_LOWEST_CUT = 0.1
 
 
 def termhoods(usage: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -30,4 +32,18 @@ def termhoods(usage: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.D
                 4 - evidence.table.select(pl.col("mean.keyness") + pl.col("count")).to_series().to_numpy()
             )
         )
-    return usage.select("key", termhood=pl.Series(found, dtype=pl.Float64).round(4))
+    return usage.select("key", termhood=pl.Series(found, dtype=pl.Float64).round(4).clip(0.0001, 0.9999))
+
+
+def least_termhood(termhood: pl.Expr) -> pl.Expr:
+    """The cut at which the expected F1 of the entries above it is highest, if termhoods are probabilities.
+
+    The user's decisions, which are 0 or 1, are not counted.
+
+    >>> entries = pl.DataFrame({"termhood": [0.9, 0.7, 0.5, 0.2, 0.1, 1.0]})
+    >>> entries.select(least_termhood(pl.col("termhood"))).item()
+    0.5
+    """
+    ranked = termhood.filter(termhood.is_between(0, 1, closed="none")).sort(descending=True)
+    expected = ranked.cum_sum() / (ranked.cum_count() + ranked.sum() / _COVERAGE)
+    return pl.max_horizontal(ranked.get(expected.arg_max(), null_on_oob=True), _LOWEST_CUT)

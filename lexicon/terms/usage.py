@@ -11,7 +11,7 @@ _CONTENT = ["NOUN", "ADJ"]
 
 
 def word_counts(shards: Iterable[pl.LazyFrame]) -> pl.DataFrame:
-    """From tables of tokens: each lower-case `word`'s `count`, that as a noun or adjective, and its `passages`."""
+    """From tables of tokens: each `word`'s `count`, that as a noun or adjective, and its `passages`."""
     seen, counts = pl.Series("sentence", [], pl.UInt64), _WORDS.to_frame()
     for tokens in shards:
         words = (
@@ -36,7 +36,7 @@ def word_counts(shards: Iterable[pl.LazyFrame]) -> pl.DataFrame:
 
 
 def entry_usage(occurrences: pl.DataFrame) -> pl.DataFrame:
-    """A row for each entry that a text has, from all its occurrences: its commonest `form`, and how it is used."""
+    """From all their occurrences, each attested entry's commonest `form`, and how it is used."""
     left, right, phrase = pl.col("left"), pl.col("right"), pl.col("phrase")
     wording = pl.concat_str(left.str.tail(30), pl.col("form"), right.str.head(30)).str.to_lowercase()
     found = occurrences.drop_nulls("document").with_columns(

@@ -15,7 +15,7 @@ from lexicon.extraction.keys import PARTS
 from lexicon.extraction.nominals import has_no_noun, of_head
 from lexicon.extraction.patterns import unaccented
 from lexicon.resources.languages import language
-from lexicon.terms.termhood import LEAST_TERMHOOD
+from lexicon.terms.termhood import least_termhood
 from lexicon.views.articles import Article, articles
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.typed_text import lemma_of, nominal_of
@@ -32,13 +32,13 @@ FACETS = (
     "role",
 )
 PLACES = ("trajector", "landmark", "first", "last")
-# Each order sorts descending. Entries with no termhood go by logDice. Two rare nouns that meet once have a high
-# one by chance, so those that recur lead.
+# Each order sorts descending. Entries with no termhood go by logDice. Two rare nouns that meet once have a
+# high one by chance, so those that recur lead.
 _BY_TERMHOOD = (pl.col("termhood"), pl.col("frequency") > 1, pl.col("log_dice"), pl.col("frequency"))
-# A wrong entry does most harm if it is a term. Among those with no termhood, it does more the more it is met, but
-# one common entry must not outweigh all doubt.
+# An entry needs review by the chance that it gets into a glossary, times the chance that it is not a term
+# with that relation. Among those with no termhood, a wrong one does more harm the more it is met.
 _BY_DOUBT = (
-    pl.col("termhood") * (2 - pl.col("confidence")),
+    pl.col("termhood") * (1 - pl.col("termhood") * pl.col("confidence")),
     (1 - pl.col("confidence")) * (pl.col("frequency") + 2).log(2),
 )
 _KEY = pl.col("key")
@@ -142,15 +142,16 @@ class Catalogue:
         return self._listed(_with_facets(facets), limit=limit, offset=offset)
 
     def review_queue(self, limit: int | None = 20, offset: int = 0, **facets: str) -> Listing:
-        """The senses that you have not reviewed, by termhood × (2 − confidence)."""
+        """The senses that you have not reviewed, by termhood × (1 − termhood × confidence)."""
         is_open = _with_facets(facets) & (pl.col("source") != "corrected")
         return self._listed(is_open, _BY_DOUBT, limit, offset, self._with_learned_termhood)
 
     def terms(self, limit: int | None = None, offset: int = 0) -> Listing:
         """The first sense of each entry that is taken for a term, best first. Your decisions count."""
-        is_term = (pl.col("termhood") >= LEAST_TERMHOOD) & (pl.col("sense") == 1)
-        order = (pl.col("termhood"), pl.col("frequency"))
-        return self._listed(is_term, order, limit, offset, self._with_learned_termhood)
+        is_first, termhood = pl.col("sense") == 1, pl.col("termhood")
+        least = self._with_learned_termhood.filter(is_first).select(least_termhood(termhood)).collect().item()
+        order = (termhood, pl.col("frequency"))
+        return self._listed(is_first & (termhood >= least), order, limit, offset, self._with_learned_termhood)
 
     @property
     def has_termhood(self) -> bool:
@@ -164,10 +165,10 @@ class Catalogue:
         from lexicon.terms.learning import learned_termhoods
 
         lang = language(self.lang)
-        # A rejected entry is only among the built ones, and one whose lemma was changed only among the corrected.
+        # A rejected entry is only among the built ones, and one with a new lemma only among the others.
         entries = pl.concat([self._entries, self._built]).filter(_KEY.is_first_distinct())
-        entries = entries.select("key", "pattern", *PARTS, "termhood", head=of_head("n{}", lang)).collect()
-        learned = learned_termhoods(entries.sort("key"), decisions, lang)
+        described = entries.select("key", "pattern", *PARTS, "termhood", head=of_head("n{}", lang)).collect()
+        learned = learned_termhoods(described.sort("key"), decisions, lang)
         return self._entries.with_columns(
             termhood=_KEY.replace_strict(learned["key"], learned["termhood"], default=pl.col("termhood"))
         )

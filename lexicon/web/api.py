@@ -189,7 +189,7 @@ async def terms(request: Request, limit: Limit = 20, offset: Offset = 0) -> Any:
 
 @api.get("/review", response_model=Senses)
 async def review_queue(request: Request, limit: Limit = 20, offset: Offset = 0) -> Any:
-    """The senses to review, the likeliest terms first, and of those the least sure."""
+    """The senses to review, the likely terms that are most in doubt first."""
     return _listed(await site_of(request).read(lambda found: found.review_queue(limit, offset), slow=True))
 
 
