@@ -1,28 +1,22 @@
 """`build`: from texts or terms to a lexicon's folder."""
 
 import dataclasses
-import os
-import shutil
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from lexicon.api.lexicon import Lexicon
+from lexicon.building.corpus import bracketed_occurrences, counted_words
+from lexicon.building.drafts import chosen_settings, former_relations, resource_versions, start_draft
 from lexicon.building.entries import Build, merge
 from lexicon.building.folder import TURTLE, Folder, Manifest, Settings, digest
 from lexicon.building.inputs import Inputs, common_reading
-from lexicon.building.shards import bracketed_occurrences, counted_words
 from lexicon.building.term_lists import reference_terms
 from lexicon.building.workers import Workers
 from lexicon.corrections.sheet import read_corrections, start_file
 from lexicon.errors import InputError, some_of
-from lexicon.rdf.vocabulary import check_base_iri
-from lexicon.relations.interpreter import Interpreter
-from lexicon.resources.credits import credited
-from lexicon.resources.languages import VARIABLE, language
-from lexicon.resources.wordnet import Wordnet
+from lexicon.resources.languages import language
 from lexicon.seals import checksum, seal
 from lexicon.terms.usage import word_counts
 from lexicon.text.readers import find_sources
@@ -73,8 +67,8 @@ def build(
         base_iri: What the IRIs of the entries start with.
         min_frequency: Leave out the nominals that occur less often. Listed terms are always kept.
         patterns: `all` shapes of nominal, or only the `paper`'s. At first `all`.
-        adjectives: Take nominals with an adjective, such as *insufficienza renale*. At first true with `all`
-            patterns, and false with the paper's.
+        adjectives: Take nominals with an adjective, such as *insufficienza renale*. At first true with
+            `all` patterns, and false with the paper's.
         tagger: `fast`, or `spacy` for spaCy's own model.
         senses: The nouns whose induced senses go into the triples, or how many of the commonest.
         quote: How much of the corpus the triples may quote: `tenth`, `all` or `none`.
@@ -106,35 +100,22 @@ def build(
     options |= {"min_frequency": min_frequency, "patterns": patterns, "adjectives": adjectives}
     if senses is not None:
         options["senses"] = str(senses) if isinstance(senses, int | str) else ",".join(senses)
-    reading = _given({"encoding": encoding, "format": input_format, "column": column})
+    asked = {"encoding": encoding, "format": input_format, "column": column}
+    reading = {name: value for name, value in asked.items() if value is not None}
     workers = Workers(jobs, scheduler)
 
     with folder.building() as old:
         folder.read_corrections()  # a build must not go on without them
         kept, earlier = old if add else None, None if replace else old
-        settings = _settings(old, _given(options))
-        if kept and settings.lang != kept.settings.lang:
-            was = language(kept.settings.lang).name
-            cure = "leave out --add to build it again in another language, or choose another folder"
-            raise InputError(f"{folder.path} is {was}, and a lexicon has one language: {cure}")
-        draft = Build(folder.build(os.urandom(6).hex()), settings.lang)
-        draft.folder.mkdir()
-        if earlier and earlier.language_files and not language(settings.lang).users_files():
-            cure = f"set {VARIABLE} as it was, or build it from its files with --replace"
-            raise InputError(
-                f"{folder.path} was built with your own {some_of(earlier.language_files)}: {cure}"
-            )
-        if earlier:
-            model = model or _kept_file(folder, earlier, "model")
-            wordnet = wordnet or _kept_file(folder, earlier, "wordnet")
-        _take_files(draft, model, wordnet)
+        settings = chosen_settings(folder, old, options, add=add, replace=replace)
+        draft = start_draft(folder, settings.lang, earlier, model=model, wordnet=wordnet)
         # A mistake in the corrections should cost no tagging.
-        read_corrections(folder.corrections, draft.interpreter.labels, _former_relations(old, draft))
+        read_corrections(folder.corrections, draft.interpreter.labels, former_relations(old, draft))
 
         inputs = Inputs(folder, kept, settings)
         inputs.take(sources, terms=terms, reading=reading, earlier=old)
-        if not sources and not add:
-            inputs.take_reference(reference_terms(draft.wordnet))
+        if (not sources and not add) or inputs.lacks_reference:
+            inputs.take_reference(reference_terms(draft.wordnet, settings))
         if earlier:
             inputs.refuse_to_drop(earlier)
         inputs.read(workers)
@@ -145,47 +126,14 @@ def build(
     return Lexicon(folder.path)
 
 
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
-
-
-def _settings(old: Manifest | None, given: dict[str, Any]) -> Settings:
-    if "lang" in given:
-        given["lang"] = language(given["lang"]).code
-    if "base_iri" in given:
-        given["base_iri"] = check_base_iri(given["base_iri"])
-    return Settings.chosen(old.settings if old else None, **given)
-
-
-def _kept_file(folder: Folder, old: Manifest, name: str) -> Path | None:
-    """The lexicon's copy of the user's `model` or `wordnet`, if it was built with one."""
-    if name not in old.resources:
-        return None
-    file = next(folder.build(old.build).glob(f"{name}*"), None)
-    if file is None or digest(file.read_bytes()) != old.resources[name]:
-        cure = f"give --{name} again, or build without it with --replace"
-        raise InputError(f"{folder.path} has lost its copy of your {name}: {cure}")
-    return file
-
-
-def _take_files(draft: Build, model: str | Path | None, wordnet: str | Path | None) -> None:
-    """The lexicon keeps its own copy of the user's model and wordnet, for corrections and later builds."""
-    if model or wordnet:  # so that a fault in one is reported under the user's name for it
-        nouns = Wordnet(language(draft.lang), Path(wordnet) if wordnet else None)
-        Interpreter(nouns.lang, model=Path(model) if model else None, wordnet=nouns)
-        len(nouns.senses)
-    if model:
-        shutil.copyfile(model, draft.folder / "model")
-    if wordnet:
-        shutil.copyfile(wordnet, draft.folder / f"wordnet{Path(wordnet).suffix or '.xml'}")
-
-
 def _assemble(
     folder: Folder, draft: Build, inputs: Inputs, settings: Settings, workers: Workers, old: Manifest | None
 ) -> Snapshot:
     lang = language(settings.lang)
     words = counted_words(inputs.shards, lang)
-    occurrences = bracketed_occurrences(inputs.shards, lang, parts=True, counts_file=draft.pairs_file)
+    occurrences = bracketed_occurrences(
+        inputs.shards, lang, parts=True, counts_file=draft.pairs_file, scratch=draft.folder
+    )
     counts = word_counts(shard.scan("tokens") for shard in inputs.shards if shard.has_text)
     entries = merge(occurrences, draft, counts, min_frequency=settings.min_frequency, workers=workers)
     if not entries:
@@ -206,9 +154,9 @@ def _assemble(
         corrections=digest(corrections),
         inventory=draft.interpreter.inventory,
         relations=list(draft.interpreter.labels),
-        resources=_resources(draft),
+        resources=resource_versions(draft),
         language_files=lang.users_files(),
-        former_relations=_former_relations(old, draft),
+        former_relations=former_relations(old, draft),
     )
     snapshot = Snapshot(folder, manifest, corrections)
     if old:
@@ -222,17 +170,3 @@ def _assemble(
         save_turtle(snapshot, turtle := draft.folder / TURTLE)
         indexed.result()
     return Snapshot(folder, dataclasses.replace(manifest, turtle_checksum=checksum(turtle)), corrections)
-
-
-def _former_relations(old: Manifest | None, draft: Build) -> list[str]:
-    return sorted({*old.relations, *old.former_relations} - set(draft.interpreter.labels)) if old else []
-
-
-def _resources(draft: Build) -> dict[str, str]:
-    """The version of each resource, and the digest of the user's own model and wordnet."""
-    own = {"model": draft.model, "wordnet": draft.wordnet_file}
-    versions = {
-        name: found.version for name, found in credited(language(draft.lang)).items() if found.version
-    }
-    digests = {name: digest(file.read_bytes()) for name, file in own.items() if file}
-    return {"nominal-lexicon": version("nominal-lexicon")} | versions | digests

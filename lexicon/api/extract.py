@@ -7,8 +7,9 @@ from typing import Any
 
 import polars as pl
 
+from lexicon.building.corpus import bracketed_occurrences, counted_words
 from lexicon.building.folder import Settings
-from lexicon.building.shards import bracketed_occurrences, counted_words, make_shards
+from lexicon.building.shards import make_shards
 from lexicon.building.texts import read_texts
 from lexicon.building.workers import Workers
 from lexicon.extraction.nominals import with_nouns_only
@@ -62,8 +63,8 @@ def extract_batches(
         lang: The language's code, such as `it` or `en`.
         keep_excluded: Also list the candidates that are left out, with the reason in `excluded`.
         patterns: `all` shapes of nominal, or only the `paper`'s.
-        adjectives: Take nominals with an adjective, such as *insufficienza renale*. By default true with `all`
-            patterns, and false with the paper's.
+        adjectives: Take nominals with an adjective, such as *insufficienza renale*. By default true with
+            `all` patterns, and false with the paper's.
         tagger: `fast`, or `spacy` for spaCy's own model.
         encoding: The files' encoding. UTF-8, UTF-16 with a byte-order mark and Windows-1252 need none.
         input_format: The files' format, if neither their names nor their openings show it.

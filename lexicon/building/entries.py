@@ -172,7 +172,7 @@ def _runs(occurrences: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def _spill(occurrences: Iterable[pl.DataFrame], build: Build) -> pl.DataFrame:
-    """Put the occurrences on disk in runs, and the nouns' counts beside them. Gives each first lemma's rows."""
+    """Put the occurrences on disk in runs, with the nouns' counts. Gives each first lemma's rows."""
     counts: dict[int, list[pl.DataFrame]] = {1: [], 2: []}
     initials = pl.DataFrame(schema={"initial": pl.String, "rows": pl.Int64})
     for place, run in enumerate(_runs(occurrences)):

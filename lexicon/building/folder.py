@@ -66,7 +66,10 @@ class Settings:
 
     @classmethod
     def chosen(cls, old: "Settings | None", **options: Any) -> "Settings":
-        """The options that are not None, and else the `old` ones. All patterns bring adjectives, the paper's none."""
+        """The options that are not None, and else the `old` ones.
+
+        A change of patterns also decides `adjectives`: all patterns bring them, and the paper's do not.
+        """
         given = {name: value for name, value in options.items() if value is not None}
         given = ({} if old else {"patterns": PATTERN_SETS[0]}) | given
         implied = {"adjectives": given["patterns"] == PATTERN_SETS[0]} if "patterns" in given else {}

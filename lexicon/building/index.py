@@ -12,7 +12,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon import progress
-from lexicon.building.shards import Shard, lemma_changes
+from lexicon.building.corpus import lemma_changes
+from lexicon.building.shards import Shard
 from lexicon.errors import InputError
 from lexicon.files import read_arrow
 from lexicon.resources.languages import language

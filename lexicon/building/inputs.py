@@ -39,7 +39,10 @@ def common_reading(earlier: Manifest | None) -> dict[str, str]:
 
 
 class Inputs:
-    """The inputs of a build, by name. `kept` is the lexicon that they are added to."""
+    """The inputs of a build, by name. `kept` is the lexicon that they are added to.
+
+    If it `lacks_reference`, it had the reference lexicon's terms, which must be taken again.
+    """
 
     def __init__(self, folder: Folder, kept: Manifest | None, settings: Settings) -> None:
         self._folder, self._settings, self._lang = folder, settings, language(settings.lang)
@@ -48,6 +51,10 @@ class Inputs:
         self._new: list[Source] = []
         self._documents = Documents()
         stored = [Shard(folder.shard(name)) for name in kept.shards] if kept else []
+        if kept and REFERENCE in self.by_name and kept.settings.of_pass_1 != settings.of_pass_1:
+            # The patterns choose the reference lexicon's terms. Their shard is the first.
+            del stored[0], self.by_name[REFERENCE]
+        self.lacks_reference = bool(kept and REFERENCE in kept.inputs.keys() - self.by_name.keys())
         is_damaged = [folder.is_shard_damaged(shard.folder.name) for shard in stored]
         is_current = not kept or (kept.analysis, kept.settings.of_pass_1) == (
             self.analysis,

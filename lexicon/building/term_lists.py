@@ -6,14 +6,17 @@ from typing import Any
 
 import polars as pl
 
+from lexicon.building.folder import Settings
 from lexicon.building.shards import ORIGIN
 from lexicon.errors import InputError
+from lexicon.extraction.adjectives import CLASSIFYING, RELATIONAL, adjectives
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
+from lexicon.extraction.modifiers import ADJECTIVE, NOUN
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.occurrences import find_occurrences
 from lexicon.extraction.phrases import parse_phrases
-from lexicon.extraction.shapes import declared_patterns
+from lexicon.extraction.shapes import PAPER, declared_patterns
 from lexicon.extraction.wholeness import UNSCORED
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet
@@ -75,8 +78,11 @@ def parsed_again(stored: pl.DataFrame, lang: Language) -> pl.DataFrame:
     return pl.concat([as_occurrences(parsed.filter(~is_refused)), as_occurrences(stored.filter(is_refused))])
 
 
-def reference_terms(wordnet: Wordnet) -> pl.DataFrame:
-    """The labelled table's nominals, and those that the wordnet lists as words."""
+def reference_terms(wordnet: Wordnet, settings: Settings) -> pl.DataFrame:
+    """The labelled table's nominals, and those that the wordnet lists as words.
+
+    The wordnet's have the paper's patterns or, if the settings allow, a classifying adjective.
+    """
     lang = wordnet.lang
     # Names have capitals. Written forms with other signs in them are glosses or mistakes.
     listed = wordnet.senses.filter(pl.col("written").str.contains(r"^\p{Ll}+( \p{Ll}+'?)*[ ']\p{Ll}+$"))
@@ -87,7 +93,19 @@ def reference_terms(wordnet: Wordnet) -> pl.DataFrame:
     if len(runs := plain.filter(pl.col("prep").is_null())["phrase"]):
         is_run = pl.col("phrase").is_in(_runs_of_nouns(runs, lang).implode())
         plain = plain.filter(pl.col("prep").is_not_null() | is_run)
-    return pl.concat([as_occurrences(labelled_nominals(lang)), as_occurrences(plain)])
+    tables = [labelled_nominals(lang), plain]
+    if settings.patterns != PAPER and settings.adjectives:
+        tables.append(_classified(parsed, lang))
+    return pl.concat(map(as_occurrences, tables))
+
+
+def _classified(parsed: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The terms of one noun and its adjectives, where these name a kind: principio attivo, not bel pezzo."""
+    symbols = pl.col("pattern").cast(pl.String).str.split("+")
+    found = parsed.filter(symbols.list.filter(pl.element() != ADJECTIVE) == [NOUN]).drop_nulls("adjective")
+    readings = map(adjectives(lang).read, found["adjective"])
+    names_kind = [bool(read and read.use in (RELATIONAL, CLASSIFYING)) for read in readings]
+    return found.filter(pl.Series(names_kind, dtype=pl.Boolean))
 
 
 def _runs_of_nouns(terms: pl.Series, lang: Language) -> pl.Series:
