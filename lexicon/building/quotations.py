@@ -1,9 +1,11 @@
 """Chooses the attestations whose text may leave the folder, so that no lexicon gives its corpus away."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import polars as pl
 
+from lexicon.building.folder import Manifest
 from lexicon.extraction.examples import is_whole_sentence, length_in_words
 
 # A corpus of at most this many words is quoted freely.
@@ -17,6 +19,12 @@ _SET_TERM_WEIGHT = 3
 FEWEST_SENTENCES = 10
 # Two occurrences are in the same words if they share this many characters on one side.
 _SAME_WORDS = 25
+
+
+def quoting_rule(manifest: Manifest, quote: str | None = None) -> str:
+    """How much may be quoted: `quote`, or else as it was built. A small corpus's `tenth` is `all`."""
+    quote = replace(manifest.settings, quote=quote or manifest.settings.quote).quote  # this checks it
+    return "all" if quote == "tenth" and manifest.words <= SMALL_CORPUS else quote
 
 
 def chosen_quotations(entries: pl.LazyFrame, occurrences: pl.LazyFrame, words: int) -> pl.DataFrame:

@@ -1,11 +1,10 @@
 """Chooses an example for each term among its occurrences: the best one, or the best that may be quoted."""
 
 import warnings
-from dataclasses import replace
 
 import polars as pl
 
-from lexicon.building.quotations import FEWEST_SENTENCES, SHARE, SMALL_CORPUS, repetitions
+from lexicon.building.quotations import FEWEST_SENTENCES, SHARE, quoting_rule, repetitions
 from lexicon.extraction.examples import example_penalty, is_whole_sentence, length_in_words
 from lexicon.views.snapshot import Snapshot
 
@@ -33,11 +32,10 @@ def quoted_examples(snapshot: Snapshot, keys: pl.Series, quote: str | None) -> p
 
     An entry whose text may not be quoted keeps its `document` and `line`.
     """
-    settings, words = snapshot.manifest.settings, snapshot.manifest.words
-    quote = replace(settings, quote=quote or settings.quote).quote
+    quote = quoting_rule(snapshot.manifest, quote)
     candidates = _candidates(occurrences := _occurrences(snapshot, keys))
     best = _first(candidates)
-    if quote == "all" or (quote == "tenth" and words <= SMALL_CORPUS):
+    if quote == "all":
         return best
     places = best.with_columns(example=pl.lit(None, pl.String))
     if quote == "none":
@@ -48,7 +46,7 @@ def quoted_examples(snapshot: Snapshot, keys: pl.Series, quote: str | None) -> p
     priced = ranked.join(repetitions(occurrences).collect(), on=["key", "hash"], maintain_order="left")
     priced = priced.with_columns(cost=length_in_words(pl.col("example")).cast(pl.Int64) * pl.col("repeats"))
     for price in _WORD_PRICES:
-        chosen = _within(priced, SHARE * words, price)
+        chosen = _within(priced, SHARE * snapshot.manifest.words, price)
         if not (missing := best["example"].count() - len(chosen)):
             break
     else:

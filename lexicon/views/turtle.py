@@ -3,13 +3,12 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from lexicon import progress
-from lexicon.building.quotations import SMALL_CORPUS, chosen_quotations, quoting
+from lexicon.building.quotations import chosen_quotations, quoting, quoting_rule
 from lexicon.files import read_arrow, replacing
 from lexicon.rdf.turtle import write_turtle
 from lexicon.seals import checksum
@@ -27,8 +26,8 @@ def quoter(
     snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
 ) -> Callable[[pl.DataFrame], pl.DataFrame]:
     """A function that removes from entries the text that may not be published."""
-    quote = replace(snapshot.manifest.settings, quote=quote or snapshot.manifest.settings.quote).quote
-    if quote == "all" or (quote == "tenth" and snapshot.manifest.words <= SMALL_CORPUS):
+    quote = quoting_rule(snapshot.manifest, quote)
+    if quote == "all":
         return lambda entries: entries
     occurrences, words = snapshot.build.scan("occurrences"), snapshot.manifest.words
     if quote == "none":
