@@ -21,13 +21,14 @@ function move(step) {
   else if (step > 0) turnPage();
 }
 
-// The decided cards have left the queue, so the next page starts after those that were skipped.
+// The decided cards have left the queue, so the next page need only be told of those that were skipped.
 async function turnPage() {
   const seen = failures;
   await saving;
   if (waiting || failures > seen) return;
   const url = new URL(location);
-  url.searchParams.set("offset", Number(url.searchParams.get("offset")) + cards.length - decided.size);
+  const marks = cards.filter((card) => !decided.has(card)).map((card) => card.dataset.mark);
+  url.searchParams.set("skipped", (url.searchParams.get("skipped") ?? "") + marks.join(""));
   location.assign(url);
 }
 
