@@ -9,6 +9,19 @@ import pytest
 import lexicon
 from lexicon.resources.languages import language
 
+LEAFLET = (
+    "Il principio attivo è eliminato dai reni. L'insufficienza renale ne rallenta l'eliminazione. "
+    "Il medico misura la velocità di filtrazione glomerulare.",
+    "La malattia di Crohn è cronica. Il diabete di tipo 2 è frequente. "
+    "Il farmaco agisce sul sistema nervoso centrale. Evitare la vitamina C.",
+    "L'insufficienza renale cronica riduce la velocità di filtrazione glomerulare. "
+    "I principi attivi sono due. Il sistema nervoso ne risente.",
+    "Il servizio di gestione dei rifiuti urbani ritira i farmaci. Il centro comunale di raccolta è aperto. "
+    "Un treno merci porta via i rifiuti urbani.",
+    "La gestione dei rifiuti urbani spetta al comune. La filtrazione glomerulare è normale. "
+    "Chi soffre di insufficienza renale deve evitare il principio attivo.",
+)
+
 
 @pytest.fixture(scope="session")
 def sample():
@@ -19,6 +32,19 @@ def sample():
 def built(sample, tmp_path_factory):
     """The lexicon of the sample text. Tests that change a lexicon take `own`."""
     return lexicon.build(sample, tmp_path_factory.mktemp("built") / "lexicon")
+
+
+@pytest.fixture(scope="session")
+def leaflet(tmp_path_factory):
+    """A text with every shape, whose paragraphs hold evidence about each other's nominals."""
+    path = tmp_path_factory.mktemp("leaflet") / "leaflet.txt"
+    path.write_text("\n\n".join(LEAFLET), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def built_leaflet(leaflet):
+    return lexicon.build(leaflet, leaflet.parent / "lexicon", store=False)
 
 
 @pytest.fixture

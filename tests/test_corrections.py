@@ -1,9 +1,12 @@
+import shutil
+
 import polars as pl
 import pyoxigraph
 import pytest
 
 import lexicon
 from lexicon import InputError
+from lexicon.text.tables import read_table
 from lexicon.views import stores
 
 RELATION = 'SELECT ?r { ?e rdfs:label "%s"@it ; ontolex:sense/nl:relation/skos:notation ?r }'
@@ -253,6 +256,44 @@ def test_reviewed_leaves_out_the_senses_that_a_row_left_alone(own):
 def test_a_corrected_relation_shows_in_the_tree_of_a_chain(own):
     own.correct("olio d'oliva", relation="LL")
     assert "[LL olio " in lexicon.bracket("bottiglia d'olio d'oliva", lexicon=own)["tree"].item()
+
+
+def test_your_own_columns_and_notes_decide_nothing_and_reach_the_glossary(built_leaflet, tmp_path):
+    own = lexicon.Lexicon(shutil.copytree(built_leaflet.path, tmp_path / "own"))
+    own.correct("principi attivi", translation="active ingredient")
+    own.correct("principio attivo", note="chiedere al cliente")
+    assert own.entries().equals(built_leaflet.entries())
+    assert own.entries(reviewed=True).is_empty()
+    own.correct("insufficienza renale", "confirm", Translation="=renal failure")
+    own.export(tmp_path / "glossary.tsv", top=50)
+    glossary = read_table(tmp_path / "glossary.tsv", required=["term"]).drop_nulls("translation")
+    assert glossary.select("term", "translation", "note", "status").sort("term").rows() == [
+        ("insufficienza renale", "=renal failure", None, "reviewed"),
+        ("principio attivo", "active ingredient", "chiedere al cliente", "candidate"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "values", "message"),
+    [
+        ("cane da caccia", {"relaton": "CE"}, "write 'relation'"),
+        ("cane da caccia", {"synset": "2084071"}, "write 'synset"),
+        ("cane da caccia", {"Phrase": "cane"}, "cannot name"),
+        ("cane da caccia", {"translation": " "}, "no decision"),
+        ("gatto di marmo", {"translation": "marble cat"}, "no entry"),
+    ],
+)
+def test_a_misspelt_column_or_a_note_on_nothing_is_not_written(own, phrase, values, message):
+    before = (own.path / "corrections.tsv").read_bytes()
+    with pytest.raises(InputError, match=message):
+        own.correct(phrase, **values)
+    assert (own.path / "corrections.tsv").read_bytes() == before
+
+
+def test_a_column_that_the_file_has_is_yours_whatever_its_name(own):
+    corrections(own, ("cane da caccia", {"notes": "da rivedere"}))
+    own.correct("statua di pietra", notes="rara")
+    assert read_table(own.path / "corrections.tsv", required=["notes"])["notes"][-1] == "rara"
 
 
 SHAPES = {

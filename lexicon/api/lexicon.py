@@ -436,20 +436,20 @@ class Lexicon:
         Args:
             phrase: The entry, in any of its forms, or its key.
             action: `confirm`, `change`, `reject` or `add`.
-            **values: Other columns of `corrections.tsv`, such as `relation="CE"`.
+            **values: Other columns of `corrections.tsv`, such as `relation="CE"`, or your own, such as
+                `translation="hunting dog"`. A `note` or your own columns alone leave the entry as it is.
 
         Raises:
-            InputError: There is no such entry or sense, or a value is not one that its column takes.
+            InputError: There is no such entry or sense, a value is not one that its column takes, or a new
+                column's name looks like a misspelling of one of ours.
 
         >>> Lexicon("out").correct("fumo degli incendi", relation="CE", order="LT")
         """
         from lexicon.corrections.editing import LONG_LEMMA, changes_long_lemma
-        from lexicon.corrections.sheet import COLUMNS, append_correction, as_cells, checked
+        from lexicon.corrections.sheet import append_correction, checked, new_row
         from lexicon.views.typed_text import nominal_of
 
-        if unknown := values.keys() - set(COLUMNS):
-            raise InputError(f"a correction has no {min(unknown)!r}: choose from {', '.join(COLUMNS[2:])}")
-        row, snapshot = as_cells({"phrase": phrase, "action": action, **values}), self.snapshot()
+        row, snapshot = new_row(self._folder.corrections, phrase, action, values), self.snapshot()
         correction = checked(row, snapshot.manifest.relations)
         catalogue = self.catalogue(in_memory=False)  # this also refuses a file that has a mistake
         known = catalogue.senses_of(phrase, rejected=True)

@@ -103,6 +103,11 @@ def with_later_columns(entries: pl.LazyFrame) -> pl.LazyFrame:
     return entries.select(pl.exclude(*_LATER_COLUMNS), *later)
 
 
+def written_forms() -> pl.Expr:
+    """Each entry's forms in the corpus, as a list in lower case."""
+    return pl.col("forms").str.to_lowercase().str.split("|")
+
+
 @cache
 def _interpreter(model: Path | None, nouns: Wordnet) -> Interpreter:
     return Interpreter(nouns.lang, model=model, wordnet=nouns)

@@ -9,7 +9,7 @@ import polars as pl
 
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested
-from lexicon.building.entries import OCCURRENCE, Build, with_later_columns
+from lexicon.building.entries import OCCURRENCE, Build, with_later_columns, written_forms
 from lexicon.building.term_lists import as_occurrences
 from lexicon.corrections.editing import (
     LONG_LEMMA,
@@ -170,13 +170,22 @@ def _reported(rows: Sequence[Correction]) -> list[tuple[int, str]]:
 
 
 def _keys(built: pl.LazyFrame, typed: pl.Series, nominals: pl.DataFrame) -> list[str]:
-    """The entry that each text names: by its key, by its canonical form, or as the phrase reads."""
+    """The entry that each text names: by its key, its canonical form, as it reads, or by a written form."""
     lower = typed.str.to_lowercase().to_list()
-    canonical = pl.col("phrase").str.to_lowercase()
-    found = built.filter(canonical.is_in(lower)).sort("frequency", "key").select(canonical, "key").collect()
-    named = dict(found.iter_rows())
     read = zip(lower, nominals["error"], nominals["key"], strict=True)
-    return [named.get(text) or (text if error else key) for text, error, key in read]
+    keys = [text if error else key for text, error, key in read]
+    known = set(built.select("key").filter(pl.col("key").is_in(keys)).collect()["key"])
+    unknown = [text for text, key in zip(lower, keys, strict=True) if key not in known]
+    named = _named(built, written_forms(), unknown) if unknown else {}
+    named |= _named(built, pl.concat_list(pl.col("phrase").str.to_lowercase()), lower)
+    return [named.get(text, key) for text, key in zip(lower, keys, strict=True)]
+
+
+def _named(built: pl.LazyFrame, names: pl.Expr, texts: list[str]) -> dict[str, str]:
+    """For each text that is among the `names` of some entries, the key of the commonest."""
+    found = built.select("frequency", "key", name=names).explode("name", empty_as_null=False)
+    found = found.filter(pl.col("name").is_in(texts)).sort("frequency", "key")
+    return dict(found.select("name", "key").collect().iter_rows())
 
 
 def gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, dict[str, list[Sense]]]:

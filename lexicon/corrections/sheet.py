@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unicodedata import normalize
@@ -20,6 +21,8 @@ LEMMAS = ("n1", "n2")
 READING = ("relation", "order", "head", "phrase_type")
 FIELDS = (*READING, "synset1", "synset2", "frame", "role", *LEMMAS, "canonical")
 COLUMNS = ("phrase", "action", *FIELDS, "sense", "note")
+# A new column whose name is this like one of ours is taken for a slip.
+_MISSPELT = 0.85
 _EMPTY = pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String))
 
 
@@ -57,7 +60,7 @@ def read_corrections(file: Path, relations: Sequence[str], former: Sequence[str]
     corrections = []
     gone = {name.lower() for name in former} - {name.lower() for name in relations}
     for row in _rows(file).iter_rows(named=True):
-        if not any(map(row.get, ("action", *FIELDS))):  # a note, or a phrase to decide later
+        if not decides(row):
             continue
         outdated = [name for name in map(row.get, ("relation", "sense")) if name and name.lower() in gone]
         try:
@@ -66,6 +69,11 @@ def read_corrections(file: Path, relations: Sequence[str], former: Sequence[str]
             raise InputError(str(error), file, row[LINE]) from None
         corrections.append(replace(correction, outdated=outdated[0]) if outdated else correction)
     return corrections
+
+
+def decides(row: Mapping[str, str | None]) -> bool:
+    """Whether a row is a correction. Any other is a note, or a phrase to decide later."""
+    return any(map(row.get, ("action", *FIELDS)))
 
 
 def read_own_columns(file: Path) -> pl.DataFrame:
@@ -100,7 +108,7 @@ def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correcti
     action, sense = values.pop("action", "change"), values.pop("sense", None)
     if not (phrase := row.get("phrase")):
         raise InputError("the phrase is missing")
-    if action == "change" and not values:
+    if action == "change" and not values and decides(row):
         raise InputError(
             f"there is no decision for {phrase!r}: give an action ({', '.join(ACTIONS)}) or a new value"
         )
@@ -130,10 +138,27 @@ def append_correction(file: Path, row: Mapping[str, str]) -> None:
     write_table(table, file)
 
 
-def as_cells(row: Mapping[str, str | None]) -> dict[str, str]:
-    """The values as the file will hold them: trimmed, composed and on one line. Empty ones are left out."""
-    cells = {name: " ".join(normalize("NFC", value or "").split()) for name, value in row.items()}
-    return {name: cell for name, cell in cells.items() if cell}
+def new_row(file: Path, phrase: str, action: str, values: Mapping[str, str | None]) -> dict[str, str]:
+    """A row as the file will hold it. One that has only a note or the user's own columns has no action."""
+    row = {"phrase": phrase, "action": action}
+    for typed, value in values.items():
+        if (name := _as_cell(typed).lower()) in (*row, LINE, ""):
+            raise InputError(f"{typed!r} cannot name another column of {file.name}")
+        alike = [] if name in COLUMNS else get_close_matches(name, COLUMNS, 1, _MISSPELT)
+        if alike and name not in _rows(file).columns:
+            cure = f"write {alike[0]!r}, or add your own column to {file.name} first"
+            raise InputError(f"a correction has no {typed!r}: {cure}")
+        row[name] = value or ""
+    row = {name: cell for name, value in row.items() if (cell := _as_cell(value))}
+    said = row.keys() - {"phrase", "action", "sense"}
+    if row.setdefault("action", "change").lower() == "change" and said and said.isdisjoint(FIELDS):
+        del row["action"]
+    return row
+
+
+def _as_cell(text: str) -> str:
+    """Trimmed, composed and on one line."""
+    return " ".join(normalize("NFC", text or "").split())
 
 
 def _reads_back(table: pl.DataFrame, last: Mapping[str, str]) -> bool:
