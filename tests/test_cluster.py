@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import lexicon
-from lexicon.building import shards
+from lexicon.building import entries, shards
 
 
 @pytest.fixture(scope="module")
@@ -34,12 +34,13 @@ def die_in_the_next_shard(marker):
 
 
 @pytest.mark.parametrize("kill", [False, True])
-def test_the_turtle_is_the_same_on_a_cluster(cluster, built, sample, tmp_path, monkeypatch, kill):
-    monkeypatch.setattr(shards, "SHARD_CHARACTERS", 200)
+def test_the_turtle_is_the_same_on_a_cluster(cluster, built_leaflet, leaflet, tmp_path, monkeypatch, kill):
+    monkeypatch.setattr(shards, "SHARD_CHARACTERS", 100)
+    monkeypatch.setattr(entries, "_PART_ROWS", 10)
     if kill:
         cloudpickle.register_pickle_by_value(sys.modules[__name__])
         with Client(cluster, set_as_default=False) as client:
             client.run(die_in_the_next_shard, tmp_path / "killed")
-    again = lexicon.build(sample, tmp_path / "out", scheduler=cluster.scheduler_address, store=False)
+    again = lexicon.build(leaflet, tmp_path / "out", scheduler=cluster.scheduler_address, store=False)
     assert (tmp_path / "killed").exists() == kill
-    assert (again.path / "lexicon.ttl").read_bytes() == (built.path / "lexicon.ttl").read_bytes()
+    assert (again.path / "lexicon.ttl").read_bytes() == (built_leaflet.path / "lexicon.ttl").read_bytes()

@@ -49,6 +49,7 @@ def corrected(own):
 @pytest.mark.parametrize(
     "moment",
     [
+        '"lexicon.building.corpus", "all_splits"',
         '"lexicon.building.entries", "make_entries"',
         '"lexicon.rdf.turtle", "description"',
         '"lexicon.building.folder:Folder", "commit"',
@@ -82,6 +83,15 @@ def test_an_interrupted_build_resumes_from_its_finished_shards(own, write, monke
     assert [passage.line for passage in tagged] == [3]
     assert own.lookup("campanile del duomo")["frequency"].to_list() == [20]
     assert len(list((own.path / "builds").iterdir())) == 1
+
+
+def test_the_scratch_files_of_a_killed_pass_2_go_with_the_next_build_even_if_it_fails(own, write):
+    killed = build_with('kill_at("lexicon.building.corpus", "all_splits")', write("new.txt", NEW), own)
+    assert killed.returncode == -signal.SIGKILL
+    assert list(own.path.rglob(".occurrences-*/0"))
+    with pytest.raises(InputError, match="would drop"):
+        lexicon.build(write("other.txt", NEW), own.path)
+    assert not list(own.path.rglob(".occurrences-*"))
 
 
 @pytest.mark.parametrize("room", [1_000, 9_000, 60_000])

@@ -23,7 +23,16 @@ def test_an_english_lexicon_stays_english(tmp_path, replace):
     assert turtle(lexicon.build(text, tmp_path / "out", replace=replace, store=False)) == first
 
 
-@pytest.mark.parametrize("options", [{"min_frequency": 2}, {"adjectives": True}, {"quote": "none"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"min_frequency": 2},
+        {"adjectives": False},
+        {"patterns": "paper"},
+        {"patterns": "paper", "adjectives": True},
+        {"quote": "none"},
+    ],
+)
 def test_a_rebuild_gives_the_same_lexicon(write, tmp_path, options):
     text = write("a.txt", TEXT)
     first = turtle(lexicon.build(text, tmp_path / "out", store=False, **options))
@@ -57,8 +66,8 @@ def test_your_model_stays_until_the_lexicon_is_replaced(write, tmp_path):
 
 def test_adding_with_another_option_analyses_the_stored_text_again(write, tmp_path, command):
     text = write("a.txt", TEXT)
-    expected = turtle(lexicon.build(text, tmp_path / "plain", store=False))
-    lexicon.build(text, tmp_path / "out", adjectives=True, store=False)
+    expected = turtle(lexicon.build(text, tmp_path / "plain", adjectives=False, store=False))
+    assert turtle(lexicon.build(text, tmp_path / "out", store=False)) != expected
     text.unlink()
     assert command("build", "-o", "out", "--add", "--no-adjectives", "--no-store").returncode == 0
     assert turtle(lexicon.Lexicon(tmp_path / "out")) == expected
