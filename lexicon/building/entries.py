@@ -103,6 +103,11 @@ def with_later_columns(entries: pl.LazyFrame) -> pl.LazyFrame:
     return entries.select(pl.exclude(*_LATER_COLUMNS), *later)
 
 
+def written_forms() -> pl.Expr:
+    """Each entry's forms in the corpus, as a list in lower case."""
+    return pl.col("forms").str.to_lowercase().str.split("|")
+
+
 @cache
 def _interpreter(model: Path | None, nouns: Wordnet) -> Interpreter:
     return Interpreter(nouns.lang, model=model, wordnet=nouns)
@@ -172,7 +177,7 @@ def _runs(occurrences: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def _spill(occurrences: Iterable[pl.DataFrame], build: Build) -> pl.DataFrame:
-    """Put the occurrences on disk in runs, and the nouns' counts beside them. Gives each first lemma's rows."""
+    """Put the occurrences on disk in runs, with the nouns' counts. Gives each first lemma's rows."""
     counts: dict[int, list[pl.DataFrame]] = {1: [], 2: []}
     initials = pl.DataFrame(schema={"initial": pl.String, "rows": pl.Int64})
     for place, run in enumerate(_runs(occurrences)):
