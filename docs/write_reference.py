@@ -18,6 +18,7 @@ COMMANDS: dict[str, Any] = typer.main.get_command(app).commands  # type: ignore[
 # Each command's page in the guide, and its twin in Python.
 GUIDES = {
     "build": ("building", "build"),
+    "terms": ("terms", "Lexicon.terms"),
     "show": ("building", "Lexicon.lookup"),
     "query": ("queries", "query"),
     "export": ("building", "Lexicon.export"),

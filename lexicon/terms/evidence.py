@@ -143,7 +143,7 @@ def _likeness_to_keywords(embedded: Matrix, strength: Matrix) -> tuple[Matrix, M
 def _of_relatives(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """What is known of each entry's head, modifier and parts, and how many entries share them."""
     read = adjectives(lang).read
-    sides = entries.select("count", head=of_head("n{}", lang), modifier=of_modifier("n{}", lang))
+    sides = entries.select("count", "prep", head=of_head("n{}", lang), modifier=of_modifier("n{}", lang))
     senses = (
         wordnet(lang).senses.sort("count", descending=True, maintain_order=True).unique("lemma", keep="first")
     )
@@ -169,6 +169,8 @@ def _of_relatives(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
             (pl.col("count") / pl.sum("count").over(side)).log().alias(f"{side}.share")
             for side in ("head", "modifier")
         ),
+        # A head and link that take many modifiers make free combinations: dose di, example of.
+        openness=pl.when(pl.col("prep").is_not_null()).then(pl.len().over("head", "prep").log()).otherwise(0),
         variants=pl.len().over("head", "modifier").log(),
         commonest_part=pl.max_horizontal(*parts).fill_null(0).log1p(),
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lexicon.building.entries import written_forms
 from lexicon.errors import InputError
 from lexicon.extraction.keys import PARTS
 from lexicon.extraction.nominals import has_no_noun, of_head
@@ -214,7 +215,11 @@ class Catalogue:
         if keys := _keys(entries, _KEY.is_in([phrase, typed]) | (pl.col("_phrase") == typed)):
             return keys
         key = nominal["key"] if (nominal := _nominal(phrase, self.lang)) else typed
-        return _keys(entries, _KEY.eq(self._revision.moved.get(key, key)))
+        if keys := _keys(entries, _KEY.eq(self._revision.moved.get(key, key))):
+            return keys
+        # Out of context a form may read as another lemma: conti as conto, where the corpus has conte.
+        written = entries.filter(written_forms().list.contains(typed)).sort("frequency", "key")
+        return _keys(written.tail(1), pl.lit(True))
 
     def _with_nouns_of(self, text: str) -> pl.Expr:
         if nominal := _nominal(text, self.lang):

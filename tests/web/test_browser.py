@@ -127,8 +127,11 @@ def test_the_queue_is_worked_from_the_keyboard(page, editable, start):
     assert reviewed == {keys[0]: queue["relation"][0], keys[3]: "LL"} and keys[1] not in entries["key"]
 
     page.get_by_role("link", name="Next").click()
-    # The decisions have taught the ranking, and the 17 cards that were skipped still count.
-    expect(page.locator(".summary .word").first).to_have_text(editable.review_queue()["phrase"][17])
+    # The decisions have reordered the queue, which goes on with every card that was not yet shown.
+    unseen = editable.review_queue(limit=None).join(
+        queue[:20], on=["key", "relation"], how="anti", maintain_order="left"
+    )
+    expect(page.locator(".summary .word")).to_have_text(unseen["phrase"][:20].to_list())
 
 
 def test_a_correction_that_is_not_saved_says_so(page, editable, start):
@@ -139,7 +142,7 @@ def test_a_correction_that_is_not_saved_says_so(page, editable, start):
     expect(page.locator("output.saved")).to_have_count(0)
     (editable.path / "corrections.tsv").unlink()
     page.get_by_role("link", name="Next").click()
-    expect(page).to_have_url(re.compile("offset=20"))
+    expect(page).to_have_url(re.compile("skipped=.{160}$"))
 
 
 def test_a_changed_card_is_drawn_again_and_confirmed_as_it_shows(page, editable, start):
@@ -165,7 +168,7 @@ def test_a_decision_on_the_last_card_can_be_taken_back(page, editable, start):
     expect(page.locator("output.saved")).to_have_text("✓ Confirmed")
     assert editable.entries(reviewed=True)["key"].to_list() == [key]
     page.keyboard.press("j")
-    expect(page).to_have_url(re.compile("offset=19"))
+    expect(page).to_have_url(re.compile("skipped=.{152}$"))
 
 
 def test_a_page_of_another_origin_can_neither_read_nor_write(browser, editable, start, tmp_path):

@@ -110,7 +110,20 @@ def test_a_page_of_the_queue_has_one_card_for_an_entry(editable, start, monkeypa
     monkeypatch.setattr(Catalogue, "review_queue", lambda *_: twice)
     text = client.get("/review").text
     assert re.findall('name="phrase" value="(.*?)"', text) == first["key"].to_list()[:2]
-    assert "offset=2" in text
+    assert re.search('skipped=[0-9a-f]{16}"', text)
+
+
+def test_next_shows_each_card_once_however_decisions_reorder_the_queue(editable, start):
+    client, address, shown = start(editable, edit=True), "/review", []
+    queue = editable.review_queue(limit=None)["key"].to_list()
+    while keys := re.findall('name="phrase" value="(.*?)"', text := client.get(address).text):
+        shown += keys
+        for key, action in zip(keys, ["reject", "confirm", "reject"], strict=False):
+            client.post("/corrections?bare", data={"phrase": key, "action": action})
+        address = re.search('id="next" rel="next" href="(.*?)"', text)[1]
+    assert sorted(shown) == sorted(queue) and len(queue) > 40
+    assert "Go back to those that you skipped" in text
+    assert client.get("/review?skipped=20").status_code == 400
 
 
 def test_a_correction_readies_the_store_for_the_next_query(editable, start):
