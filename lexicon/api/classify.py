@@ -43,7 +43,8 @@ def classify(
 
     Returns:
         A row for each phrase, in order, with its relation, confidence, synsets and frame. A phrase that is
-        not a nominal has the reason in `error`.
+        not a nominal has the reason in `error`. For an adjective, `n2` (English: `n1`) is the noun that it
+        stands for, or null.
 
     Raises:
         InputError: The table has no `phrase` column, or the language, model, wordnet or inventory cannot be
@@ -61,9 +62,8 @@ def classify(
     with progress.task("Classifying", len(table)) as advance:
         for part in list(table.iter_slices(_ROWS_AT_ONCE)) or [table]:
             rows = with_heads(parse_phrases(part, settings), Bracketer(settings)).with_row_index("row")
-            found = with_frames(
-                interpreter.interpret(as_pairs(rows.filter(pl.col("error").is_null()))), settings
-            )
+            nominals = as_pairs(rows.filter(pl.col("error").is_null()))
+            found = with_frames(interpreter.interpret(nominals), settings)
             found = translated(found, interpreter, inventory.lower()) if inventory else found
             parts.append(
                 rows.join(found.select("row", *answers), on="row", how="left", maintain_order="left")

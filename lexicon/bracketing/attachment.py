@@ -28,26 +28,27 @@ _CERTAIN = 20
 def attachment_odds(
     chains: pl.DataFrame, triples: Mapping[str, pl.Series], lang: Language, counts: pl.DataFrame | None
 ) -> NDArray[np.float64]:
-    """The log-odds that a depends on b, in triples that are not three nouns. With no model, the nearer noun wins."""
+    """The log-odds that a depends on b, in triples that are not three nouns.
+
+    With no model, the nearer noun wins. A few rules overrule the model, the last of them first.
+    """
+    head_first = main_pattern(lang).head_first
     a, b, c = (chains[triples[name]] for name in "abc")
     odds = np.ones(len(a))
     rows = np.flatnonzero(((b["kind"] == NOUN) & (c["kind"] == NOUN)).to_numpy())
     if lang.has_model(MODEL) and len(rows):
-        scores = _model(lang).scores(
-            gather_evidence({"a": a[rows], "b": b[rows], "c": c[rows]}, lang, counts)
-        )
+        evidence = gather_evidence({"a": a[rows], "b": b[rows], "c": c[rows]}, lang, counts)
+        scores = _model(lang).scores(evidence)
         odds[rows] = scores[:, 1] - scores[:, 0]
-    odds[(a["kind"] == CODE).to_numpy() & main_pattern(lang).head_first] = _CERTAIN
-    first, second = (a, b)[:: -1 if main_pattern(lang).head_first else 1]
-    is_bound = (first["lemma"] + " " + second["lemma"]).is_in(bound_phrases(lang).implode()) & second[
-        "link"
-    ].is_null()
-    odds[is_bound.to_numpy()] = _CERTAIN
+    odds[(a["kind"] == CODE).to_numpy() & head_first] = _CERTAIN
+    first, second = (b, a) if head_first else (a, b)
+    is_bound = (first["lemma"] + " " + second["lemma"]).is_in(bound_phrases(lang).implode())
+    odds[(is_bound & second["link"].is_null()).to_numpy()] = _CERTAIN
     odds[(b["kind"] != NOUN).to_numpy()] = -_CERTAIN
     # Only a noun has modifiers, or an adjective that stands for the head of a listed term: left ventricular.
     stands_for_term = (b["kind"] == ADJECTIVE) & (a["kind"] == ADJECTIVE) & (b["noun"] != b["lemma"])
     stands_for_term &= (a["lemma"] + " " + b["noun"]).is_in(listed_phrases(lang))
-    odds[stands_for_term.to_numpy() & (not main_pattern(lang).head_first)] = _CERTAIN
+    odds[stands_for_term.to_numpy() & (not head_first)] = _CERTAIN
     return odds
 
 

@@ -1,7 +1,7 @@
 """Long nominals as chains of words to bracket, any two of which can be read as a nominal.
 
-A table of chains has the columns of a member, and `piece`: its word with the link before it (del lavoro). A member
-that leans is left out, for it goes with its noun whatever the tree: alta tensione, vitamin D.
+A table of chains has the columns of a member, and `piece`: its word with the link before it (del lavoro).
+A member that leans is left out, for it goes with its noun whatever the tree: alta tensione, vitamin D.
 """
 
 import numpy as np
@@ -19,10 +19,8 @@ def chains_of(spans: Spans) -> tuple[Spans, Rows]:
         pl.when(after_leaning).then(links.shift()).otherwise(links),
         row=pl.int_range(pl.len()) - after_leaning,
     )
-    piece = pl.concat_str("link", "word", separator=" ", ignore_nulls=True).str.replace(
-        "' ", "'", literal=True
-    )
-    chains = members.filter(~pl.col("leans")).with_columns(piece=piece)
+    piece = pl.concat_str("link", "word", separator=" ", ignore_nulls=True)
+    chains = members.filter(~pl.col("leans")).with_columns(piece=piece.str.replace("' ", "'", literal=True))
     before = np.append(0, (~members["leans"].to_numpy()).cumsum())
     first = before[spans.first]
     return Spans(chains, first, before[spans.last + 1] - first, spans.head_first), chains["row"].to_numpy()

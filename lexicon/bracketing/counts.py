@@ -12,11 +12,11 @@ from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import wordnet
 
 PAIR = ["n1", "prep", "n2"]
-# `alone` counts the pair's occurrences as a whole nominal, where its bracketing is not in doubt, `inside` those
-# that were judged whole though they touch another member, and `within` the different longer compounds that have its
-# nouns side by side.
+# `alone` counts the pair's occurrences as a whole nominal, where its bracketing is not in doubt, `inside`
+# those that were judged whole though they touch another member, and `within` the different longer compounds
+# that have its nouns side by side.
 COUNTS = pl.Schema(
-    {**dict.fromkeys(PAIR, pl.String), **dict.fromkeys(["alone", "inside", "within"], pl.Int64)}
+    [*((name, pl.String) for name in PAIR), ("alone", pl.Int64), ("inside", pl.Int64), ("within", pl.Int64)]
 )
 LONG = pl.Schema({"key": pl.String, "form": pl.String, "members": MEMBERS})
 

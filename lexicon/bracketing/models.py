@@ -51,9 +51,9 @@ class Bracketer:
         return model.settings["intercept"] + log_odds(evidence, model)
 
     def splits(self, spans: Spans) -> tuple[Rows, NDArray[np.float64]]:
-        """The size of each span's first part, and the share of the probability of all trees that part there."""
+        """The size of each span's first part, and the probability of all the trees that part there."""
         chains, rows = chains_of(spans)
-        # Where heads come last, a link has its head before it, and so parts the whole: [critical angle] of attack.
+        # Where heads come last, a link parts the whole: [critical angle] of attack.
         at_link = spans.earliest(spans.members["link"].is_not_null().to_numpy() & (not spans.head_first))
         is_open = at_link == spans.size
         units, confidence = np.ones(len(spans), dtype=np.intp), np.ones(len(spans))
@@ -84,7 +84,8 @@ class Bracketer:
         def named(chosen: Mask) -> dict[str, pl.Series]:
             return {name: pl.Series(column) for name, column in zip("abc", rows[chosen].T, strict=True)}
 
-        odds, nouns = np.zeros(len(rows)), (chains["kind"] == NOUN).to_numpy()[rows].all(axis=1)
+        odds = np.zeros(len(rows))
+        nouns = np.asarray((chains["kind"] == NOUN).to_numpy()[rows].all(axis=1))
         if nouns.any():
             evidence = gather_evidence(
                 chains, named(nouns), self.lang, self.counts, interpret=not self._rival

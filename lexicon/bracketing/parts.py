@@ -27,27 +27,23 @@ def with_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
 
 def with_heads(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
     """The nominals, where each long one's N1 and N2 are now the heads of its two parts."""
-    long = nominals.with_row_index("_row").drop_nulls("members")
+    rows = nominals.with_row_index("_row")
+    short, long = rows.filter(pl.col("members").is_null()), rows.drop_nulls("members")
     if long.is_empty():
         return nominals
-    heads = parted(with_splits(long, bracketer), bracketer.lang)[0].select("_row", pl.col(nominals.columns))
-    return (
-        pl.concat([nominals.with_row_index("_row").filter(pl.col("members").is_null()), heads])
-        .sort("_row")
-        .drop("_row")
-    )
+    whole, _, _ = parted(with_splits(long, bracketer), bracketer.lang)
+    return pl.concat([short, whole.select(rows.columns)]).sort("_row").drop("_row")
 
 
 def as_pairs(nominals: pl.DataFrame) -> pl.DataFrame:
     """The nominals to interpret: a long one has the relation of the heads of its two parts."""
     lemmas, form = pl.col("nouns").cast(pl.String), pl.col("form")
-    first = pl.when(lemmas.str.starts_with(pl.col("n1") + " ")).then(form.str.extract(r"^(\S+)"))
-    last = pl.when(lemmas.str.strip_suffix(" pl").str.ends_with(" " + pl.col("n2"))).then(
-        form.str.extract(r"([^ ']+)$")
-    )
-    return nominals.with_columns(
-        form=pl.when(is_long()).then(first.otherwise("n1") + " " + last.otherwise("n2")).otherwise(form)
-    )
+    # A head that stands at an end keeps its written form.
+    opens = lemmas.str.starts_with(pl.col("n1") + " ")
+    closes = lemmas.str.strip_suffix(" pl").str.ends_with(" " + pl.col("n2"))
+    first = pl.when(opens).then(form.str.extract(r"^(\S+)")).otherwise("n1")
+    last = pl.when(closes).then(form.str.extract(r"([^ ']+)$")).otherwise("n2")
+    return nominals.with_columns(form=pl.when(is_long()).then(first + " " + last).otherwise(form))
 
 
 def parted(long: pl.DataFrame, lang: Language) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
@@ -62,7 +58,7 @@ def parted(long: pl.DataFrame, lang: Language) -> tuple[pl.DataFrame, pl.DataFra
 
 
 def tree_nodes(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
-    """Typed nominals with their `key`, heads and `PARTS`, and then those parts. Each is bracketed as it is alone."""
+    """Typed nominals with their `key`, heads and `PARTS`, then those parts, each bracketed as if alone."""
     nothing = {**dict.fromkeys(PARTS, pl.String), "split": pl.Int64, "split_confidence": pl.Float64}
     level, found = nominals.with_columns(entry_key()), [pl.DataFrame(schema=nothing)]
     while True:
@@ -105,17 +101,18 @@ def nested(
         whole, *halves = parted(long.with_columns(pl.col("split").clip(1, size - 1)), lang)
         rows = pl.concat([rows.filter(~is_next), whole.select(rows.columns)], how="vertical_relaxed")
         if parts:
-            inner = (
-                pl.concat(_in_context(whole, half) for half in halves).drop_nulls("key").select(rows.columns)
-            )
-            inner = inner.filter(pl.struct(_PLACE).is_first_distinct() | pl.col("start").is_null())
-            own = rows.drop_nulls("start").select(*_PLACE, "wholeness").unique(_PLACE, keep="last")
-            inner = inner.update(own, on=_PLACE, maintain_order="left")
-            rows = _without_crossing(
-                rows.join(inner, on=_PLACE, how="anti", maintain_order="left"), long, lang
-            )
-            rows = pl.concat([rows, inner], how="vertical_relaxed")
+            inner = _as_occurrences(halves, whole, rows)
+            others = rows.join(inner, on=_PLACE, how="anti", maintain_order="left")
+            rows = pl.concat([_without_crossing(others, long, lang), inner], how="vertical_relaxed")
     return rows.sort(_PLACE, maintain_order=True)
+
+
+def _as_occurrences(halves: list[pl.DataFrame], whole: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """The parts that are nominals, once for each place. One that is among the `rows` keeps its wholeness."""
+    parts = pl.concat(_in_context(whole, half) for half in halves).drop_nulls("key").select(rows.columns)
+    parts = parts.filter(pl.struct(_PLACE).is_first_distinct() | pl.col("start").is_null())
+    own = rows.drop_nulls("start").select(*_PLACE, "wholeness").unique(_PLACE, keep="last")
+    return parts.update(own, on=_PLACE, maintain_order="left")
 
 
 def _spans(long: pl.DataFrame, lang: Language) -> Spans:
@@ -123,7 +120,7 @@ def _spans(long: pl.DataFrame, lang: Language) -> Spans:
 
 
 def _as_nominals(spans: Spans) -> pl.DataFrame:
-    """An adjective with a modifier stands for its noun: left ventricular is an occurrence of left ventricle."""
+    """An adjective with a modifier stands for its noun: left ventricular counts as left ventricle."""
     is_head = np.zeros(len(spans.members), np.bool_)
     is_head[spans.heads[spans.size > 1]] = True
     stands_in = pl.Series(is_head) & (pl.col("kind") == ADJECTIVE)
@@ -147,18 +144,16 @@ def _in_context(whole: pl.DataFrame, part: pl.DataFrame) -> pl.DataFrame:
     phrase, begin, finish = pl.col("phrase"), *(part[end] - pl.col("start") for end in ("start", "end"))
     # The offsets do not fit a phrase that has lost some white space, and a listed term has none.
     fits = (pl.col("end") - pl.col("start")).eq_missing(phrase.str.len_chars())
-    before, after = (phrase.str.splitn(part["form"], 2).struct[place] for place in (0, 1))
+    around = phrase.str.splitn(part["form"], 2)
+    before = pl.when(fits).then(phrase.str.head(begin)).otherwise(around.struct[0])
+    after = pl.when(fits).then(phrase.str.slice(finish)).otherwise(around.struct[1])
     return whole.with_columns(
         part,
         part_of="key",
         **dict.fromkeys(PARTS, pl.lit(None, pl.String)),
         phrase=pl.when(fits).then(phrase.str.slice(begin, finish - begin)).otherwise(part["form"]),
-        left=collapsed(pl.col("left") + " " + pl.when(fits).then(phrase.str.head(begin)).otherwise(before)),
-        right=collapsed(
-            pl.when(fits).then(phrase.str.slice(finish)).otherwise(after).fill_null("")
-            + " "
-            + pl.col("right")
-        ),
+        left=collapsed(pl.col("left") + " " + before),
+        right=collapsed(after.fill_null("") + " " + pl.col("right")),
     )
 
 
@@ -166,23 +161,18 @@ def _without_crossing(rows: pl.DataFrame, long: pl.DataFrame, lang: Language) ->
     """Where heads come last, what straddles the two parts of a compound is a fragment: long [term debt]."""
     if main_pattern(lang).head_first:
         return rows
-    members = long.with_row_index("whole").select(
-        "whole", "passage", "split", "members", place=pl.int_ranges(_SIZE)
-    )
-    members = members.explode("members", "place", empty_as_null=False).unnest("members")
-    compounds = members.filter(pl.col("link").is_null().all().over("whole")).with_columns(
-        size=pl.len().over("whole")
-    )
-    in_first = pl.col("place") < pl.col("split")
-    ends = compounds.filter(~in_first).select("whole", "end", to="place")
-    crossing = (
-        compounds.filter(in_first)
-        .drop("end")
-        .join(ends, on="whole")
-        .filter(pl.col("to") - pl.col("place") + 1 < pl.col("size"))
-    )
-    crosses = pl.struct(_PLACE).is_in(
-        crossing.drop_nulls("start").select(pl.struct(_PLACE)).to_series().implode()
-    )
+    crosses = pl.struct(_PLACE).is_in(_crossing(long).implode())
     is_cut = crosses & pl.col("excluded").is_null() & pl.col("part_of").is_null()
     return rows.with_columns(excluded=pl.when(is_cut).then(pl.lit(FRAGMENT)).otherwise("excluded"))
+
+
+def _crossing(long: pl.DataFrame) -> pl.Series:
+    """The place of each shorter run that opens in a compound's first part and closes in its second."""
+    wholes = long.select("passage", "split", "members", size=_SIZE, place=pl.int_ranges(_SIZE))
+    members = wholes.with_row_index("whole").explode("members", "place", empty_as_null=False)
+    members = members.unnest("members").filter(pl.col("link").is_null().all().over("whole"))
+    in_first = pl.col("place") < pl.col("split")
+    openings = members.filter(in_first).drop("end").drop_nulls("start")
+    closings = members.filter(~in_first).select("whole", "end", to="place")
+    runs = openings.join(closings, on="whole").filter(pl.col("to") - pl.col("place") + 1 < pl.col("size"))
+    return runs.select(pl.struct(_PLACE)).to_series()

@@ -37,31 +37,30 @@ class Tree:
 
 
 def tree_of(nominal: Mapping[str, Any], text: str, parts: Mapping[str, Mapping[str, Any]]) -> Tree:
-    """The tree of a row that is written as `text`. A part that `parts` lacks, by its key, stays as bare words."""
+    """The tree of a row that is written as `text`. A part whose key `parts` lacks stays as bare words."""
+
+    def branch(side: str, words: str) -> Tree | str:
+        part = parts.get(nominal.get(side) or "")
+        return tree_of(part, words, parts) if part and " " in words else words
+
     first, link, second = sides(nominal, text)
-    branches = (
-        tree_of(parts[key], words, parts) if (key := nominal.get(name)) in parts and " " in words else words
-        for name, words in (("part1", first), ("part2", second))
-    )
-    return Tree(next(branches), next(branches), nominal["relation"], link, nominal["key"])
+    return Tree(branch("part1", first), branch("part2", second), nominal["relation"], link, nominal["key"])
 
 
 def sides(nominal: Mapping[str, Any], text: str) -> tuple[str, str, str]:
     """A nominal's words as its first side, its link and its second side.
 
-    >>> row = dict(key="consumo-di-def-acqua-potabile", pattern="N+Pdet+N+A", part1=None, part2="acqua-potabile")
+    >>> row = dict(key="consumo-di-def-acqua-potabile", pattern="N+Pdet+N+A", part2="acqua-potabile")
     >>> sides(row | dict(prep="di", determiner="definite"), "consumo dell'acqua potabile")
     ('consumo', "dell'", 'acqua potabile')
     """
-    # A key has a piece for each word, and a mark for each determiner, even one that is fused with its preposition.
+    # A key has a piece for each word, and a mark for each determiner, even one fused with its preposition.
     pieces, first, second = (
         [piece for piece in (nominal.get(name) or "").split("-") if piece not in ("", "pl")]
         for name in ("key", "part1", "part2")
     )
-    pattern, link = (
-        nominal["pattern"],
-        bool(nominal["prep"]) + (nominal["determiner"] in ("definite", "other")),
-    )
+    pattern = nominal["pattern"]
+    link = bool(nominal["prep"]) + (nominal["determiner"] in ("definite", "other"))
     if first:
         size = len(first)
     elif second or not pattern.startswith("N+"):
@@ -69,15 +68,15 @@ def sides(nominal: Mapping[str, Any], text: str) -> tuple[str, str, str]:
     else:
         size = 1 + bool(link and pattern.startswith("N+A+"))
     marks = [place for place, piece in enumerate(pieces) if piece in ("def", "det")]
-    fused = [
-        place
-        for place, symbol in zip(marks, re.findall(r"Pdet|P\+D", pattern), strict=False)
-        if symbol == "Pdet"
-    ]
+    symbols = re.findall(r"Pdet|P\+D", pattern)
+    fused = [place for place, symbol in zip(marks, symbols, strict=False) if symbol == "Pdet"]
     starts = [word.start() for word in re.finditer(r"\S+?'(?=\w)|\S+" if "P" in pattern else r"\S+", text)]
-    opening, closing = (
-        starts[min(at - sum(place < at for place in fused), len(starts) - 1)] for at in (size, size + link)
-    )
+
+    def offset(piece: int) -> int:
+        word = piece - sum(place < piece for place in fused)
+        return starts[min(word, len(starts) - 1)]
+
+    opening, closing = offset(size), offset(size + link)
     return text[:opening].strip(), text[opening:closing].strip(), text[closing:]
 
 

@@ -36,10 +36,8 @@ class Adjectives:
     def __init__(self, lang: Language) -> None:
         rules = lang.rules(RULES)["modifiers"]
         self._lexicon, self._lemmatizer = full_forms(lang), analyser(lang).lemmatizer
-        self._participle, self._ending = (
-            re.compile(rules["participle"]),
-            re.compile(rules["adjective_ending"]),
-        )
+        self._participle = re.compile(rules["participle"])
+        self._ending = re.compile(rules["adjective_ending"])
         self._derivations = [(re.compile(old), new.split()) for old, new in rules["derivations"]]
         # An adjective that does not agree is its own lemma: higher education is not high education.
         self.agree = bool(lang.rules("morphology.toml")["agreement"])
@@ -67,11 +65,8 @@ class Adjectives:
         if is_noun:
             return None
         is_participle = "VERB" in readings and self._participle.search(word)
-        if (
-            "ADJ" in readings
-            or is_participle
-            or (not self._lexicon.knows(word) and self._ending.search(word))
-        ):
+        ends_like_one = not self._lexicon.knows(word) and self._ending.search(word)
+        if "ADJ" in readings or is_participle or ends_like_one:
             return Adjective(lemma, UNLISTED, self._derived(lemma))
         return None
 

@@ -65,9 +65,8 @@ def make_entries(
     """
     forms = cited_forms(occurrences, wordnet)
     counted = _counted(occurrences, marginals).update(forms, on="key", include_nulls=True)
-    counted = counted.join(forms.drop("number2"), on="key").join(
-        _written_forms(occurrences), on="key", how="left"
-    )
+    counted = counted.join(forms.drop("number2"), on="key")
+    counted = counted.join(_written_forms(occurrences), on="key", how="left")
     senses = _senses(votes, [name for name in votes.columns if name not in occurrences.columns])
     entries = counted.join(_listed(occurrences, forms, wordnet), on="key", how="left").join(senses, on="key")
     singled_out = (
@@ -76,9 +75,8 @@ def make_entries(
         & (pl.col("determiner") != "other")
     )
     set_term = pl.when(pl.col("term_synset").is_not_null()).then(pl.lit("wordnet"))
-    return entries.with_columns(set_term=set_term.when(singled_out).then(pl.lit("counts"))).sort(
-        "key", "sense"
-    )
+    entries = entries.with_columns(set_term=set_term.when(singled_out).then(pl.lit("counts")))
+    return entries.sort("key", "sense")
 
 
 def _counted(occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
@@ -97,7 +95,7 @@ def _counted(occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
 
 
 def _written_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
-    """Each entry's `forms` in the corpus, the commonest first and joined by |. Letter case makes no new form."""
+    """Each entry's `forms` in the corpus, commonest first and joined by |. Case makes no new form."""
     form, phrase = pl.col("form"), pl.col("phrase").str.to_lowercase().str.replace_all("’", "'")
     # The form of a part may name the noun that an adjective stands for.
     written = pl.when(form.str.to_lowercase().str.tail(3) == phrase.str.tail(3)).then(form).otherwise(phrase)

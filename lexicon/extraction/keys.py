@@ -17,7 +17,7 @@ def entry_key() -> pl.Expr:
     >>> pl.DataFrame([row]).select(entry_key()).item()
     'gioco-di-def-parola-pl'
     """
-    # A nominal of another shape is named by all its lemmas and links, in the same way. A table that has none may lack the column.
+    # A nominal of another shape is named by all its lemmas and links. A table may lack that column.
     long = _escaped(pl.col("^nouns$").cast(pl.String), space="-")
     pair = pl.concat_str(
         _word("n1"),

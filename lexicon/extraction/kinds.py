@@ -21,7 +21,7 @@ _TAGGED_NOUN = pl.col("pos").is_in(["NOUN", "PROPN", "X"])
 
 
 def word_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """Each word's `kind`, or null, and whether it `leans`: its noun is on the side where nouns mostly are not.
+    """Each word's `kind`, or null, and whether it `leans`: its noun is on the unusual side of it.
 
     `words` has each `sentence`, `form` and `word`. Those of a text have `pos` too, and `is_noun` where
     that is settled.
@@ -40,39 +40,36 @@ def word_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     if not adjectives(lang).agree:  # so its lemma is the same as an adjective and as a noun
         in_compound = pl.col("word").is_in(_compounded_nouns(lang)) | beside(_NOUN & ~_ADJECTIVE, 1)
         modifies &= ~(_NOUN & (in_compound if is_typed else _TAGGED_NOUN))
+    may_be_noun = (_NOUN | _UNKNOWN | _TAGGED_NOUN) & ~pl.col("word").str.contains(r"['’]s$")
     kind = pl.coalesce(
         pl.when("is_noun").then(pl.lit(NOUN)),
         pl.when("code").then(pl.lit(CODE)),
         pl.when("is_open", "name").then(pl.lit(NAME)),
         pl.when("is_open", _ADJECTIVE, modifies).then(pl.lit(ADJECTIVE)),
-        pl.when("is_open", _NOUN | _UNKNOWN | _TAGGED_NOUN, ~pl.col("word").str.contains(r"['’]s$")).then(
-            pl.lit(NOUN)
-        ),
+        pl.when("is_open", may_be_noun).then(pl.lit(NOUN)),
     )
     return spelt.select(kind=kind, leans=pl.col("leans") & (kind != NOUN).fill_null(False))
 
 
 def _with_heads_first(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """Adds whether each word `modifies` a noun, and `leans`. Only a few adjectives are members before their noun."""
+    """Adds whether each word `modifies` a noun, and `leans`. Few adjectives are members before their noun."""
     is_open, before_noun = pl.col("is_open"), beside(pl.col("pos") == "NOUN", -1)
     follows = beside(is_open | pl.col("code"), 1)
-    only_describes = (
-        _ADJECTIVE & ~follows & ~pl.col("other_side") & (~_NOUN | (pl.col("pos") == "ADJ") & before_noun)
-    )
+    is_no_noun = ~_NOUN | ((pl.col("pos") == "ADJ") & before_noun)
+    only_describes = _ADJECTIVE & is_no_noun & ~follows & ~pl.col("other_side")
     # After a noun, a determiner is an adjective: idea diversa.
     is_determiner = pl.col("word").is_in(list(determiners(lang)))
     ends = is_determiner & follows & ~beside(is_open, -1) & (pl.col("pos") == "ADJ")
-    spelt = spelt.with_columns(is_open=is_open & ~only_describes | ends, adjective=_ADJECTIVE | ends)
+    spelt = spelt.with_columns(is_open=(is_open & ~only_describes) | ends, adjective=_ADJECTIVE | ends)
     leans = pl.col("other_side") & ~beside(is_open, 1) & beside(is_open & _NOUN, -1)
     spelt = spelt.with_columns(leans=leans & (ADJECTIVE in declared_modifiers(lang).before))
     return spelt.with_columns(modifies=(follows | pl.col("leans")) & ~beside(pl.col("leans"), 1))
 
 
 def _with_heads_last(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """Adds the same where modifiers precede. A code after a noun goes with that noun: vitamin A deficiency."""
-    leans = (
-        pl.col("code") & beside(pl.col("is_open") & _NOUN, 1) & ((CODE,) in declared_modifiers(lang).after)
-    )
+    """Adds the same where modifiers precede. A code goes with the noun before it: vitamin A deficiency."""
+    may_follow = (CODE,) in declared_modifiers(lang).after
+    leans = pl.col("code") & beside(pl.col("is_open") & _NOUN, 1) & may_follow
     return spelt.with_columns(leans=leans, modifies=beside(pl.col("is_open"), -1))
 
 
@@ -82,11 +79,10 @@ def _is_open(lang: Language, *, is_typed: bool) -> pl.Expr:
     if is_typed:
         # Between two words, one that may be a link is one: recupero dei rifiuti, but colla di pesce.
         may_link = pl.col("word").is_in([*contractions(lang), *determiners(lang)])
-        return is_spelt_so & ~(
-            may_link & beside(is_spelt_so & ~may_link, 1) & beside(pl.col("word") != "", -1)
-        )
+        is_between = beside(is_spelt_so & ~may_link, 1) & beside(pl.col("word") != "", -1)
+        return is_spelt_so & ~(may_link & is_between)
     is_participle = pl.col("word").str.contains(lang.rules(RULES)["modifiers"]["participle"])
-    is_verbal = (pl.col("pos") == "VERB") & (_ADJECTIVE | _NOUN & is_participle)
+    is_verbal = (pl.col("pos") == "VERB") & (_ADJECTIVE | (_NOUN & is_participle))
     return (_TAGGED_NOUN | (pl.col("pos") == "ADJ") | is_verbal) & is_spelt_so
 
 
@@ -94,7 +90,7 @@ def _is_name(lang: Language, *, is_typed: bool) -> pl.Expr:
     """A name has a capital that its place does not explain, and is no common word."""
     head_first, acronym = declared_modifiers(lang).head_first, pl.col("acronym")
     capital = pl.col("form").str.contains(r"^\p{Lu}") & _in_prose()
-    name = capital & (acronym | _UNKNOWN & ~_ADJECTIVE)
+    name = capital & (acronym | (_UNKNOWN & ~_ADJECTIVE))
     if not is_typed:
         is_tagged = pl.col("pos") == "PROPN"
         name |= capital & is_tagged & ~_NOUN & ~_ADJECTIVE & pl.col("form").str.contains(r"^\p{L}{3,}$")
@@ -103,7 +99,9 @@ def _is_name(lang: Language, *, is_typed: bool) -> pl.Expr:
     name &= beside(pl.col("word").str.contains(r"\p{L}"), 1 if head_first else -1) | ~(_UNKNOWN | _NOUN)
     # A common word may open a name: Monte Carlo, malattia di Von Willebrand.
     opens = capital & ~_ADJECTIVE & beside(name & ~acronym, -1)
-    return name | opens & (beside(pl.col("word").is_in(never_nouns(lang)), 1) | (not head_first))
+    if head_first:
+        opens &= beside(pl.col("word").is_in(never_nouns(lang)), 1)
+    return name | opens
 
 
 def _in_prose() -> pl.Expr:

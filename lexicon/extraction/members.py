@@ -53,9 +53,8 @@ def _with_whole_names(words: pl.DataFrame) -> pl.DataFrame:
     """The members, where the words of a name are one: Monte Carlo."""
     rows = pl.int_range(pl.len(), dtype=pl.Int64)
     is_name = (pl.col("kind") == NAME).fill_null(False)
-    found = words.with_columns(first=rows, last=rows, continues=is_name & beside(is_name, 1)).drop_nulls(
-        "kind"
-    )
+    found = words.with_columns(first=rows, last=rows, continues=is_name & beside(is_name, 1))
+    found = found.drop_nulls("kind")
     return joined(found, found["continues"], " ")
 
 
@@ -100,17 +99,19 @@ def _readings(members: pl.DataFrame, lang: Language) -> pl.DataFrame:
     cue = pl.when(pl.col("before").is_in([word for word in reader.cues if word])).then("before")
     asked = members.select("kind", "word", cue, "tagged", "given", capitals=_is_acronym(pl.col("form")))
     found = expand(asked, asked.columns, reading, _READING | {"in_doubt": pl.Boolean})
-    # Of rival lemmas, the noun across a link chooses: sale da pranzo, sale da cucina.
+    return _settled(found, asked, members, lang)
+
+
+def _settled(found: pl.DataFrame, asked: pl.DataFrame, members: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The readings, where the noun across a link chooses among rivals: sale da pranzo, sale da cucina."""
+    reader = noun_reader(lang)
     in_doubt, nouns = found["in_doubt"].to_numpy(), (members["kind"] == NOUN).to_numpy()
     across = members["prep"].is_not_null().to_numpy() & nouns & np.roll(nouns, 1)
-    seconds, settled = np.flatnonzero(across & (in_doubt | np.roll(in_doubt, 1))), {}
+    seconds = np.flatnonzero(across & (in_doubt | np.roll(in_doubt, 1)))
+    settled: dict[int, tuple[str, str, str]] = {}
     links = members.select("prep", pl.col("determiner") == "none")[seconds].rows()
-    for row, pair, (prep, bare) in zip(
-        seconds.tolist(),
-        zip(asked[seconds - 1].rows(), asked[seconds].rows(), strict=True),
-        links,
-        strict=True,
-    ):
+    pairs = zip(asked[seconds - 1].rows(), asked[seconds].rows(), strict=True)
+    for row, pair, (prep, bare) in zip(seconds.tolist(), pairs, links, strict=True):
         one, two = (reader.readings(word, reader.cues.get(cue), *rest) for _, word, cue, *rest in pair)
         n1, number1, n2, number2 = reader.settled(one, prep, two, bare)
         settled |= {row - 1: (n1, n1, number1), row: (n2, n2, number2)}
@@ -134,5 +135,5 @@ def _printed(members: pl.DataFrame, lang: Language) -> pl.Expr:
     words = members.filter(kind == ADJECTIVE, form != pl.col("word"))["word"].unique()
     of_names = [word for word in words if (found := known.read(word)) and found.use == OF_A_NAME]
     is_proper = (kind == ADJECTIVE) & pl.col("word").is_in([] if known.agree else of_names)
-    keeps = kind.is_in([NAME, CODE]) | _is_acronym(form) | is_proper & form.str.contains(r"\p{Ll}")
+    keeps = kind.is_in([NAME, CODE]) | _is_acronym(form) | (is_proper & form.str.contains(r"\p{Ll}"))
     return pl.when(keeps).then(form).otherwise("word")

@@ -1,4 +1,4 @@
-"""The modifiers that a language declares in its `patterns.toml`. They nest, and so give shapes without end."""
+"""The modifiers that a language declares in its `patterns.toml`. They nest, and so give many shapes."""
 
 import re
 from dataclasses import dataclass

@@ -62,10 +62,8 @@ class NestedCandidates:
         spans = Spans.allowed(members, declared_modifiers(lang))
         spans = spans[self._holds(spans) & (adjectives | (spans.count(members["kind"] == ADJECTIVE) == 0))]
         # A run that a pattern has found is a candidate even if the modifiers do not make it.
-        ends = {
-            end: members[end].gather(rows) for end, rows in zip(_ENDS, (spans.first, spans.last), strict=True)
-        }
-        others = _spans_at(runs.join(pl.DataFrame(ends), on=_ENDS, how="anti"), members, lang)
+        ends = pl.DataFrame([members["first"].gather(spans.first), members["last"].gather(spans.last)])
+        others = _spans_at(runs.join(ends, on=_ENDS, how="anti"), members, lang)
         first, size = np.append(spans.first, others.first), np.append(spans.size, others.size)
         self.spans = Spans(members, first, size, spans.head_first)
 
@@ -81,13 +79,11 @@ class NestedCandidates:
         matched = self._all_matches.select(*_ENDS, "matched", "excluded", matched_pattern="pattern")
         found = found.join(matched, on=_ENDS, how="left", maintain_order="left")
         # What a pattern takes for a name it also lemmatizes as one.
-        is_plain = pl.col("pattern").eq_missing(pl.col("matched_pattern")) & pl.col("matched").is_in(
-            [KEPT, FIXED]
-        )
+        is_plain = pl.col("matched").is_in([KEPT, FIXED])
+        is_plain &= pl.col("pattern").eq_missing(pl.col("matched_pattern"))
         is_plain &= pl.Series(spans.count(spans.members["kind"] == ADJECTIVE) == 0)
-        return found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain).drop(
-            "matched_pattern"
-        )
+        found = found.with_columns(pl.col("matched").fill_null(UNMATCHED), is_plain=is_plain)
+        return found.drop("matched_pattern")
 
     @property
     def has_given_tree(self) -> Mask:
@@ -101,34 +97,26 @@ class NestedCandidates:
 
     def _link_verdicts(self, members: pl.DataFrame) -> pl.Series:
         """For each member, the best verdict of a pattern on its tie to the member before it."""
-        linked, runs = (
-            self._all_matches.filter(pl.col("prep").is_null() == is_run) for is_run in (False, True)
-        )
-        ties = pl.concat(
-            [
-                linked.select("matched", row="at_prep"),
-                runs.select("matched", row=pl.int_ranges(pl.col("first") + 1, pl.col("last") + 1)).explode(
-                    "row", empty_as_null=False
-                ),
-            ]
-        )
-        best = ties.group_by("row").min()
+        is_run, after_first = pl.col("prep").is_null(), pl.int_ranges(pl.col("first") + 1, pl.col("last") + 1)
+        links = self._all_matches.filter(~is_run).select("matched", row="at_prep")
+        runs = self._all_matches.filter(is_run).select("matched", row=after_first)
+        best = pl.concat([links, runs.explode("row", empty_as_null=False)]).group_by("row").min()
         after_previous = members["last"].shift(fill_value=-2) + 1
         return after_previous.replace_strict(
             best["row"], best["matched"], default=UNMATCHED, return_dtype=pl.Int8
         )
 
     def _holds(self, spans: Spans) -> Mask:
-        """Which spans have no link that a pattern's verdict breaks, and are a subtree of any tree of the input's."""
+        """Which spans have no link that a pattern's verdict breaks, and are a subtree of any given tree."""
         members = spans.members
         broken = members["link"].is_not_null() & members["link_verdict"].is_in([FIXED, UNATTACHED, NOT_NOUN])
         broken &= ~members["leans"]  # a pattern takes that adjective for the noun
         owners, rows = spans.places
         token = members["token"].to_numpy()
+        # In a subtree, one member at most has its head outside. A root has -1, and a word with no tree -2.
         head = self.words.table["head"].gather(members["first"]).fill_null(-2).to_numpy()[rows]
-        outside = (head >= -1) & (
-            (head < token[spans.first][owners]) | (head > token[spans.last][owners] + 1)
-        )
+        opening, closing = token[spans.first][owners], token[spans.last][owners] + 1
+        outside = (head >= -1) & ((head < opening) | (head > closing))
         is_unbroken = (spans.earliest(broken.to_numpy()) == spans.size) | (spans.size == 2)
         return is_unbroken & (np.bincount(owners, outside, len(spans)) <= 1)
 
@@ -147,7 +135,7 @@ def _within(matches: pl.DataFrame, size: int) -> Mask:
 
 
 def _with_given(table: pl.DataFrame, is_noun: Mask, passages: Sequence[Passage]) -> pl.DataFrame:
-    """The words of a run of nouns keep the tagger's reading, and a noun keeps the lemma that the input gave it."""
+    """A run of nouns keeps the tagger's reading, and a noun keeps the lemma that the input gave it."""
     given = pl.Series(has_lemmas(passages)[table["passage"].to_numpy()]) & (pl.col("pos") == "NOUN")
     return table.with_columns(is_noun=is_noun).with_columns(
         given=pl.when(given | pl.col("is_noun")).then("lemma"), tagged=pl.when("is_noun").then("number")

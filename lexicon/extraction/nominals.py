@@ -2,9 +2,10 @@
 
 A nominal is a row with the columns of `NOMINAL`. Its two sides are numbered in text order (`n1`, `n2`), the
 link is `prep` and `determiner`, and its `pattern` says which side is the head. A side that is a nominal in
-its turn is named by its key, in `part1` or `part2`, and its head is that side's noun. Where the modifier is an
-`adjective`, the noun that it stands for takes its place, or else the adjective itself does. `nouns` has the lemmas
-and links of a nominal that two nouns do not name. Code asks `of_head` and `of_modifier` for a side.
+its turn is named by its key, in `part1` or `part2`, and its head is that side's noun. Where the modifier is
+an `adjective`, the noun that it stands for takes its place, or else the adjective itself does. `nouns` has
+the lemmas and links of a nominal that two nouns do not name.
+Code asks `of_head` and `of_modifier` for a side.
 """
 
 import polars as pl

@@ -43,8 +43,9 @@ def find_occurrences(
 ) -> pl.DataFrame:
     """Every candidate in text order. `excluded` is null for a nominal, and else the reason.
 
-    With the `paper`'s patterns, `adjectives` adds the optional ones: crescita economica del paese. With `all`,
-    the language's modifiers count too, and `wholeness.judged` has the last word once the corpus is counted.
+    With the `paper`'s patterns, `adjectives` adds the optional ones: crescita economica del paese.
+    With `all`, the language's modifiers count too, and `wholeness.judged` has the last word once the corpus
+    is counted.
 
     >>> from lexicon.resources.languages import language
     >>> from lexicon.text.tagging import tag_passages

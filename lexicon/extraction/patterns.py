@@ -52,8 +52,8 @@ def preposition_slots(words: pl.DataFrame, lang: Language) -> dict[str, NDArray[
 def match(words: pl.DataFrame, slots: Slots, patterns: Sequence[Pattern], lang: Language) -> pl.DataFrame:
     """Each run of words in one sentence that fits a pattern, in text order. The first that fits counts.
 
-    The columns are `pattern`, whether that is `optional`, and the rows of the words: `first`, `last`, `at_adjective`, `at_prep`, and
-    `at_determiner` for the last determiner.
+    The columns are `pattern`, whether that is `optional`, and the rows of the words: `first`, `last`,
+    `at_adjective`, `at_prep`, and `at_determiner` for the last determiner.
     """
     sentence, found = words["sentence"].to_numpy(), []
     for pattern in patterns:

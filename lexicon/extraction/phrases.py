@@ -32,7 +32,8 @@ _QUOTES = "'\"«»“”"
 def parse_phrases(table: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.DataFrame:
     """The nominal in each row's `phrase`, or in `error` the reason why it is none.
 
-    A long nominal has its `members`, and is not yet bracketed. `left` and `right` are optional context. Other columns are kept, unless they are named like a nominal's.
+    A long nominal has its `members`, and is not yet bracketed. `left` and `right` are optional context.
+    Other columns are kept, unless they are named like a nominal's.
     A phrase that was `cut` from a longer one has no leading determiner: the A of vitamin A deficiency.
 
     >>> table = pl.DataFrame({"phrase": ["Tazze da tè"]})
@@ -81,18 +82,16 @@ def _words(texts: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.Data
 def _acronyms(words: pl.DataFrame, lang: Language) -> pl.Series:
     """Each word that is an acronym, and else null. A phrase that is all in capitals shows none."""
     form = pl.col("form")
-    holds = form.str.contains(lang.rules(RULES)["acronym"]) & form.str.contains(r"\p{Ll}").any().over(
-        "sentence"
-    )
+    in_prose = form.str.contains(r"\p{Ll}").any().over("sentence")
+    holds = form.str.contains(lang.rules(RULES)["acronym"]) & in_prose
     return words.with_columns(acronym=pl.when(holds).then(form))["acronym"]
 
 
 def _hyphenated(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The tokens as words. A compound that the tokenizer cuts (costi-benefici) is one noun here."""
     words = tokens.select("form", "start", "end", sentence="passage", word=pl.col("form").str.to_lowercase())
-    return joined(words, words.select(hyphenated(lang, is_typed=True)).to_series()).select(
-        "sentence", "form", "word"
-    )
+    continues = words.select(hyphenated(lang, is_typed=True)).to_series()
+    return joined(words, continues).select("sentence", "form", "word")
 
 
 def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -105,10 +104,8 @@ def _whole_matches(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         D=word.is_in(list(determiners(lang))),
     )
     slots = patterns.preposition_slots(words, lang) | {fits.name: fits.to_numpy() for fits in open_slots}
-    matches, sentence = (
-        patterns.match(words, slots, declared_patterns(lang), lang),
-        words["sentence"].to_numpy(),
-    )
+    matches = patterns.match(words, slots, declared_patterns(lang), lang)
+    sentence = words["sentence"].to_numpy()
     first, last = matches["first"].to_numpy(), matches["last"].to_numpy()
     bounds = np.diff(sentence, prepend=-1, append=-1) != 0
     whole = np.flatnonzero(bounds[first] & bounds[last + 1])
@@ -157,10 +154,8 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         long=word.is_in(lang.rules(RULES)["long_prepositions"].split()).any(),
         lettered=word.str.contains(r"\p{L}").all(),
     )
-    count, has_links = (
-        pl.col("prepositions"),
-        bool(sought(lang, has_link=True) or declared_modifiers(lang).links),
-    )
+    count = pl.col("prepositions")
+    has_links = bool(sought(lang, has_link=True) or declared_modifiers(lang).links)
     needs_link = not sought(lang, has_link=False) and not declared_modifiers(lang).after
     # The phrase is measured against the shapes with a link, or else against those with none.
     is_linked = ((count > 0) | needs_link) & has_links

@@ -1,4 +1,4 @@
-"""What a corpus shows of a candidate: whether it recurs, and whether it is always the same word that goes on from it.
+"""What a corpus shows of a candidate: whether it recurs, and whether the same word always follows it.
 
 If *filtrazione* is followed by *glomerulare* 22 times of 22, then *velocità di filtrazione* is a fragment.
 """
@@ -11,8 +11,8 @@ import polars as pl
 from lexicon.extraction.nested import NestedCandidates
 from lexicon.models.arithmetic import Matrix
 
-# The column with the lemma of each member that touches a candidate, and the one with the candidate's own lemma at that
-# end. `linked` comes after a link.
+# The column with the lemma of each member that touches a candidate, and the one with the candidate's own
+# lemma at that end. `linked` comes after a link.
 _ENDS = {"preceding": "opening", "following": "closing", "linked": "closing"}
 NEIGHBOURS = dict.fromkeys([*_ENDS.values(), *_ENDS], pl.String())
 # The columns whose values are counted together.
@@ -60,7 +60,7 @@ class NeighbourCounts:
         self._counts = self._counts.sort("event")
 
     def evidence(self, candidates: pl.DataFrame) -> Matrix:
-        """For each candidate: how often it recurs, and how bound it and its end are to what stands beside it."""
+        """How often each candidate recurs, and how bound it and its ends are to their neighbours."""
         events, counts = self._counts["event"].to_numpy(), self._counts["count"].to_numpy()
 
         def count(*names: str) -> Matrix:

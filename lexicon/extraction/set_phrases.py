@@ -15,9 +15,8 @@ RULES = "set-phrases.toml"
 
 def is_listed(spans: Spans, lang: Language) -> pl.Series:
     """Whether each span is a set phrase or a word of the wordnet's, as it is written or by its lemmas."""
-    return spans.form.str.to_lowercase().is_in(listed_phrases(lang)) | spans.lemmas.is_in(
-        listed_phrases(lang)
-    )
+    listed = listed_phrases(lang)
+    return spans.form.str.to_lowercase().is_in(listed) | spans.lemmas.is_in(listed)
 
 
 @cache
@@ -38,7 +37,7 @@ def bound_phrases(lang: Language) -> pl.Series:
 
 
 def cuts(spans: Spans, lang: Language) -> dict[str, pl.Series]:
-    """Whether each span `opens` or `closes` in the middle of a bound phrase, or ends in an `incomplete` modifier."""
+    """Whether each span `opens` or `closes` inside a bound phrase, or ends in an `incomplete` modifier."""
     lemma, touches = pl.col("lemma"), pl.col("joined") & pl.col("link").is_null()
     is_bound = touches & (lemma.shift() + " " + lemma).is_in(bound_phrases(lang).implode())
     is_incomplete = (pl.col("prep") + " " + pl.col("word")).is_in(_listed("incomplete", lang))

@@ -14,7 +14,7 @@ from lexicon.extraction.words import Mask, Rows
 
 @dataclass(frozen=True)
 class Spans:
-    """Each span has `size` rows of `members`, from the row `first` on. `head_first` is the language's habit."""
+    """Each span has `size` rows of `members`, from the row `first` on. `head_first` is the language's."""
 
     members: pl.DataFrame
     first: Rows
@@ -58,7 +58,7 @@ class Spans:
         """Which spans have one of the shapes that the modifiers make."""
         is_noun, leans = (self.members["kind"] == NOUN).to_numpy(), self.members["leans"].to_numpy()
         # The head's end has a noun or what leans on it, and the other end has nothing that leans outwards.
-        near, far = (self.first, self.last)[:: 1 if self.head_first else -1]
+        near, far = (self.first, self.last) if self.head_first else (self.last, self.first)
         return (is_noun | leans)[near] & ~leans[far] & self.pattern.str.contains(modifiers.shape).to_numpy()
 
     def parts(self, split: Rows) -> tuple["Spans", "Spans"]:
@@ -85,7 +85,8 @@ class Spans:
         if self.head_first:
             return self.first + (leans[self.first] & (self.size > 1))
         size = self.earliest(self.members["link"].is_not_null().to_numpy())
-        return (last := self.first + size - 1) - (leans[last] & (size > 1))
+        last = self.first + size - 1
+        return last - (leans[last] & (size > 1))
 
     @cached_property
     def pattern(self) -> pl.Series:
@@ -103,9 +104,7 @@ class Spans:
     @property
     def lemmas(self) -> pl.Series:
         """What the key is made of: the lemmas, with the marks of each link and of the number after it."""
-        lemma = (
-            pl.when(pl.col("kind") == NOUN).then(pl.col("lemma").str.replace_all(" ", "_")).otherwise("lemma")
-        )
+        lemma = pl.when(kind=NOUN).then(pl.col("lemma").str.replace_all(" ", "_")).otherwise("lemma")
         # The link of a noun stands before the adjective that leans on it: a lungo termine.
         has_link = pl.col("prep").is_not_null() | (pl.col("leans") & pl.col("prep").is_not_null()).shift()
         marks = (

@@ -5,7 +5,7 @@ import polars as pl
 
 from lexicon.extraction.kinds import word_kinds
 from lexicon.extraction.members import MEMBERS, read_members
-from lexicon.extraction.modifiers import NOUN, declared_modifiers
+from lexicon.extraction.modifiers import ADJECTIVE, NOUN, declared_modifiers
 from lexicon.extraction.shapes import declared_patterns, main_pattern
 from lexicon.extraction.spans import Spans
 from lexicon.extraction.whole_words import beside, with_phrasal_adjectives
@@ -37,19 +37,20 @@ def with_modified(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) ->
     found = _whole_phrases(
         whole.with_columns(pl.col("kind").fill_null(pl.when(in_run).then(pl.lit(NOUN)))), lang
     )
-    pairs = [
-        each.name
-        for each in declared_patterns(lang)
-        if each.classes.count(NOUN) == 2 and "A" not in each.classes
-    ]
     is_matched = pl.col("sentence").is_in(matches["sentence"].implode())
-    found = found.filter(pl.col("fits"), ~(is_matched & pl.col("pattern").is_in(pairs)))
+    found = found.filter(pl.col("fits"), ~(is_matched & pl.col("pattern").is_in(_plain_patterns(lang))))
     # Any words in a row are taken for nouns where a pattern allows that.
     long = runs.drop_nulls("nouns").join(found, on="sentence", how="anti")
     if len(long):
         nouns = words.join(long, on="sentence", how="semi", maintain_order="left")
         found = pl.concat([found, _whole_phrases(nouns.with_columns(kind=pl.lit(NOUN), leans=False), lang)])
     return pl.concat([matches.join(found, on="sentence", how="anti"), found], how="diagonal_relaxed")
+
+
+def _plain_patterns(lang: Language) -> list[str]:
+    """The patterns of two nouns and no adjective, whose own match stands."""
+    pairs = (pattern for pattern in declared_patterns(lang) if pattern.classes.count(NOUN) == 2)
+    return [pattern.name for pattern in pairs if ADJECTIVE not in pattern.classes]
 
 
 def _whole_phrases(words: pl.DataFrame, lang: Language) -> pl.DataFrame:

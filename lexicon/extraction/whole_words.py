@@ -9,7 +9,7 @@ from lexicon.resources.languages import Language
 
 
 def beside(fact: pl.Expr, step: int) -> pl.Expr:
-    """Whether something holds of the word that is `step` words back, or ahead if negative, in one `sentence`."""
+    """Whether something holds of the word `step` words back, or ahead if negative, in one `sentence`."""
     return (fact.shift(step) & (pl.col("sentence").shift(step) == pl.col("sentence"))).fill_null(False)
 
 
@@ -31,9 +31,8 @@ def with_phrasal_adjectives(words: pl.DataFrame, lang: Language) -> pl.DataFrame
     is_negated = beside(follows_noun & word.is_in(lang.rules(RULES)["modifiers"]["negations"].split()), 1)
     is_negated &= pl.col("pos").is_in(["ADJ", "VERB"]) if "pos" in words.columns else True
     negated = [found for found in words.filter(is_negated)["word"].unique() if read(found)]
-    repeats = word.is_in(listed_phrases(lang)["repeaters"]) & beside(
-        follows_noun & (word == word.shift(-2)), 1
-    )
+    is_repeated = follows_noun & (word == word.shift(-2))
+    repeats = word.is_in(listed_phrases(lang)["repeaters"]) & beside(is_repeated, 1)
     continues = words.select((is_negated & word.is_in(negated)) | repeats | beside(repeats, 1)).to_series()
     if "pos" in words.columns:
         words = words.with_columns(pos=pl.when(continues.shift(-1)).then(pl.lit("ADJ")).otherwise("pos"))
@@ -41,7 +40,7 @@ def with_phrasal_adjectives(words: pl.DataFrame, lang: Language) -> pl.DataFrame
 
 
 def joined(words: pl.DataFrame, continues: pl.Series, separator: str = "") -> pl.DataFrame:
-    """The words, where each that `continues` is part of the one before. That one takes its `end` and `last`."""
+    """The words, where each that `continues` joins the one before, which takes its `end` and `last`."""
     if not continues.any():
         return words
     numbered = words.with_columns(_whole=(~continues).cum_sum())

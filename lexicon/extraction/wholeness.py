@@ -1,7 +1,7 @@
 """Judges whether a candidate is a whole nominal, by its sentence in pass 1 and by the corpus in pass 2.
 
-One model, which `training/wholeness.py` trains, gives both. The corpus's share of a score is a sum of its own, so
-a shard keeps only the sentence's share.
+One model, which `training/wholeness.py` trains, gives both. The corpus's share of a score is a sum of its
+own, so a shard keeps only the sentence's share.
 """
 
 from functools import cache
@@ -26,10 +26,10 @@ JUDGEMENTS = (WHOLE, FRAGMENT, "not-classifying", "attachment", "proper-noun", "
 UNSCORED = pl.Schema(
     {"members": MEMBERS, "scores": pl.Array(pl.Float32, len(JUDGEMENTS)), "matched": pl.Int8(), **NEIGHBOURS}
 )
-# The least probability of being whole: for a shape that no pattern with a link has, for what such a pattern's own
-# model took for a name, and for a long candidate to be listed at all.
+# The least probability of being whole: for a shape that no pattern with a link has, for what such a pattern's
+# own model took for a name, and for a long candidate to be listed at all.
 _WHOLE, _OVERRULING, _WORTH_LISTING = 0.5, 0.8, 0.04
-# The least probability of being a fragment, for what that model has kept: before a modifier, and before a link.
+# The least probability of being a fragment, for what that model kept: before a modifier, and before a link.
 _FRAGMENT, _FRAGMENT_BEFORE_LINK = 0.6, 0.85
 # What the input's own annotation takes from the score of a verdict that contradicts it.
 _CERTAIN = 12
@@ -41,11 +41,8 @@ def scored(candidates: NestedCandidates) -> pl.DataFrame:
     rows, scores = with_neighbours(candidates), _scores(candidates)
     is_long = candidates.spans.size > 2
     is_listed = ~is_long | (softmax(scores)[:, 0] >= _WORTH_LISTING) | (rows["matched"] == KEPT).to_numpy()
-    members = (
-        rows.filter(is_listed & is_long)
-        .select(_PLACE)
-        .hstack([candidates.spans[is_listed & is_long].lists()])
-    )
+    has_members = is_listed & is_long
+    members = rows.filter(has_members).select(_PLACE).hstack([candidates.spans[has_members].lists()])
     rows = rows.with_columns(scores=pl.Series(scores, dtype=UNSCORED["scores"])).filter(is_listed)
     rows = rows.join(members, on=_PLACE, how="left")
     # A pattern's match keeps its own reading of its nouns, unless the candidate has another shape.
@@ -74,7 +71,7 @@ def _model(lang: Language) -> TabularModel:
 
 
 def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -> pl.DataFrame:
-    """The occurrences, where each that has `scores` has its final `excluded`, and its probability as `wholeness`."""
+    """The occurrences, where each with `scores` has its final `excluded` and a `wholeness` from 0 to 1."""
     occurrences = occurrences.with_columns(wholeness=pl.lit(None, pl.Float32))
     rows = occurrences["scores"].is_not_null().arg_true()
     if rows.is_empty():

@@ -23,11 +23,12 @@ _LEXICAL = {"use": pl.String, "classes": pl.String}
 
 
 def described_members(members: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The members with what is listed of each: its `use` as an adjective, its `classes`, and its `zipf` frequency."""
+    """The members, each with its `use` as an adjective, its `classes`, and its `zipf` frequency."""
     readings, read = full_forms(lang).readings, adjectives(lang).read
 
     def listed(word: str) -> list[tuple[str, str]]:
-        return [(((found := read(word)) and found.use) or "", "+".join(sorted(readings(word))))]
+        adjective = read(word)
+        return [(adjective.use if adjective else "", "+".join(sorted(readings(word))))]
 
     lower = members.select(pl.col("word").str.to_lowercase())
     found = members.hstack(expand(lower, ["word"], listed, _LEXICAL))
@@ -42,12 +43,9 @@ def gather_evidence(candidates: NestedCandidates) -> Features:
     spans, lang, table = candidates.spans, candidates.lang, candidates.words.table
     members = _in_text(spans.members, table, lang)
     joined = np.append(members["joined"].to_numpy(), False)
-    heads, towards = spans.heads, -1 if spans.head_first else 1
-    outer = np.where(
-        heads == spans.last,
-        spans.first,
-        np.where(heads == spans.first, spans.last, spans.last if spans.head_first else spans.first),
-    )
+    heads, usual_end = spans.heads, spans.last if spans.head_first else spans.first
+    # The outer member is at the other end than the head, and the inner one is beside it.
+    outer = np.select([heads == spans.last, heads == spans.first], [spans.first, spans.last], usual_end)
     inner = np.where(outer == spans.first, outer + 1, outer - 1)
     following = np.where(joined[spans.last + 1], spans.last + 1, -1)
     preceding = np.where(joined[spans.first], spans.first - 1, -1)
@@ -69,7 +67,7 @@ def gather_evidence(candidates: NestedCandidates) -> Features:
         candidates.rows["pattern"],
         candidates.rows["matched"].cast(pl.String),
         listed=is_listed(spans, lang),
-        longer_listed=is_listed(_extended(spans, following if towards < 0 else preceding), lang),
+        longer_listed=is_listed(_extended(spans, following if spans.head_first else preceding), lang),
         likeness=np.einsum("ij,ij->i", embedded[places[outer]], embedded[places[inner]]).round(3),
         agreement_with_head=agreement(members[outer], members[heads], lang),
     )
@@ -116,14 +114,11 @@ def _in_text(members: pl.DataFrame, table: pl.DataFrame, lang: Language) -> pl.D
 def _neighbours(members: pl.DataFrame, spans: Spans, table: pl.DataFrame) -> dict[str, pl.Series]:
     """The tag of the two words on each side, and each of those words that is of a closed class."""
     first, last = members["first"].to_numpy()[spans.first], members["last"].to_numpy()[spans.last]
-    sentence, columns = np.append(table["sentence"].to_numpy(), [-1, -1]), {}
+    sentence = np.append(table["sentence"].to_numpy(), [-1, -1])
+    columns: dict[str, pl.Series] = {}
     words = table.select("pos", word=pl.when(pl.col("pos").is_in(_CLOSED)).then("word").otherwise("pos"))
-    for role, rows in {
-        "left1": first - 1,
-        "left2": first - 2,
-        "right1": last + 1,
-        "right2": last + 2,
-    }.items():
+    roles = {"left1": first - 1, "left2": first - 2, "right1": last + 1, "right2": last + 2}
+    for role, rows in roles.items():
         found = _at(words, np.where(sentence[rows] == sentence[first], rows, -1)).fill_null("")
         columns |= {f"{role}.{column.name}": column for column in found}
     return columns

@@ -22,7 +22,7 @@ _ACRONYM_LETTERS, _SHORT_ACRONYM = 7, 3
 
 
 class Spelling(NamedTuple):
-    """An `unknown` word is in no dictionary. An adjective of the `other_side` is one that extraction.toml lists so."""
+    """An `unknown` word is in no dictionary. extraction.toml lists the adjectives of the `other_side`."""
 
     code: bool = False
     noun: bool = False
@@ -62,7 +62,7 @@ def _speller(lang: Language) -> Callable[[str], list[Spelling]]:
         readings, adjective = lexicon.readings(word.rpartition("-")[2]), read(word)
         noun = "NOUN" in readings or WORDNET in readings or form in common_acronyms
         in_capitals = form.removesuffix("s").isupper() and len(form) <= _ACRONYM_LETTERS
-        is_common = form in common_acronyms or bool(noun or adjective) and len(form) > _SHORT_ACRONYM
+        is_common = form in common_acronyms or (bool(noun or adjective) and len(form) > _SHORT_ACRONYM)
         return [
             Spelling(
                 noun=noun,

@@ -135,7 +135,7 @@ class Interpreter:
         return swap_sides(found.select(*INTERPRETATION), turned)
 
     def _layer_probabilities(self, model: Model, nominals: pl.DataFrame) -> Matrix:
-        """Our model has learned no adjectives, and has a second one for them. A user's has learned its own table."""
+        """Our model learned no adjectives, and has a second one for them. A user's learned its own table."""
         if model is self._ours and self.lang.has_model(unlinked.MODEL):
             return unlinked.layer_probabilities(model, nominals)
         return model.layer_probabilities(nominals)

@@ -1,7 +1,7 @@
-"""The relation in a nominal whose shape the relation model has not learned: insufficienza renale, treno merci.
+"""The relation in a shape that the relation model has not learned: insufficienza renale, treno merci.
 
-That model reads the nominal as if it had the main pattern, with an adjective's noun in its place: insufficienza del
-rene. A small model then weighs that reading with what it knows of the words themselves.
+That model reads the nominal as if it had the main pattern, with an adjective's noun in its place:
+insufficienza del rene. A small model then weighs that reading with what it knows of the words themselves.
 """
 
 from functools import cache
@@ -24,7 +24,7 @@ _COLUMNS = ("form", "n1", "n2", "prep", "determiner", "adjective", "pattern")
 
 
 def layer_probabilities(model: Model, nominals: pl.DataFrame) -> Matrix:
-    """`Model.layer_probabilities`, where the relation and the order of such nominals are the small model's."""
+    """`Model.layer_probabilities`, where the small model gives such nominals' relation and order."""
     nominals, rows = as_main_pattern(nominals, model.lang)
     probabilities = model.layer_probabilities(nominals)
     if len(rows):
@@ -48,37 +48,34 @@ def as_main_pattern(nominals: pl.DataFrame, lang: Language) -> tuple[pl.DataFram
     absent = (pl.lit(None).alias(name) for name in _COLUMNS if name not in nominals.columns)
     nominals = in_main_order(nominals.with_columns(absent).cast(dict.fromkeys(_COLUMNS, pl.String)), lang)
     main, has_adjective = main_pattern(lang), pl.col("adjective").is_not_null()
-    is_unlinked = pl.col("prep").is_null() & (
-        has_adjective | has_no_noun(1 + main.head_first) | main.has_link
-    )
-    form = (
-        pl.col("form").str.replace(r"[^ ']+$", pl.col("n2"))
-        if main.head_first
-        else pl.col("n1") + pl.col("form").str.replace(r"^\S+", "")
-    )
+    modifier = 2 if main.head_first else 1
+    is_unlinked = pl.col("prep").is_null() & (has_adjective | has_no_noun(modifier) | main.has_link)
+    if main.head_first:
+        form = pl.col("form").str.replace(r"[^ ']+$", pl.col("n2"))
+    else:
+        form = pl.col("n1") + pl.col("form").str.replace(r"^\S+", "")
     changes = {"form": pl.when(has_adjective).then(form).otherwise("form")}
     if main.has_link:
         changes["prep"] = pl.lit(lang.rules("patterns.toml")["modifiers"]["implied_link"])
         changes["determiner"] = pl.when(has_adjective).then(pl.lit("definite")).otherwise("determiner")
     rows = nominals.select(is_unlinked.arg_true()).to_series().to_numpy()
-    return nominals.with_columns(
-        pl.when(is_unlinked).then(new).otherwise(name).alias(name) for name, new in changes.items()
-    ), rows
+    changed = (pl.when(is_unlinked).then(new).otherwise(name).alias(name) for name, new in changes.items())
+    return nominals.with_columns(changed), rows
 
 
 def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model) -> Features:
-    """The features of nominals from `as_main_pattern`, to which the relation model gave these probabilities."""
+    """The features of nominals from `as_main_pattern`, with the relation model's probabilities for them."""
     lang, layers, read = model.lang, model.layers, adjectives(model.lang).read
     head, modifier = (1, 2) if main_pattern(lang).head_first else (2, 1)
     words = nominals.select(
         head=f"n{head}", modifier=pl.coalesce("adjective", f"n{modifier}"), noun=f"n{modifier}"
     )
-    uses = expand(
-        nominals.select("adjective"),
-        ["adjective"],
-        lambda word: [((found := word and read(word)) and found.use,)],
-        {"use": pl.String},
-    )
+
+    def use(word: str | None) -> list[tuple[str | None]]:
+        adjective = read(word) if word else None
+        return [(adjective.use if adjective else None,)]
+
+    uses = expand(nominals.select("adjective"), ["adjective"], use, {"use": pl.String})
     table = words.with_columns(
         uses["use"].fill_null(""), has_noun=nominals.select(~has_no_noun(modifier)).to_series()
     )
@@ -87,11 +84,8 @@ def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model)
     table = table.hstack(read_as.select(pl.all() * table["has_noun"]))
     for name in (f"supersense{head}", f"supersense{modifier}"):
         if name in layers.classes:
-            table = table.with_columns(
-                pl.Series(name, layers.classes[name]).gather(
-                    probabilities[:, layers.spans[name]].argmax(axis=1)
-                )
-            )
+            likeliest = probabilities[:, layers.spans[name]].argmax(axis=1)
+            table = table.with_columns(pl.Series(name, layers.classes[name]).gather(likeliest))
     distinct, places = factorize(pl.concat(words.get_columns()).to_frame("word"))
     return Features(table, places.reshape(words.width, -1).T, vectors(lang)(distinct["word"]))
 
