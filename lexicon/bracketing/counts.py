@@ -16,9 +16,9 @@ PAIR = ["n1", "prep", "n2"]
 # those that were judged whole though they touch another member, and `within` the different longer compounds
 # that have its nouns side by side.
 COUNTS = pl.Schema(
-    [*((name, pl.String) for name in PAIR), ("alone", pl.Int64), ("inside", pl.Int64), ("within", pl.Int64)]
+    {**dict.fromkeys(PAIR, pl.String()), **dict.fromkeys(["alone", "inside", "within"], pl.Int64())}
 )
-LONG = pl.Schema({"key": pl.String, "form": pl.String, "members": MEMBERS})
+LONG = pl.Schema({"key": pl.String(), "form": pl.String(), "members": MEMBERS})
 
 
 def count_pairs(occurrences: Iterable[pl.DataFrame]) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -6,12 +6,11 @@ import polars as pl
 from lexicon.bracketing.counts import LONG
 from lexicon.bracketing.models import Bracketer
 from lexicon.extraction.keys import PARTS, entry_key
-from lexicon.extraction.modifiers import ADJECTIVE, NOUN
+from lexicon.extraction.modifiers import ADJECTIVE, MOST_MEMBERS, NOUN
 from lexicon.extraction.nominals import is_long
 from lexicon.extraction.patterns import collapsed
 from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.spans import Spans
-from lexicon.extraction.typed_members import MOST_MEMBERS
 from lexicon.extraction.wholeness import FRAGMENT
 from lexicon.resources.languages import Language
 

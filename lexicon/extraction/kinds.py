@@ -115,7 +115,10 @@ def _is_code(lang: Language, *, is_typed: bool) -> pl.Expr:
     form, capital = pl.col("form"), pl.col("form").str.contains(r"^\p{Lu}")
     stands_out = capital & beside(form.str.contains(r"\p{Ll}"), 1) & ~beside(capital, -1)
     if is_typed:
-        return pl.col("code") & (~pl.col("word").is_in(never_nouns(lang)) | stands_out)
+        conjunctions = lang.rules(RULES)["modifiers"]["conjunctions"].split()
+        conjoins = pl.col("word").is_in(conjunctions) & beside(pl.col("word") != "", -1)
+        is_function_word = pl.col("word").is_in(never_nouns(lang)) | conjoins
+        return pl.col("code") & (~is_function_word | stands_out)
     numbered = pl.col("lemma").str.to_lowercase().is_in(lang.rules(RULES)["modifiers"]["numbered"].split())
     is_open = pl.col("pos").is_in(["NOUN", "PROPN", "X", "ADJ", "SYM", "NUM"])
     stands_out &= pl.col("pos") != "PRON"

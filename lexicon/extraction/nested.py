@@ -13,7 +13,7 @@ from lexicon.extraction.members import read_members
 from lexicon.extraction.modifiers import ADJECTIVE, NOUN, declared_modifiers
 from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.spans import Spans
-from lexicon.extraction.whole_words import hyphenated, joined, with_phrasal_adjectives
+from lexicon.extraction.whole_words import beside, hyphenated, joined, with_phrasal_adjectives
 from lexicon.extraction.words import Mask, Rows, Words, has_lemmas, has_tags
 from lexicon.resources.languages import Language
 from lexicon.text.passages import Passage
@@ -144,11 +144,28 @@ def _with_given(table: pl.DataFrame, is_noun: Mask, passages: Sequence[Passage])
 
 def _text_members(table: pl.DataFrame, lang: Language) -> pl.DataFrame:
     rows = pl.int_range(pl.len(), dtype=pl.Int64)
-    table = table.with_columns(first=rows, last=rows)
-    table = joined(table, table.select(hyphenated(lang, is_typed=False) & ~pl.col("is_noun")).to_series())
+    table = _without_stops(table).with_columns(first=rows, last=rows)
+    # A noun of a run is a whole word, so nothing joins it: brush grid/list.
+    continues = hyphenated(lang, is_typed=False) & ~pl.col("is_noun") & ~beside(pl.col("is_noun"), 1)
+    table = joined(table, table.select(continues).to_series())
     table = with_phrasal_adjectives(table, lang)
     members = read_members(table.hstack(word_kinds(table, lang)), lang)
     return members.with_columns(table[end].gather(members[end]) for end in _ENDS)
+
+
+def _without_stops(table: pl.DataFrame) -> pl.DataFrame:
+    """The tokenizer takes a letter and a full stop for an initial. Before no name it is a code: vitamin D.
+
+    The stop then ends a sentence, so that no nominal crosses it.
+    """
+    is_letter = pl.col("form").str.contains(r"^\p{Lu}\.$") & beside(pl.col("pos") == "NOUN", 1)
+    is_code = is_letter & ~pl.col("is_noun") & ~beside(pl.col("pos") == "PROPN", -1)
+    texts = pl.col("form", "word")
+    return table.with_columns(
+        pl.when(is_code).then(texts.str.head(1)).otherwise(texts),
+        end=pl.col("end") - is_code,
+        sentence=pl.col("sentence") + is_code.shift(fill_value=False).cum_sum(),
+    )
 
 
 def _spans_at(matches: pl.DataFrame, members: pl.DataFrame, lang: Language) -> Spans:

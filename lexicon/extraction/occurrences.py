@@ -139,7 +139,8 @@ def _quoted(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> p
         return pl.Series([text[a:b] for text, a, b in cuts], dtype=pl.String)
 
     opening, closing = around(CONTEXT, "passage")
-    begin, finish, text = pl.Series(start[first] - opening), pl.Series(end[last] - opening), pl.col("context")
+    begin, finish = (pl.Series(found[offset].to_numpy() - opening) for offset in ("start", "end"))
+    text = pl.col("context")
     quoted = pl.DataFrame(
         {"context": cut(opening, closing), "quotation": cut(*around(LONGEST_SENTENCE, "sentence"))}
     )

@@ -4,12 +4,12 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction import patterns
-from lexicon.extraction.modifiers import declared_modifiers
+from lexicon.extraction.modifiers import MOST_MEMBERS, declared_modifiers
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.nouns import noun_reader, read_nouns
 from lexicon.extraction.patterns import collapsed
 from lexicon.extraction.shapes import declared_patterns, main_pattern, sought
-from lexicon.extraction.typed_members import MOST_MEMBERS, with_modified
+from lexicon.extraction.typed_members import with_modified
 from lexicon.extraction.whole_words import hyphenated, joined
 from lexicon.extraction.word_classes import (
     RULES,
@@ -149,6 +149,7 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     facts = phrases.agg(
         size=pl.len(),
         prepositions=pl.col("preposition").sum(),
+        members=(~pl.col("preposition") & ~word.is_in(list(determiners(lang)))).sum(),
         opens=pl.col("preposition").first(),
         ends=word.last().is_in([*prepositions(lang), *determiners(lang), *contractions(lang)]),
         long=word.is_in(lang.rules(RULES)["long_prepositions"].split()).any(),
@@ -161,7 +162,7 @@ def _faults(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     is_linked = ((count > 0) | needs_link) & has_links
     faults = {
         "one word only": pl.col("size") == 1,
-        f"more than {MOST_MEMBERS} words besides its prepositions": pl.col("size") - 2 * count > MOST_MEMBERS,
+        f"more than {MOST_MEMBERS} words besides its prepositions": pl.col("members") > MOST_MEMBERS,
         f"a preposition other than {', '.join(lang.prepositions)}": has_links & (count == 0) & pl.col("long"),
         "no preposition": is_linked & (count == 0),
         "no noun before the preposition": is_linked & pl.col("opens"),

@@ -32,7 +32,7 @@ class Pattern:
         symbols: Its words, each one of `CLASSES` or a word as it is written.
         classes: The class of each of those.
         head_first: Whether the head comes before the modifier.
-        optional: Whether it is sought in a text only with `--adjectives`.
+        optional: Whether it is sought in a text only with `--patterns paper --adjectives`.
     """
 
     name: str

@@ -5,14 +5,12 @@ import polars as pl
 
 from lexicon.extraction.kinds import word_kinds
 from lexicon.extraction.members import MEMBERS, read_members
-from lexicon.extraction.modifiers import ADJECTIVE, NOUN, declared_modifiers
+from lexicon.extraction.modifiers import ADJECTIVE, MOST_MEMBERS, NOUN, declared_modifiers
 from lexicon.extraction.shapes import declared_patterns, main_pattern
 from lexicon.extraction.spans import Spans
 from lexicon.extraction.whole_words import beside, with_phrasal_adjectives
+from lexicon.extraction.word_classes import determiners, never_nouns, preposition_lemma
 from lexicon.resources.languages import Language
-
-# Eight nouns have 429 trees, and each noun more has over three times as many.
-MOST_MEMBERS = 8
 
 
 def with_modified(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -34,9 +32,8 @@ def with_modified(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) ->
 
     whole = with_phrasal_adjectives(words, lang)
     whole = whole.hstack(word_kinds(whole, lang))
-    found = _whole_phrases(
-        whole.with_columns(pl.col("kind").fill_null(pl.when(in_run).then(pl.lit(NOUN)))), lang
-    )
+    taken_for_noun = pl.when(in_run | _is_beside_link(lang)).then(pl.lit(NOUN))
+    found = _whole_phrases(whole.with_columns(pl.col("kind").fill_null(taken_for_noun)), lang)
     is_matched = pl.col("sentence").is_in(matches["sentence"].implode())
     found = found.filter(pl.col("fits"), ~(is_matched & pl.col("pattern").is_in(_plain_patterns(lang))))
     # Any words in a row are taken for nouns where a pattern allows that.
@@ -45,6 +42,15 @@ def with_modified(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) ->
         nouns = words.join(long, on="sentence", how="semi", maintain_order="left")
         found = pl.concat([found, _whole_phrases(nouns.with_columns(kind=pl.lit(NOUN), leans=False), lang)])
     return pl.concat([matches.join(found, on="sentence", how="anti"), found], how="diagonal_relaxed")
+
+
+def _is_beside_link(lang: Language) -> pl.Expr:
+    """Any word of an open class may be an end of a link, as in a pattern: tweaking of settings."""
+    word = pl.col("word")
+    is_link = preposition_lemma(word, lang).is_not_null()
+    is_open = word.str.contains(r"^\p{L}+$") & ~is_link
+    is_open &= ~word.is_in([*never_nouns(lang), *determiners(lang)])
+    return is_open & (beside(is_link, 1) | beside(is_link, -1))
 
 
 def _plain_patterns(lang: Language) -> list[str]:
@@ -64,6 +70,6 @@ def _whole_phrases(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     spans = spans[whole]
     return spans.described().with_columns(
         sentence=sentence[opening[whole]],
-        fits=spans.fit(declared_modifiers(lang)),
+        fits=spans.fit(declared_modifiers(lang).typed),
         members=pl.when(pl.Series(spans.size > 2)).then(spans.lists()),
     )

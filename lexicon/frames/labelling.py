@@ -3,6 +3,7 @@
 import polars as pl
 
 from lexicon.extraction.keys import entry_key
+from lexicon.extraction.nominals import has_no_noun
 from lexicon.frames.features import pairs
 from lexicon.frames.inventory import NONE
 from lexicon.frames.model import shipped_model
@@ -38,6 +39,9 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
     known = given.hstack(keys).join(table, on="key", how="left", maintain_order="left")
     # The table's role holds only in the table's frame.
     known = known.with_columns(pl.when(frame.is_null() | (frame == pl.col("listed"))).then("filled"))
+    # A classifier or a code is no participant: vino rosso, vitamina C.
+    no_filler = rows.select(has_no_noun(1) | has_no_noun(2)).to_series()
+    known = known.with_columns(filled=pl.when(no_filler).then(pl.lit(NONE)).otherwise("filled"))
 
     settled = known.select(settled=frame.fill_null(pl.col("listed")).replace(NONE, None))
     distinct, places = factorize(pairs(rows, lang).hstack(settled))
