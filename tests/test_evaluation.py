@@ -105,7 +105,7 @@ def test_our_own_table_is_cross_validated_without_our_model(ours):
     ("labels", "options", "cause"),
     [
         ({"X": MADE}, {}, "no row has a label"),
-        ({"OP": ["plastic fork"]}, {}, "no labelled phrase is a nominal of Italian"),
+        ({"OP": ["fork", "sale e pepe"]}, {}, "no labelled phrase is a nominal of Italian"),
         ({"stuff": MADE}, {}, "the model knows CE, IS, LL, OP, RR, and the table has stuff"),
         ({"OP": MADE}, {"folds": 2}, "two relations"),
         ({"OP": MADE}, {"folds": 1}, "from 2 to 20"),

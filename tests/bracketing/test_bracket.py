@@ -41,6 +41,38 @@ def test_italian_chains_get_trees():
     assert lexicon.bracket(chains)["bracketing"].to_list() == ["right", "left"]
 
 
+@pytest.mark.parametrize(
+    ("lang", "tree"),
+    [
+        ("it", "[[sistema nervoso] centrale]"),
+        ("it", "[velocità di [filtrazione glomerulare]]"),
+        ("it", "[[centro comunale] di raccolta]"),
+        ("it", "[diabete di [tipo 2]]"),
+        ("it", "[ipersensibilità al [principio attivo]]"),
+        ("it", "[linea ad [alta tensione]]"),
+        ("it", "[consumo dell' [acqua potabile]]"),
+        ("it", "[servizio di [gestione dei [rifiuti urbani]]]"),
+        ("en", "[[long term] debt]"),
+        ("en", "[[left ventricular] [ejection fraction]]"),
+        ("en", "[[type 2] diabetes]"),
+        ("en", "[[critical angle] of attack]"),
+        ("en", "[price of [oil exports]]"),
+    ],
+)
+def test_every_shape_has_a_tree_with_a_relation_at_each_node(lang, tree):
+    found = lexicon.bracket(re.sub(r"[][]", "", tree).replace("' ", "'"), lang=lang)["tree"].item()
+    assert re.subn(r"\[[A-Z]+ ", "[", found) == (tree, tree.count("["))
+
+
+def test_a_preposition_that_the_modifiers_lack_gives_no_tree():
+    assert lexicon.bracket("cure for lung cancer", lang="en")["tree"].item() is None
+
+
+def test_an_adjective_goes_with_the_noun_that_it_agrees_with():
+    found = brackets(["raccolta dei rifiuti differenziata", "raccolta dei rifiuti urbani"])
+    assert found == ["[[raccolta dei rifiuti] differenziata]", "[raccolta dei [rifiuti urbani]]"]
+
+
 def test_classify_gives_the_top_relation_and_the_heads_of_the_parts():
     phrases = ["credit card thief", "plastic water bottle"]
     found = lexicon.classify(phrases, lang="en")
@@ -86,7 +118,7 @@ def test_a_tree_keeps_its_words_and_ignores_the_other_phrases(phrases):
 
 def test_an_inner_a_is_no_article_and_stays_with_its_noun(write, tmp_path):
     found = brackets(["vitamin A deficiency", "a vitamin A deficiency"], lang="en")
-    assert found == ["[[vitamin a] deficiency]"] * 2
+    assert found == ["[[vitamin A] deficiency]"] * 2
     terms = write("terms.txt", "vitamin A deficiency\n")
     built = lexicon.build(terms, tmp_path / "lexicon", terms=True, lang="en", jobs=1)
     assert set(built.snapshot().entries().collect()["key"]) == {"vitamin-a-deficiency", "vitamin-a"}

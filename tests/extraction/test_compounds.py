@@ -123,9 +123,10 @@ def test_a_long_compound_is_named_by_all_its_nouns():
     ("phrase", "error"),
     [
         ("oil", "one word only"),
-        ("price of oil", "a function word among the nouns"),
-        ("oil 12", "a number or a sign among the words"),
-        ("oil " * 9, "more than 8 words"),
+        ("salt and pepper", "a verb or a function word among the nouns"),
+        ("price of", "no noun after the preposition"),
+        ("oil 1990", "a number or a sign among the words"),
+        ("oil " * 9, "more than 8 words besides its prepositions"),
     ],
 )
 def test_a_typed_phrase_that_is_no_compound_says_why(phrase, error):

@@ -27,6 +27,7 @@ def parsed(phrase, **context):
         ("nascita di un'idea", ("nascita", "di", "idea", "other", "N+P+D+N")),
         ("colore dei suoi occhi", ("colore", "di", "occhio", "other", "N+P+D+N")),
         ("lite fra alcuni vicini", ("lite", "tra", "vicino", "other", "N+P+D+N")),
+        ("casa bianca", ("casa", None, "bianco", "none", "N+A")),
         ("colla di pesce", ("colla", "di", "pesce", "none", "N+P+N")),
         ("crescita economica del paese", ("crescita", "di", "paese", "definite", "N+A+Pdet+N")),
     ],
@@ -48,7 +49,8 @@ def test_an_acronym_keeps_its_capitals():
 
 
 def test_an_adjective_is_lemmatized():
-    assert parsed("riserve auree della banca")["adjective"] == "aureo"
+    assert parsed("riserve auree")["adjective"] == "aureo"
+    assert parsed("riserve auree della banca")["nouns"] == "riserva aureo di def banca"
 
 
 def test_a_determiner_settles_an_ambiguous_or_invariable_noun():
@@ -106,17 +108,13 @@ def test_an_unknown_noun_is_not_made_a_plural():
         (None, "no words"),
         ("  ", "no words"),
         ("casa", "one word only"),
-        ("casa bianca", "no preposition"),
+        ("casa e chiesa", "a verb or a function word among the nouns"),
         ("caffè senza zucchero", "a preposition other than a, con, da, di, in, per, su, tra"),
         ("di pietra", "no noun before the preposition"),
         ("casa di questa", "no noun after the preposition"),
-        ("orario dei treni della notte", "more than one preposition"),
         ("legge del 1990", "a number or a sign among the words"),
-        ("casa di pietra grigia molto dura e fredda", "too many words"),
-        (
-            "casa di pietra grigia",
-            "it fits none of the patterns N+P+N, N+Pdet+N, N+P+D+N, N+A+P+N, N+A+Pdet+N, N+A+P+D+N",
-        ),
+        ("casa di " * 8 + "pietra", "more than 8 words besides its prepositions"),
+        ("casa di pietra dura e fredda", "it has a word, or an order of words, that no pattern allows"),
         ("casa di pietra " * 1000, "too many words"),
     ],
 )

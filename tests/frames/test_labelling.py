@@ -26,6 +26,19 @@ def test_the_index_has_elements_types_inheritance_and_units():
     assert "Clothing" in framenet.lexical_units().filter(lemma="jacket", pos="N")["frame"]
 
 
+@pytest.mark.parametrize(
+    ("lang", "phrases"),
+    [
+        ("it", ["vino rosso", "vitamina C", "epatite B", "malattia cronica", "giacca impermeabile"]),
+        ("en", ["vitamin D", "hepatitis B", "chronic disease", "waterproof jacket"]),
+    ],
+)
+def test_a_classifier_or_a_code_fills_no_role(lang, phrases):
+    found = lexicon.classify(phrases, lang=lang)
+    assert found["frame"].is_not_null().any()
+    assert found.select("role", "role_confidence").unique().rows() == [(None, None)]
+
+
 def test_the_index_has_the_heads_of_annotated_fillers():
     materials = framenet.fillers().filter(frame="Clothing", role="Material")
     assert "leather" in materials.filter(phrase_type="N")["word"]

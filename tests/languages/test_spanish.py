@@ -27,9 +27,9 @@ Durmió/dormir/VERB/0 en/en/ADP/4 los/el/DET/4 coches/coche/NOUN/1 cama/cama/NOU
 """
 
 
-def conllu():
+def conllu(sentences=SENTENCES):
     lines = []
-    for sentence in SENTENCES.strip().splitlines():
+    for sentence in sentences.strip().splitlines():
         for number, word in enumerate(sentence.split(), 1):
             contraction, _, word = word.rpartition("|")
             if contraction:
@@ -72,7 +72,7 @@ def test_it_builds_from_conllu(spanish):
     assert entries.select("key", "phrase", "pattern", "frequency").rows() == [
         ("caja-de-botella-pl", "caja de botellas", "N+P+N", 1),
         ("casa-de-piedra", "casa de piedra", "N+P+N", 2),
-        ("coche-cama", "coches cama", "N+N", 1),
+        ("coche-cama", "coche cama", "N+N", 1),
         ("estatua-de-mármol", "estatua de mármol", "N+P+N", 1),
         ("puerta-de-def-jardín", "puerta del jardín", "N+Pdet+N", 1),
     ]
@@ -101,6 +101,18 @@ def test_the_command_line_builds_the_same(spanish, work, command, tmp_path):
 def test_a_chain_is_bracketed_with_no_weights(work):
     found = lexicon.bracket("puerta de la casa de piedra", lang="es", model=work / "es.model")
     assert found.select("error", "bracketing").row(0) == (None, "right")
+
+
+def test_modifiers_need_no_weights(work, tmp_path, monkeypatch):
+    patterns = shutil.copytree(FOLDERS / "es", tmp_path / "es") / "patterns.toml"
+    rules = '[modifiers]\nafter = ["P+N", "Pdet+N", "P+D+N"]\n'
+    patterns.write_text(patterns.read_text("utf-8") + rules, "utf-8")
+    chain = "Abrió/abrir/VERB/0 puertas/puerta/NOUN/1 de/de/ADP/4 casas/casa/NOUN/2 de/de/ADP/6"
+    (tmp_path / "a.conllu").write_text(conllu(f"{chain} piedra/piedra/NOUN/4"), "utf-8")
+    assert "puerta-de-casa-pl-de-piedra" not in lexicon.extract(tmp_path / "a.conllu", lang="es")["key"]
+    monkeypatch.setenv("LEXICON_LANGUAGES", str(tmp_path))
+    found = lexicon.extract(tmp_path / "a.conllu", lang="es")
+    assert {"puerta-de-casa-pl-de-piedra", "casa-de-piedra"} <= set(found["key"])
 
 
 def test_what_needs_a_missing_model_says_so(work, write):
