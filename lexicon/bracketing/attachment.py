@@ -40,9 +40,10 @@ def attachment_odds(
         evidence = gather_evidence({"a": a[rows], "b": b[rows], "c": c[rows]}, lang, counts)
         scores = _model(lang).scores(evidence)
         odds[rows] = scores[:, 1] - scores[:, 0]
-    # A singular adjective does not go with a plural: [raccolta dei rifiuti] differenziata.
+    # A singular adjective does not go with the plural beside it: [raccolta dei rifiuti] differenziata.
     disagrees = (a["kind"] == ADJECTIVE) & (b["number"] == "Plur") & (agreement(a, b, lang) == "number")
-    odds[(disagrees & (agreement(a, c, lang) == "agrees")).fill_null(False).to_numpy()] = -_CERTAIN
+    disagrees &= (triples["a"] == triples["b"] + 1) & (agreement(a, c, lang) == "agrees")
+    odds[disagrees.fill_null(False).to_numpy()] = -_CERTAIN
     odds[(a["kind"] == CODE).to_numpy() & head_first] = _CERTAIN
     first, second = (b, a) if head_first else (a, b)
     is_bound = (first["lemma"] + " " + second["lemma"]).is_in(bound_phrases(lang).implode())
