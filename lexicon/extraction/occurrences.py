@@ -43,8 +43,9 @@ def find_occurrences(
 ) -> pl.DataFrame:
     """Every candidate in text order. `excluded` is null for a nominal, and else the reason.
 
-    With the `paper`'s patterns, `adjectives` adds the optional ones: crescita economica del paese. With `all`,
-    the language's modifiers count too, and `wholeness.judged` has the last word once the corpus is counted.
+    With the `paper`'s patterns, `adjectives` adds the optional ones: crescita economica del paese.
+    With `all`, the language's modifiers count too, and `wholeness.judged` has the last word once the corpus
+    is counted.
 
     >>> from lexicon.resources.languages import language
     >>> from lexicon.text.tagging import tag_passages
@@ -138,7 +139,8 @@ def _quoted(found: pl.DataFrame, words: Words, passages: Sequence[Passage]) -> p
         return pl.Series([text[a:b] for text, a, b in cuts], dtype=pl.String)
 
     opening, closing = around(CONTEXT, "passage")
-    begin, finish, text = pl.Series(start[first] - opening), pl.Series(end[last] - opening), pl.col("context")
+    begin, finish = (pl.Series(found[offset].to_numpy() - opening) for offset in ("start", "end"))
+    text = pl.col("context")
     quoted = pl.DataFrame(
         {"context": cut(opening, closing), "quotation": cut(*around(LONGEST_SENTENCE, "sentence"))}
     )
