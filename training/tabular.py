@@ -1,6 +1,6 @@
 """Fits the classifiers that `lexicon.models.tabular` runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -87,44 +87,66 @@ class Learner:
     least: int = 2
     decay: float = 0.5
 
-    def fit(self, examples: Examples, shares: Sequence[Indices] = ()) -> TabularModel:
-        """With `shares`, the members take turns at them, and each learns from those rows alone."""
-        shares = shares or [np.arange(len(examples.labels))]
-        table = examples.features.table
-        texts = [column for column in table if column.dtype == pl.String]
-        numbers = table.select(pl.exclude(pl.String).cast(pl.Float64))
+    def fit(self, examples: Examples) -> TabularModel:
+        """One model of all the rows."""
+        mean = np.eye(len(examples.classes)) / self.members
+        return self._fit(
+            examples, [(np.arange(len(examples.labels)), mean)] * self.members, list(examples.classes)
+        )
+
+    def fit_unanimous(self, examples: Examples, shares: Mapping[str, Indices]) -> TabularModel:
+        """For two classes: a model that gives the second as far as a model of each share of the rows does.
+
+        Its first class is that one. Then it has one for each share, which is that share's objection.
+        """
+        members = []
+        for place, rows in enumerate(shares.values(), 1):
+            objection = np.outer([1, -1], np.arange(len(shares) + 1) == place)
+            members += [(rows, objection / self.members)] * self.members
+        return self._fit(examples, members, [examples.classes[1], *shares])
+
+    def _fit(
+        self, examples: Examples, members: Sequence[tuple[Indices, Matrix]], classes: list[str]
+    ) -> TabularModel:
+        """Each member has the rows that it learns from, and a matrix that turns its scores into the model's."""
+        untrained = self._untrained(examples.features, classes)
+        inputs = TabularModel(untrained).inputs(examples.features)
+        size = sum(1 + len(known) for known in untrained.settings["values"].values())
+        found = []
+        for seed, (rows, mix) in enumerate(members):
+            member = self._member(inputs, examples, rows, size, seed)
+            found.append(
+                member
+                | {
+                    name: (member[name] @ mix).astype(np.float32)
+                    for name in ("output", "output_bias", "linear")
+                }
+            )
+        weights = {
+            name: np.concatenate([each[name] for each in found], axis=-1)
+            for name in ("input", "input_bias", "values")
+        }
+        weights |= {name: sum(each[name] for each in found) for name in ("output_bias", "linear")}
+        # The output layer reads each member's hidden units, and then the numbers, which they share.
+        outputs = [each["output"] for each in found]
+        weights["output"] = np.concatenate(
+            [*(each[:_HIDDEN] for each in outputs), sum(each[_HIDDEN:] for each in outputs)]
+        )
+        return TabularModel(replace(untrained, arrays=weights | untrained.arrays))
+
+    def _untrained(self, features: Features, classes: list[str]) -> Weights:
+        """The vocabularies, scales and axes that suit the features."""
+        texts = [column for column in features.table if column.dtype == pl.String]
+        numbers = features.table.select(pl.exclude(pl.String).cast(pl.Float64))
         settings = {
-            "classes": list(examples.classes),
+            "classes": classes,
             "values": {column.name: _common(column, self.least) for column in texts},
             "numbers": {
                 column.name: [round(column.mean() or 0, 4), round(max(column.std() or 0, 0.1), 4)]
                 for column in numbers
             },
         }
-        vectors = examples.features.vectors
-        axes = (
-            principal_axes(vectors, self.axes) * 0.5
-            if self.axes
-            else np.zeros((vectors.shape[1], 1), np.float32)
-        )
-        inputs = TabularModel(Weights({"axes": axes}, settings)).inputs(examples.features)
-        size = sum(1 + len(known) for known in settings["values"].values())
-        found = [
-            self._member(inputs, examples, shares[seed % len(shares)], size, seed)
-            for seed in range(self.members)
-        ]
-        weights = {
-            name: np.concatenate([each[name] for each in found], axis=-1)
-            for name in ("input", "input_bias", "values")
-        }
-        weights |= {
-            name: np.mean([each[name] for each in found], axis=0) for name in ("output_bias", "linear")
-        }
-        outputs = [each["output"] / self.members for each in found]
-        weights["output"] = np.concatenate(
-            [*(each[:_HIDDEN] for each in outputs), sum(each[_HIDDEN:] for each in outputs)]
-        )
-        return TabularModel(Weights(weights | {"axes": axes}, settings))
+        return Weights({"axes": principal_axes(features.vectors, self.axes) * 0.5}, settings)
 
     def held_out(self, examples: Examples, groups: Indices | None = None) -> Matrix:
         """Each row's probabilities by a model that saw neither it nor its group."""

@@ -1,7 +1,8 @@
 """Makes each language's ranker of terms, from texts whose terms were marked by reading them through.
 
 People marked one Italian field, and a model the others. People keep to the heart of a field, and mark fewer
-terms. Where there are both, half of the networks learn from each.
+terms. Where there
+are both, a term must satisfy the networks of each.
 """
 
 from collections.abc import Iterator
@@ -33,6 +34,8 @@ MARKED_BY_PEOPLE, THEIR_TERMS = "waste", "waste-terms"
 _MARKED_WORDS = 30_000
 # People's text is also read in this many pieces.
 _PIECES = 4
+# Beside people's, the model's objections count less, by these log-odds. Chosen on held-out text.
+_LENIENCY = 1
 # The ranker knows a word by name only if this many fields have it, so that it is no field's own.
 _LEAST_FIELDS = 4
 
@@ -99,9 +102,10 @@ def training_set(job: Job) -> tuple[Examples, pl.Series]:
 
 def make(job: Job) -> None:
     examples, fields = training_set(job)
-    shares = [np.flatnonzero((fields == MARKED_BY_PEOPLE) == by_people) for by_people in (True, False)]
-    model = Learner(job, epochs=8, members=6, least=6, decay=1).fit(
-        examples, [rows for rows in shares if len(rows)]
-    )
+    by_people = (fields == MARKED_BY_PEOPLE).to_numpy()
+    shares = {"not by a model": np.flatnonzero(~by_people)}
+    shares |= {"not by people": np.flatnonzero(by_people)} if by_people.any() else {}
+    model = Learner(job, epochs=8, members=3, least=6, decay=1).fit_unanimous(examples, shares)
+    model.weights.arrays["output_bias"][1] -= _LENIENCY * by_people.any()
     job.save(model.weights)
     print(f"learned from {len(fields):,} entries of {fields.n_unique()} fields")

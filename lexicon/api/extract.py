@@ -87,6 +87,5 @@ def extract_batches(
         if not shards:
             yield pl.DataFrame(schema=dict.fromkeys(EXTRACTED, pl.String))
         for found in bracketed_occurrences(shards, language(lang), parts=patterns != PAPER):
-            yield with_nouns_only(found.filter(keep_excluded | pl.col("excluded").is_null())).select(
-                EXTRACTED
-            )
+            listed = found.filter(keep_excluded | pl.col("excluded").is_null())
+            yield (listed if patterns == PAPER else with_nouns_only(listed)).select(EXTRACTED)

@@ -4,11 +4,14 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+import polars as pl
+
 from lexicon.extraction.word_classes import RULES
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import WORDNET, full_forms
 from lexicon.resources.wordnet import wordnet
 from lexicon.text.analysis import analyser
+from lexicon.text.distinct import expand
 
 TABLE = "adjectives.tsv"
 # Some of the table's classes, and that of an adjective that it lacks.
@@ -83,3 +86,13 @@ class Adjectives:
 def adjectives(lang: Language) -> Adjectives:
     """The language's adjectives, read once in a process."""
     return Adjectives(lang)
+
+
+def adjective_uses(words: pl.Series, lang: Language) -> pl.Series:
+    """Each lower-case word's `use` as an adjective, or null if it is none."""
+    read = adjectives(lang).read
+
+    def use(word: str | None) -> list[tuple[str | None]]:
+        return [(found.use if word and (found := read(word)) else None,)]
+
+    return expand(words.to_frame("word"), ["word"], use, {"use": pl.String}).to_series()

@@ -17,6 +17,7 @@ from lexicon.extraction.word_spelling import spellings
 from lexicon.resources.languages import Language
 
 _NOUN, _ADJECTIVE, _UNKNOWN = pl.col("noun"), pl.col("adjective"), pl.col("unknown")
+_SEVERAL = 3
 _TAGGED_NOUN = pl.col("pos").is_in(["NOUN", "PROPN", "X"])
 
 
@@ -117,7 +118,10 @@ def _is_code(lang: Language, *, is_typed: bool) -> pl.Expr:
     if is_typed:
         conjunctions = lang.rules(RULES)["modifiers"]["conjunctions"].split()
         conjoins = pl.col("word").is_in(conjunctions) & beside(pl.col("word") != "", -1)
-        is_function_word = pl.col("word").is_in(never_nouns(lang)) | conjoins
+        is_article = pl.col("word").is_in(list(determiners(lang))) & beside(
+            pl.col("word").is_in(lang.prepositions), 1
+        )
+        is_function_word = pl.col("word").is_in(never_nouns(lang)) | conjoins | is_article
         return pl.col("code") & (~is_function_word | stands_out)
     numbered = pl.col("lemma").str.to_lowercase().is_in(lang.rules(RULES)["modifiers"]["numbered"].split())
     is_open = pl.col("pos").is_in(["NOUN", "PROPN", "X", "ADJ", "SYM", "NUM"])
@@ -127,6 +131,13 @@ def _is_code(lang: Language, *, is_typed: bool) -> pl.Expr:
 
 @cache
 def _compounded_nouns(lang: Language) -> list[str]:
-    """The words that our table has as the first noun of a compound: plastic, unlike solar."""
+    """The words that our table has as the first noun of several compounds: plastic, unlike solid."""
     table = lang.table(TABLE)
-    return table.filter(pl.col("relation") != "X")["n1"].unique().to_list() if "n1" in table.columns else []
+    if "n1" not in table.columns:
+        return []
+    return (
+        table.filter(pl.col("relation") != "X")
+        .filter(pl.len().over("n1") >= _SEVERAL)["n1"]
+        .unique()
+        .to_list()
+    )

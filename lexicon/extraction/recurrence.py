@@ -4,17 +4,20 @@ If *filtrazione* is followed by *glomerulare* 22 times of 22, then *velocità di
 """
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from lexicon.extraction.nested import NestedCandidates
+from lexicon.extraction.words import Mask
 from lexicon.models.arithmetic import Matrix
 
 # The column with the lemma of each member that touches a candidate, and the one with the candidate's own
 # lemma at that end. `linked` comes after a link.
 _ENDS = {"preceding": "opening", "following": "closing", "linked": "closing"}
 NEIGHBOURS = dict.fromkeys([*_ENDS.values(), *_ENDS], pl.String())
+_OFTEN, _NEARLY_ALWAYS = 5, 0.9
 # The columns whose values are counted together.
 _EVENTS = [
     ("key",),
@@ -61,13 +64,7 @@ class NeighbourCounts:
 
     def evidence(self, candidates: pl.DataFrame) -> Matrix:
         """How often each candidate recurs, and how bound it and its ends are to their neighbours."""
-        events, counts = self._counts["event"].to_numpy(), self._counts["count"].to_numpy()
-
-        def count(*names: str) -> Matrix:
-            event = candidates.select(_event(names)).to_series()
-            places = np.searchsorted(events, event.fill_null(0).to_numpy()).clip(max=len(events) - 1)
-            return np.where(event.is_null().to_numpy(), 0, counts[places]).astype(np.float32)
-
+        count = partial(self._count, candidates)
         total = count("key")
         columns = [np.log(total), total > 1]
         for side, end in _ENDS.items():
@@ -79,6 +76,20 @@ class NeighbourCounts:
                 np.log(count(end, side).clip(1)) / 2,
             ]
         return np.column_stack(columns).astype(np.float32)
+
+    def always_goes_on(self, candidates: pl.DataFrame) -> Mask:
+        """Which candidates end, after a link, in a noun that one and the same word nearly always follows."""
+        together = self._count(candidates, "closing", "following")
+        ends_in_noun = candidates.select(pl.col("prep").is_not_null() & pl.col("pattern").str.ends_with("+N"))
+        is_bound = (together >= _OFTEN) & (together >= _NEARLY_ALWAYS * self._count(candidates, "closing"))
+        return is_bound & ends_in_noun.to_series().to_numpy()
+
+    def _count(self, candidates: pl.DataFrame, *names: str) -> Matrix:
+        events, event = self._counts["event"].to_numpy(), candidates.select(_event(names)).to_series()
+        places = np.searchsorted(events, event.fill_null(0).to_numpy()).clip(max=len(events) - 1)
+        return np.where(event.is_null().to_numpy(), 0, self._counts["count"].to_numpy()[places]).astype(
+            np.float32
+        )
 
 
 def _event(names: tuple[str, ...]) -> pl.Expr:

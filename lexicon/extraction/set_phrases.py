@@ -5,8 +5,10 @@ from functools import cache
 
 import polars as pl
 
+from lexicon.extraction.modifiers import CODE, NOUN
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.extraction.spans import Spans
+from lexicon.extraction.words import Mask
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import wordnet
 
@@ -49,6 +51,22 @@ def cuts(spans: Spans, lang: Language) -> dict[str, pl.Series]:
         incomplete_before_modifier=is_incomplete & touches.shift(-1),
     ).fill_null(False)
     return {mark.name: mark.gather(spans.first if mark.name == "opens" else spans.last) for mark in marks}
+
+
+def cuts_modifier(spans: Spans, lang: Language) -> Mask:
+    """Which spans end in a modifier that the lists show to be cut short: cause di forza, diabete di tipo."""
+    found, heads = {name: marks.to_numpy() for name, marks in cuts(spans, lang).items()}, spans.heads
+    closes = (found["closes"] | found["incomplete_before_modifier"]) & (
+        spans.members["kind"] == NOUN
+    ).to_numpy()[spans.last]
+    return closes & (heads != spans.last) | found["opens"] & (heads != spans.first)
+
+
+def is_listed_with_code(spans: Spans, lang: Language) -> Mask:
+    """Which spans are a listed noun with a code, which looks like a name: vitamin D."""
+    found = (spans.size == 2) & (spans.count(spans.members["kind"] == CODE) == 1)
+    found[found] = is_listed(spans[found], lang).to_numpy()
+    return found
 
 
 def _listed(name: str, lang: Language) -> list[str]:

@@ -9,11 +9,14 @@ from functools import cache
 import numpy as np
 import polars as pl
 
+from lexicon.extraction.adjectives import adjective_uses
 from lexicon.extraction.classifier import VERDICTS
 from lexicon.extraction.exclusions import KEPT, PROPER
 from lexicon.extraction.members import MEMBERS
 from lexicon.extraction.nested import UNMATCHED, NestedCandidates
+from lexicon.extraction.nominals import is_long
 from lexicon.extraction.recurrence import NEIGHBOURS, NeighbourCounts, with_neighbours
+from lexicon.extraction.set_phrases import cuts_modifier, is_listed_with_code
 from lexicon.extraction.shapes import sought
 from lexicon.extraction.wholeness_evidence import gather_evidence
 from lexicon.models.arithmetic import Matrix, product, softmax
@@ -29,19 +32,25 @@ UNSCORED = pl.Schema(
 # The least probability of being whole: for a shape that no pattern with a link has, for what such a pattern's
 # own model took for a name, and for a long candidate to be listed at all.
 _WHOLE, _OVERRULING, _WORTH_LISTING = 0.5, 0.8, 0.04
+# A long one has more ways to be wrong, so the model is less sure of those that are right.
+_WHOLE_IF_LONG = 0.4
 # The least probability of being a fragment, for what that model kept: before a modifier, and before a link.
 _FRAGMENT, _FRAGMENT_BEFORE_LINK = 0.6, 0.85
 # What the input's own annotation takes from the score of a verdict that contradicts it.
 _CERTAIN = 12
+# Too few labelled rows show these signs for the model to learn their force. So a listed phrase adds to a score, and
+# a word that always follows adds to that of a fragment, by its use as an adjective: less if it stands for no noun.
+_LISTED = 2.5
+_ALWAYS_FOLLOWS, _BY_USE = 5, {"classifying": 1.5, "qualifying": 0, "name": 0}
 _PLACE = ["first", "last"]
 
 
 def scored(candidates: NestedCandidates) -> pl.DataFrame:
     """The patterns' matches and the other candidates, with the columns of `UNSCORED`."""
     rows, scores = with_neighbours(candidates), _scores(candidates)
-    is_long = candidates.spans.size > 2
-    is_listed = ~is_long | (softmax(scores)[:, 0] >= _WORTH_LISTING) | (rows["matched"] == KEPT).to_numpy()
-    has_members = is_listed & is_long
+    has_parts = candidates.spans.size > 2
+    is_listed = ~has_parts | (softmax(scores)[:, 0] >= _WORTH_LISTING) | (rows["matched"] == KEPT).to_numpy()
+    has_members = is_listed & has_parts
     members = rows.filter(has_members).select(_PLACE).hstack([candidates.spans[has_members].lists()])
     rows = rows.with_columns(scores=pl.Series(scores, dtype=UNSCORED["scores"])).filter(is_listed)
     rows = rows.join(members, on=_PLACE, how="left")
@@ -58,6 +67,8 @@ def _scores(candidates: NestedCandidates) -> Matrix:
         scores = _model(lang).scores(gather_evidence(candidates))
         scores[candidates.has_given_tree, place("attachment")] -= _CERTAIN
         scores[candidates.has_given_tags, place("not-noun")] -= _CERTAIN
+        scores[cuts_modifier(candidates.spans, lang), place(FRAGMENT)] += _LISTED
+        scores[is_listed_with_code(candidates.spans, lang), place(WHOLE)] += _LISTED
     else:
         verdicts = np.array([place(reason) if reason in JUDGEMENTS else 0 for reason in VERDICTS])
         chosen = verdicts[candidates.rows["matched"].to_numpy().clip(KEPT)]
@@ -76,11 +87,19 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
     rows = occurrences["scores"].is_not_null().arg_true()
     if rows.is_empty():
         return occurrences
-    found = occurrences.select("key", "pattern", "excluded", "scores", "matched", *NEIGHBOURS)[rows]
+    found = occurrences.select(
+        "key", "pattern", "prep", "nouns", "excluded", "scores", "matched", *NEIGHBOURS
+    )[rows]
     scores = found["scores"].to_numpy()
     if lang.has_model(MODEL):
         scores = scores + product(counts.evidence(found), lang.weights(MODEL).arrays["linear"])
-    probabilities = softmax(scores)
+    bound = np.flatnonzero(counts.always_goes_on(found))
+    uses = adjective_uses(found["following"].gather(bound), lang)
+    added = np.zeros_like(scores)
+    added[bound, JUDGEMENTS.index(FRAGMENT)] = uses.replace_strict(
+        _BY_USE, default=_ALWAYS_FOLLOWS, return_dtype=pl.Float32
+    )
+    probabilities = softmax(scores + added)
     whole, fragment = (pl.Series(probabilities[:, JUDGEMENTS.index(name)]) for name in (WHOLE, FRAGMENT))
     fault, matched = pl.Series(JUDGEMENTS).gather(1 + probabilities[:, 1:].argmax(axis=1)), pl.col("matched")
     linked = [each.name for each in sought(lang, has_link=True, adjectives=False)]
@@ -91,7 +110,7 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
         .then(pl.when(least <= fragment).then(pl.lit(FRAGMENT)))
         .when(is_judged)
         .then(pl.when((matched != PROPER) | (whole < _OVERRULING)).then("excluded"))
-        .when(whole < _WHOLE)
+        .when(pl.when(is_long()).then(_WHOLE_IF_LONG).otherwise(_WHOLE) > whole)
         .then(fault)
     )
     changes = {"excluded": verdicts.to_series(), "wholeness": whole}

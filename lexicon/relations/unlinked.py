@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from lexicon.extraction.adjectives import adjectives
+from lexicon.extraction.adjectives import adjective_uses
 from lexicon.extraction.nominals import has_no_noun, in_main_order
 from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix, softmax
@@ -17,7 +17,7 @@ from lexicon.models.tabular import Features, TabularModel
 from lexicon.relations.model import Model
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
-from lexicon.text.distinct import expand, factorize
+from lexicon.text.distinct import factorize
 
 MODEL = "unlinked"
 _COLUMNS = ("form", "n1", "n2", "prep", "determiner", "adjective", "pattern")
@@ -65,19 +65,14 @@ def as_main_pattern(nominals: pl.DataFrame, lang: Language) -> tuple[pl.DataFram
 
 def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model) -> Features:
     """The features of nominals from `as_main_pattern`, with the relation model's probabilities for them."""
-    lang, layers, read = model.lang, model.layers, adjectives(model.lang).read
+    lang, layers = model.lang, model.layers
     head, modifier = (1, 2) if main_pattern(lang).head_first else (2, 1)
     words = nominals.select(
         head=f"n{head}", modifier=pl.coalesce("adjective", f"n{modifier}"), noun=f"n{modifier}"
     )
-
-    def use(word: str | None) -> list[tuple[str | None]]:
-        adjective = read(word) if word else None
-        return [(adjective.use if adjective else None,)]
-
-    uses = expand(nominals.select("adjective"), ["adjective"], use, {"use": pl.String})
     table = words.with_columns(
-        uses["use"].fill_null(""), has_noun=nominals.select(~has_no_noun(modifier)).to_series()
+        adjective_uses(nominals["adjective"], lang).fill_null(""),
+        has_noun=nominals.select(~has_no_noun(modifier)).to_series(),
     )
     taught = probabilities[:, layers.spans[taught_layer(model)]]
     read_as = pl.DataFrame(np.hstack([probabilities, np.log(taught + 1e-3)]))

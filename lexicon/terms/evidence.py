@@ -7,7 +7,7 @@ than the language does, and the other words are measured by how near they come t
 import numpy as np
 import polars as pl
 
-from lexicon.extraction.adjectives import adjectives
+from lexicon.extraction.adjectives import adjective_uses
 from lexicon.extraction.keys import PARTS
 from lexicon.extraction.nominals import of_head, of_modifier
 from lexicon.extraction.shapes import main_pattern
@@ -18,7 +18,7 @@ from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
 from lexicon.resources.word_frequencies import zipf_frequencies
 from lexicon.resources.wordnet import synsets, wordnet
-from lexicon.text.distinct import expand, factorize
+from lexicon.text.distinct import factorize
 
 # The field is described by this many of its keywords, and a word is compared with the nearest few of them.
 _KEYWORDS, _NEAREST, _WORDS_AT_ONCE = 60, 4, 20_000
@@ -142,7 +142,6 @@ def _likeness_to_keywords(embedded: Matrix, strength: Matrix) -> tuple[Matrix, M
 
 def _of_relatives(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """What is known of each entry's head, modifier and parts, and how many entries share them."""
-    read = adjectives(lang).read
     sides = entries.select("count", "prep", head=of_head("n{}", lang), modifier=of_modifier("n{}", lang))
     senses = (
         wordnet(lang).senses.sort("count", descending=True, maintain_order=True).unique("lemma", keep="first")
@@ -152,14 +151,8 @@ def _of_relatives(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
         entries[name].replace_strict(entries["key"], entries["count"], default=None, return_dtype=pl.Int64)
         for name in PARTS
     ]
-    uses = expand(
-        entries.select("adjective"),
-        ["adjective"],
-        lambda word: [((found := word and read(word)) and found.use,)],
-        {"use": pl.String},
-    )
     return sides.select(
-        uses["use"],
+        adjective_uses(entries["adjective"], lang),
         *(
             pl.col(side).replace_strict(*classes, default="").alias(f"{side}.supersense")
             for side in ("head", "modifier")

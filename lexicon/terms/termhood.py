@@ -24,7 +24,7 @@ def termhoods(usage: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.D
         return usage.select("key", termhood=pl.lit(None, pl.Float64))
     evidence = gather_evidence(usage, counts, lang)
     if lang.has_model(MODEL):
-        found = softmax(TabularModel(lang.weights(MODEL)).scores(evidence))[:, 1]
+        found = softmax(TabularModel(lang.weights(MODEL)).scores(evidence))[:, 0]
     else:
         found = 1 / (
             1
