@@ -108,7 +108,7 @@ class Learner:
     def _fit(
         self, examples: Examples, members: Sequence[tuple[Indices, Matrix]], classes: list[str]
     ) -> TabularModel:
-        """Each member has the rows that it learns from, and a matrix that turns its scores into the model's."""
+        """A member has the rows that it learns from, and a matrix from its scores to the model's."""
         untrained = self._untrained(examples.features, classes)
         inputs = TabularModel(untrained).inputs(examples.features)
         size = sum(1 + len(known) for known in untrained.settings["values"].values())

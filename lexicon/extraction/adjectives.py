@@ -48,7 +48,7 @@ class Adjectives:
             lemma: (RELATIONAL, noun) if noun.islower() else (OF_A_NAME, None)
             for lemma, noun in wordnet(lang).pertainyms.reverse().iter_rows()
         } | {lemma: (use, noun) for lemma, use, noun in lang.table(TABLE).iter_rows()}
-        self.read = lru_cache(1 << 16)(self._read)
+        self.read = lru_cache(1 << 18)(self._read)
 
     def _read(self, word: str) -> Adjective | None:
         """None if the word, which is in lower case, is not an adjective."""
@@ -58,18 +58,19 @@ class Adjectives:
                 return found and Adjective(f"{negation} {found.lemma}", CLASSIFYING, None)
             case [_, _, _]:
                 return Adjective(word, CLASSIFYING, None)
-        lemma = self._lemmatizer.lemmas(word, "ADJ")[0] if self.agree else word
-        readings = self._lexicon.readings(word)
+        readings, is_known = self._lexicon.readings(word), self._lexicon.knows(word)
         is_noun = "NOUN" in readings or WORDNET in readings
-        # A noun may look like a form of an adjective that it is not: parte, parto.
-        if lemma in self._listed and ("ADJ" in readings or not is_noun or not self.agree):
+        is_participle = "VERB" in readings and not is_noun and self._participle.search(word)
+        # Another word may look like a form of an adjective that it is not: parte, parto.
+        if self.agree and is_known and not ("ADJ" in readings or is_participle or word in self._listed):
+            return None
+        lemma = self._lemmatizer.lemmas(word, "ADJ")[0] if self.agree else word
+        if lemma in self._listed:
             use, noun = self._listed[lemma]
             return None if use == NO_ADJECTIVE else Adjective(lemma, use, noun)
-        if is_noun:
-            return None
-        is_participle = "VERB" in readings and self._participle.search(word)
-        ends_like_one = not self._lexicon.knows(word) and self._ending.search(word)
-        if "ADJ" in readings or is_participle or ends_like_one:
+        if not is_noun and (
+            "ADJ" in readings or is_participle or (not is_known and self._ending.search(word))
+        ):
             return Adjective(lemma, UNLISTED, self._derived(lemma))
         return None
 

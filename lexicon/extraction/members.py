@@ -32,7 +32,7 @@ _READING = dict.fromkeys(["lemma", "noun", "number"], pl.String)
 
 
 def read_members(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The words that have a `kind`, with the columns of `MEMBER`.
+    """The words that have a `kind` and are joined to another, with the columns of `MEMBER`.
 
     Each also has its `first` and `last` row of `words`, and whether it is `joined` to the member before it.
     `words` has `sentence`, `form`, `word`, `kind` and `leans`. It may have a `given` lemma and a `tagged`
@@ -45,6 +45,7 @@ def read_members(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     if "before" not in words.columns:
         words = words.with_columns(before=pl.col("word").shift())
     members = _linked(_with_whole_names(words), words, lang)
+    members = members.filter(pl.col("joined") | pl.col("joined").shift(-1, fill_value=False))
     members = members.with_columns(_readings(members, lang))
     return members.with_columns(word=_printed(members, lang)).select(*MEMBER, "first", "last", "joined")
 

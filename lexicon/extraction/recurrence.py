@@ -68,12 +68,13 @@ class NeighbourCounts:
         total = count("key")
         columns = [np.log(total), total > 1]
         for side, end in _ENDS.items():
+            with_word = count(end, side)
             together, has_side = count("key", side), candidates[side].is_not_null().to_numpy()
             columns += [
                 (together - 1).clip(0) / total,
                 has_side * np.log1p(total - together),
-                (count(end, side) - 1).clip(0) / count(end),
-                np.log(count(end, side).clip(1)) / 2,
+                (with_word - 1).clip(0) / count(end),
+                np.log(with_word.clip(1)) / 2,
             ]
         return np.column_stack(columns).astype(np.float32)
 

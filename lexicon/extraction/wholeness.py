@@ -38,8 +38,8 @@ _WHOLE_IF_LONG = 0.4
 _FRAGMENT, _FRAGMENT_BEFORE_LINK = 0.6, 0.85
 # What the input's own annotation takes from the score of a verdict that contradicts it.
 _CERTAIN = 12
-# Too few labelled rows show these signs for the model to learn their force. So a listed phrase adds to a score, and
-# a word that always follows adds to that of a fragment, by its use as an adjective: less if it stands for no noun.
+# Too few labelled rows show these signs for the model to learn their force. So a listed phrase adds to a
+# score, and a word that always follows adds to that of a fragment: less if it is an adjective with no noun.
 _LISTED = 2.5
 _ALWAYS_FOLLOWS, _BY_USE = 5, {"classifying": 1.5, "qualifying": 0, "name": 0}
 _PLACE = ["first", "last"]

@@ -50,7 +50,7 @@ def _speller(lang: Language) -> Callable[[str], list[Spelling]]:
     written = wordnet(lang).senses["written"]
     common_acronyms = set(written.filter(written.str.contains(r"^\p{Lu}{3,}$")))
 
-    @lru_cache(1 << 17)
+    @lru_cache(1 << 18)
     def spelling(form: str) -> list[Spelling]:
         word = form.lower()
         if " " in word:  # only an adjective has several words
