@@ -260,16 +260,16 @@ def test_a_corrected_relation_shows_in_the_tree_of_a_chain(own):
 
 def test_your_own_columns_and_notes_decide_nothing_and_reach_the_glossary(built_leaflet, tmp_path):
     own = lexicon.Lexicon(shutil.copytree(built_leaflet.path, tmp_path / "own"))
-    own.correct("principi attivi", translation="active ingredient")
-    own.correct("principio attivo", note="chiedere al cliente")
+    own.correct("insufficienze renali", translation="=renal failure")
+    own.correct("insufficienza renale", note="chiedere al cliente")
     assert own.entries().equals(built_leaflet.entries())
     assert own.entries(reviewed=True).is_empty()
-    own.correct("insufficienza renale", "confirm", Translation="=renal failure")
+    own.correct("principio attivo", "confirm", Translation="active ingredient")
     own.export(tmp_path / "glossary.tsv", top=50)
     glossary = read_table(tmp_path / "glossary.tsv", required=["term"]).drop_nulls("translation")
     assert glossary.select("term", "translation", "note", "status").sort("term").rows() == [
-        ("insufficienza renale", "=renal failure", None, "reviewed"),
-        ("principio attivo", "active ingredient", "chiedere al cliente", "candidate"),
+        ("insufficienza renale", "=renal failure", "chiedere al cliente", "candidate"),
+        ("principio attivo", "active ingredient", None, "reviewed"),
     ]
 
 

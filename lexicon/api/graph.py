@@ -11,7 +11,7 @@ from lexicon.errors import InputError
 from lexicon.files import check_output, replacing
 from lexicon.graph import analyses, views
 from lexicon.similarity.search import MEASURE, check
-from lexicon.views.catalogue import Catalogue, selected, with_noun
+from lexicon.views.catalogue import Catalogue, selected
 from lexicon.views.neighbours import neighbourhood
 from lexicon.views.snapshot import LexiconLike, snapshot_of
 
@@ -50,7 +50,7 @@ class Networks:
         keep = selected(self._snapshot, min_confidence, min_frequency, reviewed)
         self._senses = views.senses_of(self._snapshot.entries().filter(keep))
         if around is not None:
-            self._senses = self._senses.filter(with_noun(self._noun(around)))
+            self._senses = self._senses.filter(pl.any_horizontal(pl.col("n1", "n2") == self._noun(around)))
             if self._senses.is_empty():
                 raise InputError(f"no nominal here has the noun {around!r}")
 

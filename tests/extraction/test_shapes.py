@@ -60,7 +60,7 @@ VERDICTS = [
     ("it", "Il [diabete di tipo] 2 si cura.", "fragment"),
     ("it", "Il servizio è sospeso per [cause di forza] maggiore.", "fragment"),
     ("it", "Ha scolpito una [statua di pietra] bianca.", None),
-    ("it", "Ha scolpito una [statua di pietra bianca].", "not-classifying"),
+    ("it", "Ha scolpito una [statua di pietra bellissima].", "not-classifying"),
     ("it", "Questo è un [problema grave].", "not-classifying"),
     ("it", "Il [sindaco di Genova] tace.", "proper-noun"),
     ("en", "The bank sold its long [term debt].", "fragment"),

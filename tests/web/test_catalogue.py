@@ -42,9 +42,9 @@ def test_a_sketch_has_a_column_for_each_relation_and_role(editable):
     assert sum(count for _, count in editable.sketch("forchetta").meanings) == 2
 
 
-def test_the_queue_puts_the_likeliest_terms_and_the_least_sure_first(editable):
+def test_the_queue_puts_the_likely_terms_that_are_most_in_doubt_first(editable):
     queue = editable.review_queue(limit=None)
-    doubts = [termhood * (2 - sure) for sure, termhood in queue["confidence", "termhood"].rows()]
+    doubts = [termhood * (1 - termhood * sure) for sure, termhood in queue["confidence", "termhood"].rows()]
     assert doubts == pytest.approx(sorted(doubts, reverse=True)) and len(queue) == len(editable.entries())
     editable.correct(queue["key"][0], "confirm")
     editable.correct(queue["key"][1], "reject")
