@@ -94,16 +94,17 @@ class Learner:
             examples, [(np.arange(len(examples.labels)), mean)] * self.members, list(examples.classes)
         )
 
-    def fit_unanimous(self, examples: Examples, shares: Mapping[str, Indices]) -> TabularModel:
-        """For two classes: a model that gives the second as far as a model of each share of the rows does.
+    def fit_unanimous(self, examples: Examples, shares: Sequence[Indices], judges: Matrix) -> TabularModel:
+        """For two classes: a model that gives the second only as far as each of some judges does.
 
-        Its first class is that one. Then it has one for each share, which is that share's objection.
+        Each share of the rows has its own networks. A judge is a row of weights for their log-odds. The
+        model's first class is that second one, and then it has a class for each judge's objection.
         """
         members = []
-        for place, rows in enumerate(shares.values(), 1):
-            objection = np.outer([1, -1], np.arange(len(shares) + 1) == place)
-            members += [(rows, objection / self.members)] * self.members
-        return self._fit(examples, members, [examples.classes[1], *shares])
+        for rows, weights in zip(shares, judges.T, strict=True):
+            members += [(rows, np.outer([1, -1], [0, *weights]) / self.members)] * self.members
+        objections = (f"objection {number}" for number in range(1, len(judges) + 1))
+        return self._fit(examples, members, [examples.classes[1], *objections])
 
     def _fit(
         self, examples: Examples, members: Sequence[tuple[Indices, Matrix]], classes: list[str]

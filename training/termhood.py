@@ -2,7 +2,7 @@
 
 People marked one Italian field, and a model the others. People keep to the heart of a field, and mark fewer
 terms. Where there
-are both, a term must satisfy the networks of each.
+are both, each teaches networks of its own.
 """
 
 from collections.abc import Iterator
@@ -34,8 +34,9 @@ MARKED_BY_PEOPLE, THEIR_TERMS = "waste", "waste-terms"
 _MARKED_WORDS = 30_000
 # People's text is also read in this many pieces.
 _PIECES = 4
-# Beside people's, the model's objections count less, by these log-odds. Chosen on held-out text.
-_LENIENCY = 1
+# The weights of people's and of the model's log-odds for two judges. The second is there to strike out what the model
+# would never call a term, and so is lenient by some log-odds. Chosen on held-out pieces and fields.
+_JUDGES, _LENIENCY = ((0.75, 0.15), (0, 1)), 1.5
 # The ranker knows a word by name only if this many fields have it, so that it is no field's own.
 _LEAST_FIELDS = 4
 
@@ -103,9 +104,12 @@ def training_set(job: Job) -> tuple[Examples, pl.Series]:
 def make(job: Job) -> None:
     examples, fields = training_set(job)
     by_people = (fields == MARKED_BY_PEOPLE).to_numpy()
-    shares = {"not by a model": np.flatnonzero(~by_people)}
-    shares |= {"not by people": np.flatnonzero(by_people)} if by_people.any() else {}
-    model = Learner(job, epochs=8, members=3, least=6, decay=1).fit_unanimous(examples, shares)
-    model.weights.arrays["output_bias"][1] -= _LENIENCY * by_people.any()
+    learner = Learner(job, epochs=8, members=3, least=6, decay=1)
+    if by_people.any():
+        shares = np.flatnonzero(by_people), np.flatnonzero(~by_people)
+        model = learner.fit_unanimous(examples, shares, np.array(_JUDGES))
+        model.weights.arrays["output_bias"][-1] -= _LENIENCY
+    else:
+        model = learner.fit_unanimous(examples, [np.arange(len(fields))], np.ones((1, 1)))
     job.save(model.weights)
     print(f"learned from {len(fields):,} entries of {fields.n_unique()} fields")

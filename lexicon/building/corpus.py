@@ -16,6 +16,7 @@ from lexicon.building.shards import Shard
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.recurrence import NeighbourCounts
 from lexicon.extraction.settling import with_lemmas
+from lexicon.extraction.usual_fragments import UsualFragments
 from lexicon.extraction.wholeness import judged
 from lexicon.progress import task
 from lexicon.resources.languages import Language
@@ -67,15 +68,15 @@ def bracketed_occurrences(
         files = [Path(waiting, str(number)) for number in range(len(shards))]
         with task("Judging and bracketing nominals"):
             neighbours = NeighbourCounts(_kept_in(settled_occurrences(shards, lang), files))
-            counts, long = count_pairs(
-                _kept_in((judged(found, neighbours, lang) for found in _read(files)), files)
-            )
+            fragments = UsualFragments()
+            verdicts = (fragments.counted(judged(found, neighbours, lang)) for found in _read(files))
+            counts, long = count_pairs(_kept_in(verdicts, files))
             splits = all_splits(long, Bracketer(lang, counts))
         del neighbours, long
         if counts_file:
             counts.write_parquet(counts_file)
         for found in _read(files):
-            yield _with_next(nested(found, splits, lang, parts=parts))
+            yield _with_next(nested(fragments.excluded(found), splits, lang, parts=parts))
 
 
 def _kept_in(tables: Iterable[pl.DataFrame], files: Sequence[Path]) -> Iterator[pl.DataFrame]:

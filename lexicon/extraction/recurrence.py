@@ -17,10 +17,13 @@ from lexicon.models.arithmetic import Matrix
 # lemma at that end. `linked` comes after a link.
 _ENDS = {"preceding": "opening", "following": "closing", "linked": "closing"}
 NEIGHBOURS = dict.fromkeys([*_ENDS.values(), *_ENDS], pl.String())
+# Stands for any member that follows.
+_GOES_ON = "goes_on"
 _OFTEN, _NEARLY_ALWAYS = 5, 0.9
 # The columns whose values are counted together.
 _EVENTS = [
     ("key",),
+    ("key", _GOES_ON),
     ("opening",),
     ("closing",),
     *((one, side) for side, end in _ENDS.items() for one in ("key", end)),
@@ -78,12 +81,17 @@ class NeighbourCounts:
             ]
         return np.column_stack(columns).astype(np.float32)
 
-    def always_goes_on(self, candidates: pl.DataFrame) -> Mask:
-        """Which candidates end, after a link, in a noun that one and the same word nearly always follows."""
-        together = self._count(candidates, "closing", "following")
-        ends_in_noun = candidates.select(pl.col("prep").is_not_null() & pl.col("pattern").str.ends_with("+N"))
-        is_bound = (together >= _OFTEN) & (together >= _NEARLY_ALWAYS * self._count(candidates, "closing"))
-        return is_bound & ends_in_noun.to_series().to_numpy()
+    def always_goes_on(self, candidates: pl.DataFrame) -> tuple[Mask, Mask]:
+        """Which candidates end, after a link, in a noun that one and the same word nearly always follows; and
+        which of that shape are themselves nearly always followed by a modifier."""
+        is_linked = candidates.select(pl.col("prep").is_not_null() & pl.col("pattern").str.ends_with("+N"))
+
+        def nearly_always(end: str, side: str) -> Mask:
+            together = self._count(candidates, end, side)
+            is_bound = (together >= _OFTEN) & (together >= _NEARLY_ALWAYS * self._count(candidates, end))
+            return is_bound & is_linked.to_series().to_numpy()
+
+        return nearly_always("closing", "following"), nearly_always("key", _GOES_ON)
 
     def _count(self, candidates: pl.DataFrame, *names: str) -> Matrix:
         events, event = self._counts["event"].to_numpy(), candidates.select(_event(names)).to_series()
@@ -94,5 +102,6 @@ class NeighbourCounts:
 
 
 def _event(names: tuple[str, ...]) -> pl.Expr:
-    said = pl.concat_str(pl.lit(" ".join(names)), *names, separator="\t")
+    values = (pl.col("following").str.head(0) if name == _GOES_ON else name for name in names)
+    said = pl.concat_str(pl.lit(" ".join(names)), *values, separator="\t")
     return pl.when(said.is_not_null()).then(said.hash())

@@ -42,6 +42,8 @@ _CERTAIN = 12
 # score, and a word that always follows adds to that of a fragment: less if it is an adjective with no noun.
 _LISTED = 2.5
 _ALWAYS_FOLLOWS, _BY_USE = 5, {"classifying": 1.5, "qualifying": 0, "name": 0}
+# What it adds that some modifier always follows the candidate.
+_NEVER_ENDS = 1.5
 _PLACE = ["first", "last"]
 
 
@@ -93,13 +95,9 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
     scores = found["scores"].to_numpy()
     if lang.has_model(MODEL):
         scores = scores + product(counts.evidence(found), lang.weights(MODEL).arrays["linear"])
-    bound = np.flatnonzero(counts.always_goes_on(found))
-    uses = adjective_uses(found["following"].gather(bound), lang)
-    added = np.zeros_like(scores)
-    added[bound, JUDGEMENTS.index(FRAGMENT)] = uses.replace_strict(
-        _BY_USE, default=_ALWAYS_FOLLOWS, return_dtype=pl.Float32
+    probabilities = softmax(
+        scores + np.outer(_boundness(found, counts, lang), np.array(JUDGEMENTS) == FRAGMENT)
     )
-    probabilities = softmax(scores + added)
     whole, fragment = (pl.Series(probabilities[:, JUDGEMENTS.index(name)]) for name in (WHOLE, FRAGMENT))
     fault, matched = pl.Series(JUDGEMENTS).gather(1 + probabilities[:, 1:].argmax(axis=1)), pl.col("matched")
     linked = [each.name for each in sought(lang, has_link=True, adjectives=False)]
@@ -117,3 +115,14 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
     return occurrences.with_columns(
         occurrences[name].clone().scatter(rows, new) for name, new in changes.items()
     )
+
+
+def _boundness(candidates: pl.DataFrame, counts: NeighbourCounts, lang: Language) -> Matrix:
+    """What the words that always follow a candidate add to its score as a fragment."""
+    by_one_word, by_any = counts.always_goes_on(candidates)
+    uses = adjective_uses(candidates["following"].filter(by_one_word), lang)
+    added = by_any * np.float32(_NEVER_ENDS)
+    added[by_one_word] += uses.replace_strict(
+        _BY_USE, default=_ALWAYS_FOLLOWS, return_dtype=pl.Float32
+    ).to_numpy()
+    return added

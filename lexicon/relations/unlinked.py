@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction.adjectives import adjective_uses
+from lexicon.extraction.modifiers import NAME, NOUN
 from lexicon.extraction.nominals import has_no_noun, in_main_order
 from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix, softmax
@@ -49,18 +50,22 @@ def as_main_pattern(nominals: pl.DataFrame, lang: Language) -> tuple[pl.DataFram
     nominals = in_main_order(nominals.with_columns(absent).cast(dict.fromkeys(_COLUMNS, pl.String)), lang)
     main, has_adjective = main_pattern(lang), pl.col("adjective").is_not_null()
     modifier = 2 if main.head_first else 1
+    link = lang.rules("patterns.toml")["modifiers"]["implied_link"]
+    # A name after that link only says which kind, as a classifier does: malattia di Crohn.
+    is_eponym = pl.col("pattern").eq_missing(f"{NOUN}+P+{NAME}") & pl.col("prep").eq_missing(link)
     is_unlinked = pl.col("prep").is_null() & (has_adjective | has_no_noun(modifier) | main.has_link)
+    is_unlinked |= is_eponym
     if main.head_first:
         form = pl.col("form").str.replace(r"[^ ']+$", pl.col("n2"))
     else:
         form = pl.col("n1") + pl.col("form").str.replace(r"^\S+", "")
     changes = {"form": pl.when(has_adjective).then(form).otherwise("form")}
     if main.has_link:
-        changes["prep"] = pl.lit(lang.rules("patterns.toml")["modifiers"]["implied_link"])
+        changes["prep"] = pl.lit(link)
         changes["determiner"] = pl.when(has_adjective).then(pl.lit("definite")).otherwise("determiner")
     rows = nominals.select(is_unlinked.arg_true()).to_series().to_numpy()
     changed = (pl.when(is_unlinked).then(new).otherwise(name).alias(name) for name, new in changes.items())
-    return nominals.with_columns(changed), rows
+    return nominals.with_columns(*changed, has_noun=~has_no_noun(modifier) & ~is_eponym), rows
 
 
 def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model) -> Features:
@@ -72,7 +77,7 @@ def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model)
     )
     table = words.with_columns(
         adjective_uses(nominals["adjective"], lang).fill_null(""),
-        has_noun=nominals.select(~has_no_noun(modifier)).to_series(),
+        nominals["has_noun"],
     )
     taught = probabilities[:, layers.spans[taught_layer(model)]]
     read_as = pl.DataFrame(np.hstack([probabilities, np.log(taught + 1e-3)]))
