@@ -24,9 +24,9 @@ from training.tabular import Examples, Learner
 def make(job: Job) -> None:
     lang, head_first = job.lang, main_pattern(job.lang).head_first
     features, labels, phrases = [], [], []
-    for _, passages, rows in labelled_texts(job, f"{lang.code}-spans"):
+    for passages, rows in labelled_texts(job, f"{lang.code}-spans"):
         found = find_occurrences(
-            tag_passages(passages, lang), passages, lang, patterns="all", adjectives=True
+            tag_passages(passages, lang), passages, lang, modifiers=True, adjectives=True
         )
         found = found.with_columns(entry_key())
         counts, _ = count_pairs([judged(found, NeighbourCounts([found]), lang)])

@@ -19,7 +19,7 @@ from lexicon.text.passages import Passage
 from lexicon.text.readers import read_passages
 from training.corpora import english_texts
 from training.job import Job
-from training.recipes import Source
+from training.recipes import Source, digest
 
 PLACE = ["passage", "start", "end"]
 # Of a longer text, only the passages with a label and about this many others are read.
@@ -64,13 +64,12 @@ def _debian_files(source: Source) -> list[Path]:
         shutil.rmtree(draft / "all")
         next(draft.glob("*.deb")).unlink()
 
-    return sorted(
-        cached(f"debian-{source.name}-{package.partition('=')[2].replace(':', '-')}", unpack).glob("text-*")
-    )
+    name = f"debian-{source.name}-{digest([package.encode(), source.paths.encode()])}"
+    return sorted(cached(name, unpack).glob("text-*"))
 
 
-def labelled_texts(job: Job, name: str) -> Iterator[tuple[str, list[Passage], pl.DataFrame]]:
-    """Each source of a table of labels, its passages, and its rows with their `passage`, `start` and `end`.
+def labelled_texts(job: Job, name: str) -> Iterator[tuple[list[Passage], pl.DataFrame]]:
+    """The passages of each source in a table of labels, and its rows with their `passage`, `start` and `end`.
 
     A trial reads only the texts that are in the repository.
     """
@@ -83,7 +82,7 @@ def labelled_texts(job: Job, name: str) -> Iterator[tuple[str, list[Passage], pl
                 passage=np.searchsorted(read, rows["passage"]),
                 end=pl.col("start") + pl.col("phrase").str.len_chars(),
             )
-            yield source, [passages[number] for number in read], rows.cast(dict.fromkeys(PLACE, pl.Int32))
+            yield [passages[number] for number in read], rows.cast(dict.fromkeys(PLACE, pl.Int32))
 
 
 def _places(rows: pl.DataFrame, passages: list[Passage]) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """Fits the classifiers that `lexicon.models.tabular` runs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -1,8 +1,7 @@
 """Makes each language's ranker of terms, from texts whose terms were marked by reading them through.
 
 People marked one Italian field, and a model the others. People keep to the heart of a field, and mark fewer
-terms. Where there
-are both, each teaches networks of its own.
+terms. Where there are both, each teaches networks of its own.
 """
 
 from collections.abc import Iterator
@@ -34,8 +33,8 @@ MARKED_BY_PEOPLE, THEIR_TERMS = "waste", "waste-terms"
 _MARKED_WORDS = 30_000
 # People's text is also read in this many pieces.
 _PIECES = 4
-# The weights of people's and of the model's log-odds for two judges. The second is there to strike out what the model
-# would never call a term, and so is lenient by some log-odds. Chosen on held-out pieces and fields.
+# The weights of people's and of the model's log-odds for two judges. The second is there to strike out what
+# the model would never call a term, and so is lenient by some log-odds.
 _JUDGES, _LENIENCY = ((0.75, 0.15), (0, 1)), 1.5
 # The ranker knows a word by name only if this many fields have it, so that it is no field's own.
 _LEAST_FIELDS = 4

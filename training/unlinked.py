@@ -19,16 +19,16 @@ def make(job: Job) -> None:
     nominals, rows = as_main_pattern(parsed, job.lang)
     nominals = nominals[rows]
     features = gather_evidence(nominals, model.layer_probabilities(nominals), model)
-    # Read among other questions, more pairs got the commonest label. An intercept takes that up, and is left
+    # In a quick reading, more pairs got the commonest label. An intercept takes that up, and is left
     # out.
-    in_passing = (nominals["read"] == "among other questions").to_numpy()
-    examples = Examples.of([features], nominals["label"], classes, 3 * in_passing[:, None].astype(np.float32))
+    is_quick = (nominals["read"] == "quick").to_numpy()
+    examples = Examples.of([features], nominals["label"], classes, 3 * is_quick[:, None].astype(np.float32))
     learner = Learner(job, epochs=16, axes=160, decay=1)
     if job.hold_out and not job.trial:
         groups = nominals.select((pl.col("n1") + pl.col("n2")).rank("dense") % 5).to_series().to_numpy()
         said = learner.held_out(examples, groups).argmax(axis=1)
-        right = examples.labels[np.arange(len(said)), said][~in_passing]
-        commonest = examples.labels[~in_passing].mean(axis=0).max()
+        right = examples.labels[np.arange(len(said)), said][~is_quick]
+        commonest = examples.labels[~is_quick].mean(axis=0).max()
         print(f"held out: {right.mean():.3f}; the commonest class: {commonest:.3f}")
     job.save(learner.fit(examples).weights)
     print(f"learned from {len(nominals):,} nominals")

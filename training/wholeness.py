@@ -21,7 +21,7 @@ from training.tabular import Examples, Learner, rows_of
 
 def labelled_candidates(job: Job) -> Iterator[tuple[pl.DataFrame, Features, Matrix]]:
     """Each text's labelled candidates, their features, and what the corpus says of them."""
-    for _, passages, labels in labelled_texts(job, f"{job.lang.code}-spans"):
+    for passages, labels in labelled_texts(job, f"{job.lang.code}-spans"):
         words, matches = pattern_matches(
             tag_passages(passages, job.lang), passages, job.lang, adjectives=True
         )

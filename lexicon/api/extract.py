@@ -8,12 +8,11 @@ from typing import Any
 import polars as pl
 
 from lexicon.building.corpus import bracketed_occurrences, counted_words
-from lexicon.building.folder import Settings
+from lexicon.building.folder import PAPER, Settings
 from lexicon.building.shards import make_shards
 from lexicon.building.texts import read_texts
 from lexicon.building.workers import Workers
 from lexicon.extraction.nominals import with_nouns_only
-from lexicon.extraction.shapes import PAPER
 from lexicon.resources.languages import language
 from lexicon.text.readers.sources import Paths
 

@@ -96,10 +96,10 @@ class Lexicon:
 
         Returns:
             A row for each term: its `phrase`, its written `forms` joined by |, its `termhood` from 0 to 1,
-            its `frequency`, its `relation` and an `example`.
+            its `frequency`, `relation`, `example`, `documents` and `key`.
 
         Raises:
-            InputError: The lexicon has no text, or an earlier release built it.
+            InputError: The lexicon has no text, an earlier release built it, or `top` is below 1.
         """
         from lexicon.views.terms import term_table
 
@@ -269,7 +269,7 @@ class Lexicon:
         return self.catalogue().counts(*columns)
 
     def review_queue(self, *, limit: int | None = 20, **facets: str) -> pl.DataFrame:
-        """List the senses to review: the likeliest terms first, and of those the least sure.
+        """List the senses to review: first the likely terms that are most in doubt.
 
         Args:
             limit: The most rows. None gives all.

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lexicon.bracketing.counts import COUNTS, PAIR
 from lexicon.extraction.agreement import agreement
 from lexicon.extraction.modifiers import ADJECTIVE, CODE, NOUN
-from lexicon.extraction.set_phrases import bound_phrases, listed_phrases
+from lexicon.extraction.set_phrases import bound_phrases, known_phrases
 from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.wholeness_evidence import described_members
 from lexicon.models.tabular import Features, TabularModel
@@ -51,7 +51,7 @@ def attachment_odds(
     odds[(b["kind"] != NOUN).to_numpy()] = -_CERTAIN
     # Only a noun has modifiers, or an adjective that stands for the head of a listed term: left ventricular.
     stands_for_term = (b["kind"] == ADJECTIVE) & (a["kind"] == ADJECTIVE) & (b["noun"] != b["lemma"])
-    stands_for_term &= (a["lemma"] + " " + b["noun"]).is_in(listed_phrases(lang))
+    stands_for_term &= (a["lemma"] + " " + b["noun"]).is_in(known_phrases(lang))
     odds[stands_for_term.to_numpy() & (not head_first)] = _CERTAIN
     return odds
 
@@ -90,7 +90,7 @@ def _of_pairs(
     pairs = pl.DataFrame({"n1": first["noun"], "prep": second["prep"], "n2": second["noun"]})
     known = COUNTS.to_frame() if counts is None else counts
     counted = pairs.join(known, on=PAIR, how="left", nulls_equal=True, maintain_order="left")
-    terms = listed_phrases(lang)
+    terms = known_phrases(lang)
     written, cited = (first[name] + " " + second[name] for name in ("word", "lemma"))
     return counted.select(
         pl.col("alone", "inside").fill_null(0).log1p(),

@@ -18,7 +18,8 @@ PAIR = ["n1", "prep", "n2"]
 COUNTS = pl.Schema(
     {**dict.fromkeys(PAIR, pl.String()), **dict.fromkeys(["alone", "inside", "within"], pl.Int64())}
 )
-LONG = pl.Schema({"key": pl.String(), "form": pl.String(), "members": MEMBERS})
+LONG = pl.Schema({"key": pl.String(), "form": pl.String(), "pattern": pl.String(), "members": MEMBERS})
+_READING = ("key", "form", "pattern")
 
 
 def count_pairs(occurrences: Iterable[pl.DataFrame]) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -33,10 +34,10 @@ def count_pairs(occurrences: Iterable[pl.DataFrame]) -> tuple[pl.DataFrame, pl.D
         new = found.filter(short).select(*PAIR, alone=one * ~touches, inside=one * touches)
         pairs = pl.concat([pairs, new]).group_by(PAIR).sum()
         long = pl.concat([long, found.filter(~short).select(*LONG, times=one)])
-        long = long.with_columns(pl.sum("times").over("key", "form")).filter(
-            pl.struct("key", "form").is_first_distinct()
+        long = long.with_columns(pl.sum("times").over(_READING)).filter(
+            pl.struct(_READING).is_first_distinct()
         )
-    long = long.sort("key", "times", "form", descending=[False, True, False])
+    long = long.sort("key", -pl.col("times"), *_READING[1:])
     long = long.filter(pl.col("key").is_first_distinct()).drop("times")
     members = long.select("key", "members").explode("members", empty_as_null=False).unnest("members")
     beside = members.select("prep", n1=pl.col("noun").shift().over("key"), n2="noun")

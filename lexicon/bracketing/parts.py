@@ -79,7 +79,7 @@ def all_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
             found.append(now.select(NO_SPLITS.columns))
             parts = pl.concat(parted(now, bracketer.lang)[1:]).drop_nulls("members")
             long = pl.concat([long, parts.select(*LONG).sort("key", "form")])
-    return pl.concat(found)
+    return pl.concat(found).unique("key", keep="first", maintain_order=True)
 
 
 def nested(
@@ -93,11 +93,12 @@ def nested(
     rows = occurrences.with_columns(pl.lit(None, pl.String).alias(name) for name in (*PARTS, "part_of"))
     for size in range(rows.select(_SIZE.max()).item() or 0, 2, -1):
         is_next = pl.col("excluded").is_null() & _SIZE.eq_missing(size)
-        long = rows.filter(is_next).join(splits.unique("key", keep="first"), on="key", maintain_order="left")
+        long = rows.filter(is_next)
         if long.is_empty():
             continue
-        # Two words of a name are one member, so a key may have occurrences of two sizes.
-        whole, *halves = parted(long.with_columns(pl.col("split").clip(1, size - 1)), lang)
+        # Two words of a name are one member, so a key's occurrences may differ in their sizes and parts.
+        split = pl.col("key").replace_strict(splits["key"], splits["split"], default=1).clip(1, size - 1)
+        whole, *halves = parted(long := long.with_columns(split=split), lang)
         rows = pl.concat([rows.filter(~is_next), whole.select(rows.columns)], how="vertical_relaxed")
         if parts:
             inner = _as_occurrences(halves, whole, rows)

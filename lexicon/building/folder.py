@@ -27,7 +27,7 @@ from lexicon.seals import damaged_files
 
 # Raised whenever a build would write other tables or triples: what an earlier format derived is not reused.
 FORMAT = 3
-PATTERN_SETS = ("all", "paper")
+ALL, PAPER = PATTERN_SETS = ("all", "paper")
 QUOTING = ("tenth", "all", "none")
 TURTLE = "lexicon.ttl"
 CORRECTIONS = "corrections.tsv"
@@ -52,7 +52,7 @@ class Settings:
     base_iri: str | None = None
     min_frequency: int = 1
     # A manifest with neither is older than the other shapes, and keeps to the paper's.
-    patterns: str = "paper"
+    patterns: str = PAPER
     adjectives: bool = False
     tagger: str = "fast"
     senses: str = ""
@@ -71,8 +71,8 @@ class Settings:
         A change of patterns also decides `adjectives`: all patterns bring them, and the paper's do not.
         """
         given = {name: value for name, value in options.items() if value is not None}
-        given = ({} if old else {"patterns": PATTERN_SETS[0]}) | given
-        implied = {"adjectives": given["patterns"] == PATTERN_SETS[0]} if "patterns" in given else {}
+        given = ({} if old else {"patterns": ALL}) | given
+        implied = {"adjectives": given["patterns"] == ALL} if "patterns" in given else {}
         is_unchanged = old and old.patterns == given.get("patterns")
         return cls(**(asdict(old) if old else {}) | ({} if is_unchanged else implied) | given)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexicon.building.folder import Settings, digest
+from lexicon.building.folder import PAPER, Settings, digest
 from lexicon.building.workers import Workers
 from lexicon.extraction.labelled import analysis_digest
 from lexicon.extraction.occurrences import find_occurrences
@@ -150,7 +150,7 @@ def _analyse(settings: Settings, job: tuple[str, Batch]) -> tuple[str, dict[str,
     foreign = foreign_sentences(tokens, lang)
     tokens = without_sentences(tokens, foreign["sentence"])
     occurrences = find_occurrences(
-        tokens, passages, lang, patterns=settings.patterns, adjectives=settings.adjectives
+        tokens, passages, lang, modifiers=settings.patterns != PAPER, adjectives=settings.adjectives
     )
     rows = [(p.document, p.subcorpus, p.year, p.line, place, p.text, p.segment) for place, p in batch]
     origins = pl.DataFrame(rows, schema=PASSAGES, orient="row")

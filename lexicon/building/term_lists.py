@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from lexicon.building.folder import Settings
+from lexicon.building.folder import PAPER, Settings
 from lexicon.building.shards import ORIGIN
 from lexicon.errors import InputError
 from lexicon.extraction.adjectives import CLASSIFYING, RELATIONAL, adjectives
@@ -16,7 +16,7 @@ from lexicon.extraction.modifiers import ADJECTIVE, NOUN
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.occurrences import find_occurrences
 from lexicon.extraction.phrases import parse_phrases
-from lexicon.extraction.shapes import PAPER, declared_patterns
+from lexicon.extraction.shapes import declared_patterns
 from lexicon.extraction.wholeness import UNSCORED
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet

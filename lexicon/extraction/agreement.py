@@ -68,7 +68,7 @@ def gender(word: str, lemma: str, lang: Language, phrase: str = "") -> str:
     clues = [last and _listed(lang, "genders").get(last[1]), exceptions.get(word), _attested(lang).get(word)]
     clues += [exceptions.get(lemma), _attested(lang).get(lemma)]
     by_ending = (gender for ending, gender in rules["endings"] if re.search(ending, lemma))
-    return next(filter(None, [*clues, *by_ending]))
+    return next(filter(None, [*clues, *by_ending]), "Any")
 
 
 @cache

@@ -17,7 +17,7 @@ from lexicon.resources.languages import Language
 LABELS = ("relation", "order", "head", "phrase_type", "supersense1", "supersense2", "type1", "type2")
 # The files of a language that neither tagging nor extraction reads. A change to them costs no tagging.
 _LATER_FILE = re.compile(
-    r"^(attachment|bracketing|frame|induction|paraphrases|prepositions|profiles|relations|senses|termhood|unlinked)|\.md$"
+    r"^(attachment|bracketing|frame|induction|paraphrases|plurals|prepositions|profiles|relations|senses|termhood|unlinked)|\.md$"
 )
 
 

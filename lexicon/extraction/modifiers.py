@@ -24,6 +24,7 @@ class Modifiers:
         after: What may stand after it, as the symbols of a link and then a kind of word.
         longest: How many words of the `KINDS` a nominal may have.
         head_first: Whether the head mostly comes before its modifier.
+        implied_link: The preposition that a modifier with no link is read with, or an empty text.
         chained: The link and the noun of each pattern that opens with its head, written as in `after`.
     """
 
@@ -31,6 +32,7 @@ class Modifiers:
     after: tuple[tuple[str, ...], ...]
     longest: int
     head_first: bool
+    implied_link: str
     chained: tuple[tuple[str, ...], ...]
 
     @property
@@ -81,4 +83,7 @@ def declared_modifiers(lang: Language) -> Modifiers:
             )
     linked = (pattern for pattern in sought(lang, has_link=True, adjectives=False) if pattern.head_first)
     chained = tuple(pattern.symbols[1:] for pattern in linked if " ".join(pattern.classes[1:-1]) in _LINKS)
-    return Modifiers(tuple(rules["before"]), after, rules["longest"], main_pattern(lang).head_first, chained)
+    head_first = main_pattern(lang).head_first
+    return Modifiers(
+        tuple(rules["before"]), after, rules["longest"], head_first, rules["implied_link"], chained
+    )

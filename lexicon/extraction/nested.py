@@ -107,15 +107,19 @@ class NestedCandidates:
         )
 
     def _holds(self, spans: Spans) -> Mask:
-        """Which spans have no link that a pattern's verdict breaks, and are a subtree of any given tree."""
+        """Which spans have no tie that is known to be broken, and are a subtree of any given tree."""
         members = spans.members
         broken = members["link"].is_not_null() & members["link_verdict"].is_in([FIXED, UNATTACHED, NOT_NOUN])
         broken &= ~members["leans"]  # a pattern takes that adjective for the noun
+        # Where heads come first, a common noun with a capital opens a list's next item.
+        capital = self.words.table["form"].gather(members["first"]).str.contains(r"^\p{Lu}\p{Ll}")
+        is_bare_noun = (members["kind"] == NOUN) & members["link"].is_null()
+        broken |= is_bare_noun & capital & ~capital.shift(fill_value=True) & spans.head_first
         owners, rows = spans.places
-        token = members["token"].to_numpy()
+        token, last_token = (self.words.table["token"].gather(members[end]).to_numpy() for end in _ENDS)
         # In a subtree, one member at most has its head outside. A root has -1, and a word with no tree -2.
         head = self.words.table["head"].gather(members["first"]).fill_null(-2).to_numpy()[rows]
-        opening, closing = token[spans.first][owners], token[spans.last][owners] + 1
+        opening, closing = token[spans.first][owners], last_token[spans.last][owners]
         outside = (head >= -1) & ((head < opening) | (head > closing))
         is_unbroken = (spans.earliest(broken.to_numpy()) == spans.size) | (spans.size == 2)
         return is_unbroken & (np.bincount(owners, outside, len(spans)) <= 1)

@@ -59,6 +59,11 @@ def has_no_noun(side: int) -> pl.Expr:
     return (is_classifier & pl.col("prep").is_null()).fill_null(False)
 
 
+def sides_with_nouns(nominals: pl.DataFrame) -> pl.DataFrame:
+    """The columns `1` and `2`: whether each side has a noun."""
+    return nominals.select((~has_no_noun(side)).alias(str(side)) for side in (1, 2))
+
+
 def with_nouns_only(nominals: pl.DataFrame) -> pl.DataFrame:
     """The nominals for a user to read, where N1 or N2 is null if that side `has_no_noun`."""
     return nominals.with_columns(pl.when(~has_no_noun(side)).then(f"n{side}") for side in (1, 2))

@@ -12,7 +12,7 @@ from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.nouns import read_nouns
 from lexicon.extraction.patterns import collapsed, describe, long_rows, with_nouns
 from lexicon.extraction.runs import find_runs, modifier_rows, with_common_acronyms, with_listed_modifiers
-from lexicon.extraction.shapes import PAPER, sought
+from lexicon.extraction.shapes import sought
 from lexicon.extraction.wholeness import UNSCORED, scored
 from lexicon.extraction.words import Rows, Words, candidates, has_lemmas, has_tags, written_words
 from lexicon.resources.languages import Language
@@ -38,14 +38,13 @@ def find_occurrences(
     passages: Sequence[Passage],
     lang: Language,
     *,
-    patterns: str = PAPER,
+    modifiers: bool = False,
     adjectives: bool = False,
 ) -> pl.DataFrame:
     """Every candidate in text order. `excluded` is null for a nominal, and else the reason.
 
-    With the `paper`'s patterns, `adjectives` adds the optional ones: crescita economica del paese.
-    With `all`, the language's modifiers count too, and `wholeness.judged` has the last word once the corpus
-    is counted.
+    With `modifiers`, the language's modifiers make candidates too, and `wholeness.judged` has the last word
+    once the corpus is counted. Without, `adjectives` adds the optional patterns.
 
     >>> from lexicon.resources.languages import language
     >>> from lexicon.text.tagging import tag_passages
@@ -54,7 +53,7 @@ def find_occurrences(
     [('tazza da tè', None), ('tè sul tavolo', 'attachment')]
     """
     words, found = pattern_matches(tokens, passages, lang, adjectives=adjectives)
-    if patterns == PAPER:
+    if not modifiers:
         rows = with_long_runs(found, words, passages, lang)
     else:
         rows = scored(NestedCandidates(found, words, passages, lang, adjectives=adjectives))

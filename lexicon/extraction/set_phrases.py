@@ -17,12 +17,12 @@ RULES = "set-phrases.toml"
 
 def is_listed(spans: Spans, lang: Language) -> pl.Series:
     """Whether each span is a set phrase or a word of the wordnet's, as it is written or by its lemmas."""
-    listed = listed_phrases(lang)
+    listed = known_phrases(lang)
     return spans.form.str.to_lowercase().is_in(listed) | spans.lemmas.is_in(listed)
 
 
 @cache
-def listed_phrases(lang: Language) -> pl.Series:
+def known_phrases(lang: Language) -> pl.Series:
     """The wordnet's nouns of several words and the lemmas of the bound phrases, as one list."""
     lemmas = wordnet(lang).senses["lemma"]
     return pl.concat([lemmas.filter(lemmas.str.contains(" ")), bound_phrases(lang)]).unique().implode()

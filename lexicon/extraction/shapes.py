@@ -10,8 +10,6 @@ from lexicon.extraction.word_classes import contractions, determiners, prepositi
 from lexicon.resources.languages import Language
 
 FILE = "patterns.toml"
-# A text is searched for the patterns alone, or also for all that the modifiers make.
-PAPER = "paper"
 CLASSES = {
     "N": "noun",
     "A": "adjective",

@@ -1,4 +1,4 @@
-"""Finds the candidates that are mostly fragments in a corpus, so that a few lucky occurrences make no entry."""
+"""Finds what is mostly a fragment in a corpus, so that a few occurrences judged whole make no entry."""
 
 import polars as pl
 
@@ -19,13 +19,13 @@ class UsualFragments:
         pairs = judged.filter(
             pl.col("prep").is_not_null(), pl.col("nouns").is_null(), pl.col("start").is_not_null()
         )
-        counts = pairs.filter(_IS_FRAGMENT | pl.col("excluded").is_null()).group_by("key")
-        counts = counts.agg(fragments=_IS_FRAGMENT.sum(), all=pl.len())
+        by_key = pairs.filter(_IS_FRAGMENT | pl.col("excluded").is_null()).group_by("key")
+        counts = by_key.agg(fragments=_IS_FRAGMENT.sum(), all=pl.len())
         self._counts = pl.concat([self._counts, counts]).group_by("key").sum()
         return judged
 
     def excluded(self, judged: pl.DataFrame) -> pl.DataFrame:
-        """The occurrences, where each of a usual fragment is one, and so is a longer candidate with that cut."""
+        """The occurrences, where a usual fragment is always one, as is a longer candidate cut there."""
         fragments = pl.col("fragments")
         keys = self._counts.filter(fragments >= _FEWEST, fragments >= _MOSTLY * pl.col("all"))["key"]
         is_usual = pl.col("key").is_in(keys.implode()) & pl.col("start").is_not_null()

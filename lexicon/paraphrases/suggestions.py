@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from lexicon.extraction.modifiers import declared_modifiers
 from lexicon.extraction.nominals import in_main_order
 from lexicon.models.arithmetic import Matrix
 from lexicon.paraphrases.patterns import PREPOSITION, VERB, labelled, of_reading
@@ -41,7 +42,7 @@ def suggestions(found: pl.DataFrame, interpreter: Interpreter) -> pl.DataFrame:
 def _with_implied_link(scored: pl.DataFrame, rows: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The lists leave out the plainest link, which a nominal with none needs: insufficienza del rene."""
     unlinked = rows.filter(pl.col("prep").is_null())["row"]
-    if not (link := lang.rules("patterns.toml")["modifiers"]["implied_link"]) or unlinked.is_empty():
+    if not (link := declared_modifiers(lang).implied_link) or unlinked.is_empty():
         return scored
     yields = (pl.col("kind") == PREPOSITION) & pl.col("row").is_in(unlinked.implode())
     scored = scored.with_columns(pl.col("score") * (1 - _IMPLIED * yields))

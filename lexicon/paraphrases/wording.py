@@ -11,6 +11,7 @@ from lexicon.bracketing.trees import sides
 from lexicon.extraction.adjectives import adjectives
 from lexicon.extraction.agreement import gender
 from lexicon.extraction.modifiers import ADJECTIVE, NAME
+from lexicon.extraction.word_spelling import spellings
 from lexicon.paraphrases.patterns import AGREEING, VERB, listed
 from lexicon.resources.languages import Language
 from lexicon.resources.ngrams import ngram_counts
@@ -30,6 +31,11 @@ def can_be_worded(nominal: Mapping[str, Any], lang: Language) -> bool:
     return nominal["has_nouns"] and not (_has_adjective(nominal) and has_modifiers and adjectives(lang).agree)
 
 
+def _opens_with_adjective(side: str, lang: Language) -> bool:
+    opening, _, rest = side.partition(" ")
+    return bool(rest) and spellings(pl.Series([opening]), lang)["other_side"].item()
+
+
 class Wording:
     """The paraphrases of one interpreted nominal, which has `head_first` and `can_be_worded`."""
 
@@ -39,7 +45,7 @@ class Wording:
         first, link, second = sides(nominal, nominal["form"])
         texts, symbols = {1: first, 2: second}, nominal["pattern"].split("+")
         # An adjective may stand before the noun of a side: alta tensione.
-        opens_with_adjective = {1: symbols[0] == ADJECTIVE, 2: symbols[-len(second.split())] == ADJECTIVE}
+        opens_with_adjective = {1: symbols[0] == ADJECTIVE, 2: _opens_with_adjective(second, lang)}
         self._head, self._modifier, noun = texts[head], texts[modifier], nominal[f"n{modifier}"]
         self._number, self._preposition = nominal[f"number{modifier}"], nominal["prep"]
         self._is_name = not nominal[f"part{modifier}"] and symbols[0 if modifier == 1 else -1] == NAME

@@ -8,7 +8,7 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
-from lexicon.extraction.nominals import has_no_noun, in_main_order, mirrored, swap_sides
+from lexicon.extraction.nominals import in_main_order, mirrored, sides_with_nouns, swap_sides
 from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix
 from lexicon.relations import unlinked
@@ -126,10 +126,9 @@ class Interpreter:
             pl.col("order").fill_null(pl.col("relation").replace_strict(*self._orders, default=None)),
             pl.col("head").fill_null(pl.lit(self._head, pl.String)),
         )
-        no_noun = nominals.select(has_no_noun(side).alias(str(side)) for side in (1, 2))
         found = found.with_columns(
-            pl.when(~side).then(name + side.name)
-            for side in no_noun
+            pl.when(side).then(name + side.name)
+            for side in sides_with_nouns(nominals)
             for name in ("supersense", "synset", "type")
         )
         return swap_sides(found.select(*INTERPRETATION), turned)

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction.adjectives import adjective_uses
-from lexicon.extraction.modifiers import NAME, NOUN
+from lexicon.extraction.modifiers import NAME, NOUN, declared_modifiers
 from lexicon.extraction.nominals import has_no_noun, in_main_order
 from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix, softmax
@@ -50,7 +50,7 @@ def as_main_pattern(nominals: pl.DataFrame, lang: Language) -> tuple[pl.DataFram
     nominals = in_main_order(nominals.with_columns(absent).cast(dict.fromkeys(_COLUMNS, pl.String)), lang)
     main, has_adjective = main_pattern(lang), pl.col("adjective").is_not_null()
     modifier = 2 if main.head_first else 1
-    link = lang.rules("patterns.toml")["modifiers"]["implied_link"]
+    link = declared_modifiers(lang).implied_link
     # A name after that link only says which kind, as a classifier does: malattia di Crohn.
     is_eponym = pl.col("pattern").eq_missing(f"{NOUN}+P+{NAME}") & pl.col("prep").eq_missing(link)
     is_unlinked = pl.col("prep").is_null() & (has_adjective | has_no_noun(modifier) | main.has_link)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexicon.extraction.nominals import has_no_noun, in_main_order
+from lexicon.extraction.nominals import in_main_order, sides_with_nouns
 from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.wordnet import synsets
@@ -86,7 +86,7 @@ class Neighbourhood:
         check(k, alpha)
         index = self._index
         asked = in_main_order(pl.DataFrame([nominal], dict.fromkeys(COLUMNS, pl.String)), self._lang)
-        has_noun = _has_noun(asked).row(0)
+        has_noun = sides_with_nouns(asked).row(0)
         nouns, query = index.compare_one(asked, link=link)
         scores = index.scores(query, alpha)
         scores[(self.nominals["key"] == nominal["key"]).arg_true().to_numpy()] = -1
@@ -95,7 +95,7 @@ class Neighbourhood:
 
         def explained(rows: Places) -> pl.DataFrame:
             found, first, second = self.nominals[rows], index.first[rows], index.second[rows]
-            hypernyms = _has_noun(found).select(
+            hypernyms = sides_with_nouns(found).select(
                 pl.when(pl.nth(side) & has_noun[side])
                 .then(_shared_hypernyms(nouns, side, index.nouns, places))
                 .alias(f"hypernym{side + 1}")
@@ -170,11 +170,6 @@ class Neighbourhood:
 
     def _entries(self, keys: pl.Series) -> pl.DataFrame:
         return self.nominals.head(self.size).filter(pl.col("key").is_in(keys.implode()))
-
-
-def _has_noun(nominals: pl.DataFrame) -> pl.DataFrame:
-    """A column for each side. A classifier or a code has no hypernym or stand-in."""
-    return nominals.select((~has_no_noun(side)).alias(str(side)) for side in (1, 2))
 
 
 def _rounded(values: Any) -> np.ndarray:

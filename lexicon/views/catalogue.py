@@ -154,7 +154,7 @@ class Catalogue:
         order = (termhood, pl.col("frequency"))
         return self._listed(is_first & (termhood >= least), order, limit, offset, self._with_learned_termhood)
 
-    @property
+    @cached_property
     def has_termhood(self) -> bool:
         """Whether the build ranked its entries as terms."""
         return _count(self._built.drop_nulls("termhood").head(1)) > 0

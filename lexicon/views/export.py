@@ -19,7 +19,7 @@ from lexicon.views.glossary import glossary
 from lexicon.views.glossary_sheet import glossary_bytes
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.tbx import EDITIONS, write_tbx
-from lexicon.views.terms import in_order_of, term_senses
+from lexicon.views.terms import term_senses
 from lexicon.views.turtle import batches, built_turtle, quoter
 
 SUFFIXES = {
@@ -126,7 +126,13 @@ def _batches(snapshot: Snapshot, wanted: Selection) -> Iterable[pl.DataFrame]:
     terms = _terms(snapshot, wanted)
     keep = _kept(wanted) & pl.col("key").is_in(terms["key"].implode())
     found = list(batches(snapshot, keep, wanted.quote))
-    return [in_order_of(terms, pl.concat(found))] if found else []
+    if not found:
+        return []
+    # The triples have the termhood as built.
+    senses = pl.concat(found)
+    return [
+        terms.select("key").unique(maintain_order=True).join(senses, on="key", maintain_order="left_right")
+    ]
 
 
 def _full_table(snapshot: Snapshot, wanted: Selection) -> pl.DataFrame:

@@ -19,20 +19,21 @@ def term_table(catalogue: Catalogue, top: int | None = None) -> pl.DataFrame:
 
 
 def term_rows(catalogue: Catalogue, top: int | None = None) -> pl.DataFrame:
-    """The first sense of the `top` terms, or of all.
-
-    Raises:
-        InputError: The lexicon has no text, or was built by a release that ranked no terms.
-    """
-    path = catalogue.snapshot.folder.path
+    """The first sense of the `top` terms, or of all."""
     _check_number(top)
+    require_termhood(catalogue)
+    return catalogue.terms(top).rows
+
+
+def require_termhood(catalogue: Catalogue) -> None:
+    """Raise `InputError` if the lexicon has no text, or was built by a release that ranked no terms."""
+    path = catalogue.snapshot.folder.path
     if not catalogue.manifest.words:
         raise InputError(f"{path} was built from terms, and has no text to rank them by: add some with --add")
     if not catalogue.has_termhood:
         command = f"lexicon build --add -o {shlex.quote(str(path))} --patterns all"
         cure = f"`{command}` builds it again, with every shape"
         raise InputError(f"an earlier release built {path}, and ranked no terms: {cure}")
-    return catalogue.terms(top).rows
 
 
 def term_senses(catalogue: Catalogue, keep: pl.Expr | None, top: int | None) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from starlette.responses import Response
 from lexicon.errors import InputError
 from lexicon.views.catalogue import Catalogue, Listing
 from lexicon.views.examples import best_examples
-from lexicon.views.terms import term_rows
+from lexicon.views.terms import require_termhood
 from lexicon.web.pages import PAGE
 from lexicon.web.rendering import Visit, page
 
@@ -16,7 +16,7 @@ def page_of_terms(catalogue: Catalogue, limit: int, offset: int) -> Listing:
     Raises:
         InputError: The lexicon has no termhood.
     """
-    term_rows(catalogue, 1)
+    require_termhood(catalogue)
     rows, total = catalogue.terms(limit, offset)
     examples = best_examples(catalogue.snapshot, rows["key"]).select("key", "example")
     return Listing(rows.join(examples, on="key", how="left", maintain_order="left"), total)

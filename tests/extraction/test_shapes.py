@@ -80,7 +80,7 @@ def typed(phrases, lang):
 def candidates(texts, lang):
     passages, loaded = [Passage("", "", None, 1, text) for text in texts], language(lang)
     tokens = tag_passages(passages, loaded)
-    return find_occurrences(tokens, passages, loaded, patterns="all", adjectives=True)
+    return find_occurrences(tokens, passages, loaded, modifiers=True, adjectives=True)
 
 
 @pytest.fixture(scope="module")
