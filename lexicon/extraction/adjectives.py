@@ -48,6 +48,7 @@ class Adjectives:
             lemma: (RELATIONAL, noun) if noun.islower() else (OF_A_NAME, None)
             for lemma, noun in wordnet(lang).pertainyms.reverse().iter_rows()
         } | {lemma: (use, noun) for lemma, use, noun in lang.table(TABLE).iter_rows()}
+        self._stems = {lemma[:-1] for lemma in self._listed}
         self.read = lru_cache(1 << 18)(self._read)
 
     def _read(self, word: str) -> Adjective | None:
@@ -61,8 +62,10 @@ class Adjectives:
         readings, is_known = self._lexicon.readings(word), self._lexicon.knows(word)
         is_noun = "NOUN" in readings or WORDNET in readings
         is_participle = "VERB" in readings and not is_noun and self._participle.search(word)
-        # Another word may look like a form of an adjective that it is not: parte, parto.
-        if self.agree and is_known and not ("ADJ" in readings or is_participle or word in self._listed):
+        # The dictionary lacks some listed adjectives, or has them only as nouns or verbs: avversa. But
+        # another noun may look like a form of an adjective that it is not: parte, parto.
+        may_be_listed = readings.get("NOUN", word) in self._listed if is_noun else word[:-1] in self._stems
+        if self.agree and is_known and not ("ADJ" in readings or is_participle or may_be_listed):
             return None
         lemma = self._lemmatizer.lemmas(word, "ADJ")[0] if self.agree else word
         if lemma in self._listed:

@@ -102,7 +102,8 @@ def _is_name(lang: Language, *, is_typed: bool) -> pl.Expr:
     opens = capital & ~_ADJECTIVE & beside(name & ~acronym, -1)
     if head_first:
         opens &= beside(pl.col("word").is_in(never_nouns(lang)), 1)
-    return name | opens
+    is_particle = pl.col("form").is_in(lang.rules(RULES)["modifiers"]["particles"].split())
+    return name | opens | (is_particle & beside(name & ~acronym, -1))
 
 
 def _in_prose() -> pl.Expr:

@@ -83,7 +83,5 @@ def declared_modifiers(lang: Language) -> Modifiers:
             )
     linked = (pattern for pattern in sought(lang, has_link=True, adjectives=False) if pattern.head_first)
     chained = tuple(pattern.symbols[1:] for pattern in linked if " ".join(pattern.classes[1:-1]) in _LINKS)
-    head_first = main_pattern(lang).head_first
-    return Modifiers(
-        tuple(rules["before"]), after, rules["longest"], head_first, rules["implied_link"], chained
-    )
+    before, head_first = tuple(rules["before"]), main_pattern(lang).head_first
+    return Modifiers(before, after, rules["longest"], head_first, rules["implied_link"], chained)

@@ -8,6 +8,7 @@ import polars as pl
 from lexicon.extraction.modifiers import CODE, NOUN
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.extraction.spans import Spans
+from lexicon.extraction.word_classes import RULES as EXTRACTION
 from lexicon.extraction.words import Mask
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import wordnet
@@ -62,11 +63,12 @@ def cuts_modifier(spans: Spans, lang: Language) -> Mask:
     return closes & (heads != spans.last) | found["opens"] & (heads != spans.first)
 
 
-def is_listed_with_code(spans: Spans, lang: Language) -> Mask:
-    """Which spans are a listed noun with a code, which looks like a name: vitamin D."""
-    found = (spans.size == 2) & (spans.count(spans.members["kind"] == CODE) == 1)
-    found[found] = is_listed(spans[found], lang).to_numpy()
-    return found
+def has_code_of_kind(spans: Spans, lang: Language) -> Mask:
+    """Which spans have a code that is listed with its noun (vitamin D) or numbers it (type 2)."""
+    before, numbered = pl.col("lemma").shift(), lang.rules(EXTRACTION)["modifiers"]["numbered"].split()
+    is_known = before.is_in(numbered) | (before + " " + pl.col("lemma")).is_in(known_phrases(lang))
+    marked = spans.members.select((pl.col("joined") & (pl.col("kind") == CODE) & is_known).fill_null(False))
+    return spans.earliest(marked.to_series().to_numpy()) < spans.size
 
 
 def _listed(name: str, lang: Language) -> list[str]:

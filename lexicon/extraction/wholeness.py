@@ -16,16 +16,18 @@ from lexicon.extraction.members import MEMBERS
 from lexicon.extraction.nested import UNMATCHED, NestedCandidates
 from lexicon.extraction.nominals import is_long
 from lexicon.extraction.recurrence import NEIGHBOURS, NeighbourCounts, with_neighbours
-from lexicon.extraction.set_phrases import cuts_modifier, is_listed_with_code
+from lexicon.extraction.set_phrases import cuts_modifier, has_code_of_kind
 from lexicon.extraction.shapes import sought
 from lexicon.extraction.wholeness_evidence import gather_evidence
+from lexicon.extraction.words import Mask
 from lexicon.models.arithmetic import Matrix, product, softmax
 from lexicon.models.tabular import TabularModel
 from lexicon.resources.languages import Language
 
 MODEL = "wholeness"
 WHOLE, FRAGMENT = "whole", "fragment"
-JUDGEMENTS = (WHOLE, FRAGMENT, "not-classifying", "attachment", "proper-noun", "not-noun")
+_DESCRIBES = "not-classifying"
+JUDGEMENTS = (WHOLE, FRAGMENT, _DESCRIBES, "attachment", "proper-noun", "not-noun")
 UNSCORED = pl.Schema(
     {"members": MEMBERS, "scores": pl.Array(pl.Float32, len(JUDGEMENTS)), "matched": pl.Int8(), **NEIGHBOURS}
 )
@@ -44,6 +46,9 @@ _LISTED = 2.5
 _ALWAYS_FOLLOWS, _BY_USE = 5, {"classifying": 1.5, "qualifying": 0, "name": 0}
 # What it adds that some modifier always follows the candidate.
 _NEVER_ENDS = 1.5
+# Where an adjective only describes with this probability, no longer candidate that has it is a nominal.
+_SURELY_DESCRIBES = 0.8
+_SPAN = ["passage", "start", "end"]
 _PLACE = ["first", "last"]
 
 
@@ -70,7 +75,7 @@ def _scores(candidates: NestedCandidates) -> Matrix:
         scores[candidates.has_given_tree, place("attachment")] -= _CERTAIN
         scores[candidates.has_given_tags, place("not-noun")] -= _CERTAIN
         scores[cuts_modifier(candidates.spans, lang), place(FRAGMENT)] += _LISTED
-        scores[is_listed_with_code(candidates.spans, lang), place(WHOLE)] += _LISTED
+        scores[has_code_of_kind(candidates.spans, lang), place("proper-noun") :] -= _LISTED
     else:
         verdicts = np.array([place(reason) if reason in JUDGEMENTS else 0 for reason in VERDICTS])
         chosen = verdicts[candidates.rows["matched"].to_numpy().clip(KEPT)]
@@ -90,7 +95,7 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
     if rows.is_empty():
         return occurrences
     found = occurrences.select(
-        "key", "pattern", "prep", "nouns", "excluded", "scores", "matched", *NEIGHBOURS
+        "key", "pattern", "prep", "nouns", *_SPAN, "excluded", "scores", "matched", *NEIGHBOURS
     )[rows]
     scores = found["scores"].to_numpy()
     if lang.has_model(MODEL):
@@ -103,8 +108,11 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
     linked = [each.name for each in sought(lang, has_link=True, adjectives=False)]
     is_judged = pl.col("pattern").is_in(linked) & (matched != UNMATCHED)
     least = pl.when(pl.col("following").is_null()).then(_FRAGMENT_BEFORE_LINK).otherwise(_FRAGMENT)
+    describes = probabilities[:, JUDGEMENTS.index(_DESCRIBES)] >= _SURELY_DESCRIBES
     verdicts = found.select(
-        pl.when(is_judged, matched == KEPT)
+        pl.when(is_long(), _holds_any(found, describes))
+        .then(pl.lit(_DESCRIBES))
+        .when(is_judged, matched == KEPT)
         .then(pl.when(least <= fragment).then(pl.lit(FRAGMENT)))
         .when(is_judged)
         .then(pl.when((matched != PROPER) | (whole < _OVERRULING)).then("excluded"))
@@ -126,3 +134,14 @@ def _boundness(candidates: pl.DataFrame, counts: NeighbourCounts, lang: Language
         _BY_USE, default=_ALWAYS_FOLLOWS, return_dtype=pl.Float32
     ).to_numpy()
     return added
+
+
+def _holds_any(candidates: pl.DataFrame, marked: Mask) -> pl.Series:
+    """Which candidates hold a marked one of two members."""
+    opening, closing = (
+        candidates.select(pl.col("passage").cast(pl.Int64) * 2**32 + pl.col(end)).to_series().to_numpy()
+        for end in _SPAN[1:]
+    )
+    pairs = marked & ~candidates.select(is_long()).to_series().to_numpy()
+    closed = np.searchsorted(np.sort(closing[pairs]), closing, "right")
+    return pl.Series(closed > np.searchsorted(np.sort(opening[pairs]), opening))
