@@ -35,6 +35,8 @@ SHAPES = [
         "servizio-di-gestione-di-def-rifiuto-pl-urbano",
     ),
     ("it", "La [malattia di Crohn] colpisce l'intestino.", "N+P+Name", "malattia-di-crohn"),
+    ("it", "La [malattia di von Willebrand] è ereditaria.", "N+P+Name", "malattia-di-von-willebrand"),
+    ("it", "Ogni [reazione avversa] va segnalata.", "N+A", "reazione-avverso"),
     ("it", "L'[infezione da HIV] si cura.", "N+P+N", "infezione-da-hiv"),
     ("it", "Il [diabete di tipo 2] è frequente.", "N+P+N+Code", "diabete-di-tipo-2"),
     ("it", "La [vitamina C] fa bene.", "N+Code", "vitamina-c"),
@@ -131,6 +133,17 @@ def test_a_word_that_always_follows_counts_against_a_candidate():
 
     followed, alone = "Contiene acqua per preparazioni iniettabili.", "Contiene acqua per preparazioni."
     assert wholeness(*[followed] * 22) < wholeness(followed) < wholeness(followed, *[alone] * 21)
+
+
+def test_what_is_mostly_a_fragment_makes_no_entry_where_it_stands_alone(extract):
+    cut = [f"Il paziente {number} soffre di glaucoma ad angolo chiuso." for number in range(4)]
+    alone = "Il medico parla del glaucoma ad angolo."
+    assert "glaucoma ad angolo" in extract(alone)["phrase"]
+    assert "glaucoma ad angolo" not in extract("\n\n".join([*cut, alone]))["phrase"]
+
+
+def test_an_eponym_only_says_which_kind():
+    assert set(lexicon.classify(["malattia di Crohn", "sindrome di Down"])["relation"]) == {"OP"}
 
 
 def test_a_part_has_its_own_place_and_its_wholes_key(extract):
