@@ -20,7 +20,7 @@ from lexicon.frames.labelling import FRAMING, TABLE, with_frames
 from lexicon.frames.model import shipped_model
 from lexicon.frames.network import FrameNetwork
 from lexicon.models.arithmetic import Matrix, softmax
-from lexicon.paraphrases.suggestions import suggestions
+from lexicon.paraphrases.suggestions import suggester
 from lexicon.rdf.store import load_store
 from lexicon.rdf.turtle import write_turtle
 from lexicon.relations.interpreter import Interpreter
@@ -85,7 +85,7 @@ def role_probabilities(
     leather* by the way in which the paraphrase joins the modifier.
     """
     rows = pairs(nominals, ENGLISH)
-    found = suggestions(nominals, Interpreter(ENGLISH)).filter(pl.col("score") > 0.02)
+    found = suggester(ENGLISH).suggestions(nominals).filter(pl.col("score") > 0.02)
     last = pl.col("pattern").str.extract(r"(\S+)$")
     link = (
         pl.when((pl.col("kind") == "verb") & (last == pl.col("pattern")))

@@ -64,7 +64,7 @@ def tagged_fairly(nouns: Wordnet, table: pl.DataFrame, rows: pl.DataFrame, parit
         .group_by("lemma", "supersense")
         .agg(prior=pl.len().cast(pl.Float32))
     )
-    with mock.patch("lexicon.senses.tagger._labelled_uses", return_value=counts):
+    with mock.patch("lexicon.senses.candidates._labelled_uses", return_value=counts):
         return SenseTagger(nouns).tag_nominals(
             rows.filter(pl.col("line") % 2 == parity).select("n1", "prep", "n2")
         )

@@ -73,7 +73,8 @@ def labelled_texts(job: Job, name: str) -> Iterator[tuple[list[Passage], pl.Data
 
     A trial reads only the texts that are in the repository.
     """
-    for (source,), rows in job.project.table(job.source(name)).group_by("source", maintain_order=True):
+    placed = job.project.table(job.source(name)).drop_nulls("occurrence")
+    for (source,), rows in placed.group_by("source", maintain_order=True):
         if job.source(source).table or not job.trial:
             passages = field_passages(job, source, language(job.source(name).phrases))
             rows = rows.hstack(_places(rows, passages))

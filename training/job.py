@@ -86,10 +86,16 @@ class Job:
     def teacher_output(
         self, name: str, texts: Iterable[str], make: Callable[[], pl.DataFrame]
     ) -> pl.DataFrame:
-        """What a slow teacher makes of some texts. It is kept in the user's cache, by the texts' digest."""
+        """What spaCy's model makes of some texts."""
+        return self.kept(name, [self.lang.spacy_model], texts, make)
+
+    def kept(
+        self, name: str, inputs: Iterable[str], texts: Iterable[str], make: Callable[[], pl.DataFrame]
+    ) -> pl.DataFrame:
+        """A table that is slow to make. It is kept in the user's cache, by the digest of inputs and texts."""
         if self.trial:
             return make()
-        key = digest([self.digests[self.lang.spacy_model].encode(), "\n".join(texts).encode()])
+        key = digest([*(self.digests[each].encode() for each in inputs), "\n".join(texts).encode()])
         folder = cached(f"teacher-{name}-{key}", lambda draft: make().write_parquet(draft / "table.parquet"))
         return pl.read_parquet(folder / "table.parquet")
 

@@ -35,6 +35,15 @@ def overlaps(project: Project) -> Iterator[tuple[Source, Source, list[str]]]:
                 yield source, scoring, shared.unique().sort().to_list()
 
 
+def scored_entries(project: Project, lang: str) -> pl.Series:
+    """The entries of a language's scoring sets. A trial's DATA has none of those."""
+    sets = (each for each in project.scoring_sets if each.phrases == lang)
+    at_hand = (
+        each for each in sets if each.table or (project.data and any(project.data.glob(str(each.data))))
+    )
+    return pl.concat(_entries(project, each)["entry"] for each in at_hand)
+
+
 def unscored_lines(project: Project, corpus: Source) -> list[str]:
     """The lines of a corpus. One that holds a scored sentence is blank, so the rest keep their numbers.
 

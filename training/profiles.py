@@ -21,6 +21,7 @@ from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses.nouns import PROFILE_STEPS
 from lexicon.senses.priors import sense_priors
+from training.glosses import gloss_texts
 from training.job import Job
 
 NOUNS, AXES = 16_000, 160
@@ -38,8 +39,7 @@ def of_glosses(nouns: pl.Series, lang: Language) -> Matrix:
     """The vectors of each noun's glosses, weighted by its senses' priors."""
     senses = sense_priors(wordnet(lang), nouns)
     senses = senses.filter((pl.col("prior") > LEAST_PRIOR) | pl.col("noun").is_first_distinct())
-    text = pl.col("lemmas").list.head(2).list.join(", ") + ": " + pl.col("gloss").str.replace(r';? ".*', "")
-    embedded = vectors(lang)(synsets()[senses["synset"]].select(text).to_series())
+    embedded = vectors(lang)(synsets()[senses["synset"]].select(gloss_texts()).to_series())
     found = np.zeros((len(nouns), embedded.shape[1]), np.float32)
     np.add.at(found, senses["noun"].to_numpy(), embedded * senses["prior"].to_numpy()[:, None])
     return found

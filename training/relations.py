@@ -2,8 +2,8 @@
 
 The Italian table has no contexts, for they are other people's text. DATA holds them: in `train.tsv` for the
 rows that it has, and in the corpora for the rows that give a `line` and a `start`. The estimator fits an
-ensemble. One network, several times as fast, then learns the ensemble's probabilities on the table and on the
-corpus's other nominals. English ships the ensemble itself.
+ensemble, and a large encoder learns the same table. One small network then learns the mean of their
+probabilities on many more nominals.
 """
 
 from dataclasses import replace
@@ -11,9 +11,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from lexicon.extraction.keys import entry_key
-from lexicon.extraction.nominals import NOMINAL
-from lexicon.extraction.phrases import parse_phrases
+from lexicon.extraction.nominals import NOMINAL, in_main_order
+from lexicon.models.arithmetic import Matrix
 from lexicon.models.network import Network
 from lexicon.relations.estimator import RelationClassifier
 from lexicon.relations.labels import read_labelled
@@ -23,12 +22,14 @@ from lexicon.relations.network import initial_weights, pair_scores
 from lexicon.text.tables import LINE
 from training.corpora import corpus_entries
 from training.job import Job
+from training.relation_teacher import TRIAL_PHRASES, english_labels, teacher_answers
+from training.unlabelled import english_compounds, unlabelled
 
 # A second, blind reading by the labelling model agreed this often, on 700 and 575 rows: a table label's
 # confidence.
 ITALIAN_AGREEMENT, ENGLISH_AGREEMENT = 0.93, 0.88
 CONTEXT_CHARACTERS = 70
-MEMBERS, ENGLISH_EPOCHS, STUDENT_EPOCHS, STUDENT_HELD_OUT = 4, 10, 8, 2000
+MEMBERS, ENGLISH_EPOCHS, STUDENT_EPOCHS, STUDENT_HELD_OUT = 4, 8, 8, 2000
 
 
 def with_contexts(job: Job) -> pl.DataFrame:
@@ -45,21 +46,21 @@ def with_contexts(job: Job) -> pl.DataFrame:
     return pl.concat(parts)
 
 
-def distilled(teacher: Model, labelled: pl.DataFrame, unlabelled: pl.DataFrame) -> Model:
-    """One network that answers as the ensemble does. On labelled rows it heeds the label as much."""
-    nominals = pl.concat([table.select(NOMINAL) for table in (labelled, unlabelled)], how="vertical_relaxed")
-    targets, random = teacher.layer_probabilities(nominals), np.random.default_rng(0)
-    targets[: len(labelled)] = (targets[: len(labelled)] + teacher.layers.targets(labelled)) / 2
-    data = TrainingSet.of(nominals, teacher.features, teacher.layers, targets)
+def distilled(ensemble: Model, labelled: pl.DataFrame, rest: pl.DataFrame, answers: Matrix) -> Model:
+    """One network that learns the mean of the ensemble and the labels, or else the teacher's `answers`."""
+    nominals = pl.concat([table.select(NOMINAL) for table in (labelled, rest)], how="vertical_relaxed")
+    others, random = np.vstack([ensemble.layers.targets(labelled), answers]), np.random.default_rng(0)
+    targets = (ensemble.layer_probabilities(nominals) + others) / 2
+    data = TrainingSet.of(nominals, ensemble.features, ensemble.layers, targets)
     weights = initial_weights(
-        data.pairs, len(teacher.features.cues), targets.shape[1], random, lower=512, upper=256
+        data.pairs, len(ensemble.features.cues), targets.shape[1], random, lower=512, upper=256
     )
     held = random.permutation(np.arange(len(labelled), len(nominals)))[:STUDENT_HELD_OUT]
     rows = np.concatenate([np.arange(len(labelled)), np.setdiff1d(np.arange(len(nominals)), held)])
     learn(weights, data, rows, epochs=STUDENT_EPOCHS, distilling=True, random=random)
-    student, relations = Network(weights), teacher.layers.spans["relation"]
-    scores = pair_scores(student, teacher.features.encode(nominals[held]))[:, relations]
-    return replace(teacher, networks=[student], temperature=temperature(scores, targets[held, relations]))
+    student, relations = Network(weights), ensemble.layers.spans["relation"]
+    scores = pair_scores(student, ensemble.features.encode(nominals[held]))[:, relations]
+    return replace(ensemble, networks=[student], temperature=temperature(scores, targets[held, relations]))
 
 
 def _italian(job: Job) -> Model:
@@ -67,21 +68,24 @@ def _italian(job: Job) -> Model:
     # teach.
     written = job.table("it-written").with_columns(source=pl.lit("written"))
     table = pl.concat([with_contexts(job), written], how="diagonal")
-    rows = read_labelled(table, job.lang).filter(pl.col("error").is_null())
+    labels = read_labelled(table, job.lang)
+    rows = labels.filter(pl.col("error").is_null())
     sources = table["source"].gather(rows[LINE] - 1)
     ensemble = RelationClassifier("it", members=MEMBERS).fit(rows, rows["relation"], sources).model_
-    others = corpus_entries(job).join(rows.select(entry_key()), on="key", how="anti", maintain_order="left")
-    others = parse_phrases(job.few(others), job.lang).filter(pl.col("error").is_null())
-    return replace(distilled(ensemble, rows, others), agreement=ITALIAN_AGREEMENT)
+    others = job.few(unlabelled(job, corpus_entries(job), rows), TRIAL_PHRASES)
+    answers = teacher_answers(job, labels, others["phrase"], ensemble.layers)
+    return replace(distilled(ensemble, rows, others, answers), agreement=ITALIAN_AGREEMENT)
 
 
 def _english(job: Job) -> Model:
-    tables = (read_labelled(job.table(name), job.lang) for name in ("en-nominals", "en-compounds"))
-    rows = pl.concat(table.filter(pl.col("error").is_null()).select(*NOMINAL, "relation") for table in tables)
-    model = (
+    labels = english_labels(job)
+    rows = in_main_order(labels.filter(pl.col("pattern").is_in(["N+N", "N+of+N"])), job.lang)
+    ensemble = (
         RelationClassifier("en", members=MEMBERS, epochs=ENGLISH_EPOCHS).fit(rows, rows["relation"]).model_
     )
-    return replace(model, agreement=ENGLISH_AGREEMENT)
+    others = job.few(english_compounds(job, rows), TRIAL_PHRASES)
+    answers = teacher_answers(job, labels, others["phrase"], ensemble.layers)
+    return replace(distilled(ensemble, rows, others, answers), agreement=ENGLISH_AGREEMENT)
 
 
 def make(job: Job) -> None:

@@ -1,4 +1,4 @@
-"""Makes the sense tagger's model.
+"""Makes the encoder of a noun's context, and the guesser of an unknown noun's supersense.
 
 Any raw text serves, in any of our languages. The network learns to tell each noun's senses, mixed by their
 priors, from those of the other nouns in its batch. The guesser learns the priors of the wordnet's nouns.
@@ -20,7 +20,7 @@ from lexicon.models.weights import Weights
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import SUPERSENSES, synsets, wordnet
-from lexicon.senses.network import NEAR, OFFSETS, Contexts, context_vectors, supersense_scores
+from lexicon.senses.network import ENCODER, NEAR, OFFSETS, Contexts, context_vectors, supersense_scores
 from lexicon.senses.nouns import Nouns
 from lexicon.senses.priors import described_nouns, sense_priors
 from lexicon.text.distinct import factorize
@@ -74,7 +74,7 @@ def sense_mixtures(lemmas: pl.Series, lang: Language) -> tuple[csr_array, Indice
 
 
 def train_contexts(words: pl.DataFrame, lang: Language, *, steps: int) -> Weights:
-    """The weights that compare a context with a sense."""
+    """The encoder's weights, once it has learned to compare a context with a sense."""
     nouns = (words["pos"] == "NOUN").arg_true().to_numpy().astype(np.intp)
     contexts = Contexts.of(words["lemma"], words["sentence"].to_numpy(), nouns)
     lemmas, places = factorize(words["lemma"].gather(nouns).to_frame())
@@ -111,7 +111,8 @@ def train_contexts(words: pl.DataFrame, lang: Language, *, steps: int) -> Weight
 
     batches = random.choice(len(nouns), (steps, BATCH), p=probabilities / probabilities.sum())
     fit(parameters, loss, batches, steps=steps, decay=0.1)
-    return Weights({**arrays(scaled(parameters, SCALES)), "concepts": concepts})
+    weights = arrays(scaled(parameters, SCALES))
+    return Weights({name: array for name, array in weights.items() if name.startswith(ENCODER)})
 
 
 def train_guesser(lang: Language, *, steps: int) -> Weights:

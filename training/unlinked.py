@@ -4,10 +4,25 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction.phrases import parse_phrases
+from lexicon.relations.layers import Layers, two_best
 from lexicon.relations.model import shipped_model
 from lexicon.relations.unlinked import as_main_pattern, gather_evidence, taught_layer
 from training.job import Job
+from training.relation_teacher import TRIAL_PHRASES, english_labels, teacher_answers
 from training.tabular import Examples, Learner
+from training.unlabelled import english_adjectives
+
+LEAST_CONFIDENCE = 0.45
+
+
+def taught(job: Job, labelled: pl.DataFrame, layers: Layers) -> pl.DataFrame:
+    """More English nominals, each with the `label` that the large encoder is fairly sure of."""
+    others = job.few(english_adjectives(job, labelled), TRIAL_PHRASES)
+    answers = teacher_answers(job, english_labels(job), others["phrase"], layers)
+    others = others.hstack(two_best(answers, layers.relations)).filter(
+        pl.col("confidence") >= LEAST_CONFIDENCE
+    )
+    return others.with_columns(label="relation", read=pl.lit("taught"))
 
 
 def make(job: Job) -> None:
@@ -16,6 +31,8 @@ def make(job: Job) -> None:
     table = job.table(f"{job.lang.code}-unlinked")
     table = table.select("phrase", "read", label=pl.concat_str(pl.col("^(relation|order)$"), separator="\t"))
     parsed = parse_phrases(table, job.lang).filter(pl.col("error").is_null(), pl.col("label").is_in(classes))
+    if job.lang.code == "en":
+        parsed = pl.concat([parsed, taught(job, parsed, model.layers)], how="diagonal_relaxed")
     nominals, rows = as_main_pattern(parsed, job.lang)
     nominals = nominals[rows]
     features = gather_evidence(nominals, model.layer_probabilities(nominals), model)

@@ -33,7 +33,7 @@ def relational_similarity(
     if len(phrases) < 2:
         raise InputError("give at least one nominal to compare with")
     vectors = []
-    for nominal, patterns in Paraphraser(lexicon, lang).ranked(phrase_table(phrases, None)):
+    for nominal, patterns in Paraphraser(lexicon, lang).ranked(phrase_table(phrases, None), judge=False):
         if nominal["error"]:
             raise InputError(f"{nominal['phrase'][:80]!r} is not a nominal: {nominal['error']}")
         if not patterns:

@@ -10,6 +10,7 @@ from lexicon.api.lexicon import Lexicon
 from lexicon.building.corpus import bracketed_occurrences, counted_words
 from lexicon.building.drafts import chosen_settings, former_relations, resource_versions, start_draft
 from lexicon.building.entries import Build, merge
+from lexicon.building.fields import stretch_fields
 from lexicon.building.folder import TURTLE, Folder, Manifest, Settings, digest
 from lexicon.building.inputs import Inputs, common_reading
 from lexicon.building.term_lists import reference_terms
@@ -135,6 +136,8 @@ def _assemble(
         inputs.shards, lang, parts=True, counts_file=draft.pairs_file, scratch=draft.folder
     )
     counts = word_counts(shard.scan("tokens") for shard in inputs.shards if shard.has_text)
+    if (fields := stretch_fields(inputs.shards, lang)) is not None:
+        fields.write_parquet(draft.fields_file)
     entries = merge(occurrences, draft, counts, min_frequency=settings.min_frequency, workers=workers)
     if not entries:
         often = f" {settings.min_frequency} times or more" if settings.min_frequency > 1 else ""

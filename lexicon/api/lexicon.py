@@ -291,12 +291,15 @@ class Lexicon:
                 DataFrame.
 
         Returns:
-            A row for each phrase.
+            A row for each phrase. One that the lexicon has gets the reading of its entry's first sense.
         """
         from lexicon.api.classify import classify
+        from lexicon.views.readings import with_own_readings
 
-        build = self.snapshot().build
-        return classify(phrases, lang=build.lang, model=build.model, wordnet=build.wordnet_file)
+        snapshot = self.snapshot()
+        build = snapshot.build
+        found = classify(phrases, lang=build.lang, model=build.model, wordnet=build.wordnet_file)
+        return with_own_readings(found, snapshot)
 
     def neighbours(self, phrase: str, **setting: Any) -> Neighbours:
         """Call `lexicon.neighbours` on this lexicon's entries.

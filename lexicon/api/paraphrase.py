@@ -3,8 +3,7 @@
 import polars as pl
 
 from lexicon.errors import InputError
-from lexicon.paraphrases.patterns import PREPOSITION
-from lexicon.paraphrases.suggestions import KINDS
+from lexicon.paraphrases.patterns import KINDS, PREPOSITION
 from lexicon.text.dataframes import Phrases
 from lexicon.text.phrase_tables import phrase_table
 from lexicon.views.paraphraser import Paraphraser
@@ -12,7 +11,7 @@ from lexicon.views.snapshot import LexiconLike
 
 SCHEMA = pl.Schema(
     {"phrase": pl.String, "paraphrase": pl.String, "score": pl.Float64, "kind": pl.String}
-    | {"pattern": pl.String, "occurrences": pl.Int64, "error": pl.String}
+    | {"pattern": pl.String, "occurrences": pl.Int64, "confidence": pl.Float64, "error": pl.String}
 )
 _ROWS_AT_ONCE = 5000
 
@@ -39,8 +38,9 @@ def paraphrase(
 
     Returns:
         A row for each paraphrase, the best first. `score` is the probability of its `pattern` among those of
-        its `kind`. A phrase that is not a nominal has one row, with the reason in `error`. One whose modifier
-        stands for no noun, such as *principio attivo*, has one row with no paraphrase.
+        its `kind`, and `confidence` the probability that it is grammatical and true. An unsure one is left
+        out. A phrase that is not a nominal has one row, with the reason in `error`. One with no paraphrase,
+        such as *principio attivo* or *luna di miele*, has one empty row.
 
     Raises:
         InputError: `k` is below 1, `kind` is unknown, or `lang` is not the lexicon's language.

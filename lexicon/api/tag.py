@@ -69,7 +69,9 @@ def tag(
             tokens = scan.collect()
             tokens = tokens.with_columns(tokens["lemma"].scatter(changes["token"], changes["lemma"]))
             passages = pickle.loads(file.with_suffix(".passages").read_bytes())
-            yield from conllu_lines(senses.tag(tokens), passages, first_id=first_id, before=before)
+            documents = pl.Series("document", [passage.document for passage in passages], pl.String)
+            tokens = senses.tag(tokens.with_columns(documents.gather(tokens["passage"])))
+            yield from conllu_lines(tokens, passages, first_id=first_id, before=before)
             before = passages[tokens["passage"][-1]] if len(tokens) else before
             first_id += tokens["sentence"].n_unique()
 

@@ -15,6 +15,7 @@ import polars as pl
 from lexicon import progress
 from lexicon.bracketing.counts import COUNTS, PAIR
 from lexicon.bracketing.parts import as_pairs
+from lexicon.building.fields import fields_within, with_fields
 from lexicon.building.shards import ORIGIN
 from lexicon.building.workers import Workers
 from lexicon.extraction.entries import Marginals, make_entries, voters, with_one_reading
@@ -24,6 +25,7 @@ from lexicon.frames.labelling import with_frames
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import Wordnet, wordnet
+from lexicon.senses.uses import FIELD
 from lexicon.terms.termhood import termhoods
 from lexicon.terms.usage import entry_usage
 
@@ -31,8 +33,10 @@ _RUN_ROWS = 200_000
 _PART_ROWS = 20_000
 _MOST_PARTS = 1000
 OCCURRENCE = ["key", *NOMINAL, *ORIGIN, "start", "quotation", "next", *PARTS, "part_of", "wholeness"]
-# The columns of the entries that a build in format 1 or 2 lacks.
-_LATER_COLUMNS = {"forms": pl.String, "termhood": pl.Float64}
+# The columns of the entries that a build in an earlier format lacks.
+_LATER_COLUMNS = {"forms": pl.String} | dict.fromkeys(
+    ["termhood", "synset_confidence1", "synset_confidence2"], pl.Float64
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,10 @@ class Build:
     def pairs_file(self) -> Path:
         return self.folder / "pairs.parquet"
 
+    @property
+    def fields_file(self) -> Path:
+        return self.folder / "fields.parquet"
+
     def pairs(self) -> pl.DataFrame:
         """The corpus's counts for bracketing. Where no entry has parts, they are the entries' own."""
         if self.pairs_file.exists():
@@ -84,10 +92,17 @@ class Build:
     def marginals(self) -> Marginals:
         return Marginals(*(pl.read_parquet(self.folder / f"n{slot}.parquet", glob=False) for slot in (1, 2)))
 
-    def entries_of(self, occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
+    def fields(self) -> pl.DataFrame | None:
+        """The corpus's `stretch_fields`, if it has text and was built with them."""
+        return pl.read_parquet(self.fields_file, glob=False) if self.fields_file.exists() else None
+
+    def entries_of(
+        self, occurrences: pl.DataFrame, marginals: Marginals, fields: pl.DataFrame | None
+    ) -> pl.DataFrame:
         """Interpret and merge occurrences, which must be all those of their entries."""
         occurrences = with_one_reading(occurrences)
-        votes = self.interpreter.interpret(as_pairs(voters(occurrences)))
+        asked = with_fields(as_pairs(voters(occurrences)), fields)
+        votes = self.interpreter.interpret(asked, pool=True).drop(FIELD, strict=False)
         entries = make_entries(occurrences, votes, marginals, self.wordnet)
         entries = with_frames(entries, language(self.lang)).sort(initial(), "key", "sense")
         return with_later_columns(entries.lazy()).collect()
@@ -135,9 +150,9 @@ def merge(
             entry_usage(with_one_reading(pl.read_parquet(files, glob=False))) for files in parts
         )
         ranked = termhoods(usage.sort("key"), words, language(build.lang))
-    marginals, entries = build.marginals(), 0
+    marginals, fields, entries = build.marginals(), build.fields(), 0
     frequent = (_frequent(pl.read_parquet(files, glob=False), min_frequency) for files in parts)
-    jobs = ((part, _within(marginals, part)) for part in frequent if len(part))
+    jobs = ((part, _within(marginals, part), fields_within(fields, part)) for part in frequent if len(part))
     with progress.task("Interpreting nominals", len(parts)) as advance:
         for place, part in enumerate(workers.map(partial(_entries_of, build), jobs)):
             part = part.update(ranked, on="key", maintain_order="left")
@@ -147,7 +162,7 @@ def merge(
     return entries
 
 
-def _entries_of(build: Build, job: tuple[pl.DataFrame, Marginals]) -> pl.DataFrame:
+def _entries_of(build: Build, job: tuple[pl.DataFrame, Marginals, pl.DataFrame | None]) -> pl.DataFrame:
     return build.entries_of(*job)
 
 

@@ -97,7 +97,10 @@ def _noun(noun: Noun) -> Text:
     roles = ", ".join(filter(None, [noun.pole, head, noun.supersense, kind]))
     lines = [_text((roles, ""))]
     if noun.synset:
-        lines.append(_text((f"{noun.synset} {noun.english}: {noun.gloss}", "dim")))
+        sure = noun.confidence and f"confidence {noun.confidence:.2f}"
+        lines.append(_text((f"{noun.synset} {noun.english}: {noun.gloss}", "dim"), (sure or None, "dim")))
+    if noun.english_gloss:
+        lines.append(_text((f"in English: {noun.english_gloss}", "dim")))
     return Text("\n").join(lines)
 
 

@@ -196,6 +196,7 @@ def _change(meant: list[Sense], row: Correction) -> None:
         if "frame" in values and values["frame"] != sense.get(GIVEN["frame"]):
             sense[GIVEN["role"]] = None
         sense.update(labels)
+        sense.update({f"synset_confidence{slot}": 1.0 for slot in (1, 2) if labels.get(f"synset{slot}")})
         # A new spelling or synset says nothing of whether the relation is right.
         if row.action == "confirm" or labels.keys() & set(READING):
             sense.update(source="corrected", confidence=1.0, relation2=None)

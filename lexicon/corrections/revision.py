@@ -229,7 +229,9 @@ def gathered(build: Build, corrections: Sequence[Correction]) -> tuple[Groups, d
             homes.join(named.select("termhood", was="key"), on="was").group_by("key").agg(pl.max("termhood"))
         )
         tables.append(
-            build.entries_of(found, build.marginals()).update(ranked, on="key", maintain_order="left")
+            build.entries_of(found, build.marginals(), build.fields()).update(
+                ranked, on="key", maintain_order="left"
+            )
         )
     entries: dict[str, list[Sense]] = {}
     for sense in pl.concat(tables).iter_rows(named=True):

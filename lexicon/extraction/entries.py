@@ -7,7 +7,7 @@ import polars as pl
 from lexicon.extraction.citation import cited_forms
 from lexicon.extraction.examples import example_penalty
 from lexicon.extraction.keys import IDENTITY, PARTS
-from lexicon.extraction.nominals import head_is_first
+from lexicon.extraction.listed import listed_synsets
 from lexicon.resources.wordnet import Wordnet, synsets
 
 # How many of an entry's occurrences are interpreted, and so vote. More change few votes, and cost time.
@@ -107,18 +107,15 @@ def _written_forms(occurrences: pl.DataFrame) -> pl.DataFrame:
 
 def _listed(occurrences: pl.DataFrame, phrases: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
     """The synset of each entry that the wordnet lists whole: as written or cited, or by its head's lemma."""
-    form = pl.col("form")
-    forms = occurrences.select("key", "n1", "pattern", "n2", form.str.to_lowercase()).unique()
-    opening, closing = (
-        pl.col("n1") + form.str.replace(r"^\S+", ""),
-        form.str.replace(r"\S+$", "") + pl.col("n2"),
+    forms = occurrences.select("key", "n1", "pattern", "n2", "form").unique()
+    cited = (
+        forms.sort(pl.all())
+        .unique("key", keep="first")
+        .drop("form")
+        .join(phrases.select("key", form="phrase"), on="key")
     )
-    lemmatized = forms.select(
-        "key", lemma=pl.when(head_is_first(wordnet.lang)).then(opening).otherwise(closing)
-    )
-    cited = phrases.select("key", lemma=pl.col("phrase").str.to_lowercase())
-    spelt = pl.concat([forms.select("key", lemma="form"), cited, lemmatized])
-    found = spelt.join(wordnet.senses.select("lemma", "synset"), on="lemma")
+    spelt = pl.concat([forms, cited])
+    found = spelt.with_columns(listed_synsets(spelt, wordnet)).select("key", "synset")
     found = found.join(synsets().select("synset", "id", "count"), on="synset")
     ranked = found.sort("count", "synset", descending=[True, False])
     return ranked.unique("key", keep="first").select("key", term_synset="id")
@@ -126,9 +123,8 @@ def _listed(occurrences: pl.DataFrame, phrases: pl.DataFrame, wordnet: Wordnet) 
 
 def _senses(votes: pl.DataFrame, interpretation: list[str]) -> pl.DataFrame:
     """Voters that agree on the relation make a sense. Those of a stray reading only lower the confidence."""
-    # A sense is described by its most confident voter among those with the commonest synsets.
-    votes = votes.with_columns(peers=pl.len().over("key", "relation", "synset1", "synset2"))
-    votes = votes.sort("peers", "confidence", descending=True, maintain_order=True)
+    # A sense is described by its most confident voter.
+    votes = votes.sort("confidence", descending=True, maintain_order=True)
     senses = votes.group_by("key", "relation").agg(
         *(pl.col(name).first() for name in interpretation if name not in ("relation", "confidence")),
         weight=pl.col("confidence").sum().round(6),

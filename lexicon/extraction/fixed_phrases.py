@@ -33,8 +33,10 @@ def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> p
     after = preposition_lemma(at("right1"), lang).fill_null("")
     # An adjective makes the noun a free one: in parte is an adverbial, and in parte uguale is not.
     bare = at("right1", "pos").ne_missing("ADJ")
+    opens = ~at("left1", "pos").is_in(["DET", "ADP"]).fill_null(False)
     return pl.select(
-        ends_preposition=plain & among("prepositions", opener, at("n1"), prep),
+        ends_preposition=plain
+        & (among("prepositions", opener, at("n1"), prep) | (opens & among("prepositions", at("n1"), prep))),
         ends_verb=plain & close & among("verbs", at("verb", "lemma"), at("n1"), prep),
         opens_preposition=among("prepositions", *phrase, after),
         opens_adverbial=among("adverbials", *phrase) & bare,

@@ -17,7 +17,8 @@ from lexicon.resources.languages import Language
 LABELS = ("relation", "order", "head", "phrase_type", "supersense1", "supersense2", "type1", "type2")
 # The files of a language that neither tagging nor extraction reads. A change to them costs no tagging.
 _LATER_FILE = re.compile(
-    r"^(attachment|bracketing|frame|induction|paraphrases|plurals|prepositions|profiles|relations|senses|termhood|unlinked)|\.md$"
+    r"^(attachment|bracketing|disambiguation|frame|induction|paraphrase|plurals|prepositions|profiles"
+    r"|relations|sense|synset|termhood|unlinked)|\.md$"
 )
 
 

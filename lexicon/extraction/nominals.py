@@ -20,7 +20,7 @@ NOMINAL = (
     *("pattern", "adjective", "left", "right", "nouns"),
 )
 # What is said of each side, in a column that ends in 1 and in one that ends in 2.
-_OF_A_SIDE = ("n", "number", "supersense", "synset", "type")
+_OF_A_SIDE = ("n", "number", "supersense", "synset", "synset_confidence", "type")
 # The columns with a letter for each side: TL or LT, HM or MH.
 _OF_BOTH_SIDES = ("order", "head")
 

@@ -9,7 +9,9 @@ from lexicon.extraction.nominals import NOMINAL
 from lexicon.extraction.nouns import noun_reader, read_nouns
 from lexicon.extraction.patterns import collapsed
 from lexicon.extraction.shapes import declared_patterns, main_pattern, sought
+from lexicon.extraction.typed_accents import with_accents
 from lexicon.extraction.typed_members import with_modified
+from lexicon.extraction.typed_sentences import finite_verbs
 from lexicon.extraction.whole_words import hyphenated, joined
 from lexicon.extraction.word_classes import (
     RULES,
@@ -50,9 +52,11 @@ def parse_phrases(table: pl.DataFrame, lang: Language, *, cut: bool = False) -> 
     words = _words(texts, lang, cut=cut)
     nominals = _with_lemmas(patterns.describe(_whole_matches(words, lang), words, lang), words, lang)
     nominals = with_modified(nominals, words, lang)
+    verbs = finite_verbs(words.clear() if cut else words, lang)
+    nominals = nominals.join(verbs, on="sentence", how="anti")
     rows = texts.with_row_index("sentence").cast({"sentence": pl.Int32})
     rows = rows.join(nominals, on="sentence", how="left", maintain_order="left")
-    found = rows.select(*NOMINAL, "members").hstack([_errors(rows, words, lang)])
+    found = rows.select(*NOMINAL, "members").hstack([_errors(rows, words, verbs, lang)])
     return found.hstack(table.drop(*NOMINAL, "members", "error", strict=False).get_columns())
 
 
@@ -69,6 +73,7 @@ def _words(texts: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.Data
     bare = phrase.str.strip_chars(" .,;:!?…()[]").str.replace_all(f" ([{APOSTROPHES}]) ", "$1")
     typed = texts.select(pl.when(phrase.str.len_chars() <= _LONGEST).then(bare).fill_null("")).to_series()
     words = _hyphenated(cut_words(typed.to_list(), lang).filter(~pl.col("form").is_in(list(_QUOTES))), lang)
+    words = words if cut else with_accents(words, lang)
     opens = sentence.ne_missing(sentence.shift())
     left = pl.lit(texts["left"].str.extract(r"(\S+)$").str.to_lowercase()).gather(sentence)
     words = words.with_columns(
@@ -130,13 +135,14 @@ def _with_lemmas(matches: pl.DataFrame, words: pl.DataFrame, lang: Language) -> 
     return patterns.with_nouns(found, long.hstack(pl.DataFrame(readings, schema=schema, orient="row")))
 
 
-def _errors(rows: pl.DataFrame, words: pl.DataFrame, lang: Language) -> pl.Series:
+def _errors(rows: pl.DataFrame, words: pl.DataFrame, verbs: pl.DataFrame, lang: Language) -> pl.Series:
     """Why each row is not a nominal, with what would be one; or null."""
     errors, unread = pl.Series("error", [None] * len(rows), pl.String), rows["pattern"].is_null()
     if not unread.any():
         return errors
     faults = _faults(words.filter(unread.gather(words["sentence"])), lang)
     errors = errors.scatter(unread.arg_true(), "no words").scatter(faults["sentence"], faults["error"])
+    errors = errors.scatter(verbs["sentence"], "a sentence, with the verb '" + verbs["verb"] + "'")
     errors = errors.scatter((rows["phrase"].str.len_chars() > _LONGEST).arg_true(), "too many words")
     return errors + f"; expected a phrase like {main_pattern(lang).in_words}"
 

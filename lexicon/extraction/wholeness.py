@@ -25,9 +25,9 @@ from lexicon.models.tabular import TabularModel
 from lexicon.resources.languages import Language
 
 MODEL = "wholeness"
-WHOLE, FRAGMENT = "whole", "fragment"
+WHOLE, FRAGMENT, NOT_NOUN = "whole", "fragment", "not-noun"
 _DESCRIBES = "not-classifying"
-JUDGEMENTS = (WHOLE, FRAGMENT, _DESCRIBES, "attachment", "proper-noun", "not-noun")
+JUDGEMENTS = (WHOLE, FRAGMENT, _DESCRIBES, "attachment", "proper-noun", NOT_NOUN)
 UNSCORED = pl.Schema(
     {"members": MEMBERS, "scores": pl.Array(pl.Float32, len(JUDGEMENTS)), "matched": pl.Int8(), **NEIGHBOURS}
 )
@@ -38,6 +38,8 @@ _WHOLE, _OVERRULING, _WORTH_LISTING = 0.5, 0.8, 0.04
 _WHOLE_IF_LONG = 0.4
 # The least probability of being a fragment, for what that model kept: before a modifier, and before a link.
 _FRAGMENT, _FRAGMENT_BEFORE_LINK = 0.6, 0.85
+# And that a word of what it kept is no noun: Corse dal maestro.
+_NO_NOUN = 0.5
 # What the input's own annotation takes from the score of a verdict that contradicts it.
 _CERTAIN = 12
 # Too few labelled rows show these signs for the model to learn their force. So a listed phrase adds to a
@@ -103,7 +105,9 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
     probabilities = softmax(
         scores + np.outer(_boundness(found, counts, lang), np.array(JUDGEMENTS) == FRAGMENT)
     )
-    whole, fragment = (pl.Series(probabilities[:, JUDGEMENTS.index(name)]) for name in (WHOLE, FRAGMENT))
+    whole, fragment, no_noun = (
+        pl.Series(probabilities[:, JUDGEMENTS.index(name)]) for name in (WHOLE, FRAGMENT, NOT_NOUN)
+    )
     fault, matched = pl.Series(JUDGEMENTS).gather(1 + probabilities[:, 1:].argmax(axis=1)), pl.col("matched")
     linked = [each.name for each in sought(lang, has_link=True, adjectives=False)]
     is_judged = pl.col("pattern").is_in(linked) & (matched != UNMATCHED)
@@ -113,7 +117,9 @@ def judged(occurrences: pl.DataFrame, counts: NeighbourCounts, lang: Language) -
         pl.when(is_long(), _holds_any(found, describes))
         .then(pl.lit(_DESCRIBES))
         .when(is_judged, matched == KEPT)
-        .then(pl.when(least <= fragment).then(pl.lit(FRAGMENT)))
+        .then(
+            pl.when(least <= fragment).then(pl.lit(FRAGMENT)).when(no_noun >= _NO_NOUN).then(pl.lit(NOT_NOUN))
+        )
         .when(is_judged)
         .then(pl.when((matched != PROPER) | (whole < _OVERRULING)).then("excluded"))
         .when(pl.when(is_long()).then(_WHOLE_IF_LONG).otherwise(_WHOLE) > whole)

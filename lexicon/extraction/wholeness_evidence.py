@@ -58,7 +58,12 @@ def gather_evidence(candidates: NestedCandidates) -> Features:
     for role, rows in {"opening": spans.first, "closing": spans.last, "next": following}.items():
         ties = _at(members.select("tie", "link_verdict", "agreement", "pair_listed"), rows)
         columns |= {f"{role}.{column.name}": column for column in ties}
-    columns |= _neighbours(members, spans, table) | _counts(members, spans) | cuts(spans, lang)
+    columns |= (
+        _neighbours(members, spans, table)
+        | _clause(members, spans, table)
+        | _counts(members, spans)
+        | cuts(spans, lang)
+    )
 
     words, places = factorize(members.select(pl.col("lemma").str.to_lowercase()))
     embedded = vectors(lang)(words["lemma"])
@@ -124,6 +129,25 @@ def _neighbours(members: pl.DataFrame, spans: Spans, table: pl.DataFrame) -> dic
     return columns
 
 
+def _clause(members: pl.DataFrame, spans: Spans, table: pl.DataFrame) -> dict[str, pl.Series]:
+    """Whether the clause and the sentence have a verb on each side. If not, a member may be that verb."""
+    pos, word = pl.col("pos"), pl.col("word")
+    clause = (pos.is_in(["CCONJ", "SCONJ"]) | word.is_in(list(",;:"))).cum_sum()
+    verbs = table.select("sentence", clause=clause, verb=pos.is_in(["VERB", "AUX"]), word="word")
+
+    def has_verb(*units: str, after: bool) -> pl.Expr:
+        return pl.col("verb").cum_max(reverse=after).over(units).cast(pl.UInt8)
+
+    shown = [
+        has_verb(*units, after=after)
+        for units in (["sentence"], ["sentence", "clause"])
+        for after in (False, True)
+    ]
+    found = verbs.select(pl.concat_str(shown), stop=word.last().over("sentence").is_in(list(".!?")))
+    found = found[members["first"].to_numpy()[spans.first]]
+    return {"verbs": found["verb"] + " " + found["stop"].cast(pl.String)}
+
+
 def _counts(members: pl.DataFrame, spans: Spans) -> dict[str, pl.Series]:
     """How many members of each span are of each sort, and how many of its inner ties are."""
     sorts = {name: pl.col("use") == name for name in (*_USES, *KINDS) if name != ADJECTIVE}
@@ -155,6 +179,7 @@ def _crossed(features: pl.DataFrame) -> pl.DataFrame:
         "pattern matched", "pattern outer.use", "closing.tie next.tie", "outer.lemma following.use",
         "pattern opening.tie", "head.case outer.case", "head.pos outer.pos", "head.lemma outer.use",
         "next.tie next.agreement", "right1.word right2.pos", "left1.word left2.pos", "outer.use right1.word",
-        "outer.use left1.word",
+        "outer.use left1.word", "verbs head.classes left1.pos", "verbs outer.classes right1.pos",
+        "verbs inner.classes inner.number", "head.classes left1.word closing.tie",
     )  # fmt: skip
     return features.with_columns(pl.concat_str(name.split(), separator=" ").alias(name) for name in crosses)

@@ -3,10 +3,11 @@
 import polars as pl
 
 from lexicon.extraction.keys import entry_key
-from lexicon.extraction.nominals import has_no_noun
+from lexicon.extraction.nominals import has_no_noun, of_head
 from lexicon.frames.features import pairs
 from lexicon.frames.inventory import NONE
-from lexicon.frames.model import shipped_model
+from lexicon.frames.model import Model, shipped_model
+from lexicon.frames.of_synsets import synset_frames
 from lexicon.resources.languages import Language
 from lexicon.text.distinct import factorize
 
@@ -18,6 +19,8 @@ FRAMING = pl.Schema(
 GIVEN = {"frame": "given_frame", "role": "given_role"}
 # The confidence of a label in our table. It is a convention: each row was read once, so none is measured.
 _LABELLED = 0.9
+# How sure a frame is from the head's synset alone, if that is certain, and from the synset's hypernym.
+_OF_SYNSET, _OF_HYPERNYM = 0.7, 0.2
 
 
 def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -44,9 +47,8 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
     known = known.with_columns(filled=pl.when(no_filler).then(pl.lit(NONE)).otherwise("filled"))
 
     settled = known.select(settled=frame.fill_null(pl.col("listed")).replace(NONE, None))
-    distinct, places = factorize(pairs(rows, lang).hstack(settled))
     model = shipped_model(lang)
-    found = known.hstack(model.predict(distinct, distinct["settled"])[places])
+    found = known.hstack(_predicted(rows, settled, model, lang))
 
     def layer(name: str, corrected: pl.Expr, listed: pl.Expr, least: float) -> list[pl.Expr]:
         probability = pl.col(f"{name}_confidence")
@@ -70,3 +72,18 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
         .otherwise(pl.lit("predicted")),
     )
     return rows.hstack(found.select(pl.when(pl.col("frame").is_not_null()).then(pl.col(*FRAMING))))
+
+
+def _predicted(rows: pl.DataFrame, settled: pl.DataFrame, model: Model, lang: Language) -> pl.DataFrame:
+    """The frame follows the head's synset. The model chooses among that synset's frames, or else freely."""
+    sure = rows.select(of_head("synset_confidence{}", lang).fill_null(1).round(1).alias("trust"))
+    distinct, places = factorize(pairs(rows, lang).hstack(settled).hstack(sure))
+    distinct = distinct.hstack(synset_frames(distinct["synset"], lang))
+    distinct = distinct.with_columns(
+        pl.col("trust") * pl.when("own").then(_OF_SYNSET).otherwise(_OF_HYPERNYM)
+    )
+    has_none = distinct.select(
+        pl.col("own") & (pl.col("frames").list.len() == 0) & pl.col("settled").is_null()
+    )
+    found = model.predict(distinct, distinct["settled"])
+    return found.select(pl.when(~has_none.to_series().fill_null(False)).then(pl.all()))[places]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexicon.frames.inventory import inventory
 from lexicon.frames.network import IMPOSSIBLE, FrameNetwork, option_scores
-from lexicon.models.arithmetic import Matrix, softmax
+from lexicon.models.arithmetic import Indices, Matrix, softmax
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import synsets
 
@@ -74,7 +74,8 @@ class Model:
     def predict(self, pairs: pl.DataFrame, given: pl.Series, *, force: bool = False) -> pl.DataFrame:
         """Each pair's best `frame` and `role`, however unsure, with the confidence of each.
 
-        A frame that is `given` is certain. With `force`, some role is taken to fit.
+        A frame that is `given` is certain. Otherwise it is one of the optional column `frames`, where that
+        has any, and `trust` is how sure that alone makes it. With `force`, some role is taken to fit.
         """
         settings, rows, known = self.calibration, np.arange(len(pairs)), inventory()
         queries = self.network.queries(pairs)
@@ -83,8 +84,10 @@ class Model:
         scores[:, 1:][candidates[:, 1:] < 0] = IMPOSSIBLE
         chances = softmax(scores) * (candidates >= 0)
         fixed, best = known.numbers(given), chances.argmax(axis=1)
-        frames = np.where(fixed >= 0, fixed, candidates[rows, best])
-        sure = np.where(fixed >= 0, 1, chances[rows, best])
+        frames, sure = candidates[rows, best], chances[rows, best]
+        if "frames" in pairs.columns:
+            frames, sure = _among_allowed(pairs, candidates, chances, frames, sure)
+        frames, sure = np.where(fixed >= 0, fixed, frames), np.where(fixed >= 0, 1, sure)
 
         scores = settings.role_scale * self.network.role_scores(queries, frames)
         scores[:, 0] += IMPOSSIBLE if force else settings.no_role
@@ -95,6 +98,20 @@ class Model:
             frame_confidence=sure.astype(np.float64).round(2),
             role_confidence=(sure * chances[rows, best]).astype(np.float64).round(2),
         )
+
+
+def _among_allowed(
+    pairs: pl.DataFrame, candidates: Indices, chances: Matrix, frames: Indices, sure: Matrix
+) -> tuple[Indices, Matrix]:
+    """The `frames` and how `sure` each is, where a pair that lists its frames gets the likeliest of those."""
+    allowed = pairs.select("frames", "trust").with_row_index("row").explode("frames").drop_nulls()
+    rows, numbers = allowed["row"].to_numpy(), inventory().numbers(allowed["frames"])
+    chance = (chances[rows] * (candidates[rows] == numbers[:, None])).sum(axis=1)
+    allowed = allowed.with_columns(frame=numbers, sure=pl.col("trust") + (1 - pl.col("trust")) * chance)
+    best = allowed.sort("sure", descending=True, maintain_order=True).unique("row", keep="first")
+    frames, sure = frames.copy(), sure.copy()
+    frames[best["row"]], sure[best["row"]] = best["frame"], best["sure"]
+    return frames, sure
 
 
 @cache

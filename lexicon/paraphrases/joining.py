@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 
 from lexicon.extraction.shapes import sought
-from lexicon.paraphrases.patterns import PREPOSITION, VERB
+from lexicon.extraction.word_classes import RULES as WORD_CLASSES
+from lexicon.paraphrases.patterns import PREPOSITION, VERB, listed
 from lexicon.paraphrases.wording import RULES
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
@@ -74,3 +75,19 @@ def key_of(kind: str, pattern: str, lang: Language) -> Key:
     verb, *rest = [word for word in pattern.split() if word not in skipped] or [pattern]
     lemma = full_forms(lang).readings(verb).get("VERB", verb) if kind == VERB else verb
     return kind, " ".join([lemma, *rest])
+
+
+@cache
+def listed_keys(lang: Language) -> set[Key]:
+    """The `key_of` each pattern that the language lists."""
+    return {key_of(kind, pattern, lang) for kind, pattern in listed(lang)["kind", "pattern"].iter_rows()}
+
+
+def modifies_noun(words: str, key: Key, lang: Language) -> bool:
+    """Whether the words after a noun make a phrase with it, and no sentence: (oil) pressed from olives."""
+    opening = words.split()[0].lower()
+    is_participle = re.search(lang.rules(WORD_CLASSES)["modifiers"]["participle"], opening)
+    is_verb = full_forms(lang).readings(opening).get("VERB") == key[1].split()[0]
+    return opening in lang.rules(RULES)["relatives"].split() or bool(
+        is_participle and is_verb and " " in key[1]
+    )

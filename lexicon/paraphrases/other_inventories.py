@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.models.arithmetic import Matrix
-from lexicon.paraphrases.patterns import PREPOSITION
-from lexicon.paraphrases.suggestions import MODEL, learned
+from lexicon.paraphrases.suggestions import suggester
 from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.inventories import inventory
 from lexicon.relations.layers import two_best
@@ -44,9 +43,10 @@ def translated(found: pl.DataFrame, interpreter: Interpreter, target: str) -> pl
 
 def _probabilities(found: pl.DataFrame, interpreter: Interpreter, source: str, target: str) -> Matrix:
     lang = interpreter.lang
-    if target == _PREPOSITIONS and lang.has_model(MODEL):
-        patterns, probabilities = learned(found, lang, PREPOSITION)
-        return probabilities[:, [patterns.index(code) for code in inventory(target).codes]]
+    if target == _PREPOSITIONS:
+        learned = suggester(lang).prepositions(found, list(inventory(target).codes))
+        if learned is not None:
+            return learned
     probabilities = mapped(*interpreter.readings(found), found, source, target, lang)
     return _by_own_preposition(probabilities, found, lang) if target == _PREPOSITIONS else probabilities
 

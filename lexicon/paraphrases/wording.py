@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import polars as pl
@@ -12,14 +12,22 @@ from lexicon.extraction.adjectives import adjectives
 from lexicon.extraction.agreement import gender
 from lexicon.extraction.modifiers import ADJECTIVE, NAME
 from lexicon.extraction.word_spelling import spellings
-from lexicon.paraphrases.patterns import AGREEING, VERB, listed
+from lexicon.paraphrases.patterns import (
+    AGREEING,
+    BARE,
+    DEFINITE,
+    DEFINITE_PLURAL,
+    INDEFINITE,
+    PLURAL,
+    VERB,
+    listed,
+)
 from lexicon.resources.languages import Language
-from lexicon.resources.ngrams import ngram_counts
+from lexicon.resources.word_frequencies import zipf_frequencies
 
 RULES = "paraphrases.toml"
-# A noun whose plural is rarer than this share of its singular is taken for a mass noun.
-_COUNTABLE = 0.12
-_MATERIAL = "material"
+# A noun whose plural is rarer than its singular by more than this power of ten is taken for a mass noun.
+_COUNTABLE = -1.5
 
 
 def can_be_worded(nominal: Mapping[str, Any], lang: Language) -> bool:
@@ -46,18 +54,15 @@ class Wording:
         texts, symbols = {1: first, 2: second}, nominal["pattern"].split("+")
         # An adjective may stand before the noun of a side: alta tensione.
         opens_with_adjective = {1: symbols[0] == ADJECTIVE, 2: _opens_with_adjective(second, lang)}
-        self._head, self._modifier, noun = texts[head], texts[modifier], nominal[f"n{modifier}"]
-        self._number, self._preposition = nominal[f"number{modifier}"], nominal["prep"]
+        self._head = _in_full(texts[head], nominal[f"n{head}"], nominal[f"number{head}"])
+        self._modifier, noun = texts[modifier], nominal[f"n{modifier}"]
+        self._is_plural, self._is_linked = nominal[f"number{modifier}"] == "Plur", bool(nominal["prep"])
         self._is_name = not nominal[f"part{modifier}"] and symbols[0 if modifier == 1 else -1] == NAME
-        self._is_definite = nominal["determiner"] != "none"
+        self._has_determiner = nominal["determiner"] != "none"
         if _has_adjective(nominal):
             self._modifier = " ".join([*self._modifier.split()[: -len(nominal["adjective"].split())], noun])
-            # Where nouns do not go by their supersense, a material is bare and the rest are definite.
-            self._is_definite = not self._rules["definite"] and nominal["phrase_type"] != _MATERIAL
-        if self._is_name:
-            self._modifier = re.sub(self._rules["possessive"], "", self._modifier)
-        else:
-            self._fit(noun, nominal[f"supersense{modifier}"], nominal["relation"])
+        self._modifier = re.sub(self._rules["possessive"], "", self._modifier)
+        self._singular, self._plural = self._numbers(noun)
 
         def noun_of(text: str, side: int) -> str:
             words = text.split()
@@ -65,80 +70,64 @@ class Wording:
 
         word = noun_of(self._modifier, modifier)
         self._gender = gender(word, noun, lang, f"{link} {word}")
-        self._agreement = (
-            gender(noun_of(self._head, head), nominal[f"n{head}"], lang),
-            nominal[f"number{head}"],
-        )
+        self._head_gender = gender(noun_of(self._head, head), nominal[f"n{head}"], lang)
+        self._head_is_plural = nominal[f"number{head}"] == "Plur"
 
-    def _fit(self, lemma: str, supersense: str | None, relation: str) -> None:
-        """Give a common noun the number and the article that go with its supersense."""
-        *others, last = words = self._modifier.split()
-        # A code or a phrase that follows the noun leaves no ending to inflect: vitamin D.
-        self._forms, self._has_plural = [self._modifier] * 2, False
-        if lemma in map(str.lower, others) and last.lower() != lemma:
-            return
-        if self._rules["countable"]:
-            self._inflect(words, lemma, supersense)
-        self._is_definite |= (
-            self._number != "Plur"
-            and supersense in self._rules["definite"].split()
-            and relation not in self._rules["materials"].split()
-        )
+    def __call__(self, kind: str, pattern: str, form: str | None = None) -> str:
+        """The head, the pattern in agreement with it, and the modifier in a `form` such as `DEFINITE`.
 
-    def _inflect(self, words: list[str], lemma: str, supersense: str | None) -> None:
-        """A compound's modifier has no article or number, and a phrase needs them: made from olives."""
-        last = re.sub(self._rules["possessive"], "", words[-1])
-        singular, plural = (lemma, last) if self._number == "Plur" else (last, self._plural(last))
-        self._forms = [" ".join([*words[:-1], word]) for word in (singular, plural or singular)]
-        self._has_plural = bool(plural)
-        # After a preposition the number is written already: angle of attack.
-        if plural and supersense in self._rules["countable"].split() and not self._preposition:
-            self._number = "Plur"
-        self._modifier = self._forms[self._number == "Plur"]
-
-    def _plural(self, word: str) -> str | None:
-        """None for a mass noun, and for a letter."""
-        plural = _rewritten(word, self._lang.rules("morphology.toml")["inflections"]["NOUN"][0])
-        plural = self._rules["plurals"].get(word, plural)
-        one, many = ngram_counts(pl.Series([word, plural]), self._lang)
-        return plural if len(word) > 1 and many > _COUNTABLE * one else None
-
-    def _predicate(self) -> str:
-        """The modifier in the head's number: a child, or children."""
-        if self._is_name:
-            return self._modifier
-        singular, plural = self._forms
-        if self._agreement[1] == "Plur" or not self._has_plural:
-            return plural
-        article = next(word for start, word in self._rules["indefinite"] if re.match(start, singular))
-        return f"{article} {singular}"
-
-    def _is(self, rule: str, *texts: str) -> bool:
-        return any(re.search(self._rules[rule], text) for text in texts)
-
-    def __call__(self, kind: str, pattern: str) -> str:
-        """The head, the pattern in agreement with it, and the modifier with its article."""
+        With no `form`, the modifier has an article where the pattern's template asks for one.
+        """
         template = _templates(self._lang).get(pattern, pattern)
+        form = form or (DEFINITE if template.endswith(" DET") else BARE)
+        is_plural = self._is_plural or (form in (PLURAL, DEFINITE_PLURAL) and not self._is_linked)
+        if re.search(self._rules["predicative"], pattern):
+            form, is_plural = INDEFINITE, self._head_is_plural
+        elif self._has_determiner or self._is_name:
+            form = DEFINITE if self._has_determiner else BARE
+        modifier = self._modifier if is_plural == self._is_plural else None
+        modifier = modifier or (self._plural if is_plural else None) or self._singular
+        is_plural &= self._is_plural or bool(self._plural)
+
         if kind == VERB:
             template = _rewritten(template, self._rules["clauses"])
-        link = AGREEING.sub(self._agreeing, template.removesuffix(" DET"))
-        if self._is("predicative", pattern):
-            return f"{self._head} {link} {self._predicate()}"
-        is_definite = self._is_definite and not self._is("bare", pattern, f"{pattern} {self._modifier}")
-        # After its own preposition, a noun keeps its own determiner: che si trova in montagna.
-        is_asked = template.endswith(" DET") and link.split()[-1] != self._preposition
-        if is_definite or (is_asked and not self._is_name):
-            forms = self._rules["articles"][f"{self._gender} {self._number or 'Sing'}"]
-            article = next(word for start, word in forms if re.match(start, self._modifier.lower()))
+        link = AGREEING.sub(partial(self._agreeing, is_plural), template.removesuffix(" DET"))
+        if form in (DEFINITE, DEFINITE_PLURAL):
+            forms = self._rules["articles"][f"{self._gender} {'Plur' if is_plural else 'Sing'}"]
+            article = next(word for start, word in forms if re.match(start, modifier.lower()))
             rest, _, last = link.rpartition(" ")
             link = f"{rest} {_contractions(self._lang).get(f'{last} {article}', f'{last} {article}')}".strip()
-        return f"{self._head} {link}{' ' * (not link.endswith(chr(39)))}{self._modifier}"
+        elif form == INDEFINITE and self._plural and not is_plural:
+            link += " " + next(word for start, word in self._rules["indefinite"] if re.match(start, modifier))
+        return f"{self._head} {link}{' ' * (not link.endswith(chr(39)))}{modifier}"
 
-    def _agreeing(self, found: re.Match[str]) -> str:
+    def _numbers(self, lemma: str) -> tuple[str, str | None]:
+        """The modifier in the singular and in the plural, in a language whose compounds leave that open.
+
+        A mass noun and a name have no plural, and nor has a noun that a code follows: vitamin D.
+        """
+        *others, last = self._modifier.split()
+        is_followed = lemma in map(str.lower, others) and last.lower() != lemma
+        if self._is_name or is_followed or not self._rules["indefinite"]:
+            return self._modifier, None
+        if self._is_plural:
+            return " ".join([*others, lemma]), self._modifier
+        plural = _rewritten(last, self._lang.rules("morphology.toml")["inflections"]["NOUN"][0])
+        plural = self._rules["plurals"].get(last, plural)
+        one, many = zipf_frequencies(pl.Series([last, plural]).str.to_lowercase(), self._lang.code)
+        is_countable = len(last) > 1 and many - one > _COUNTABLE and plural != last
+        return self._modifier, " ".join([*others, plural]) if is_countable else None
+
+    def _agreeing(self, modifier_is_plural: bool, found: re.Match[str]) -> str:
         """Two forms differ by number. Four are the masculine and the feminine, singular and then plural."""
-        forms, (gender, number) = found[0][1:-1].split("|"), self._agreement
-        is_plural = number == "Plur"
-        return forms[is_plural] if len(forms) == 2 else forms[2 * is_plural + (gender == "Fem")]
+        forms = found[0][1:-1].split("|")
+        is_plural = modifier_is_plural if found[0].startswith("{") else self._head_is_plural
+        return forms[is_plural] if len(forms) == 2 else forms[2 * is_plural + (self._head_gender == "Fem")]
+
+
+def _in_full(head: str, lemma: str, number: str | None) -> str:
+    """A noun may lose its ending before a link, and needs it back before a clause: mal di testa."""
+    return lemma if number != "Plur" and lemma.startswith(head) and len(lemma) - len(head) <= 2 else head
 
 
 def _has_adjective(nominal: Mapping[str, Any]) -> bool:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from lexicon.extraction.keys import PARTS
-from lexicon.paraphrases.patterns import with_best_verb
+from lexicon.paraphrases.judge import with_best_verb
 from lexicon.rdf import names
 from lexicon.rdf.about import About
 from lexicon.rdf.frames import frame_statements
@@ -13,7 +13,7 @@ from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, 
 
 _TEXTS = (
     *("key", "phrase", "n1", "adjective", "prep", "determiner", "n2", "number1", "number2"),
-    *("pattern", "relation2"),
+    *("pattern", "relation2", "nouns"),
     *("relation", "source", "order", "head", "phrase_type", "set_term", "term_synset", "part1", "part2"),
     *("supersense1", "synset1", "type1", "supersense2", "synset2", "type2", "frame", "role", "frame_source"),
 )
@@ -22,7 +22,7 @@ _COLUMNS = pl.Schema(
         **dict.fromkeys(_TEXTS, pl.String()),
         **dict.fromkeys(("sense", "frequency", "documents"), pl.Int64()),
         **dict.fromkeys(("confidence", "log_dice", "frame_confidence", "role_confidence"), pl.Float64()),
-        "termhood": pl.Float64(),
+        **dict.fromkeys(("termhood", "synset_confidence1", "synset_confidence2"), pl.Float64()),
         "continues": pl.List(pl.String),
         "attestations": pl.List(pl.Struct({"text": pl.String, "document": pl.String, "line": pl.Int64})),
     }
@@ -38,7 +38,7 @@ def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
     """The columns that the triples read, with each entry's senses together and the `first` of them marked.
 
     A column that the batch lacks is null. `article` is the word that stands for the determiner's kind.
-    The sides are as `with_sides` gives them, and a verb paraphrases only a sense that has two nouns.
+    The sides are as `with_sides` gives them.
     """
     missing = [pl.lit(None).alias(column) for column in _COLUMNS if column not in batch.columns]
     rows = pl.DataFrame(schema=_COLUMNS) if batch.is_empty() else batch.with_columns(missing)
@@ -57,7 +57,6 @@ def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
             article=pl.col("determiner").replace_strict(articles, default=None, return_dtype=pl.String),
         )
         .pipe(with_sides)
-        .with_columns(pl.when(pl.col("n1").is_not_null(), pl.col("n2").is_not_null()).then("paraphrase"))
     )
 
 
@@ -153,6 +152,7 @@ def _sense(about: About) -> pl.Expr:
     for noun in "12":
         meaning = (pl.col(column + noun) for column in ("n", "n_pos", "supersense", "synset"))
         statements[f"nl:n{noun}Sense"] = names.word_sense(*meaning)
+        statements[f"nl:n{noun}SenseConfidence"] = decimal(pl.col(f"synset_confidence{noun}"), 2)
         statements[f"nl:n{noun}Type"] = names.concept(pl.col(f"type{noun}"), "type", about)
     statements |= frame_statements(about)
     statements["frac:attestation"] = pl.col("attestation_names")

@@ -3,7 +3,7 @@
 A noun is its encoding (`senses.nouns`), with its vector and sparse traits reduced to their principal axes,
 and how its form's vector departs from its lemma's: *beni* is not just more than one *bene*.
 The link between the nouns is a set of cues: preposition, determiner, number, and the words on either side.
-Each noun's context is a vector from the sense tagger's encoder.
+Each noun's context is a vector from the encoder of `senses.network`.
 """
 
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ _COLUMNS = ("form", "n1", "n2", "prep", "determiner", "number1", "number2", "lef
 class Features:
     """The vocabularies and axes that were fitted to a table.
 
-    `encoder` is a copy of the sense tagger's context encoder, so that a model outlives a change to that.
+    `encoder` is a copy of the language's context encoder, so that a model outlives a change to that.
     It has no weights in a language without one.
     """
 
@@ -133,7 +133,7 @@ def principal_axes(rows: Matrix, most: int) -> Matrix:
 
 
 def _encoder(nominals: pl.DataFrame, lang: Language) -> Network:
-    """The sense tagger's context encoder, with its output turned onto its principal axes."""
+    """The language's context encoder, with its output turned onto its principal axes."""
     if (model := sense_model(lang)) is None:
         return Network({})
     weights = {name: array for name, array in model.net.weights.items() if name.startswith(ENCODER)}
@@ -146,7 +146,7 @@ def _encoder(nominals: pl.DataFrame, lang: Language) -> Network:
 
 
 def _contexts(nominals: pl.DataFrame, lang: Language) -> Contexts:
-    """The context of every N1, and then of every N2. Like the sense tagger, it skips articles."""
+    """The context of every N1, and then of every N2. It skips articles."""
     sides = {
         "left": pl.col("left").str.tail(_CONTEXT_CHARACTERS),
         "right": pl.col("right").str.head(_CONTEXT_CHARACTERS),

@@ -10,7 +10,8 @@ from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.nominals import in_main_order, mirrored, sides_with_nouns, swap_sides
 from lexicon.extraction.shapes import main_pattern
-from lexicon.models.arithmetic import Matrix
+from lexicon.models.arithmetic import Indices, Matrix
+from lexicon.models.vocabulary import indices
 from lexicon.relations import unlinked
 from lexicon.relations.layers import NOUN_LAYERS, READING
 from lexicon.relations.mappings import orders
@@ -18,16 +19,21 @@ from lexicon.relations.model import MODEL, Model, load_model, shipped_model
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import SUPERSENSES, Wordnet
 from lexicon.resources.wordnet import wordnet as own_wordnet
-from lexicon.senses.tagger import SenseTagger, labelled_uses
+from lexicon.senses.candidates import labelled_uses
+from lexicon.senses.tagger import SENSE, SenseTagger
+from lexicon.text.distinct import factorize
 
 GIVEN = "given_relation"
 INTERPRETATION = pl.Schema(
     {"relation": pl.String, "confidence": pl.Float64, "relation2": pl.String}
     | dict.fromkeys(["source", "order", "head", "phrase_type", "supersense1", "supersense2"], pl.String)
     | dict.fromkeys(["synset1", "synset2", "type1", "type2"], pl.String)
+    | dict.fromkeys(["synset_confidence1", "synset_confidence2"], pl.Float64)
 )
 # The table's say in the supersense of a noun that it has often. Chosen on held-out rows.
 _TABLE_SHARE = 0.5
+# A synset with a lower confidence is left out.
+_LEAST_SYNSET = 0.5
 _ROWS_AT_ONCE = 50_000
 
 
@@ -96,20 +102,22 @@ class Interpreter:
         trust = found.select(pl.col("confidence") * (pl.col("source") != "predicted")).to_numpy()
         return readings, (trust * given + (1 - trust) * predicted).astype(np.float32)
 
-    def interpret(self, nominals: pl.DataFrame) -> pl.DataFrame:
+    def interpret(self, nominals: pl.DataFrame, *, pool: bool = False) -> pl.DataFrame:
         """The nominals with the columns of `INTERPRETATION`.
 
         A value in the optional column `given_relation` is taken as the user's correction: it fixes the
-        relation, and the other layers are chosen under it.
+        relation, and the other layers are chosen under it. With `pool`, the rows that have one `key` and
+        one relation get their synsets together.
         """
-        parts = [self._interpret(part) for part in nominals.iter_slices(_ROWS_AT_ONCE)]
+        slices = nominals.iter_slices(max(len(nominals), 1) if pool else _ROWS_AT_ONCE)
+        parts = [self._interpret(part, pool) for part in slices]
         found = pl.concat([INTERPRETATION.to_frame(), *parts])
         return nominals.drop(*INTERPRETATION, strict=False).hstack(found)
 
-    def _interpret(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        turned = mirrored(nominals, self.lang)
-        known, nominals = swap_sides(self._looked_up(nominals), turned), in_main_order(nominals, self.lang)
-        predicted = self._predicted(self._model, nominals, known)
+    def _interpret(self, written: pl.DataFrame, pool: bool) -> pl.DataFrame:
+        turned, nominals = mirrored(written, self.lang), in_main_order(written, self.lang)
+        known = swap_sides(self._looked_up(written), turned)
+        predicted, opinions = self._predicted(self._model, nominals, known)
         # A label that was looked up has the second relation that its table gives, or none.
         second = pl.when(known["relation"].is_null()).then("relation2")
         found = _filled(known, predicted.with_columns(relation2=second))
@@ -118,20 +126,38 @@ class Interpreter:
             shared = (*NOUN_LAYERS, *(READING if self.inventory == self._ours.inventory else ()))
             taught = [name for name in shared if name in self._ours.layers.classes]
             if untaught := [name for name in taught if found[name].has_nulls()]:
-                found = _filled(found, self._predicted(self._ours, nominals, found).select(untaught))
-        found = self._tagger.tag_nominals(found.hstack(nominals.select("n1", "prep", "n2")))
+                predicted, ours = self._predicted(self._ours, nominals, found)
+                found, opinions = _filled(found, predicted.select(untaught)), ours | opinions
         found = found.with_columns(
             pl.col("source").fill_null("predicted"),
             pl.col("confidence").round(3),
             pl.col("order").fill_null(pl.col("relation").replace_strict(*self._orders, default=None)),
             pl.col("head").fill_null(pl.lit(self._head, pl.String)),
         )
-        found = found.with_columns(
+        cases = factorize(pl.DataFrame([written["key"], found["relation"]]))[1] if pool else None
+        # The supersenses of a user's own table stand.
+        own = pl.when(pl.col("source") == "user-labelled").then(pl.col("supersense1", "supersense2"))
+        asked = written.with_columns(swap_sides(known, turned).select(own))
+        found = self._with_senses(swap_sides(found, turned), asked, cases, _side_by_side(opinions, turned))
+        return found.with_columns(
             pl.when(side).then(name + side.name)
-            for side in sides_with_nouns(nominals)
-            for name in ("supersense", "synset", "type")
-        )
-        return swap_sides(found.select(*INTERPRETATION), turned)
+            for side in sides_with_nouns(written)
+            for name in ("supersense", "synset", "synset_confidence", "type")
+        ).select(*INTERPRETATION)
+
+    def _with_senses(
+        self, found: pl.DataFrame, nominals: pl.DataFrame, cases: Indices | None, opinions: Matrix | None
+    ) -> pl.DataFrame:
+        """A synset that is sure enough brings its supersense. Otherwise the classifier's stays."""
+        senses = self._tagger.tag_nominals(nominals, cases=cases, opinions=opinions)
+        for slot in (1, 2):
+            supersense, synset, confidence = (senses[f"{name}{slot}"] for name in SENSE)
+            is_sure = confidence >= _LEAST_SYNSET
+            found = found.with_columns(
+                pl.coalesce(pl.when(is_sure).then(supersense), supersense.name, supersense),
+                *(pl.when(is_sure).then(column) for column in (synset, confidence)),
+            )
+        return found
 
     def _layer_probabilities(self, model: Model, nominals: pl.DataFrame) -> Matrix:
         """Our model learned no adjectives, and has a second one for them. A user's learned its own table."""
@@ -139,17 +165,28 @@ class Interpreter:
             return unlinked.layer_probabilities(model, nominals)
         return model.layer_probabilities(nominals)
 
-    def _predicted(self, model: Model, nominals: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-        """Our network knows a noun by what it is like. Our table knows how that very noun was labelled."""
-        probabilities, layers = self._layer_probabilities(model, nominals), model.layers
+    def _predicted(
+        self, model: Model, nominals: pl.DataFrame, known: pl.DataFrame
+    ) -> tuple[pl.DataFrame, dict[int, Matrix]]:
+        """The best labels, and for each side that the model has one for, each supersense's probability.
+
+        Our network knows a noun by what it is like. Our table knows how that very noun was labelled.
+        """
+        probabilities, layers, opinions = self._layer_probabilities(model, nominals), model.layers, {}
         for slot in (1, 2):
-            if model is self._ours and (name := f"supersense{slot}") in layers.classes:
-                uses = labelled_uses(nominals[f"n{slot}"].cast(pl.String), self.lang)
-                uses = uses[:, [SUPERSENSES.index(supersense) for supersense in layers.classes[name]]]
+            if (name := f"supersense{slot}") not in layers.classes:
+                continue
+            places, span = indices(pl.Series(layers.classes[name]), SUPERSENSES), layers.spans[name]
+            if model is self._ours:
+                uses = labelled_uses(nominals[f"n{slot}"].cast(pl.String), self.lang)[:, places]
                 shares = _TABLE_SHARE * uses / (uses.sum(axis=1, keepdims=True) + 1)
-                probabilities[:, layers.spans[name]] *= 1 - shares.sum(axis=1, keepdims=True)
-                probabilities[:, layers.spans[name]] += shares
-        return layers.decode(probabilities, known)
+                probabilities[:, span] *= 1 - shares.sum(axis=1, keepdims=True)
+                probabilities[:, span] += shares
+            opinions[slot] = np.zeros((len(nominals), len(SUPERSENSES)), np.float32)
+            opinions[slot][:, places] = probabilities[:, span]
+            given = indices(known[name], SUPERSENSES)
+            opinions[slot][given >= 0] = np.eye(len(SUPERSENSES))[given[given >= 0]]
+        return layers.decode(probabilities, known), opinions
 
     def _looked_up(self, nominals: pl.DataFrame) -> pl.DataFrame:
         """What the table and the corrections say of each nominal; null where they say nothing."""
@@ -178,3 +215,11 @@ class Interpreter:
 
 def _filled(known: pl.DataFrame, predicted: pl.DataFrame) -> pl.DataFrame:
     return known.with_columns(known[column.name].fill_null(column) for column in predicted)
+
+
+def _side_by_side(opinions: dict[int, Matrix], turned: pl.Series) -> Matrix | None:
+    """The probabilities of N1's supersenses and then of N2's, in text order. None unless both are given."""
+    if len(opinions) < 2:
+        return None
+    first, second = opinions[1], opinions[2]
+    return np.where(turned.to_numpy()[:, None], np.hstack([second, first]), np.hstack([first, second]))

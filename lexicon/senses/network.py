@@ -1,8 +1,7 @@
 """What a noun's context, vector and ending say about its sense.
 
-An encoder turns the words around a noun into a vector, and a sense's vector is the sum of its hypernyms'.
-Their product estimates how much likelier that sense is in this context than anywhere. No sense-tagged text is
-needed to learn it: what is said of all the kinds of fruit tells *pesca* the peach from *pesca* the fishing.
+An encoder turns the words around a noun into a vector, which the models of relations read. It learned from
+raw text which kinds of noun stand where. A guesser gives the supersense of a noun that no list ranks.
 """
 
 from dataclasses import dataclass
@@ -16,7 +15,6 @@ from lexicon.models.network import Network, Tensor
 from lexicon.models.vocabulary import bags, indices
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
-from lexicon.resources.wordnet import SIZE, synsets
 from lexicon.senses.nouns import Nouns
 from lexicon.text.distinct import factorize
 
@@ -72,22 +70,12 @@ class SenseModel:
     def __init__(self, lang: Language) -> None:
         model = lang.weights(MODEL)
         self.net, self._endings = Network(model.arrays), pl.Enum(model.settings["endings"])
-        self._concepts = np.full(SIZE, -1)
-        self._concepts[model.arrays["concepts"]] = np.arange(len(model.arrays["concepts"]))
 
     def guess(self, nouns: Nouns) -> Matrix:
         """The probability of each supersense for each noun, from the word alone."""
         owners, endings, _ = nouns.endings()
         rows, _ = bags(owners.to_numpy(), indices(endings, self._endings), len(nouns.lemmas))
         return softmax(supersense_scores(self.net, nouns.vectors(), rows))
-
-    def sense_vectors(self, senses: pl.DataFrame) -> Matrix:
-        """A vector for each row's `synset`, or for its `supersense` alone where that is null."""
-        above = synsets()["ancestors"].gather(senses["synset"]).to_frame().with_row_index("sense")
-        owners, ancestors = (column.to_numpy() for column in above.explode("ancestors").drop_nulls())
-        rows, _ = bags(owners, self._concepts[ancestors], len(senses))
-        classes = self.net.weights["supersense"][senses["supersense"].to_numpy()]
-        return self.net.bag(self.net.weights["concept"], rows, bias=classes)
 
 
 @cache

@@ -1,7 +1,8 @@
 """How likely each sense of a noun is, before any context is read.
 
 Wordnets outside English give no order of senses. SemCor's counts reach them through the synsets, and a
-language may add `nouns.tsv`, which ranks the senses that its common nouns really have.
+language may add `nouns.tsv`, which ranks the senses that its common nouns really have. The models of
+relations read those priors, as users' own models do. The choice of a sense also reads `sense-shares.tsv`.
 """
 
 from functools import cache
@@ -10,17 +11,20 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.errors import InputError
 from lexicon.models.vocabulary import indices
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import SUPERSENSES, Wordnet, synsets
 
-NOUNS = "nouns.tsv"
+NOUNS, SHARES = "nouns.tsv", "sense-shares.tsv"
 # A listed sense is this much less likely than the one before it; less still after a dominant first sense.
 _DECAY, _AFTER_DOMINANT = 0.4, 0.25
 # What all the wordnet's senses share, beside a listed first sense of weight 1.
 _UNLISTED = 0.08
 # A synset's count stands in for the count of the word in it. It includes synonyms, so it is damped.
 _DAMPING = 0.75
+# The say of a noun's shares, beside the ranks and counts, which are a second opinion.
+_SHARES_WEIGHT = 0.7
 
 
 @cache
@@ -65,6 +69,34 @@ def sense_priors(wordnet: Wordnet, lemmas: pl.Series, *, listed: bool = True) ->
         prior=_share("weight").cast(pl.Float32),
     )
     return senses.sort("noun", "prior", descending=[False, True], maintain_order=True)
+
+
+def usual_senses(wordnet: Wordnet, lemmas: pl.Series, ranked: pl.DataFrame | None = None) -> pl.DataFrame:
+    """The `sense_priors`, or those given as `ranked`, blended with the language's `sense-shares.tsv`."""
+    ranked = sense_priors(wordnet, lemmas) if ranked is None else ranked
+    nouns = lemmas.cast(pl.String).str.to_lowercase().to_frame("lemma").with_row_index("noun")
+    shares = nouns.join(sense_shares(wordnet.lang).drop_nulls("synset"), on="lemma").drop("lemma")
+    senses = ranked.join(shares, on=["noun", "synset"], how="left" if wordnet.file else "full", coalesce=True)
+    senses = senses.sort("noun", "synset").with_columns(pl.col("prior", "share").fill_null(0))
+    weight = (1 - _SHARES_WEIGHT) * _share("prior").fill_nan(0) + _SHARES_WEIGHT * _share("share").fill_nan(0)
+    return senses.with_columns(weight=weight).select(
+        "noun",
+        "synset",
+        supersense=supersense_codes()[senses["synset"].to_numpy()],
+        prior=_share("weight").cast(pl.Float32),
+    )
+
+
+@cache
+def sense_shares(lang: Language) -> pl.DataFrame:
+    """Each `lemma`'s `synset`, as a row or null for the senses that WordNet lacks, with its `share` of 1."""
+    table = lang.table(SHARES).with_columns(pl.col("share").cast(pl.Float32))
+    table = table.join(synsets().select(synset="id", row="synset"), on="synset", how="left")
+    for unknown in table.filter(pl.col("row").is_null()).drop_nulls("synset")["synset"].head(1):
+        raise InputError(
+            f"{unknown!r} is not a noun synset of WordNet 3.0: write one like 03383948-n", lang.file(SHARES)
+        )
+    return table.select("lemma", synset="row", share=pl.col("share") / pl.sum("share").over("lemma"))
 
 
 def _share(column: str) -> pl.Expr:

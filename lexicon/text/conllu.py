@@ -11,7 +11,7 @@ from lexicon.text.passages import Passage
 from lexicon.text.spelling import plain
 
 Token = dict[str, Any]
-_SENSES = {"supersense": "Supersense", "synset": "Synset"}
+_SENSES = {"supersense": "Supersense", "synset": "Synset", "synset_confidence": "SynsetConfidence"}
 
 
 def conllu_lines(
@@ -19,7 +19,7 @@ def conllu_lines(
 ) -> Iterator[str]:
     """The lines of a CoNLL-U file, without their line ends. `tokens` are those of `tag_passages(passages)`.
 
-    Forms are as written. The columns `supersense` and `synset`, if present, go into MISC. A treebank's
+    Forms are as written. The columns of the senses, if present, go into MISC. A treebank's
     sentences keep their ids, and others are numbered from `first_id`: for the next shard, add the number of
     sentences in this one. `before` is the last passage that was written, whose document may go on.
     """

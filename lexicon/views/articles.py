@@ -23,6 +23,8 @@ _POLES = {"TL": ("trajector", "landmark"), "LT": ("landmark", "trajector")}
 class Noun:
     """One of a sense's two sides. `pole` is trajector or landmark, and `english` names the synset.
 
+    `gloss` is the wordnet's own where it has one, and `english_gloss` is then Princeton's.
+
     `adjective` is the one that stands for this noun. Where `kind` is `classifier` or `code`, the side has
     no noun: `lemma` is the word itself, and it has no pole or synset.
     """
@@ -37,6 +39,8 @@ class Noun:
     gloss: str | None
     kind: str = NOUN
     adjective: str | None = None
+    english_gloss: str | None = None
+    confidence: float | None = None
 
     @property
     def is_noun(self) -> bool:
@@ -78,12 +82,14 @@ def articles(
     wanted = pl.concat([entries["synset1"], entries["synset2"]]).implode()
     named = synsets().filter(pl.col("id").is_in(wanted))
     own = wordnet.senses.drop_nulls("gloss").unique("synset", keep="first").select("synset", own="gloss")
+    english_gloss = pl.col("gloss").str.replace(r'; ".*', "")
     glossed = named.join(own, on="synset", how="left").select(
         "id",
         pl.col("lemmas").list.head(3).list.join(", "),
-        pl.coalesce("own", pl.col("gloss").str.replace(r'; ".*', "")),
+        pl.coalesce("own", english_gloss),
+        pl.when(pl.col("own").is_not_null()).then(english_gloss),
     )
-    glosses = {key: (english, gloss) for key, english, gloss in glossed.iter_rows()}
+    glosses = {key: texts for key, *texts in glossed.iter_rows()}
     relations = inventory(inventory_name) if inventory_name else None
 
     def noun(row: Row, slot: int, side: Row) -> Noun:
@@ -97,8 +103,19 @@ def articles(
         synset = row[f"synset{slot}"]
         pole = _POLES.get(row["order"], (None, None))[slot - 1]
         classes = row[f"supersense{slot}"], row[f"type{slot}"]
-        named = glosses.get(synset, (None, None))
-        return Noun(row[f"n{slot}"], pole, is_head, *classes, synset, *named, adjective=side["adjective"])
+        english, gloss, second = glosses.get(synset, (None, None, None))
+        return Noun(
+            row[f"n{slot}"],
+            pole,
+            is_head,
+            *classes,
+            synset,
+            english,
+            gloss,
+            adjective=side["adjective"],
+            english_gloss=second,
+            confidence=row[f"synset_confidence{slot}"],
+        )
 
     def sense(row: Row, first: Row, second: Row) -> Sense:
         code = row["relation"]

@@ -1,6 +1,7 @@
 """Ranks and words the paraphrases of nominals, with the evidence of a lexicon's corpus if there is one."""
 
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,21 @@ from lexicon.bracketing.parts import as_pairs, tree_nodes
 from lexicon.extraction.keys import IDENTITY, PARTS
 from lexicon.extraction.nominals import has_no_noun, head_is_first
 from lexicon.extraction.phrases import parse_phrases
-from lexicon.paraphrases.joining import joinings, key_of
-from lexicon.paraphrases.patterns import LEVELS, PREPOSITION
-from lexicon.paraphrases.suggestions import KINDS, suggestions
+from lexicon.paraphrases.idioms import are_idioms
+from lexicon.paraphrases.joining import Key, joinings, key_of, listed_keys, modifies_noun
+from lexicon.paraphrases.judge import judged
+from lexicon.paraphrases.patterns import PREPOSITION, VERB
+from lexicon.paraphrases.suggestions import suggester
 from lexicon.paraphrases.wording import Wording, can_be_worded
-from lexicon.relations.interpreter import Interpreter
+from lexicon.relations.interpreter import INTERPRETATION, Interpreter
 from lexicon.relations.model import MODEL
 from lexicon.views.concordance import lines_at
+from lexicon.views.readings import own_entries
 from lexicon.views.snapshot import LexiconLike, snapshot_and_language
 
 # What similar nominals suggest counts as this many of the corpus's joinings.
 _SUGGESTED = 6
+_SPANS_READ = 3
 # What says which words make each side of a nominal.
 _STRUCTURE = ("key", "form", "pattern", "number1", *IDENTITY, *PARTS)
 
@@ -36,109 +41,120 @@ class Paraphraser:
         build = self._snapshot.build if self._snapshot and not self._lang.has_model(MODEL) else None
         self._interpreter = build.interpreter if build else Interpreter(self._lang)
 
-    def ranked(self, table: pl.DataFrame) -> list[tuple[dict[str, Any], list[Pattern]]]:
-        """Each row as an interpreted nominal, with its patterns, best first, if it can be worded."""
+    def ranked(
+        self, table: pl.DataFrame, *, judge: bool = True
+    ) -> list[tuple[dict[str, Any], list[Pattern]]]:
+        """Each row as an interpreted nominal, with its patterns, best first, if it can be worded.
+
+        Unless it is to `judge` them, the unsure patterns stay too.
+        """
         parsed = parse_phrases(table, self._lang).with_row_index("place")
         ranked: list[tuple[dict[str, Any], list[Pattern]]] = [
             (row, []) for row in parsed.iter_rows(named=True)
         ]
-        if len(nominals := parsed.filter(pl.col("error").is_null())):
-            wholes = self._bracketed(nominals)
-            found = self._interpreted(wholes)
-            suggested = suggestions(found, self._interpreter).partition_by(
-                "row", as_dict=True, include_key=False
-            )
-            found = found.with_columns(
-                wholes["form"],
-                head_first=head_is_first(self._lang),
-                has_nouns=~(has_no_noun(1) | has_no_noun(2)),
-            )
-            for row, nominal in enumerate(found.iter_rows(named=True)):
-                patterns = (
-                    suggested[row,].with_columns(occurrences=0).to_dicts() if (row,) in suggested else []
-                )
-                patterns = self._with_corpus(nominal, patterns) if can_be_worded(nominal, self._lang) else []
-                ranked[nominal["place"]] = (
-                    nominal,
-                    sorted(patterns, key=lambda it: (-it["score"], it["pattern"])),
-                )
+        if (typed := parsed.filter(pl.col("error").is_null())).is_empty():
+            return ranked
+        own = own_entries(typed, self._snapshot) if self._snapshot else None
+        wholes = self._bracketed(typed, own)
+        found = self._interpreted(wholes, own)
+        nominals = found.with_columns(
+            wholes["form"], head_first=head_is_first(self._lang), has_nouns=~(has_no_noun(1) | has_no_noun(2))
+        ).to_dicts()
+        suggested, quoted = self._with_corpus(nominals, suggester(self._lang).suggestions(found))
+        if judge:
+            suggested, is_idiom = judged(found, suggested, self._lang), are_idioms(found, self._lang)
+            quoted = [each for each in quoted if not is_idiom[each["row"]]]
+        for nominal in nominals:
+            ranked[nominal["place"]] = nominal, []
+        for pattern in [*suggested.to_dicts(), *quoted]:
+            nominal = nominals[pattern["row"]]
+            if can_be_worded(nominal, self._lang):
+                ranked[nominal["place"]][1].append(pattern | {"score": pattern["blended"]})
         return ranked
 
-    def _bracketed(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        """The nominals with their parts. One that the lexicon has gets its entry's nouns and tree."""
+    def _bracketed(self, nominals: pl.DataFrame, own: pl.DataFrame | None) -> pl.DataFrame:
+        """The nominals with their parts. One that the lexicon has gets its `own` entry's nouns and tree."""
         typed = tree_nodes(nominals, Bracketer(self._lang)).drop_nulls("place").sort("place")
-        if not self._snapshot:
+        if own is None:
             return typed
-        spelling = pl.col("form").str.to_lowercase()
-        typed = typed.with_columns(spelling=spelling)
-        is_asked = pl.any_horizontal(
-            pl.col(name).is_in(typed[name].implode()) for name in ("key", "spelling")
-        )
-        stored = self._snapshot.entries().filter(sense=1).with_columns(form="phrase")
-        stored = stored.with_columns(spelling=spelling).filter(is_asked).sort("frequency", "key")
-        entries = stored.select(pl.col(*_STRUCTURE, "spelling").cast(pl.String)).collect()
-        # Another form of an entry keeps its own words and numbers, unless the entry is bracketed otherwise.
+        own = own.with_columns(form="phrase").select(pl.col(_STRUCTURE).cast(pl.String))
         tree = pl.concat_str("key", *PARTS, separator=" ", ignore_nulls=True)
-        alike = tree.is_in(typed.select(tree).to_series().implode())
-        for on, rows in (
-            ("key", entries.filter(alike).select("key", "n1", "n2")),
-            ("key", entries.filter(~alike)),
-            ("spelling", entries.unique("spelling", keep="last").drop("form")),
-        ):
-            typed = typed.update(rows, on=on, include_nulls=True, maintain_order="left")
-        return typed
+        # Another form of an entry keeps its own words and numbers, unless the entry is bracketed otherwise.
+        has_entry = own["key"].is_not_null()
+        is_other = has_entry & (own.select(tree).to_series() != typed.select(tree).to_series())
+        return typed.with_columns(
+            column.zip_with(has_entry if column.name in ("n1", "n2") else is_other, typed[column.name])
+            for column in own
+        )
 
-    def _interpreted(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        """The interpretation of the two heads of each, or the user's own."""
+    def _interpreted(self, nominals: pl.DataFrame, own: pl.DataFrame | None) -> pl.DataFrame:
+        """The interpretation of the two heads of each, or that of its `own` entry."""
         found = self._interpreter.interpret(as_pairs(nominals))
-        if self._snapshot and self._snapshot.manifest.inventory == self._lang.inventory:
-            own = self._snapshot.revision.rows.filter(sense=1, source="corrected")
-            own = own.select("key", *LEVELS[0], "head", "source", "confidence")
-            found = found.update(own, on="key", include_nulls=True, maintain_order="left")
-        return found
+        if own is None or not self._snapshot or self._snapshot.manifest.inventory != self._lang.inventory:
+            return found
+        has_entry = own["key"].is_not_null()
+        return found.with_columns(own[name].zip_with(has_entry, found[name]) for name in INTERPRETATION)
 
-    def _with_corpus(self, nominal: dict[str, Any], patterns: list[Pattern]) -> list[Pattern]:
-        """The scores after the corpus's joinings. One that nothing suggested is a pattern of its own."""
+    def _with_corpus(
+        self, nominals: list[dict[str, Any]], suggested: pl.DataFrame
+    ) -> tuple[pl.DataFrame, list[Pattern]]:
+        """The suggestions with the corpus's `occurrences` and the `blended` score, and its other verbs."""
         if not self._snapshot or not self._snapshot.manifest.words:
-            return patterns
+            return suggested.with_columns(occurrences=0, blended="score"), []
+        patterns, quoted = suggested.sort("score", descending=True, maintain_order=True).to_dicts(), []
+        joined = [self._joinings(nominal) for nominal in nominals]
+        totals = Counter[tuple[int, str]]()
+        for row, found in enumerate(joined):
+            for (kind, _), spans in found.items():
+                totals[row, kind] += len(spans)
+        for each in patterns:
+            each["occurrences"] = len(
+                joined[each["row"]].pop(key_of(each["kind"], each["pattern"], self._lang), ())
+            )
+        for row, found in enumerate(joined):
+            others = (self._quotation(nominals[row], key, spans) for key, spans in sorted(found.items()))
+            quoted += [each | {"row": row, "score": 0} for each in others if each]
+        for each in (*patterns, *quoted):
+            each["blended"] = (_SUGGESTED * each["score"] + each["occurrences"]) / (
+                _SUGGESTED + totals[each["row"], each["kind"]]
+            )
+        counted = pl.DataFrame(patterns, {**suggested.schema, "occurrences": pl.Int64, "blended": pl.Float64})
+        return counted, sorted(quoted, key=lambda each: -each["blended"])
+
+    def _joinings(self, nominal: dict[str, Any]) -> dict[Key, list[tuple[int, int]]]:
+        assert self._snapshot
         head, modifier = (nominal["n1"], nominal["n2"])[:: 1 if nominal["head_first"] else -1]
+        if not can_be_worded(nominal, self._lang):
+            return {}
         joined = joinings(self._snapshot.index, head, modifier, self._lang)
         joined.pop((PREPOSITION, nominal["prep"]), None)
-        totals = {kind: sum(len(spans) for key, spans in joined.items() if key[0] == kind) for kind in KINDS}
-        for found in sorted(patterns, key=lambda found: -found["score"]):
-            found["occurrences"] = len(joined.pop(key_of(found["kind"], found["pattern"], self._lang), ()))
-        patterns = patterns + [
-            {
-                "kind": kind,
-                "pattern": words,
-                "score": 0,
-                "occurrences": len(spans),
-                "span": min(spans, key=np.ptp),
-            }
-            for (kind, words), spans in joined.items()
-        ]
-        for found in patterns:
-            found["score"] = (_SUGGESTED * found["score"] + found["occurrences"]) / (
-                _SUGGESTED + totals[found["kind"]]
-            )
-        return patterns
+        return joined
+
+    def _quotation(self, nominal: dict[str, Any], key: Key, spans: list[tuple[int, int]]) -> Pattern | None:
+        """A verb that only the corpus has, in the shortest place where it makes a noun phrase.
+
+        Nothing shows that it suits a corrected relation, or a part of a long nominal. One that is listed
+        for other readings does not suit this one.
+        """
+        assert self._snapshot
+        is_free = nominal["source"] != "corrected" and not any(nominal[part] for part in PARTS)
+        if key[0] != VERB or not is_free or key in listed_keys(self._lang):
+            return None
+        for span in sorted(spans, key=np.ptp)[:_SPANS_READ]:
+            lines = lines_at(self._snapshot, np.array(span))
+            head, modifier = lines["phrase"]
+            rest = re.match(rf".*?\b{re.escape(modifier)}\b", lines["right"][0])
+            if rest and modifies_noun(rest[0], key, self._lang):
+                said = {"kind": VERB, "pattern": key[1], "occurrences": len(spans)}
+                return said | {"paraphrase": f"{head} {rest[0]}"}
+        return None
 
     def worded(self, nominal: dict[str, Any], patterns: list[Pattern]) -> list[Pattern]:
-        """The patterns with their `paraphrase`. One that only the corpus has is quoted from it."""
+        """The patterns, each with its `paraphrase`. One that only the corpus has is quoted from it."""
         wording = Wording(nominal, self._lang)
         return [
-            found
-            | {
-                "paraphrase": self._quoted(found["span"])
-                if "span" in found
-                else wording(found["kind"], found["pattern"])
-            }
-            for found in patterns
+            each
+            if "paraphrase" in each
+            else each | {"paraphrase": wording(each["kind"], each["pattern"], each["form"])}
+            for each in patterns
         ]
-
-    def _quoted(self, span: tuple[int, int]) -> str:
-        assert self._snapshot
-        lines = lines_at(self._snapshot, np.array(span))
-        head, modifier = lines["phrase"]
-        rest = re.match(rf".*?\b{re.escape(modifier)}\b", lines["right"][0])
-        return f"{head} {rest[0] if rest else '… ' + modifier}"

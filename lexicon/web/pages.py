@@ -126,14 +126,13 @@ def interpret(visit: Visit) -> Response:
         return visit.show("interpret.html", phrase="", error=None, sense=None, known=None)
     rows = visit.site.lexicon.classify([phrase])
     error, known = rows["error"][0], visit.catalogue.senses_of(phrase)
-    sense = None
+    sense, first = None, known.row(0, named=True) if len(known) else None
     if not error:  # `classify` names only nouns, and the diagram also shows an adjective or a code
-        nominal = headed_nominal(phrase, visit.catalogue.lang)
+        nominal = first or headed_nominal(phrase, visit.catalogue.lang)
         rows = rows.with_columns(
             pl.lit(nominal[name], pl.String).alias(name) for name in ("n1", "n2", "adjective", "pattern")
         )
         sense = visit.catalogue.articles(rows)[0].senses[0]
-    first = known.row(0, named=True) if len(known) else None
     return visit.show("interpret.html", phrase=phrase, error=error, sense=sense, known=first)
 
 

@@ -144,3 +144,42 @@ def test_each_row_is_a_nominal_or_an_error_whatever_its_neighbours(phrases):
     rows = parse_phrases(pl.DataFrame({"phrase": phrases}, schema={"phrase": pl.String}), IT).to_dicts()
     assert rows == [parsed(phrase) for phrase in phrases]
     assert all((row["error"] is None) != (row["n1"] is None) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence", "verb"),
+    [
+        ("it", "Maria parla con Luca", "parla"),
+        ("it", "il cane corre in giardino", "corre"),
+        ("it", "la casa è bella", "è"),
+        ("en", "the price is high", "is"),
+        ("en", "the dog runs", "runs"),
+    ],
+)
+def test_a_sentence_is_not_a_nominal(lang, sentence, verb):
+    found = parse_phrases(pl.DataFrame({"phrase": [sentence]}), language(lang))
+    assert found["error"].item().startswith(f"a sentence, with the verb '{verb}'")
+
+
+@pytest.mark.parametrize(
+    ("lang", "phrase"),
+    [("it", "i dati raccolti"), ("it", "tariffa TARI"), ("en", "the tax cuts"), ("en", "Grace notes")],
+)
+def test_a_word_that_could_be_a_verb_makes_no_sentence(lang, phrase):
+    assert parse_phrases(pl.DataFrame({"phrase": [phrase]}), language(lang))["error"].item() is None
+
+
+@pytest.mark.parametrize(
+    ("phrase", "form"),
+    [
+        ("liberta di stampa", "libertà di stampa"),
+        ("LIBERTA DI STAMPA", "libertà di stampa"),
+        ("tazza da te", "tazza da tè"),
+        ("unita di misura", "unità di misura"),
+        ("gratuita distribuzione", "gratuita distribuzione"),
+        ("famiglia unita", "famiglia unita"),
+        ("meta del viaggio", "meta del viaggio"),
+    ],
+)
+def test_a_missing_accent_is_forgiven_where_a_noun_must_stand(phrase, form):
+    assert parse_phrases(pl.DataFrame({"phrase": [phrase]}), language("it"))["form"].item() == form

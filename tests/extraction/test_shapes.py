@@ -65,6 +65,9 @@ VERDICTS = [
     ("it", "Ha scolpito una [statua di pietra bellissima].", "not-classifying"),
     ("it", "Questo è un [problema grave].", "not-classifying"),
     ("it", "Il [sindaco di Genova] tace.", "proper-noun"),
+    ("it", "[Rispetto a gennaio], le vendite calano.", "fixed-phrase"),
+    ("it", "[Corse dal maestro] e gli disse tutto.", "not-noun"),
+    ("en", "In a crisis, [fear bypasses] the mind.", "not-noun"),
     ("en", "The bank sold its long [term debt].", "fragment"),
     ("en", "This is a [serious problem].", "not-classifying"),
 ]

@@ -54,10 +54,12 @@ def test_a_noun_that_no_wordnet_has_gets_a_supersense_from_its_ending_and_no_syn
     assert sense("Arriva il rottamista.", "rottamista") == ("person", None)
 
 
-def test_a_sentence_is_tagged_alike_whatever_stands_around_it():
-    text = "La pesca del tonno è vietata."
-    alone, among = tagged(text), tagged("Mangio frutta dolce e matura.", text, "Bevo un succo.")
-    assert among.filter(passage=1)["synset"].equals(alone["synset"])
+def test_the_paragraphs_around_a_sentence_count():
+    text = "Poi si parla del calcio."
+    sport = ["La squadra vince la partita del campionato con un gol del centravanti allo stadio."] * 9
+    diet = ["Il latte contiene vitamine, fosforo, magnesio e altri minerali per le ossa."] * 9
+    found = [tagged(*around, text).filter(lemma="calcio")["supersense"].item() for around in (sport, diet)]
+    assert found == ["act", "substance"]
 
 
 def test_text_without_nouns_keeps_its_rows():
