@@ -11,7 +11,7 @@ from training.teacher import Teacher
 ENCODERS = {"it": "xlm-roberta", "en": "roberta"}
 # The English encoder learns adjectives too, and so teaches both models of relations.
 ENGLISH_TABLES = ("en-nominals", "en-compounds", "en-unlinked")
-EPOCHS, TRIAL_PHRASES = 2, 60
+EPOCHS, LATER_EPOCHS, OTHERS_SHARE, TRIAL_PHRASES = 2, 2, 0.25, 60
 
 
 def english_labels(job: Job) -> pl.DataFrame:
@@ -20,10 +20,27 @@ def english_labels(job: Job) -> pl.DataFrame:
     return read_labelled(pl.concat(tables), job.lang)
 
 
+def relation_teacher(job: Job, labels: pl.DataFrame) -> Teacher:
+    """The encoder that has learned the `labels`.
+
+    The English one ends on `nominals.tsv`, whose labels are the most careful, with a sample of the others so
+    that it does not forget their fields.
+    """
+    layers, labels = Layers.fit(labels), job.few(labels, TRIAL_PHRASES)
+
+    def taught(rows: pl.DataFrame, epochs: int, after: Teacher | None = None) -> Teacher:
+        examples = rows["phrase"].str.to_lowercase(), layers.targets(rows), layers.spans.values()
+        return Teacher(job, ENCODERS[job.lang.code], *examples, epochs, after)
+
+    teacher = taught(labels, EPOCHS)
+    if job.lang.code != "en":
+        return teacher
+    is_careful = pl.col("phrase").is_in(job.table(ENGLISH_TABLES[0])["phrase"].implode())
+    others = labels.filter(~is_careful).sample(fraction=OTHERS_SHARE, seed=0)
+    return taught(pl.concat([labels.filter(is_careful)] * LATER_EPOCHS + [others]), 1, teacher)
+
+
 def teacher_answers(job: Job, labels: pl.DataFrame, phrases: pl.Series, layers: Layers) -> Matrix:
     """What the encoder says of some phrases once it has learned the `labels`, as `layers` lays that out."""
-    own, labels = Layers.fit(labels), job.few(labels, TRIAL_PHRASES)
-    examples = labels["phrase"].str.to_lowercase(), own.targets(labels), own.spans.values()
-    teacher = Teacher(job, ENCODERS[job.lang.code], *examples, EPOCHS)
-    found = teacher.probabilities(phrases.str.to_lowercase())
+    own, found = Layers.fit(labels), relation_teacher(job, labels).probabilities(phrases.str.to_lowercase())
     return found[:, [own.outputs.index(output) for output in layers.outputs]]

@@ -24,9 +24,9 @@ from training.network import fit
 from training.recipes import digest
 
 _WIDTH, _LAYERS, _HEADS = 768, 12, 12
-# The embeddings and this many layers stay as they are, which saves a third of the time.
+# The embeddings stay as they are. At first this many layers do too, which saves a third of the time.
 _FROZEN = 6
-_BATCH, _RATE, _SMOOTHING = 64, 1.2e-4, 0.04
+_BATCH, _RATE, _LATER_RATE, _SMOOTHING = 64, 1.2e-4, 7e-5, 0.04
 # The output starts from nothing, and must learn faster than the rest.
 _OUTPUT_SCALE = 4
 # RoBERTa keeps the first two positions for padding.
@@ -44,13 +44,14 @@ _PARTS = {
 class _Classifier(nn.Module):
     """The encoder, with scores from its vectors of the first token, the last, and the whole phrase."""
 
-    def __init__(self, checkpoint: dict[str, Tensor], outputs: int) -> None:
+    def __init__(self, checkpoint: dict[str, Tensor], outputs: int, frozen: int) -> None:
         super().__init__()
         self._embeddings = {
             name.removeprefix("roberta.embeddings."): value for name, value in checkpoint.items()
         }
         self.layers = nn.ModuleList(_layer(checkpoint, number) for number in range(_LAYERS))
-        self.layers[:_FROZEN].requires_grad_(False)
+        self.layers[:frozen].requires_grad_(False)
+        self._frozen = frozen
         self.output = nn.Linear(3 * _WIDTH, outputs)
         nn.init.zeros_(self.output.weight)
 
@@ -60,7 +61,7 @@ class _Classifier(nn.Module):
         states = of["word_embeddings.weight"][ids] + positions + of["token_type_embeddings.weight"][0]
         states = functional.layer_norm(states, [_WIDTH], of["LayerNorm.weight"], of["LayerNorm.bias"])
         for number, layer in enumerate(self.layers):
-            states = layer.train(self.training and number >= _FROZEN)(states)
+            states = layer.train(self.training and number >= self._frozen)(states)
         return _OUTPUT_SCALE * self.output(torch.cat([states[:, 1], states[:, -2], states.mean(1)], 1))
 
     def learned(self) -> dict[str, Tensor]:
@@ -91,14 +92,23 @@ class Teacher:
         targets: For each phrase, the probability of each output. A layer with no label is all zeros.
         spans: Where each layer lies among the outputs.
         epochs: How often each phrase is seen.
+        after: A teacher to go on from, with every layer free to learn.
     """
 
     def __init__(
-        self, job: Job, encoder: str, phrases: pl.Series, targets: Matrix, spans: Iterable[slice], epochs: int
+        self,
+        job: Job,
+        encoder: str,
+        phrases: pl.Series,
+        targets: Matrix,
+        spans: Iterable[slice],
+        epochs: int,
+        after: "Teacher | None" = None,
     ) -> None:
         self._release = release(str(job.source(encoder).release))
         self._phrases, self._targets, self._spans, self._epochs = phrases, targets, list(spans), epochs
-        learned = [self._release.version, str(epochs), *phrases]
+        self._after = after
+        learned = [after._name if after else self._release.version, str(epochs), *phrases]
         self._name = f"teacher-{encoder}-{digest([targets.tobytes(), *map(str.encode, learned)])}"
 
     def probabilities(self, phrases: pl.Series) -> Matrix:
@@ -122,7 +132,14 @@ class Teacher:
         return cached(name, partial(download, self._release))
 
     def _pretrained(self) -> _Classifier:
-        return _Classifier(load_file(self._files / "model.safetensors"), self._outputs)
+        checkpoint = load_file(self._files / "model.safetensors")
+        model = _Classifier(checkpoint, self._outputs, 0 if self._after else _FROZEN)
+        if self._after:
+            learned = load_file(cached(self._after._name, self._after._learn) / "model.safetensors")
+            if self._after._outputs != self._outputs:
+                del learned["output.weight"], learned["output.bias"]
+            model.load_state_dict(learned, strict=False)
+        return model
 
     def _learn(self, folder: Path) -> None:
         torch.manual_seed(0)
@@ -138,7 +155,7 @@ class Teacher:
             return total / _BATCH
 
         batches = [batch for _ in range(self._epochs) for batch in self._batches(self._phrases, random)]
-        fit(model.learned(), loss, batches, steps=len(batches), rate=_RATE)
+        fit(model.learned(), loss, batches, steps=len(batches), rate=_LATER_RATE if self._after else _RATE)
         save_file(model.learned(), folder / "model.safetensors")
 
     def _answers(self, phrases: pl.Series, folder: Path) -> Matrix:
