@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 import polars as pl
 
 from lexicon.models.weights import SUFFIX, Weights
@@ -79,6 +80,8 @@ class Job:
     def save(self, weights: Weights, lang: Language | None = None) -> None:
         """Write the recipe's model for a language, with the digests of its inputs, and its credits."""
         lang, name = lang or self.lang, self.recipe.name.partition("/")[2]
+        if broken := [array for array, values in weights.arrays.items() if np.isnan(np.sum(values))]:
+            raise ValueError(f"{self.recipe.name} has diverged: {broken[0]} is not a number")
         replace(weights, inputs=self.digests).save(self.path(lang, name + SUFFIX))
         credits = self.project.credits(f"{lang.code}/{name}")
         self.path(lang, f"{name}.credits.md").write_text(credits, encoding="utf-8")

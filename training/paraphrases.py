@@ -114,7 +114,7 @@ def judge(job: Job, suggester: Suggester) -> Weights:
     """A logistic model of the judged paraphrases that the suggester would still word as they were judged."""
     verdicts = job.table(f"{job.lang.code}-judged")
     typed = _nominals(verdicts.select("phrase").unique(maintain_order=True), job)
-    wholes = tree_nodes(typed, Bracketer(job.lang)).drop_nulls("place").sort("place")
+    wholes = tree_nodes(typed.with_row_index("place"), Bracketer(job.lang)).drop_nulls("place").sort("place")
     found = Interpreter(job.lang).interpret(as_pairs(wholes))
     suggested = suggester.suggestions(found)
     rows = suggested.with_columns(typed["phrase"].gather(suggested["row"]))

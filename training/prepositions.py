@@ -28,13 +28,9 @@ EPOCHS, HELD_OUT_SHARE = 8, 0.03
 def examples(job: Job) -> pl.DataFrame:
     """Each distinct pair of nouns with its preposition and relation, from the table and from the corpus."""
     entries = parse_phrases(corpus_entries(job).select("phrase", "left", "right"), job.lang)
-    found = (
-        Interpreter(job.lang)
-        .interpret(entries.filter(pl.col("error").is_null()))
-        .select(COLUMNS)
-        .drop_nulls()
-    )
-    return job.few(pl.concat([labelled_nominals(job.lang).select(COLUMNS), found]).unique().sort(COLUMNS))
+    found = Interpreter(job.lang).interpret(entries.filter(pl.col("error").is_null()))
+    rows = pl.concat(table.select(COLUMNS) for table in (labelled_nominals(job.lang), found))
+    return job.few(rows.drop_nulls().unique().sort(COLUMNS))
 
 
 def train(rows: pl.DataFrame, parent: Model, epochs: int = EPOCHS) -> Model:

@@ -23,8 +23,8 @@ def english_labels(job: Job) -> pl.DataFrame:
 def relation_teacher(job: Job, labels: pl.DataFrame) -> Teacher:
     """The encoder that has learned the `labels`.
 
-    The English one ends on `nominals.tsv`, whose labels are the most careful, with a sample of the others so
-    that it does not forget their fields.
+    It ends with every layer free to learn. The English one then sees `nominals.tsv`, whose labels are the
+    most careful, with a sample of the others so that it does not forget their fields.
     """
     layers, labels = Layers.fit(labels), job.few(labels, TRIAL_PHRASES)
 
@@ -34,7 +34,7 @@ def relation_teacher(job: Job, labels: pl.DataFrame) -> Teacher:
 
     teacher = taught(labels, EPOCHS)
     if job.lang.code != "en":
-        return teacher
+        return taught(labels, 1, teacher)
     is_careful = pl.col("phrase").is_in(job.table(ENGLISH_TABLES[0])["phrase"].implode())
     others = labels.filter(~is_careful).sample(fraction=OTHERS_SHARE, seed=0)
     return taught(pl.concat([labels.filter(is_careful)] * LATER_EPOCHS + [others]), 1, teacher)
