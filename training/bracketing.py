@@ -1,8 +1,7 @@
 """Makes the hybrid bracketer.
 
 The examples are a table of `phrase`, `bracketing` and `source`, or the three-noun chains of treebanks.
-A large encoder learns the table, and labels more compounds. Each example is seen twice, with the corpus's
-counts and without, since a user may have no corpus.
+Each is seen twice, with the corpus's counts and without, since a user may have no corpus.
 """
 
 from collections.abc import Iterator
@@ -32,13 +31,9 @@ from lexicon.text.tagging import tag_passages
 from training.corpora import TREEBANKS, corpus_folder
 from training.job import Job
 from training.linear import as_weights, vectorized
-from training.relation_teacher import EPOCHS, TRIAL_PHRASES, english_labels, relation_teacher
-from training.teacher import Teacher
-from training.unlabelled import english_phrases, unlabelled
 
 # The texts whose counts of pairs the examples are seen with.
 CORPORA = {"it": ("news", "parliament"), "en": ("reuters", "brown", "wordnet")}
-TEACHER_SURE = 0.7
 
 
 def occurrences(corpus: Path, lang: Language) -> Iterator[pl.DataFrame]:
@@ -72,24 +67,10 @@ def treebank_chains(path: Path, lang: Language) -> pl.DataFrame:
     ).drop_nulls()
 
 
-def taught(job: Job, table: pl.DataFrame) -> pl.DataFrame:
-    """More compounds of three nouns, bracketed by the teacher of relations once it has learned the table."""
-    sides, examples = pl.Series(["left", "right"]), job.few(table, TRIAL_PHRASES)
-    targets = examples.select(**{side: pl.col("bracketing") == side for side in sides}).cast(pl.Float32)
-    after = relation_teacher(job, english_labels(job))
-    teacher = Teacher(job, "roberta", examples["phrase"], targets.to_numpy(), [slice(0, 2)], EPOCHS, after)
-    others = unlabelled(job, english_phrases(job, 3), parse_phrases(table, job.lang)).filter(pattern="N+N+N")
-    phrases = job.few(others["phrase"], TRIAL_PHRASES)
-    found = teacher.probabilities(phrases)
-    labelled = pl.DataFrame({"phrase": phrases, "bracketing": sides.gather(found.argmax(axis=1))})
-    return labelled.filter(found.max(axis=1) >= TEACHER_SURE).with_columns(source=pl.lit("teacher"))
-
-
 def make(job: Job) -> None:
     lang = job.lang
     if "en-brackets" in job.recipe.inputs:
         table = job.table("en-brackets")
-        table = pl.concat([table, taught(job, table)])
     else:
         table = pl.concat(treebank_chains(path, lang) for path in job.files(*TREEBANKS))
     table = table.sort(pl.all()).unique("phrase", keep="first", maintain_order=True)

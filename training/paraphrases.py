@@ -15,7 +15,7 @@ from lexicon.models.arithmetic import Matrix
 from lexicon.models.network import Network
 from lexicon.models.vocabulary import indices
 from lexicon.models.weights import Weights
-from lexicon.paraphrases.judge import LEAST_CONFIDENCE, gather_evidence
+from lexicon.paraphrases.judge import gather_evidence
 from lexicon.paraphrases.patterns import KINDS, PREPOSITION, labelled, listed, with_shares
 from lexicon.paraphrases.suggestions import FORM_AFTER, LITERAL, PEOPLE, Suggester, form_cases
 from lexicon.relations.interpreter import Interpreter
@@ -125,7 +125,7 @@ def judge(job: Job, suggester: Suggester) -> Weights:
         held = cross_val_predict(
             model, inputs, right, groups=rows["row"], cv=GroupKFold(), method="predict_proba"
         )
-        shown = held[:, 1] >= LEAST_CONFIDENCE
+        shown = held[:, 1] >= job.lang.least_confidence("paraphrase")
         print(
             f"{len(right):,} judged, {right.mean():.3f} right",
             f"{shown.mean():.2f} shown, {right[shown].mean():.3f} right",

@@ -136,8 +136,6 @@ class Teacher:
         model = _Classifier(checkpoint, self._outputs, 0 if self._after else _FROZEN)
         if self._after:
             learned = load_file(cached(self._after._name, self._after._learn) / "model.safetensors")
-            if self._after._outputs != self._outputs:
-                del learned["output.weight"], learned["output.bias"]
             model.load_state_dict(learned, strict=False)
         return model
 

@@ -22,8 +22,8 @@ def unlabelled(job: Job, phrases: pl.DataFrame, labelled: pl.DataFrame) -> pl.Da
     return found.filter(~entry_key().is_in(known.implode()), entry_key().is_first_distinct())
 
 
-def english_phrases(job: Job, words: int = 2) -> pl.DataFrame:
-    """Nominals of one length in FrameNet's sentences and WordNet's glosses, commonest first; then lemmas."""
+def english_phrases(job: Job) -> pl.DataFrame:
+    """Two-word nominals of FrameNet's sentences and WordNet's glosses, commonest first; then its lemmas."""
 
     def extracted() -> pl.DataFrame:
         with corpus_folder(job, ENGLISH_TEXTS) as corpus:
@@ -36,8 +36,7 @@ def english_phrases(job: Job, words: int = 2) -> pl.DataFrame:
         wordnet(job.lang).senses.select(phrase="written").filter(pl.col("phrase").str.contains("^[a-z]+ "))
     )
     phrases = pl.concat([found.select("phrase"), written]).select(pl.col("phrase").str.to_lowercase())
-    has_length = pl.col("phrase").str.contains(f"^{' '.join(['[a-z-]+'] * words)}$")
-    return phrases.filter(has_length).unique(maintain_order=True)
+    return phrases.filter(pl.col("phrase").str.contains("^[a-z-]+ [a-z-]+$")).unique(maintain_order=True)
 
 
 def english_compounds(job: Job, labelled: pl.DataFrame) -> pl.DataFrame:

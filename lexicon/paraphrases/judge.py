@@ -12,8 +12,8 @@ from lexicon.paraphrases.patterns import VERB
 from lexicon.paraphrases.suggestions import SUGGESTIONS, suggester
 from lexicon.resources.languages import Language
 
-# A pattern with a lower score is not judged, and a paraphrase with a lower confidence is not shown.
-LEAST_SCORE, LEAST_CONFIDENCE = 0.03, 0.7
+# A pattern with a lower score is not judged.
+LEAST_SCORE = 0.03
 # Of two paraphrases that are both true, the likelier pattern says more: made of, beside related to.
 _SCORE_POWER = 0.1
 
@@ -73,7 +73,7 @@ def judged(found: pl.DataFrame, suggested: pl.DataFrame, lang: Language) -> pl.D
         odds *= 1 + suggested.select(seen).to_series().to_numpy()
         confidence = pl.lit(pl.Series(odds / (1 + odds))).round(2)
     kept = suggested.with_columns(confidence=confidence).filter(
-        pl.col("confidence").fill_null(1) >= LEAST_CONFIDENCE
+        pl.col("confidence").fill_null(1) >= lang.least_confidence("paraphrase")
     )
     merit = pl.col("confidence").fill_null(1) * pl.col("score") ** _SCORE_POWER
     return kept.sort("row", -merit, "pattern")

@@ -32,8 +32,6 @@ INTERPRETATION = pl.Schema(
 )
 # The table's say in the supersense of a noun that it has often. Chosen on held-out rows.
 _TABLE_SHARE = 0.5
-# A synset with a lower confidence is left out.
-_LEAST_SYNSET = 0.5
 _ROWS_AT_ONCE = 50_000
 
 
@@ -152,7 +150,7 @@ class Interpreter:
         senses = self._tagger.tag_nominals(nominals, cases=cases, opinions=opinions)
         for slot in (1, 2):
             supersense, synset, confidence = (senses[f"{name}{slot}"] for name in SENSE)
-            is_sure = confidence >= _LEAST_SYNSET
+            is_sure = confidence >= self.lang.least_confidence("synset")
             found = found.with_columns(
                 pl.coalesce(pl.when(is_sure).then(supersense), supersense.name, supersense),
                 *(pl.when(is_sure).then(column) for column in (synset, confidence)),

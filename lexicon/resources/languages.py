@@ -73,6 +73,10 @@ class Language:
         """
         return _rules(self.folders, name)
 
+    def least_confidence(self, layer: str) -> float:
+        """The confidence below which a `synset`, a `frame` or a `paraphrase` is left out."""
+        return self.rules("confidences.toml")[layer]
+
     def has_model(self, name: str) -> bool:
         """Whether the language's folder has the trained model of this name, such as `tagger`."""
         return self.file(name + SUFFIX).exists()
