@@ -20,6 +20,10 @@ class InputError(LexiconError):
         super().__init__(place + reason)
 
 
+class ConflictError(InputError):
+    """A decision is refused, because its entry has changed since it was shown."""
+
+
 class ResourceError(LexiconError):
     """A model, wordnet or corpus that we need is missing and cannot be fetched."""
 

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 
 import lexicon
@@ -74,3 +75,34 @@ def command(tmp_path):
         return done
 
     return command
+
+
+@pytest.fixture
+def two_senses(write, tmp_path, monkeypatch):
+    """A lexicon in which casa di campagna is OP or LL by its context, and a way to add text for one of them."""
+    from lexicon.relations.interpreter import Interpreter
+
+    interpret, cues = Interpreter.interpret, {"OP": "Compra", "LL": "Vede"}
+
+    def by_context(self, nominals, **options):
+        if "given_relation" not in nominals:
+            cued = (
+                pl.when(pl.col("left").str.contains(cue)).then(pl.lit(code)) for code, cue in cues.items()
+            )
+            nominals = nominals.with_columns(given_relation=pl.coalesce(cued))
+        found = interpret(self, nominals, **options)
+        return found.with_columns(source=pl.lit("predicted"), confidence=0.8).drop("given_relation")
+
+    def text(name, *relations):
+        lines = (
+            f"{cues[code]} una casa di campagna da {number} anni." for number, code in enumerate(relations, 2)
+        )
+        return write(name, "\n\n".join(lines))
+
+    def outvote(relation):
+        lexicon.build(text("more.txt", *[relation] * 60), built.path, add=True, jobs=1)
+        assert built.snapshot().build.scan("entries").collect()["relation"].to_list() == [relation]
+
+    monkeypatch.setattr(Interpreter, "interpret", by_context)
+    built = lexicon.build(text("two.txt", "OP", "OP", "OP", "LL", "LL"), tmp_path / "two", jobs=1)
+    return built, outvote

@@ -6,14 +6,13 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.bracketing.models import Bracketer
-from lexicon.bracketing.parts import as_pairs, tree_nodes
-from lexicon.bracketing.trees import tree_of
 from lexicon.extraction.patterns import collapsed
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.interpreter import Interpreter
 from lexicon.text.dataframes import Phrases
 from lexicon.text.phrase_tables import phrase_table
 from lexicon.views.snapshot import LexiconLike, snapshot_and_language
+from lexicon.views.trees import interpreted_nodes, trees_of
 
 _ROWS_AT_ONCE = 20_000
 _FOUND = pl.Schema(
@@ -75,12 +74,7 @@ def _described(
     nominals: pl.DataFrame, bracketer: Bracketer, interpreter: Interpreter, corrected: pl.DataFrame | None
 ) -> pl.DataFrame:
     """The columns of `_FOUND` for each `node`."""
-    nodes = tree_nodes(nominals, bracketer)
-    nodes = nodes.with_columns(interpreter.interpret(as_pairs(nodes))["relation"])
-    if corrected is not None and len(own := corrected.filter(sense=1, source="corrected")):
-        # A relation holds between two heads, so it is not for a compound that is split elsewhere.
-        nodes = nodes.update(own.select("key", "n1", "relation"), on=["key", "n1"], maintain_order="left")
-    by_key = {row["key"]: row for row in nodes.drop("members").rows(named=True)}
+    nodes = interpreted_nodes(nominals, bracketer, interpreter, corrected)
     tops = nodes.drop_nulls("node")
     long, left = pl.col("split").is_not_null(), pl.col("split") == pl.col("members").list.len() - 1
     return tops.select(
@@ -88,8 +82,5 @@ def _described(
         "relation",
         bracketing=pl.when(long & left).then(pl.lit("left")).when(long).then(pl.lit("right")),
         confidence="split_confidence",
-        tree=pl.Series(
-            [str(tree_of(row, row["form"], by_key)) for row in tops.drop("members").rows(named=True)],
-            dtype=pl.String,
-        ),
+        tree=pl.Series(list(map(str, trees_of(tops, nodes))), dtype=pl.String),
     )

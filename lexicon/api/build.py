@@ -1,8 +1,10 @@
 """`build`: from texts or terms to a lexicon's folder."""
 
 import dataclasses
+import shutil
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +13,13 @@ from lexicon.building.corpus import bracketed_occurrences, counted_words
 from lexicon.building.drafts import chosen_settings, former_relations, resource_versions, start_draft
 from lexicon.building.entries import Build, merge
 from lexicon.building.fields import stretch_fields
-from lexicon.building.folder import TURTLE, Folder, Manifest, Settings, digest
+from lexicon.building.folder import TURTLE, Folder, Manifest, Settings
 from lexicon.building.inputs import Inputs, common_reading
 from lexicon.building.term_lists import reference_terms
 from lexicon.building.workers import Workers
-from lexicon.corrections.sheet import read_corrections, start_file
+from lexicon.corrections.ledger import Ledger
+from lexicon.corrections.log import Mark
+from lexicon.corrections.sheet import Sheet, start_sheet
 from lexicon.errors import InputError, some_of
 from lexicon.resources.languages import language
 from lexicon.seals import checksum, seal
@@ -106,12 +110,10 @@ def build(
     workers = Workers(jobs, scheduler)
 
     with folder.building() as old:
-        folder.read_corrections()  # a build must not go on without them
         kept, earlier = old if add else None, None if replace else old
         settings = chosen_settings(folder, old, options, add=add, replace=replace)
         draft = start_draft(folder, settings.lang, earlier, model=model, wordnet=wordnet)
-        # A mistake in the corrections should cost no tagging.
-        read_corrections(folder.corrections, draft.interpreter.labels, former_relations(old, draft))
+        _take_decisions(folder, old, draft)
 
         inputs = Inputs(folder, kept, settings)
         inputs.take(sources, terms=terms, reading=reading, earlier=old)
@@ -120,15 +122,42 @@ def build(
         if earlier:
             inputs.refuse_to_drop(earlier)
         inputs.read(workers)
-        snapshot = _assemble(folder, draft, inputs, settings, workers, old)
+        lineage = earlier.lineage if earlier else draft.folder.name
+        snapshot = _assemble(folder, draft, inputs, settings, workers, old, lineage)
         if store:
             store_path(snapshot)
+        snapshot.ledger.keep_spare()
         folder.commit(snapshot.manifest)
     return Lexicon(folder.path)
 
 
+def _take_decisions(folder: Folder, old: Manifest | None, draft: Build) -> None:
+    """Log the sheet's new rows while the entries that they saw are there. A mistake should cost no tagging."""
+    logged: dict[int, str] = {}
+    if old:
+        ledger = Ledger(folder, old)
+        ledger.mark()  # a build must not go on without the log
+        with suppress(InputError):  # this build is what mends a damaged one
+            Snapshot.now(folder, old)
+        if not ledger.mark().number and ledger.confirmations_file.exists():
+            shutil.copy(ledger.confirmations_file, draft.folder)
+        if not ledger.unread_sheet():
+            return
+        logged = ledger.log.sheet_rows()
+    if sheet := folder.sheet():
+        Sheet(folder.corrections, sheet).changes(
+            logged, [*draft.interpreter.labels, *former_relations(old, draft)]
+        )
+
+
 def _assemble(
-    folder: Folder, draft: Build, inputs: Inputs, settings: Settings, workers: Workers, old: Manifest | None
+    folder: Folder,
+    draft: Build,
+    inputs: Inputs,
+    settings: Settings,
+    workers: Workers,
+    old: Manifest | None,
+    lineage: str,
 ) -> Snapshot:
     lang = language(settings.lang)
     words = counted_words(inputs.shards, lang)
@@ -143,9 +172,6 @@ def _assemble(
         often = f" {settings.min_frequency} times or more" if settings.min_frequency > 1 else ""
         raise InputError(f"no {lang.name} nominal occurs{often} in {some_of(list(inputs.by_name))}")
     seal(draft.folder)
-    with folder.correcting():
-        start_file(folder.corrections)
-    corrections = folder.read_corrections()
     manifest = Manifest(
         build=draft.folder.name,
         settings=settings,
@@ -154,16 +180,19 @@ def _assemble(
         shards=[shard.folder.name for shard in inputs.shards],
         words=words,
         entries=entries,
-        corrections=digest(corrections),
+        corrections=str(Mark()),
         inventory=draft.interpreter.inventory,
         relations=list(draft.interpreter.labels),
         resources=resource_versions(draft),
         language_files=lang.users_files(),
         former_relations=former_relations(old, draft),
+        lineage=lineage,
     )
-    snapshot = Snapshot(folder, manifest, corrections)
-    if old:
-        snapshot.inherit(Snapshot(folder, old, corrections))
+    ledger = Ledger(folder, manifest)
+    start_sheet(folder.corrections, ledger.log.sheet())
+    was_logged, mark = ledger.mark().number, Snapshot.now(folder, manifest).checked().mark
+    snapshot = Snapshot(folder, manifest := dataclasses.replace(manifest, corrections=str(mark)), mark)
+    snapshot.editor.warn_of_faults(until=was_logged)
     with ThreadPoolExecutor(1) as thread:  # neither the index nor the Turtle keeps all the cores busy
         indexed = thread.submit(lambda: snapshot.index_path() if manifest.words else None)
         if settings.senses not in ("", "0"):
@@ -172,4 +201,4 @@ def _assemble(
                 snapshot.store_induced(induced)
         save_turtle(snapshot, turtle := draft.folder / TURTLE)
         indexed.result()
-    return Snapshot(folder, dataclasses.replace(manifest, turtle_checksum=checksum(turtle)), corrections)
+    return Snapshot(folder, dataclasses.replace(manifest, turtle_checksum=checksum(turtle)), mark)

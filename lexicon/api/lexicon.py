@@ -5,12 +5,13 @@ Its methods import what they need, so that a query loads neither Polars nor rdfl
 
 from __future__ import annotations
 
+import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from lexicon.building.folder import Folder, Manifest
 from lexicon.errors import InputError
-from lexicon.views.snapshot import Snapshot, snapshot_of
+from lexicon.views.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import networkx
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class Lexicon:
-    """The lexicon in a folder. Each call sees the latest build and the latest corrections.
+    """The lexicon in a folder. Each call sees the latest build and the latest decisions.
 
     Args:
         path: The folder that `build` wrote.
@@ -44,7 +45,8 @@ class Lexicon:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self._folder = Folder(self.path)
-        self._snapshot = snapshot_of(self.path)
+        self._snapshot = Snapshot.now(self._folder)
+        self._bears_slips = False
         self._catalogue: Catalogue | None = None
 
     def __repr__(self) -> str:
@@ -56,9 +58,19 @@ class Lexicon:
         Returns:
             The same object, until a build or a correction changes the lexicon.
         """
-        if (latest := snapshot_of(self.path)) != self._snapshot:
+        return self._latest() if self._bears_slips else self._latest().checked()
+
+    def _latest(self) -> Snapshot:
+        if (latest := Snapshot.now(self._folder)) != self._snapshot:
+            latest.continue_from(self._snapshot)
             self._snapshot = latest
         return self._snapshot
+
+    def _bearing_slips(self) -> Lexicon:
+        """For a server: while the sheet has a mistake, it goes on with the decisions that are logged."""
+        served = copy.copy(self)
+        served._bears_slips = True
+        return served
 
     @property
     def manifest(self) -> Manifest:
@@ -439,49 +451,151 @@ class Lexicon:
             self.export(turtle := Path(scratch, "lexicon.ttl"), quote=quote)
             publish(turtle, url, graph=graph or self.snapshot().about.base_iri, update_url=update_url)
 
-    def correct(self, phrase: str, action: str = "change", **values: str | None) -> None:
-        """Confirm, change, reject or add an entry. The row is in `corrections.tsv` when this returns.
+    def correct(
+        self,
+        phrase: str,
+        action: str = "change",
+        *,
+        by: str | None = None,
+        version: str | None = None,
+        **values: str | None,
+    ) -> int:
+        """Confirm, change, reject or add an entry. The decision is in the log when this returns.
 
         Args:
-            phrase: The entry, in any of its forms, or its key.
-            action: `confirm`, `change`, `reject` or `add`.
+            phrase: The entry, in any of its forms, or its key. With the action `noun`, a noun.
+            action: `confirm`, `change`, `reject` or `add`; or `noun`, to give a noun its `synset1` in every
+                entry.
+            by: Who decides. By default, the system's name for the user.
+            version: What `version` gave when the entry was shown. If it has changed since, nothing is decided.
             **values: Other columns of `corrections.tsv`, such as `relation="CE"`, or your own, such as
                 `translation="hunting dog"`. A `note` or your own columns alone leave the entry as it is.
+
+        Returns:
+            The decision's number, for `undo`.
 
         Raises:
             InputError: There is no such entry or sense, a value is not one that its column takes, or a new
                 column's name looks like a misspelling of one of ours.
+            ConflictError: The entry is no longer at this `version`. The message says who changed it, and how.
 
-        >>> Lexicon("out").correct("fumo degli incendi", relation="CE", order="LT")
+        >>> mine = Lexicon("out")
+        >>> undone = mine.undo(mine.correct("fumo degli incendi", relation="CE", order="LT"))
         """
-        from lexicon.corrections.editing import LONG_LEMMA, changes_long_lemma
-        from lexicon.corrections.sheet import append_correction, checked, new_row
+        from lexicon.corrections.checking import COLUMNS, checked, typed_row
         from lexicon.views.typed_text import nominal_of
 
-        row, snapshot = new_row(self._folder.corrections, phrase, action, values), self.snapshot()
-        correction = checked(row, snapshot.manifest.relations)
-        catalogue = self.catalogue(in_memory=False)  # this also refuses a file that has a mistake
-        known = catalogue.senses_of(phrase, rejected=True)
-        meant = known.to_dicts()
-        if correction.action == "add":
-            meant.append(nominal_of(phrase, snapshot.manifest.settings.lang))
-        elif known.is_empty():
-            raise InputError(f"{self.path} has no entry for {phrase!r}: the action `add` makes one")
-        elif (
-            correction.sense
-            and correction.sense not in catalogue.senses_of(phrase)["relation"]
-            and not snapshot.would_apply(correction)  # it does if the sense was only rejected
-        ):
-            raise InputError(f"{phrase!r} has no sense {correction.sense}")
-        if changes_long_lemma(correction, meant[0]):
-            raise InputError(f"{phrase!r}: {LONG_LEMMA}")
-        with self._folder.correcting():
-            append_correction(self._folder.corrections, row)
+        snapshot = self._latest()
+        own = snapshot.editor.sheet().own_columns if values.keys() - set(COLUMNS) else []
+        row = typed_row(phrase, action, values, own, by)
+        decision = checked(row, snapshot.manifest.relations)
+        if decision.action == "add":
+            nominal_of(phrase, snapshot.manifest.settings.lang)  # this says why a phrase is not one
+        return snapshot.editor.decide(decision, version)
 
-    def unmatched_corrections(self) -> list[tuple[int, str]]:
-        """List the corrections that do not apply to this build.
+    def version(self, phrase: str) -> str:
+        """Name the present state of an entry, for `correct`.
+
+        Args:
+            phrase: The entry, in any of its forms, or its key. It may be rejected.
 
         Returns:
-            The line and the phrase of each.
+            A text that changes with each decision on the entry, and with a build that reads it otherwise.
+
+        Raises:
+            InputError: There is no such entry.
         """
-        return [(line, phrase) for line, phrase in self.snapshot().revision.unmatched]
+        catalogue = self.catalogue(in_memory=False)
+        if (senses := catalogue.present_or_rejected(phrase)).is_empty():
+            raise InputError(f"{self.path} has no entry for {phrase!r}")
+        return catalogue.version(senses)
+
+    def undo(self, number: int, *, by: str | None = None) -> int:
+        """Take a decision back. The entry is then what the other decisions make of it.
+
+        Args:
+            number: The decision's number, as `correct` or `decisions` gives it. It may be that of an undo.
+            by: Who undoes it. By default, the system's name for the user.
+
+        Returns:
+            The number of the undo.
+
+        Raises:
+            InputError: There is no such decision.
+            ConflictError: It is already undone.
+        """
+        from lexicon.corrections.checking import as_cell
+
+        return self._latest().editor.undo(number, as_cell(by or ""))
+
+    def decisions(self, phrase: str | None = None) -> pl.DataFrame:
+        """List the log of decisions, the latest first.
+
+        Args:
+            phrase: Only those on this entry, which may be rejected, or on this noun.
+
+        Returns:
+            A row for each: its `number`, `time` in UTC, `user`, `phrase`, the `decision` in words, the
+            relations and orders that the user `saw`, its `status`, `action` and `key`. The status is
+            `in force`, `undone`, or the reason why it does not apply.
+        """
+        from lexicon.views.decisions import latest_decisions
+
+        if phrase is None:
+            return latest_decisions(self._latest())
+        return self.catalogue(in_memory=False).decisions_on(phrase)
+
+    def rejected(self) -> pl.DataFrame:
+        """List the entries that you have rejected.
+
+        Returns:
+            The first sense of each, as a row of `entries`, the commonest first.
+        """
+        return self.catalogue(in_memory=False).rejected().rows
+
+    def export_decisions(self, output: str | Path) -> None:
+        """Write the decisions in force, each with the reading that it saw, for `apply_decisions`.
+
+        Args:
+            output: A TSV, CSV or XLSX file. It has the columns of `corrections.tsv`.
+
+        Raises:
+            InputError: `output` is one of the lexicon's own files.
+        """
+        from lexicon.text.tables import write_table
+        from lexicon.views.decisions import exported_decisions
+
+        if self._folder.needs(Path(output)):
+            raise InputError("this file is a part of the lexicon: choose another name", output)
+        write_table(exported_decisions(self.snapshot()), output)
+
+    def apply_decisions(self, source: str | Path | Lexicon) -> int:
+        """Take the decisions of another lexicon, with who made them and when. None is taken twice.
+
+        Args:
+            source: A file of `export_decisions`, any table like `corrections.tsv`, or a lexicon.
+
+        Returns:
+            The number of new decisions. One whose entry this lexicon lacks is reported, and kept for when it has it.
+
+        Raises:
+            InputError: A row has a mistake, or the other lexicon has another language. Nothing is then taken.
+        """
+        from lexicon.corrections.sheet import read_decisions
+        from lexicon.views.decisions import exported_decisions
+        from lexicon.views.snapshot import snapshot_and_language
+
+        snapshot = self.snapshot()
+        manifest, other = snapshot.manifest, None
+        if isinstance(source, Lexicon) or Path(source).is_dir():
+            other, _ = snapshot_and_language(source, manifest.settings.lang)
+        table = exported_decisions(other) if other else Path(str(source))
+        return snapshot.editor.take(read_decisions(table, [*manifest.relations, *manifest.former_relations]))
+
+    def unmatched_corrections(self) -> list[tuple[int, str]]:
+        """List the decisions in force that do not apply to this build.
+
+        Returns:
+            The line in `corrections.tsv`, or 0 for a decision that was made elsewhere, and the phrase of each.
+        """
+        return sorted((line, decision.phrase) for line, decision, _ in self.snapshot().editor.faults())

@@ -56,17 +56,38 @@ def parted(long: pl.DataFrame, lang: Language) -> tuple[pl.DataFrame, pl.DataFra
     return long.with_columns(spans.described(split), **keys), first, second
 
 
-def tree_nodes(nominals: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:
-    """Typed nominals with their `key`, heads and `PARTS`, then those parts, each bracketed as if alone."""
+def tree_nodes(
+    nominals: pl.DataFrame, bracketer: Bracketer, known: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """Typed nominals with their `key`, heads and `PARTS`, then those parts, each bracketed as if alone.
+
+    One whose key is among the `known` entries is parted as that entry is.
+    """
     nothing = {**dict.fromkeys(PARTS, pl.String), "split": pl.Int64, "split_confidence": pl.Float64}
     level, found = nominals.with_columns(entry_key()), [pl.DataFrame(schema=nothing)]
     while True:
         found.append(level.filter(pl.col("members").is_null()))
         if (long := level.drop_nulls("members")).is_empty():
             return pl.concat(found, how="diagonal_relaxed")
-        whole, *halves = parted(with_splits(long, bracketer), bracketer.lang)
+        long = with_splits(long, bracketer)
+        whole, *halves = parted(
+            long if known is None else _split_as(long, known, bracketer.lang), bracketer.lang
+        )
         found.append(whole)
         level = pl.concat(halves).drop_nulls("key").filter(pl.col("key").is_first_distinct())
+
+
+def _split_as(long: pl.DataFrame, known: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    wanted = known.join(long, on="key", how="semi").select("key", *PARTS)
+    for split in range(1, MOST_MEMBERS if len(wanted) else 0):
+        if len(rows := long.filter(split < _SIZE).with_columns(split=pl.lit(split, pl.Int64))):
+            alike = parted(rows, lang)[0].join(wanted, on=wanted.columns, how="semi", nulls_equal=True)
+            is_moved = pl.col("key").is_in(alike["key"].implode()) & (pl.col("split") != split)
+            long = long.with_columns(
+                split=pl.when(is_moved).then(split).otherwise("split"),
+                split_confidence=pl.when(is_moved).then(1.0).otherwise("split_confidence"),
+            )
+    return long
 
 
 def all_splits(long: pl.DataFrame, bracketer: Bracketer) -> pl.DataFrame:

@@ -14,7 +14,8 @@ Choice = tuple[tuple[int, int, int], bool]
 class Tree:
     """Two parts, each a noun or a tree, and the relation between their heads.
 
-    `link` is what stands between them, such as "del". `key` names the entry, in a lexicon.
+    `link` is what stands between them, such as "del". `key` names the entry, in a lexicon, and `nouns`
+    has the lemma of each part's head.
 
     >>> str(Tree(Tree("oil", "price", "POSSESSOR"), "rise", "OBJECT"))
     '[OBJECT [POSSESSOR oil price] rise]'
@@ -25,6 +26,7 @@ class Tree:
     relation: str | None
     link: str = ""
     key: str | None = None
+    nouns: tuple[str | None, ...] = (None, None)
 
     def __str__(self) -> str:
         return f"[{' '.join(filter(None, [self.relation, str(self.first), self.link, str(self.second)]))}]"
@@ -44,7 +46,11 @@ def tree_of(nominal: Mapping[str, Any], text: str, parts: Mapping[str, Mapping[s
         return tree_of(part, words, parts) if part and " " in words else words
 
     first, link, second = sides(nominal, text)
-    return Tree(branch("part1", first), branch("part2", second), nominal["relation"], link, nominal["key"])
+    branches, nouns = (
+        (branch("part1", first), branch("part2", second)),
+        (nominal.get("n1"), nominal.get("n2")),
+    )
+    return Tree(*branches, nominal["relation"], link, nominal["key"], nouns)
 
 
 def sides(nominal: Mapping[str, Any], text: str) -> tuple[str, str, str]:

@@ -1,7 +1,8 @@
 """A lexicon on disk.
 
     lexicon.ttl       the lexicon
-    corrections.tsv   the user's; no build changes it
+    decisions.sqlite  the log of the user's decisions; nothing can make it again
+    corrections.tsv   the user's way into that log; no build changes it
     manifest.json     what was built from what. Replacing this file is what commits a build
     shards/DIGEST/    pass 1: the passages, tokens and occurrences of one shard
     builds/NAME/      pass 2: entries, occurrences, the index and the store. Never changed, only added to
@@ -31,10 +32,13 @@ ALL, PAPER = PATTERN_SETS = ("all", "paper")
 QUOTING = ("tenth", "all", "none")
 TURTLE = "lexicon.ttl"
 CORRECTIONS = "corrections.tsv"
+DECISIONS = "decisions.sqlite"
 _MANIFEST = "manifest.json"
 _COPY = "manifest.copy"
 # Made first, so that the next build knows an interrupted first build from a folder of the user's.
 _MARK = ".lexicon"
+# A byte-order mark alone says nothing.
+_BLANK = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 # What a desktop leaves in any folder that it has shown.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -94,7 +98,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Manifest:
-    """`corrections` is the digest of those built in, and `analysis` that of the tagger and its rules."""
+    """`corrections` is the log's mark when it was built, and `analysis` the digest of the tagger's rules."""
 
     build: str
     settings: Settings
@@ -111,6 +115,8 @@ class Manifest:
     former_relations: list[str] = field(default_factory=list)
     # The files that the user's own folder for the language had.
     language_files: list[str] = field(default_factory=list)
+    # A name that a later build keeps, unless it replaces the inputs.
+    lineage: str = ""
     turtle_checksum: int | None = None
     format: int = FORMAT
 
@@ -125,24 +131,25 @@ class Folder:
     def corrections(self) -> Path:
         return self.path / CORRECTIONS
 
-    def read_corrections(self) -> bytes:
-        """The content of the user's file. One that has vanished, with rows in it, is an error."""
+    def sheet(self) -> bytes:
+        """The content of `corrections.tsv`; nothing if it is missing or blank."""
         content = self.corrections.read_bytes() if self.corrections.exists() else b""
-        copies = () if content else self.path.glob(f"builds/*/revisions/[!.]*/{CORRECTIONS}")
-        if (latest := max(copies, key=os.path.getmtime, default=None)) and latest.read_bytes().strip().count(
-            b"\n"
-        ):
-            cure = f"copy back {latest}, which was last applied. To drop them all, keep only the header"
-            raise InputError(f"your corrections are missing, or the file is empty: {cure}", self.corrections)
-        return content
+        return content if content.strip(_BLANK) else b""
 
-    @contextmanager
-    def correcting(self) -> Iterator[None]:
-        """Hold the corrections file, so that two writers lose nothing of each other's."""
-        from filelock import FileLock
+    @property
+    def lock(self) -> Path:
+        """The file that a writer of decisions holds."""
+        return self.path / _MARK / "corrections"
 
-        with FileLock(self.path / _MARK / "corrections"):
-            yield
+    @property
+    def witness(self) -> Path:
+        """A file that says that there are decisions, so that a lost log is not taken for an empty one."""
+        return self.path / _MARK / "has-decisions"
+
+    @property
+    def token(self) -> Path:
+        """The file with the token that a server asks for."""
+        return self.path / _MARK / "token"
 
     def shard(self, digest: str) -> Path:
         return self.path / "shards" / digest
@@ -182,7 +189,10 @@ class Folder:
 
     def needs(self, file: Path) -> bool:
         """Whether a path is, or lies in, a part of the lexicon."""
-        parts = (self.path / name for name in (TURTLE, CORRECTIONS, _MANIFEST, _MARK, "shards", "builds"))
+        parts = (
+            self.path / name
+            for name in (TURTLE, CORRECTIONS, DECISIONS, _MANIFEST, _MARK, "shards", "builds")
+        )
         return any(file.resolve().is_relative_to(part.resolve()) for part in parts)
 
     def is_built(self) -> bool:
@@ -234,7 +244,7 @@ class Folder:
         elif self.path.is_file():
             raise InputError(f"{self.path} is a file, and a lexicon is a folder: choose another")
         elif (
-            names := {file.name for file in self.path.glob("*")} - _LITTER - {CORRECTIONS}
+            names := {file.name for file in self.path.glob("*")} - _LITTER - {CORRECTIONS, DECISIONS}
         ) and _MARK not in names:
             raise InputError(f"{self.path} holds other files and no lexicon: choose an empty or new folder")
 

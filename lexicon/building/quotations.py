@@ -81,7 +81,8 @@ def quoting(entries: pl.DataFrame, chosen: pl.DataFrame, moved: Mapping[str, str
 
     `moved` gives the new key of each entry whose lemma was corrected.
     """
-    chosen = chosen.with_columns(pl.col("key").replace(dict(moved)), quoted=pl.col("text")).unique()
+    chosen = chosen.with_columns(pl.col("key").replace(dict(moved)), quoted=pl.col("text"))
+    chosen = chosen.filter(pl.col("key").is_in(entries["key"].implode())).unique()
     rows = entries.with_row_index("row")
     attestations = (
         _attestations(rows.lazy().select("row", "key", "attestations"))

@@ -19,6 +19,7 @@ from lexicon.progress import reporting
 
 _GROUPS = (
     "lexicons",
+    "decisions",
     "corpus",
     "relations",
     "evaluation",

@@ -1,6 +1,7 @@
 """The command that serves a lexicon."""
 
 from typing import Annotated
+from urllib.parse import urlencode
 
 import typer
 from typer import Option
@@ -19,7 +20,15 @@ def serve(
     host: Annotated[
         str, Option(help="The address to listen on. 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
-    edit: Annotated[bool, Option("--edit", help="Allow corrections, and show the review queue.")] = False,
+    edit: Annotated[bool, Option("--edit", help="Allow decisions, and show the review queue.")] = False,
+    token: Annotated[
+        str | None,
+        Option(
+            envvar="LEXICON_TOKEN",
+            help="What a decision must come with.",
+            show_default="the lexicon's own, if other machines can reach the server",
+        ),
+    ] = None,
     cors: Annotated[
         list[str] | None, Option(metavar="ORIGIN", help="A site whose pages may use this server.")
     ] = None,
@@ -32,17 +41,22 @@ def serve(
 ) -> None:
     """Browse a lexicon, and query it over HTTP."""
 
+    from lexicon.web.access import needed_token
+
     def announce(url: str) -> None:
         print(url, flush=True)
         note(f"Open that address in a browser. The SPARQL endpoint is {url}/sparql. Ctrl-C stops the server.")
-        if edit:
-            note(f"Review at {url}/review. Whoever can reach this address can correct the lexicon.")
+        if edit and (needed := needed_token(folder, host, allow_host or (), token)):
+            note(f"Review at {url}/login?{urlencode({'token': needed})}. Whoever has that token can decide.")
+        elif edit:
+            note(f"Review at {url}/review. Only this machine can reach it.")
 
     lexicon.serve(
         folder,
         host=host,
         port=port,
         edit=edit,
+        token=token,
         cors=cors or (),
         allow_hosts=allow_host or (),
         limits=lexicon.Limits(time_limit, size_limit, memory_limit),

@@ -1,1 +1,1 @@
-"""What the user decided: the sheet of corrections, and what it makes of a build's entries."""
+"""What the user decided: the log of decisions, the sheet that feeds it, and what they make of a build."""

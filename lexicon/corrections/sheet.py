@@ -1,170 +1,149 @@
-"""`corrections.tsv`: what the user has confirmed, rejected, added or changed. Later rows win."""
+"""`corrections.tsv`, a way into the log. A row that appears is a decision, and one that goes is undone.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+A row is known by what it says and not by its place, so sorting the sheet changes nothing.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unicodedata import normalize
 
 import polars as pl
 
+from lexicon.corrections.checking import COLUMNS, RECORD, checked, decides
+from lexicon.corrections.decision import FIELDS, NOTE, Decision
 from lexicon.errors import InputError
 from lexicon.files import replacing
-from lexicon.frames.inventory import frame_name, role_name
-from lexicon.rdf.vocabulary import concepts
-from lexicon.resources.wordnet import synsets
 from lexicon.text.tables import LINE, read_table, write_table
 
-ACTIONS = ("confirm", "change", "reject", "add")
-LEMMAS = ("n1", "n2")
-READING = ("relation", "order", "head", "phrase_type")
-FIELDS = (*READING, "synset1", "synset2", "frame", "role", *LEMMAS, "canonical")
-COLUMNS = ("phrase", "action", *FIELDS, "sense", "note")
-# A new column whose name is this like one of ours is taken for a slip.
-_MISSPELT = 0.85
-_EMPTY = pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String))
+_EMPTY = pl.DataFrame(schema=dict.fromkeys(COLUMNS, pl.String) | {LINE: pl.Int64})
+_DECIDING = ("action", *FIELDS, "sense")
 
 
-@dataclass(frozen=True)
-class Correction:
-    """One row. `phrase` is an entry's phrase or key; `sense` is the relation of the one sense meant.
+def start_sheet(file: Path, kept: bytes) -> None:
+    """Where the sheet is missing, put back the one that was `kept`, or else a header to write under."""
+    if file.exists():
+        return
+    if not kept:
+        write_table(_EMPTY, file)
+        return
+    with replacing(file) as draft:
+        draft.write_bytes(kept)
 
-    `outdated` is a relation that the row names, of an inventory that the lexicon no longer has.
+
+def read_decisions(table: Path | pl.DataFrame, relations: Sequence[str]) -> list[Decision]:
+    """The decisions of any table with the sheet's columns, such as an exported log."""
+    rows, file = read_table(table, required=["phrase"]), table if isinstance(table, Path) else None
+    return [_checked(row, relations, file) for row in rows.iter_rows(named=True) if _says_something(row)]
+
+
+class Sheet:
+    """The sheet with this content. Each row gives a decision, and apart from it a note.
+
+    So a note that is added to an old row does not decide that row again.
     """
 
-    phrase: str
-    action: str
-    values: dict[str, str] = field(default_factory=dict)
-    sense: str | None = None
-    line: int | None = None
-    outdated: str | None = None
+    def __init__(self, file: Path, content: bytes) -> None:
+        self._file = file
+        # The user's file may change again meanwhile, so a copy is read.
+        with TemporaryDirectory() as scratch:
+            (copy := Path(scratch, file.name)).write_bytes(content)
+            try:
+                rows = read_table(copy, required=["phrase"]) if content else _EMPTY
+            except InputError as error:
+                raise InputError(str(error).replace(str(copy), str(file))) from None
+        self._rows = pl.concat([_EMPTY, rows], how="diagonal_relaxed")
+        self.own_columns = [name for name in rows.columns if name not in (*COLUMNS, *RECORD, LINE)]
 
+    def changes(
+        self, logged: Mapping[int, str], relations: Sequence[str]
+    ) -> tuple[list[int], list[Decision]]:
+        """The numbers of the `logged` decisions whose rows have gone, and the new rows, checked."""
+        gone, new = _difference(list(logged.values()), self._parts["fingerprint"].to_list())
+        numbers, found = list(logged), []
+        parts = self._parts[new]
+        for (fingerprint, is_note, _), row in zip(
+            parts.rows(), self._rows[parts["row"]].to_dicts(), strict=True
+        ):
+            decision = _checked(row, relations, self._file)
+            note = Decision(decision.phrase, NOTE, notes=decision.notes, origin=decision.origin)
+            part = note if is_note else replace(decision, notes={}, id="")
+            found.append(replace(part, row=fingerprint))
+        return [numbers[place] for place in gone], found
 
-def start_file(file: Path) -> None:
-    """Give the user a header to write under."""
-    if not file.exists():
-        write_table(_EMPTY, file)
+    def lines(self, fingerprints: Iterable[str | None]) -> dict[str, int]:
+        """The last line that has each of these."""
+        parts = self._parts.filter(pl.col("fingerprint").is_in(list(filter(None, fingerprints))))
+        return dict(zip(parts["fingerprint"], self._rows[LINE].gather(parts["row"]), strict=True))
 
-
-def _rows(file: Path) -> pl.DataFrame:
-    if not file.exists() or not file.read_bytes().strip(
-        b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
-    ):  # a mark alone says nothing
-        return _EMPTY
-    return read_table(file, required=["phrase"])
-
-
-def read_corrections(file: Path, relations: Sequence[str], former: Sequence[str] = ()) -> list[Correction]:
-    """The file's rows, checked against the wordnet and the lexicon's `relations`, or its `former` ones."""
-    corrections = []
-    gone = {name.lower() for name in former} - {name.lower() for name in relations}
-    for row in _rows(file).iter_rows(named=True):
-        if not decides(row):
-            continue
-        outdated = [name for name in map(row.get, ("relation", "sense")) if name and name.lower() in gone]
-        try:
-            correction = checked(row, [*relations, *outdated])
-        except InputError as error:
-            raise InputError(str(error), file, row[LINE]) from None
-        corrections.append(replace(correction, outdated=outdated[0]) if outdated else correction)
-    return corrections
-
-
-def decides(row: Mapping[str, str | None]) -> bool:
-    """Whether a row is a correction. Any other is a note, or a phrase to decide later."""
-    return any(map(row.get, ("action", *FIELDS)))
-
-
-def read_own_columns(file: Path) -> pl.DataFrame:
-    """Each row's line and `phrase`, then its `note` and the columns that the user has added."""
-    rows = pl.concat([_EMPTY, _rows(file)], how="diagonal_relaxed")
-    lines = rows.get_column(LINE, default=pl.Series(LINE, dtype=pl.Int64))
-    own = [column for column in rows if column.name not in (*COLUMNS, LINE)]
-    return pl.DataFrame([lines, rows["phrase"], *own, rows["note"]])
-
-
-def checked(row: Mapping[str, str | None], relations: Sequence[str]) -> Correction:
-    """A row as a correction, with each value spelt as the lexicon spells it."""
-    layers = {"order": ("TL", "LT"), "head": ("HM", "MH"), "phrase_type": tuple(concepts("phrase"))}
-    choices = {"action": ACTIONS, "relation": relations, "sense": relations, **layers}
-    values = {name: value for name in (*FIELDS, "action", "sense") if (value := row.get(name))}
-    for name in values.keys() & choices.keys():
-        spellings = {choice.lower(): choice for choice in choices[name]}
-        if values[name].lower() not in spellings:
-            raise InputError(
-                f"{values[name]!r} is not a valid {name}: choose from {', '.join(choices[name])}"
-            )
-        values[name] = spellings[values[name].lower()]
-    for name in values.keys() & {"synset1", "synset2"}:
-        values[name] = _synset(values[name])
-    if "frame" in values:
-        values["frame"] = frame_name(values["frame"])
-    if "role" in values:
-        values["role"] = role_name(values["role"], values.get("frame"))
-    for name in values.keys() & set(LEMMAS):
-        values[name] = values[name].lower()
-
-    action, sense = values.pop("action", "change"), values.pop("sense", None)
-    if not (phrase := row.get("phrase")):
-        raise InputError("the phrase is missing")
-    if action == "change" and not values and decides(row):
-        raise InputError(
-            f"there is no decision for {phrase!r}: give an action ({', '.join(ACTIONS)}) or a new value"
+    @cached_property
+    def _parts(self) -> pl.DataFrame:
+        """The `fingerprint` of each decision and note, whether it `is_note`, and its `row`, in order."""
+        rows = self._rows
+        # A spreadsheet may change the letter case of a truth value, and drops an offset's leading zeros.
+        said = rows.select(_DECIDING).with_columns(pl.exclude("canonical").str.to_lowercase())
+        said = said.with_columns(
+            pl.col("action").replace("change", None),
+            pl.col("synset1", "synset2").str.strip_suffix("-n").str.strip_chars_start("0"),
+            pl.col("is_term").replace({"true": "yes", "false": "no"}),
         )
-    if sense and values.keys() & set(LEMMAS):
-        raise InputError("a lemma belongs to all the senses of an entry: leave `sense` empty")
-    line = row.get(LINE)
-    return Correction(phrase, action, values, sense, int(line) if line else None)
+        noted = pl.DataFrame([rows[name] for name in sorted([NOTE, *self.own_columns])])
+        phrase = rows["phrase"].str.to_lowercase()
+
+        def part(cells: pl.DataFrame, is_there: pl.Series, *, is_note: bool) -> pl.DataFrame:
+            named = (f"{column.name}=" + column for column in cells)
+            fingerprint = pl.concat_str(phrase.fill_null(""), *named, separator="\t", ignore_nulls=True)
+            found = pl.select(fingerprint=fingerprint).with_columns(
+                is_note=is_note, row=pl.int_range(pl.len())
+            )
+            return found.filter(is_there)
+
+        is_filled = pl.any_horizontal(pl.all().is_not_null())
+        deciding, noting = (
+            cells.select(is_filled).to_series() for cells in (rows.select("action", *FIELDS), noted)
+        )
+        parts = [
+            part(said, deciding, is_note=False),
+            part(noted, noting & phrase.is_not_null(), is_note=True),
+        ]
+        return pl.concat(parts).sort("row", "is_note")
 
 
-def _synset(typed: str) -> str:
-    """A spreadsheet drops an offset's leading zeros."""
-    key = f"{typed.lower().removesuffix('-n').zfill(8)}-n"
-    if key not in synsets()["id"]:
-        raise InputError(f"{typed!r} is not a noun synset of WordNet 3.0: write it as in 03383948-n")
-    return key
+def _says_something(row: Mapping[str, str | None]) -> bool:
+    return decides(row) or bool(row["phrase"] and any(row[name] for name in row.keys() - {"phrase", LINE}))
 
 
-def append_correction(file: Path, row: Mapping[str, str]) -> None:
-    """Add a row, keeping the user's own rows and columns. It is on disk when this returns."""
-    table = pl.concat([_EMPTY, _rows(file), pl.DataFrame([row])], how="diagonal_relaxed")
-    if not _reads_back(table, row):
-        raise InputError(f"a value is too long for {file.name}, or has a character that is not text")
-    if file.exists() and not file.read_bytes().startswith("\t".join(COLUMNS).encode()):
-        # The table is saved in our own form, which has no title and the like.
-        with replacing(file.with_suffix(".before.tsv")) as draft:
-            draft.write_bytes(file.read_bytes())
-    write_table(table, file)
+def _checked(row: Mapping[str, str | None], relations: Sequence[str], file: Path | None) -> Decision:
+    try:
+        return checked({name: cell for name, cell in row.items() if name != LINE}, relations)
+    except InputError as error:
+        raise InputError(str(error), file, int(str(row[LINE]))) from None
 
 
-def new_row(file: Path, phrase: str, action: str, values: Mapping[str, str | None]) -> dict[str, str]:
-    """A row as the file will hold it. One that has only a note or the user's own columns has no action."""
-    row = {"phrase": phrase, "action": action}
-    for typed, value in values.items():
-        if (name := _as_cell(typed).lower()) in (*row, LINE, ""):
-            raise InputError(f"{typed!r} cannot name another column of {file.name}")
-        alike = [] if name in COLUMNS else get_close_matches(name, COLUMNS, 1, _MISSPELT)
-        if alike and name not in _rows(file).columns:
-            cure = f"write {alike[0]!r}, or add your own column to {file.name} first"
-            raise InputError(f"a correction has no {typed!r}: {cure}")
-        row[name] = value or ""
-    row = {name: cell for name, value in row.items() if (cell := _as_cell(value))}
-    said = row.keys() - {"phrase", "action", "sense"}
-    if row.setdefault("action", "change").lower() == "change" and said and said.isdisjoint(FIELDS):
-        del row["action"]
-    return row
-
-
-def _as_cell(text: str) -> str:
-    """Trimmed, composed and on one line."""
-    return " ".join(normalize("NFC", text or "").split())
-
-
-def _reads_back(table: pl.DataFrame, last: Mapping[str, str]) -> bool:
-    with TemporaryDirectory() as scratch:
-        write_table(table, trial := Path(scratch, "trial.tsv"))
-        try:
-            return last.items() <= _rows(trial).row(-1, named=True).items()
-        except InputError:
-            return False
+def _difference(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
+    """The places of the fingerprints that are only in the `old` list, and of those only in the `new`."""
+    if new[: len(old)] == old:
+        return [], list(range(len(old), len(new)))
+    counts = Counter(old), Counter(new)
+    changed = {row.partition("\t")[0] for row in (counts[0] - counts[1]) + (counts[1] - counts[0])}
+    by_phrase: dict[str, tuple[list[int], list[int]]] = {phrase: ([], []) for phrase in changed}
+    for side, rows in enumerate((old, new)):
+        for place, row in enumerate(rows):
+            if places := by_phrase.get(row.partition("\t")[0]):
+                places[side].append(place)
+    gone, come = [], []
+    for before, after in by_phrase.values():
+        # Of two rows that are alike, the one that keeps its place among the entry's others is the old one.
+        matcher = SequenceMatcher(None, [old[at] for at in before], [new[at] for at in after], autojunk=False)
+        for start, other, size in reversed(matcher.get_matching_blocks()):
+            del before[start : start + size], after[other : other + size]
+        for place in after:
+            if (moved := next((at for at in before if old[at] == new[place]), None)) is None:
+                come.append(place)
+            else:
+                before.remove(moved)
+        gone += before
+    return sorted(gone), sorted(come)

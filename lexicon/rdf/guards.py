@@ -19,6 +19,9 @@ MAX_BRACKETS = 250
 MAX_MARKS = 5000
 
 _BRACKET = re.compile(r"[(\[{]|<<")
+_PLACE = re.compile(r"error at (\d+):(\d+)")
+# Wider than the longest keyword.
+_GAP = 24
 _MARK = re.compile(r"\w{1,16}|\S")
 
 
@@ -84,15 +87,37 @@ def _parse(query: str) -> None:
 def _explained(error: SyntaxError, query: Outline) -> str:
     """One line. The parser's own list of what it expected runs to many, and is mostly character classes."""
     reason = " ".join(str(error).split())
-    if not (place := re.match(r"error at (\d+):(\d+)", reason)):
+    if not (place := re.match(_PLACE, reason)):
         return f"bad SPARQL: {reason[:200]}"
-    line, column = int(place[1]), int(place[2])
+    line, column = _exact_place(query) or (int(place[1]), int(place[2]))
     text = [*query.text.split("\n"), ""][line - 1]
     where = f"bad SPARQL at line {line}, column {column}"
     for prefix in sorted(query.undeclared_prefixes() - prefixes().keys()):
-        if f"{prefix}:" in text[:column]:
+        if f"{prefix}:" in text[: column + len(prefix)]:
             return f"{where}: the prefix {prefix}: is not declared"
     if "variable that is unbound" in reason:
         return f"{where}: SELECT has a variable that is neither grouped nor aggregated"
     near = text[max(column - 25, 0) : column + 10].strip()
     return f"{where}, near {near!r}" if near else f"{where}: the query ends too early"
+
+
+def _exact_place(query: Outline) -> tuple[int, int] | None:
+    """The line and column of the word that the parser fails at; None if it fails at the end.
+
+    Its own place may be a keyword's length further on, even on a later line. So the words are spread out.
+    """
+    tokens = [token for token in query.tokens if token.kind != "comment"]
+    spread, starts = "", []
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        pair = (before, token) if before else ()
+        if not before or before.end < token.start or any(each.kind == "variable" for each in pair):
+            spread += " " * _GAP
+            starts.append((len(spread), token.start))
+        spread += token.text.replace("\n", " ")
+    try:
+        _parse(spread + " " * _GAP)
+    except SyntaxError as error:
+        if (place := re.match(_PLACE, str(error))) and int(place[2]) <= len(spread) + _GAP:
+            before_it = query.text[: max((own for at, own in starts if at < int(place[2])), default=0)]
+            return before_it.count("\n") + 1, len(before_it.rpartition("\n")[2]) + 1
+    return None

@@ -79,17 +79,8 @@ def articles(
 ) -> list[Article]:
     """An article for each entry of the table, in its order. Their parts are looked up in `lexicon`."""
     parts = _parts(entries, lexicon)
-    wanted = pl.concat([entries["synset1"], entries["synset2"]]).implode()
-    named = synsets().filter(pl.col("id").is_in(wanted))
-    own = wordnet.senses.drop_nulls("gloss").unique("synset", keep="first").select("synset", own="gloss")
-    english_gloss = pl.col("gloss").str.replace(r'; ".*', "")
-    glossed = named.join(own, on="synset", how="left").select(
-        "id",
-        pl.col("lemmas").list.head(3).list.join(", "),
-        pl.coalesce("own", english_gloss),
-        pl.when(pl.col("own").is_not_null()).then(english_gloss),
-    )
-    glosses = {key: texts for key, *texts in glossed.iter_rows()}
+    wanted = glossed(pl.concat([entries["synset1"], entries["synset2"]]), wordnet)
+    glosses = {key: texts for key, *texts in wanted.drop("supersense").iter_rows()}
     relations = inventory(inventory_name) if inventory_name else None
 
     def noun(row: Row, slot: int, side: Row) -> Noun:
@@ -132,6 +123,24 @@ def articles(
     return [Article(senses[0].row, senses, tree(senses[0].row)) for senses in grouped]
 
 
+def glossed(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:
+    """Each synset's `id`, `english` words, `gloss`, `english_gloss` and `supersense`, as `Noun` has them."""
+    own = wordnet.senses.drop_nulls("gloss").unique("synset", keep="first").select("synset", own="gloss")
+    english_gloss = pl.col("gloss").str.replace(r'; ".*', "")
+    return (
+        synsets()
+        .filter(pl.col("id").is_in(ids.implode()))
+        .join(own, on="synset", how="left")
+        .select(
+            "id",
+            english=pl.col("lemmas").list.head(3).list.join(", "),
+            gloss=pl.coalesce("own", english_gloss),
+            english_gloss=pl.when(pl.col("own").is_not_null()).then(english_gloss),
+            supersense="supersense",
+        )
+    )
+
+
 def _side(entries: pl.DataFrame, slot: int, lang: Language) -> pl.DataFrame:
     """The `kind` of this side in each row, and the `adjective` that stands there."""
     is_modifier = head_is_first(lang) == (slot == 2)
@@ -147,5 +156,5 @@ def _parts(entries: pl.DataFrame, lexicon: pl.LazyFrame) -> dict[str, Row]:
     if keys.is_empty():
         return {}
     found = lexicon.filter(pl.col("key").is_in(keys.implode()), sense=1)
-    rows = found.select("key", "relation", "pattern", "prep", "determiner", *PARTS).collect()
+    rows = found.select("key", "n1", "n2", "relation", "pattern", "prep", "determiner", *PARTS).collect()
     return {row["key"]: row for row in rows.iter_rows(named=True)} | _parts(rows, lexicon)

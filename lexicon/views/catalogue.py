@@ -4,6 +4,7 @@ Each question is one Polars expression over the entries as corrected. A single c
 A program that asks much holds them in memory, and gets the same answers.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -11,13 +12,16 @@ from typing import NamedTuple
 import polars as pl
 
 from lexicon.building.entries import written_forms
+from lexicon.corrections.decision import noun_key, version_of
 from lexicon.errors import InputError
 from lexicon.extraction.keys import PARTS
-from lexicon.extraction.nominals import has_no_noun, of_head
+from lexicon.extraction.nominals import has_no_noun, is_long, of_head
 from lexicon.extraction.patterns import unaccented
+from lexicon.frames.inventory import NONE
 from lexicon.resources.languages import language
 from lexicon.terms.termhood import least_termhood
 from lexicon.views.articles import Article, articles
+from lexicon.views.decisions import History, decision_table
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.typed_text import lemma_of, nominal_of
 
@@ -33,6 +37,8 @@ FACETS = (
     "role",
 )
 PLACES = ("trajector", "landmark", "first", "last")
+# The place of a noun within a part of a long nominal, which it does not head.
+INSIDE = "inside"
 # Each order sorts descending. Entries with no termhood go by logDice. Two rare nouns that meet once have a
 # high one by chance, so those that recur lead.
 _BY_TERMHOOD = (pl.col("termhood"), pl.col("frequency") > 1, pl.col("log_dice"), pl.col("frequency"))
@@ -43,6 +49,7 @@ _BY_DOUBT = (
     (1 - pl.col("confidence")) * (pl.col("frequency") + 2).log(2),
 )
 _KEY = pl.col("key")
+_IS_OPEN = pl.col("source") != "corrected"
 _WITHOUT_SEARCH_COLUMNS = pl.exclude("^_.*$")
 
 
@@ -60,7 +67,7 @@ class Catalogue:
         self.snapshot, self.manifest, self.lang = snapshot, snapshot.manifest, snapshot.manifest.settings.lang
         self._built = _with_search_columns(snapshot.build.scan("entries"))
         self._revision = replace(
-            snapshot.revision, rows=_with_search_columns(snapshot.revision.rows.lazy()).collect()
+            snapshot.revision, senses=_with_search_columns(snapshot.revision.senses.lazy()).collect()
         )
         self._entries = self._revision.applied(self._built)
 
@@ -83,23 +90,54 @@ class Catalogue:
             return self.rows(pl.col("key") == self._revision.moved[key])
         return found
 
-    def senses_of(self, phrase: str, *, rejected: bool = False) -> pl.DataFrame:
-        """The senses of the entry with this key or canonical form, or of the one that the phrase reads as.
-
-        With `rejected`, they are followed by the entry's senses as they were before any correction.
-        """
-        entries = pl.concat([self._entries, self._built]) if rejected else self._entries
+    def senses_of(self, phrase: str) -> pl.DataFrame:
+        """The senses of the entry with this key or canonical form, or of the one that the phrase reads as."""
         # The keys are found first, so that a scan reads the other columns only where the entry is.
-        keys = self._keys_of(phrase, entries)
-        return _collected(entries.filter(_KEY.is_in(keys))).sort("key", "sense", maintain_order=True)
+        keys = self._keys_of(phrase, self._entries)
+        return _collected(self._entries.filter(_KEY.is_in(keys))).sort("key", "sense", maintain_order=True)
 
     def canonical_form(self, phrase: str) -> str:
         """The form under which the lexicon lists a typed phrase, or else the phrase as it is."""
         return next(iter(self.senses_of(phrase)["phrase"]), phrase)
 
-    def is_rejected(self, key: str) -> bool:
-        """Whether the build has this entry, and the corrections leave it out."""
-        return _count(self._built.filter(key == _KEY)) > 0 and self.entry(key).is_empty()
+    def rejected(self, text: str = "", limit: int | None = None, offset: int = 0) -> Listing:
+        """The first sense of each rejected entry whose words begin with the text's, or that it names."""
+        gone = self._revision.rejected.lazy().filter(_KEY.is_first_distinct())
+        is_meant = _begins_with(_fold(text)) | _KEY.is_in(self._keys_of(text, gone)) if text else pl.lit(True)
+        return self._listed(is_meant, (pl.col("frequency"),), limit, offset, gone)
+
+    def rejected_entry(self, key: str) -> pl.DataFrame:
+        """The senses that the entry with this key had when it was rejected; none if it is not."""
+        return _collected(self._revision.rejected.lazy().filter(key == _KEY))
+
+    def present_or_rejected(self, phrase: str) -> pl.DataFrame:
+        """The senses of the one entry that a phrase names, or else of the rejected one."""
+        if len(found := self.senses_of(phrase)):
+            return found.filter(key=found["key"][0])
+        return self.rejected_entry(next(iter(self._keys_of(phrase, self._revision.rejected.lazy())), ""))
+
+    def decisions_on(self, text: str) -> pl.DataFrame:
+        """The decisions on an entry, or else on a noun, the latest first."""
+        if len(senses := self.present_or_rejected(text)):
+            return self.history(senses).decisions
+        logged = self.snapshot.ledger.log.about([noun_key(self.noun(text))], self.snapshot.mark.number)
+        return decision_table(self.snapshot, logged[::-1])
+
+    def reviewed(self, limit: int | None = None, offset: int = 0) -> Listing:
+        """The senses that a decision has acted on."""
+        return self._listed(_is_reviewed(self.snapshot), limit=limit, offset=offset)
+
+    def version(self, senses: pl.DataFrame) -> str:
+        """A name for the present state of the entry that has these senses."""
+        return version_of(
+            senses.to_dicts(), self.snapshot.editor.history(senses["key"][0], self.snapshot.mark.number)
+        )
+
+    def history(self, senses: pl.DataFrame) -> History:
+        """The decisions on the entry that has these senses, the latest first."""
+        snapshot = self.snapshot
+        decisions = snapshot.editor.history(senses["key"][0], snapshot.mark.number)
+        return History(decision_table(snapshot, decisions[::-1]), version_of(senses.to_dicts(), decisions))
 
     def has_noun(self, lemma: str) -> bool:
         """Whether any entry has this noun."""
@@ -124,11 +162,10 @@ class Catalogue:
             return self._listed(pl.lit(False), limit=limit, offset=offset)
         named = self._keys_of(text, self._entries)
         phrase, is_named = pl.col("_folded"), _KEY.is_in(named)
-        begins = (pl.col("_words").str.contains(f" {word}", literal=True) for word in set(start.split()))
         whole_words = (" " + phrase + " ").str.contains(f" {start} ", literal=True)
         order = (phrase == start, is_named, whole_words, phrase.str.starts_with(start), pl.col("frequency"))
         meant = is_named if named else self._with_nouns_of(text)
-        return self._listed(pl.all_horizontal(begins) | meant, order, limit, offset)
+        return self._listed(_begins_with(start) | meant, order, limit, offset)
 
     def nouns(self, text: str = "", limit: int = 20) -> list[tuple[str, int]]:
         """The text's lemma, then the commonest nouns that begin with it, each with its number of senses."""
@@ -142,9 +179,15 @@ class Catalogue:
         """The senses with these values of the `FACETS`, or with a `noun` in a `place`, by termhood."""
         return self._listed(_with_facets(facets), limit=limit, offset=offset)
 
-    def review_queue(self, limit: int | None = 20, offset: int = 0, **facets: str) -> Listing:
-        """The senses that you have not reviewed, by termhood × (1 − termhood × confidence)."""
-        is_open = _with_facets(facets) & (pl.col("source") != "corrected")
+    def count_unreviewed(self, **facets: str) -> int:
+        """The length of the review queue."""
+        return _count(self._entries.filter(_with_facets(facets), _IS_OPEN))
+
+    def review_queue(
+        self, limit: int | None = 20, offset: int = 0, held: Collection[str] = (), /, **facets: str
+    ) -> Listing:
+        """The senses to review, by termhood × (1 − termhood × confidence), less those of the `held` keys."""
+        is_open = _with_facets(facets) & _IS_OPEN & ~_KEY.is_in(list(held))
         return self._listed(is_open, _BY_DOUBT, limit, offset, self._with_learned_termhood)
 
     def terms(self, limit: int | None = None, offset: int = 0) -> Listing:
@@ -161,7 +204,7 @@ class Catalogue:
 
     @cached_property
     def _with_learned_termhood(self) -> pl.LazyFrame:
-        if not (decisions := self._revision.decisions):
+        if not (decisions := self._revision.terms):
             return self._entries
         from lexicon.terms.learning import learned_termhoods
 
@@ -184,11 +227,13 @@ class Catalogue:
 
     def occurrences(self, phrase: str) -> pl.DataFrame:
         """An entry's occurrences in text order, with those of the entries that corrections merged into it."""
-        keys = set(self.senses_of(phrase)["key"])
-        keys |= {old for old, new in self._revision.moved.items() if new in keys}
-        found = self.snapshot.build.scan("occurrences").filter(_KEY.is_in(keys)).drop_nulls("document")
+        found = self.snapshot.revision.occurrences(self.snapshot.build, set(self.senses_of(phrase)["key"]))
         columns = ("left", "phrase", "right", "document", "line", "subcorpus", "year")
-        return found.sort("document", "line", "place", "start").select(columns).collect()
+        return (
+            found.sort(in_natural_order("document"), "document", "line", "place", "start")
+            .select(columns)
+            .collect()
+        )
 
     def articles(self, rows: pl.DataFrame) -> list[Article]:
         """Entries, or rows of `classify`, for a person to read."""
@@ -253,16 +298,28 @@ def selected(snapshot: Snapshot, min_confidence: float, min_frequency: int, revi
     if not 0 <= min_confidence <= 1:
         raise InputError(f"a confidence must be between 0 and 1, not {min_confidence:g}")
     enough = (pl.col("confidence") >= min_confidence) & (pl.col("frequency") >= min_frequency)
-    if not reviewed:
-        return enough
-    # A sense's `source` speaks only of its relation, and a correction may be of anything.
-    acted_on = [f"{key} {sense}" for key, sense in snapshot.revision.reviewed]
-    return enough & ((pl.col("source") == "corrected") | pl.format("{} {}", "key", "sense").is_in(acted_on))
+    return enough & _is_reviewed(snapshot) if reviewed else enough
+
+
+def _is_reviewed(snapshot: Snapshot) -> pl.Expr:
+    """A sense's `source` speaks only of its relation, and a decision may be on anything."""
+    sense = pl.format("{} {}", "key", "sense")
+    return (pl.col("source") == "corrected") | sense.is_in(
+        snapshot.revision.reviewed.select(sense).to_series().implode()
+    )
 
 
 def with_noun(lemma: str) -> pl.Expr:
     """The senses that have this noun."""
     return pl.any_horizontal((pl.col(f"n{side}") == lemma) & ~has_no_noun(side) for side in (1, 2))
+
+
+def with_noun_inside(lemma: str) -> pl.Expr:
+    """The long nominals that have this noun further in than the heads of their two parts."""
+    is_word = (" " + pl.col("nouns").cast(pl.String) + " ").str.contains(
+        f" {lemma.replace(' ', '_')} ", literal=True
+    )
+    return is_long() & is_word & ~with_noun(lemma)
 
 
 def place_of(noun: str) -> pl.Expr:
@@ -294,9 +351,24 @@ def _with_search_columns(entries: pl.LazyFrame) -> pl.LazyFrame:
     return entries.with_columns(_phrase=phrase.str.to_lowercase(), _folded=folded(phrase), _words=words)
 
 
+def _begins_with(folded_text: str) -> pl.Expr:
+    starts = (pl.col("_words").str.contains(f" {word}", literal=True) for word in set(folded_text.split()))
+    return pl.all_horizontal(True, *starts)
+
+
+def in_natural_order(column: str) -> pl.Expr:
+    """What to sort names by, so that chapter 2 comes before chapter 10."""
+    padded = pl.col(column).str.replace_all(r"\d+", "00000000000$0")
+    return padded.str.replace_all(r"0*(\d{12})", "$1")
+
+
 def _with_facets(facets: dict[str, str]) -> pl.Expr:
     tests = {name: pl.col(name) == value for name, value in facets.items() if name in FACETS}
-    if noun := facets.get("noun"):
+    if facets.get("role") == NONE:
+        tests["role"] = pl.col("role").is_null()
+    if (noun := facets.get("noun")) and facets.get("place") == INSIDE:
+        tests |= dict.fromkeys(["noun", "place"], with_noun_inside(noun))
+    elif noun:
         tests["noun"] = with_noun(noun)
         if "place" in facets:
             tests["place"] = place_of(noun) == facets["place"]

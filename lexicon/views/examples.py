@@ -24,7 +24,7 @@ def best_examples(snapshot: Snapshot, keys: pl.Series) -> pl.DataFrame:
 
     The example is a whole sentence if the entry has one. Else it is a heading, a list item or an excerpt.
     """
-    return _first(_candidates(_occurrences(snapshot, keys)))
+    return _first(_candidates(snapshot.revision.occurrences(snapshot.build, keys.to_list())))
 
 
 def quoted_examples(snapshot: Snapshot, keys: pl.Series, quote: str | None) -> pl.DataFrame:
@@ -33,7 +33,7 @@ def quoted_examples(snapshot: Snapshot, keys: pl.Series, quote: str | None) -> p
     An entry whose text may not be quoted keeps its `document` and `line`.
     """
     quote = quoting_rule(snapshot.manifest, quote)
-    candidates = _candidates(occurrences := _occurrences(snapshot, keys))
+    candidates = _candidates(occurrences := snapshot.revision.occurrences(snapshot.build, keys.to_list()))
     best = _first(candidates)
     if quote == "all":
         return best
@@ -74,13 +74,6 @@ def _within(candidates: pl.DataFrame, quota: float, price: float) -> pl.DataFram
             chosen.append(row)
             left, paid[text] = left - due, paid.get(text, 0) + due
     return candidates[chosen]
-
-
-def _occurrences(snapshot: Snapshot, keys: pl.Series) -> pl.LazyFrame:
-    """The entries' occurrences in the text, with those that a corrected lemma moved to them."""
-    moved, key = snapshot.revision.moved, pl.col("key")
-    found = snapshot.build.scan("occurrences").filter(key.is_in([*keys, *moved])).drop_nulls("document")
-    return found.with_columns(key.replace(moved)).filter(key.is_in(keys.implode()))
 
 
 def _candidates(occurrences: pl.LazyFrame) -> pl.DataFrame:

@@ -138,7 +138,9 @@ def _batches(snapshot: Snapshot, wanted: Selection) -> Iterable[pl.DataFrame]:
 def _full_table(snapshot: Snapshot, wanted: Selection) -> pl.DataFrame:
     """Every column of each sense, and one attestation. With `top`, that is the glossary's example."""
     if wanted.top is None:
-        entries = quoter(snapshot, wanted.keep, wanted.quote)(_senses(snapshot, wanted))
+        entries = quoter(snapshot, wanted.keep, wanted.quote)(
+            _senses(snapshot, wanted), snapshot.revision.moved
+        )
         quoted_first = pl.element().sort_by(pl.element().struct["text"].is_null(), maintain_order=True)
         example = pl.col("attestations").list.eval(quoted_first).list.first().struct
         entries = entries.with_columns(

@@ -1,18 +1,13 @@
 """A glossary: what a translator needs of each term, and what the user has written about it."""
 
-import warnings
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import polars as pl
 
-from lexicon.building.folder import CORRECTIONS
-from lexicon.corrections.revision import gathered
-from lexicon.corrections.sheet import Correction, read_corrections, read_own_columns
 from lexicon.relations.inventories import inventory
 from lexicon.resources.princeton import ENGLISH
 from lexicon.resources.wordnet import Wordnet, synsets
+from lexicon.views.decisions import latest_notes
 from lexicon.views.examples import quoted_examples
 from lexicon.views.snapshot import Snapshot
 
@@ -39,7 +34,7 @@ def glossary(snapshot: Snapshot, senses: pl.DataFrame, quote: str | None) -> Glo
     ):
         terms = terms.join(table, on=column, how="left", maintain_order="left")
     labels = inventory(name).labels if (name := snapshot.manifest.inventory) else {}
-    is_reviewed = pl.col("key").is_in([key for key, _ in snapshot.revision.reviewed])
+    is_reviewed = pl.col("key").is_in(snapshot.revision.reviewed["key"].implode())
     is_own = pl.col("own_definition").is_not_null()
     terms = terms.with_columns(own_definition=defined).select(
         "key",
@@ -78,36 +73,6 @@ def _definitions(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:
 
 
 def _own_columns(snapshot: Snapshot, keys: list[str]) -> dict[str, pl.Series]:
-    """The latest value that the corrections give each of these entries, in each of the user's columns."""
-    with TemporaryDirectory() as scratch:
-        (copy := Path(scratch, CORRECTIONS)).write_bytes(snapshot.corrections)
-        corrections = read_corrections(copy, snapshot.manifest.relations, snapshot.manifest.former_relations)
-        rows = read_own_columns(copy)
-    latest: dict[str, dict[str, str]] = {name: {} for name in rows.columns[2:]}
-    written = [(line, phrase, cells) for line, phrase, *cells in rows.iter_rows() if phrase and any(cells)]
-    homes = _entries_meant(snapshot, corrections, {line: phrase for line, phrase, _ in written})
-    for line, _, cells in written:
-        for values, cell in zip(latest.values(), cells, strict=True):
-            if cell and line in homes:
-                values[homes[line]] = cell
+    """The latest value that the user gave each of these entries, in each of their own columns."""
+    latest = latest_notes(snapshot)
     return {name: pl.Series(name, map(values.get, keys), pl.String) for name, values in latest.items()}
-
-
-def _entries_meant(
-    snapshot: Snapshot, corrections: list[Correction], phrases: dict[int, str]
-) -> dict[int | None, str]:
-    """The key that the entry on each of these lines has, after all the corrections."""
-    if not phrases:
-        return {}
-    decisions = [row for row in corrections if not row.outdated]
-    decided = {row.line for row in decisions}
-    # A row that decides nothing comes last, so that it may name an entry by any name that it has had.
-    notes = [
-        Correction(phrase, "change", line=line) for line, phrase in phrases.items() if line not in decided
-    ]
-    groups, _ = gathered(snapshot.build, [*decisions, *notes])
-    for row in groups.unmatched:
-        if row.line not in decided:
-            place = f"{snapshot.folder.corrections}, line {row.line}"
-            warnings.warn(f"{place}: no entry matches {row.phrase!r}. The row is kept", stacklevel=2)
-    return {row.line: key for key, group in groups.by_key.items() for row in group.rows}

@@ -37,5 +37,5 @@ def neighbourhood(snapshot: Snapshot, measure: str) -> Neighbourhood:
     # What the user has corrected or rejected must not come back from our table.
     outsiders = table.join(entries, on="key", how="anti", maintain_order="left")
     return Neighbourhood(
-        entries, lang, measure, outsiders.filter(~pl.col("key").is_in(list(snapshot.revision.replaced)))
+        entries, lang, measure, outsiders.filter(~pl.col("key").is_in(snapshot.revision.replaced.implode()))
     )

@@ -9,7 +9,7 @@ import polars as pl
 from lexicon.frames.inventory import frame_name
 from lexicon.resources import framenet
 from lexicon.views.articles import Noun
-from lexicon.views.catalogue import Catalogue, place_of, with_noun
+from lexicon.views.catalogue import INSIDE, Catalogue, place_of, with_noun
 
 _SHOWN = ("key", "phrase", "frequency", "termhood", "log_dice", "confidence", "source")
 
@@ -18,7 +18,7 @@ _SHOWN = ("key", "phrase", "frequency", "termhood", "log_dice", "confidence", "s
 class Column:
     """The strongest of `total` nominals. `role` is the noun's pole, or with no poles `first` or `last`."""
 
-    relation: str
+    relation: str | None
     role: str
     total: int
     nominals: list[dict[str, Any]]
@@ -26,12 +26,16 @@ class Column:
 
 @dataclass(frozen=True)
 class Sketch:
-    """`meanings` has each synset that the noun takes, with the number of senses in which it does."""
+    """`meanings` has each synset that the noun takes, with the number of senses in which it does.
+
+    `inside` has the long nominals that have the noun further in, and no relation.
+    """
 
     lemma: str
     senses: int
     meanings: list[tuple[Noun, int]]
     columns: list[Column]
+    inside: Column
 
 
 def sketch(catalogue: Catalogue, noun: str, limit: int = 10) -> Sketch:
@@ -48,7 +52,10 @@ def sketch(catalogue: Catalogue, noun: str, limit: int = 10) -> Sketch:
     examples = catalogue.articles(rows.filter(synsets.is_first_distinct() & synsets.is_not_null()))
     nouns = [sense.nouns[sense.row["n1"] != lemma] for article in examples for sense in article.senses]
     meanings = sorted(((found, counts[found.synset]) for found in nouns), key=lambda meaning: -meaning[1])
-    return Sketch(lemma, len(rows), meanings, columns)
+    longer, total = catalogue.listing(limit, noun=lemma, place=INSIDE)
+    return Sketch(
+        lemma, len(rows), meanings, columns, Column(None, INSIDE, total, longer.select(_SHOWN).to_dicts())
+    )
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,24 @@
-"""A lexicon at one moment: one build, under one state of the corrections.
+"""A lexicon at one moment: one build, under one state of the log of decisions.
 
-What a snapshot derives (the index, the corrected rows, a store) is kept in the build, and is made again if it
+What a snapshot derives (the index, the corrected entries, a store) is kept in the build, and is made again if it
 is found damaged. `turtle.py` writes a snapshot's Turtle, and `stores.py` makes its store.
 Tables are imported late, so that a query on a store that exists loads none of them.
 """
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
-import sys
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from lexicon.building.folder import CORRECTIONS, FORMAT, Folder, Manifest, digest
+from lexicon.building.folder import FORMAT, Folder, Manifest, digest
+from lexicon.corrections.ledger import Ledger
+from lexicon.corrections.log import Mark
 from lexicon.errors import InputError
 from lexicon.files import made, read_arrow
 from lexicon.resources.cache import home
@@ -30,34 +29,83 @@ if TYPE_CHECKING:
     from pyoxigraph import Store
 
     from lexicon.building.entries import Build
-    from lexicon.corrections.revision import Confirmed, Revision
-    from lexicon.corrections.sheet import Correction
+    from lexicon.corrections.editor import Editor
+    from lexicon.corrections.revision import Revision
     from lexicon.rdf.about import About
     from lexicon.resources.languages import Language
     from lexicon.senses.induction.index import Index
 
 # A reader may still be opening a state that the next few corrections have outdated.
 _STATES_KEPT = 5
-_CONFIRMED = "confirmed.json"
 _INDUCED = "induced"
+# The last mistake in each lexicon's sheet, with the digest of the build and the sheet that it was found in.
+_slips: dict[Path, tuple[str, str | None]] = {}
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`corrections` is the content of the corrections file. `opened` keeps the store, once it is open."""
+    """One build, with the decisions up to a `mark`.
+
+    Attributes:
+        slip: The mistake that keeps the sheet's latest rows out of the log, if it has one.
+        opened: The store, once it is open.
+        loaded: An earlier state of this build and its revision, to which only later changes need be added.
+    """
 
     folder: Folder
     manifest: Manifest
-    corrections: bytes
+    mark: Mark
+    slip: str | None = None
     opened: list[Store] = field(default_factory=list, init=False, compare=False, repr=False)
+    loaded: list[tuple[Mark, str, Revision]] = field(
+        default_factory=list, init=False, compare=False, repr=False
+    )
 
     def __hash__(self) -> int:
-        return hash((self.manifest.build, self.corrections))
+        return hash((self.manifest.build, self.mark))
+
+    @classmethod
+    def now(cls, folder: Folder, manifest: Manifest | None = None) -> Snapshot:
+        """The latest state of the folder's build or of another, once the log has taken in the sheet."""
+        ledger = Ledger(folder, manifest or folder.manifest())
+        found = cls(folder, ledger.manifest, ledger.mark())
+        if not (sheet := ledger.unread_sheet()):
+            return found
+        state = digest(ledger.manifest.build.encode() + sheet)
+        known, slip = _slips.get(folder.path, ("", None))
+        if state != known or not slip:
+            slip = found.editor.take_sheet()
+            _slips[folder.path] = state, slip
+        return cls(folder, ledger.manifest, ledger.mark(), slip)
+
+    def checked(self) -> Snapshot:
+        """This snapshot, unless the sheet has a mistake."""
+        if self.slip:
+            raise InputError(self.slip)
+        return self
+
+    def continue_from(self, earlier: Snapshot) -> None:
+        """Take over what an earlier state of the same build has read."""
+        if earlier.manifest == self.manifest:
+            self.loaded.extend(earlier.loaded[-1:])
+            vars(self).update(
+                {name: vars(earlier)[name] for name in ("build", "about") if name in vars(earlier)}
+            )
 
     @property
     def is_as_built(self) -> bool:
-        """Whether `lexicon.ttl` holds these corrections, as this release would write them."""
-        return self.manifest.format == FORMAT and digest(self.corrections) == self.manifest.corrections
+        """Whether `lexicon.ttl` holds these decisions, as this release would write them."""
+        return self.manifest.format == FORMAT and str(self.mark) == self.manifest.corrections
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.folder, self.manifest)
+
+    @cached_property
+    def editor(self) -> Editor:
+        from lexicon.corrections.editor import Editor
+
+        return Editor(self.ledger, self.build)
 
     @cached_property
     def build(self) -> Build:
@@ -83,9 +131,13 @@ class Snapshot:
 
     @cached_property
     def revision(self) -> Revision:
-        from lexicon.corrections.revision import Revision
-
-        return Revision.load(self.derived_with_corrections("revisions", self._revise))
+        versions = self.editor.versions(self.mark)
+        name, found = versions.name(), None
+        for mark, its_name, earlier in self.loaded:
+            if its_name == name and mark.number <= self.mark.number:
+                found = earlier.followed_by(versions.revision(self.mark.number, after=mark.number))
+        self.loaded[:] = [(self.mark, name, found := found or versions.revision(self.mark.number))]
+        return found
 
     @cached_property
     def index(self) -> Index:
@@ -103,22 +155,6 @@ class Snapshot:
         """The entries, as corrected."""
         return self.revision.applied(self.build.scan("entries"))
 
-    def inherit(self, old: Snapshot) -> None:
-        """Take over the readings that the user confirmed in the build before."""
-        try:
-            confirmed = old.revision.confirmed
-        except (InputError, OSError):  # it is damaged, or the corrections already speak of the new inventory
-            confirmed = old._confirmed()
-        self.path(_CONFIRMED).write_text(json.dumps(confirmed), encoding="utf-8")
-
-    def _confirmed(self) -> Confirmed:
-        file = self.path(_CONFIRMED)
-        try:
-            return json.loads(file.read_bytes()) if file.exists() else {}
-        except ValueError:
-            cure = "restore it, or delete it to let each `confirm` take the reading that its entry now has"
-            raise InputError(f"the readings that you confirmed are damaged: {cure}", file) from None
-
     def path(self, *names: str) -> Path:
         """A place in the build's folder."""
         return self.folder.build(self.manifest.build).joinpath(*names)
@@ -132,20 +168,18 @@ class Snapshot:
         is_writable = os.access(self.path(), os.W_OK)
         return made(folder if is_writable else home() / "lexicons" / self.manifest.build / name, make)
 
-    def derived_with_corrections(
-        self, kind: str, make: Callable[[Path], object], inputs: bytes = b""
-    ) -> Path:
-        """A folder that is derived from the corrections too. Only the latest few of a kind are kept."""
+    def derived_with_decisions(self, kind: str, make: Callable[[Path], object], inputs: str = "") -> Path:
+        """A folder that is derived from the decisions too, and is named by the mark. The latest few are kept."""
 
-        def make_room_and_make(draft: Path) -> None:
-            bases = self.manifest.corrections, digest(b"")
+        def make_and_make_room(draft: Path) -> None:
+            make(draft)
+            bases = self.manifest.corrections, str(Mark())
             states = [state for state in draft.parent.glob("[!.]*") if state.name not in bases]
             with suppress(FileNotFoundError):
                 for state in sorted(states, key=os.path.getmtime, reverse=True)[_STATES_KEPT - 1 :]:
                     shutil.rmtree(state, ignore_errors=True)
-            make(draft)
 
-        return self.derived(f"{kind}/{digest(self.corrections + inputs)}", make_room_and_make)
+        return self.derived(f"{kind}/{self.mark}{inputs}", make_and_make_room)
 
     def store_induced(self, senses: pl.DataFrame) -> None:
         """Keep the senses that the build induced, for the triples."""
@@ -161,29 +195,6 @@ class Snapshot:
         from lexicon.building.index import write_index
 
         write_index(map(self.folder.whole_shard, self.manifest.shards), self.manifest.settings.lang, draft)
-
-    def would_apply(self, correction: Correction) -> bool:
-        """Whether a row would find its entry and its sense, after the rows that there are."""
-        copy = self.derived_with_corrections("revisions", self._revise) / CORRECTIONS
-        return sys.maxsize not in dict(self._revised(copy, replace(correction, line=sys.maxsize)).unmatched)
-
-    def _revised(self, copy: Path, *more: Correction) -> Revision:
-        from lexicon.corrections.revision import revise
-        from lexicon.corrections.sheet import read_corrections
-
-        try:
-            rows = read_corrections(copy, self.manifest.relations, self.manifest.former_relations)
-        except InputError as error:
-            raise InputError(str(error).replace(str(copy), str(self.folder.corrections))) from None
-        return revise(self.build, [*rows, *more], self._confirmed())
-
-    def _revise(self, draft: Path) -> None:
-        # The user's file may change again meanwhile, so our copy is read.
-        (copy := draft / CORRECTIONS).write_bytes(self.corrections)
-        revision = self._revised(copy)
-        revision.save(draft)
-        for line, reason in revision.reasons():
-            warnings.warn(f"{self.folder.corrections}, line {line}: {reason}. The row is kept", stacklevel=2)
 
 
 class HasSnapshot(Protocol):
@@ -212,5 +223,4 @@ def snapshot_of(lexicon: LexiconLike) -> Snapshot:
     """The present state of a `Lexicon`, or of the lexicon in a folder."""
     if not isinstance(lexicon, str | Path):
         return lexicon.snapshot()
-    folder = Folder(Path(lexicon))
-    return Snapshot(folder, folder.manifest(), folder.read_corrections())
+    return Snapshot.now(Folder(Path(lexicon))).checked()

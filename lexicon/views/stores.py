@@ -7,12 +7,16 @@ from pathlib import Path
 
 from pyoxigraph import Store, __version__
 
-from lexicon.building.folder import CORRECTIONS, FORMAT, TURTLE, digest
+from lexicon.building.folder import FORMAT, TURTLE, digest
+from lexicon.corrections.log import Mark
 from lexicon.errors import InputError
 from lexicon.rdf.store import join_stores, load_store, open_store, revise_store
+from lexicon.seals import damaged_files
 from lexicon.views.snapshot import Snapshot
 
 _STORES = f"stores-{__version__.rpartition('.')[0]}-{FORMAT}"
+# Beside a revised store: the name of the versions that it follows.
+_VERSIONS = "versions"
 
 
 def store_of(snapshot: Snapshot, others: Sequence[Snapshot] = ()) -> Store:
@@ -26,7 +30,7 @@ def store_of(snapshot: Snapshot, others: Sequence[Snapshot] = ()) -> Store:
 
 def store_path(snapshot: Snapshot) -> Path:
     """The store is only an index: it is loaded again if it is missing, damaged, or of another format."""
-    return snapshot.derived_with_corrections(_STORES, partial(_make_store, snapshot)) / "store"
+    return snapshot.derived_with_decisions(_STORES, partial(_make_store, snapshot)) / "store"
 
 
 def _joined(snapshot: Snapshot, others: Sequence[Snapshot]) -> Path:
@@ -34,30 +38,49 @@ def _joined(snapshot: Snapshot, others: Sequence[Snapshot]) -> Path:
     settings = [state.manifest.settings for state in (snapshot, *others)]
     if len({(setting.lang, setting.base_iri) for setting in settings}) < len(settings):
         raise InputError("two lexicons of one language would share their IRIs: build one with --base-iri")
-    states = "".join(other.manifest.build + digest(other.corrections) for other in others)
+    states = "".join(f"{other.manifest.build} {other.mark}" for other in others)
 
     def join(draft: Path) -> None:
         join_stores([store_path(state) for state in (snapshot, *others)], draft / "store")
 
-    return snapshot.derived_with_corrections(f"joined-{_STORES}", join, states.encode()) / "store"
+    return snapshot.derived_with_decisions(f"joined-{_STORES}", join, digest(states.encode())) / "store"
 
 
 def _make_store(snapshot: Snapshot, draft: Path) -> None:
-    """Load the store of the corrections that were built in. Any other is that one, revised."""
+    """Load the store of the decisions that were built in. Any other is an earlier one, with what changed."""
     import polars as pl
 
     from lexicon.views.turtle import built_turtle, quoter, save_turtle
 
-    built_in = snapshot.path("revisions", snapshot.manifest.corrections, CORRECTIONS)
-    base = snapshot if snapshot.is_as_built else replace(snapshot, corrections=b"")
-    if built_in.is_file() and digest(corrections := built_in.read_bytes()) == snapshot.manifest.corrections:
-        base = replace(snapshot, corrections=corrections)
-    if base == snapshot:
+    versions = snapshot.editor.versions(snapshot.mark)
+    base = _base(snapshot, draft.parent, versions.name())
+    if base == snapshot.mark:
         if not (turtle := built_turtle(snapshot)):
             save_turtle(snapshot, turtle := draft / TURTLE)
         load_store(turtle, draft / "store")
         (draft / TURTLE).unlink(missing_ok=True)
         return
-    changed = pl.col("key").is_in(sorted({*snapshot.revision.replaced, *base.revision.replaced}))
-    removed, added = (quoter(state)(state.entries().filter(changed).collect()) for state in (base, snapshot))
-    revise_store(store_path(base), draft / "store", removed, added, snapshot.about)
+    keys = versions.revision(snapshot.mark.number, after=base.number).fates["key"]
+    built, quoted = (
+        snapshot.build.scan("entries").filter(pl.col("key").is_in(keys.implode())),
+        quoter(snapshot),
+    )
+    states = (versions.revision(mark.number, keys=keys) for mark in (base, snapshot.mark))
+    removed, added = (quoted(state.applied(built).collect(), state.moved) for state in states)
+    revise_store(store_path(replace(snapshot, mark=base)), draft / "store", removed, added, snapshot.about)
+    (draft / _VERSIONS).write_text(versions.name(), encoding="utf-8")
+
+
+def _base(snapshot: Snapshot, stores: Path, versions: str) -> Mark:
+    """The latest state, up to this one, whose store is there or is the one to load."""
+    built_in = Mark.named(snapshot.manifest.corrections)
+    is_ours = (
+        built_in.number <= snapshot.mark.number and snapshot.ledger.log.mark(built_in.number) == built_in
+    )
+    earlier = (
+        Mark.named(file.parent.name)
+        for file in stores.glob(f"[!.]*/{_VERSIONS}")
+        if not damaged_files(file.parent) and file.read_text(encoding="utf-8") == versions
+    )
+    usable = [mark for mark in earlier if mark.number < snapshot.mark.number]
+    return max([built_in if is_ours else Mark(), *usable])

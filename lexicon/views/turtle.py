@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import polars as pl
@@ -19,19 +19,20 @@ def batches(
     snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
 ) -> Iterator[pl.DataFrame]:
     """The entries that pass `keep`, in the Turtle's order, with the quotations that may be published."""
-    return map(quoter(snapshot, keep, quote), snapshot.revision.batches(snapshot.build, keep))
+    quoted, revision = quoter(snapshot, keep, quote), snapshot.revision
+    return (quoted(batch, revision.moved) for batch in revision.batches(snapshot.build, keep))
 
 
 def quoter(
     snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
-) -> Callable[[pl.DataFrame], pl.DataFrame]:
-    """A function that removes from entries the text that may not be published."""
+) -> Callable[[pl.DataFrame, Mapping[str, str]], pl.DataFrame]:
+    """A function of entries and of the keys that have moved. It removes the text that may not be published."""
     quote = quoting_rule(snapshot.manifest, quote)
     if quote == "all":
-        return lambda entries: entries
+        return lambda entries, moved: entries
     occurrences, words = snapshot.build.scan("occurrences"), snapshot.manifest.words
     if quote == "none":
-        chosen = chosen_quotations(snapshot.entries().clear(), occurrences.clear(), 0)
+        chosen = chosen_quotations(snapshot.build.scan("entries").clear(), occurrences.clear(), 0)
     elif keep is not None:
         chosen = chosen_quotations(snapshot.entries().filter(keep), occurrences, words)
     else:  # chosen from the entries as built, so that a correction changes no other entry
@@ -42,7 +43,7 @@ def quoter(
             )
 
         chosen = read_arrow(snapshot.derived("quotations", choose) / "chosen.arrow")
-    return lambda entries: quoting(entries, chosen, snapshot.revision.moved)
+    return lambda entries, moved: quoting(entries, chosen, moved)
 
 
 def save_turtle(snapshot: Snapshot, file: Path) -> None:

@@ -4,17 +4,19 @@ from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
 import polars as pl
-from fastapi import BackgroundTasks, Body, FastAPI, Query, Request
+from fastapi import BackgroundTasks, Body, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.exceptions import HTTPException
 
-from lexicon.corrections.sheet import ACTIONS, COLUMNS
-from lexicon.errors import LexiconError
+from lexicon.corrections.checking import COLUMNS
+from lexicon.corrections.decision import ACTIONS
+from lexicon.errors import ConflictError, LexiconError
 from lexicon.frames.labelling import FRAMING
 from lexicon.relations.interpreter import INTERPRETATION
 from lexicon.views.catalogue import Catalogue, Listing
+from lexicon.views.decisions import latest_decisions
 from lexicon.views.sketches import FrameSketch, Sketch, frame_sketch, sketch
 from lexicon.web.site import site_of
 from lexicon.web.terms import page_of_terms
@@ -60,10 +62,10 @@ Neighbour = _row("Neighbour", "A near nominal.", _Row, {"phrase": str, "relation
 Correction = create_model(  # type: ignore[call-overload]
     "Correction",
     __config__=ConfigDict(extra="forbid"),
-    __doc__="A row of corrections.tsv.",
+    __doc__="A row of corrections.tsv, who decides, and the entry's `version` when it was shown.",
     phrase=(Text, ...),
     action=(Literal[ACTIONS], "change"),
-    **dict.fromkeys(COLUMNS[2:], (Text | None, None)),
+    **dict.fromkeys([*COLUMNS[2:], "by", "version"], (Text | None, None)),
 )
 
 
@@ -79,6 +81,27 @@ class Terms(BaseModel):
 
     total: int
     rows: list[Term]  # type: ignore[valid-type]
+
+
+class Decision(BaseModel):
+    """A row of the log. `status` is `in force`, `undone`, or why the decision does not apply."""
+
+    number: int
+    time: str
+    user: str
+    phrase: str
+    decision: str
+    saw: str | None
+    status: str
+    action: str
+    key: str
+
+
+class Undo(BaseModel):
+    """The `number` of a decision to take back, and who does it."""
+
+    number: Annotated[int, Field(ge=1, le=10**15)]
+    by: Text | None = None
 
 
 class Neighbours(BaseModel):
@@ -101,9 +124,14 @@ api = FastAPI(
 )
 
 
+def status_of(error: Exception) -> int:
+    """An error that is not ours lies in the folder or the machine."""
+    return 409 if isinstance(error, ConflictError) else 400 if isinstance(error, LexiconError) else 503
+
+
 @api.exception_handler(LexiconError)
 def _refused(request: Request, error: LexiconError) -> JSONResponse:
-    return JSONResponse({"detail": str(error)}, 400)
+    return JSONResponse({"detail": str(error)}, status_of(error))
 
 
 @api.exception_handler(RequestValidationError)
@@ -153,10 +181,14 @@ async def search(request: Request, q: Text, limit: Limit = 20, offset: Offset = 
 
 @api.get("/entries/{key:path}", response_model=list[Sense])  # type: ignore[valid-type]
 async def entry(request: Request, key: str) -> Any:
-    """The senses of an entry, with their attestations."""
-    if (rows := await site_of(request).read(lambda catalogue: catalogue.entry(key))).is_empty():
-        raise HTTPException(404, f"this lexicon has no entry {key!r}")
-    return rows.to_dicts()
+    """The senses of an entry, with their attestations, and with the `version` that a decision may name."""
+
+    def senses(catalogue: Catalogue) -> list[dict[str, Any]]:
+        if (rows := catalogue.entry(key)).is_empty():
+            raise HTTPException(404, f"this lexicon has no entry {key!r}")
+        return rows.with_columns(version=pl.lit(catalogue.version(rows))).to_dicts()
+
+    return await site_of(request).read(senses)
 
 
 @api.get("/nouns/{lemma:path}")
@@ -194,8 +226,36 @@ async def review_queue(request: Request, limit: Limit = 20, offset: Offset = 0) 
 
 
 @api.post("/corrections", status_code=204)
-async def correct(request: Request, correction: Correction, later: BackgroundTasks) -> None:  # type: ignore[valid-type]
-    """Confirm, change, reject or add an entry. It is on disk when the answer comes. Needs `--edit`."""
-    values = {name: value for name, value in vars(correction).items() if value is not None}
-    await site_of(request).correct(values.pop("phrase"), values.pop("action"), values)
+async def correct(request: Request, correction: Correction, later: BackgroundTasks) -> Response:  # type: ignore[valid-type]
+    """Decide on an entry. It is on disk when the answer comes, whose header `Decision` has its number."""
+    site, values = (
+        site_of(request),
+        {name: value for name, value in vars(correction).items() if value is not None},
+    )
+    phrase, action, version = (values.pop(name, None) for name in ("phrase", "action", "version"))
+    number = await site.correct(request, phrase, action, values, version)
+    later.add_task(site.warm)
+    return Response(status_code=204, headers={"Decision": str(number)})
+
+
+@api.post("/undo", status_code=204)
+async def undo(request: Request, asked: Undo, later: BackgroundTasks) -> Response:
+    """Take a decision back. The header `Decision` has the number of the undo."""
+    number = await site_of(request).undo(request, asked.number, asked.by)
     later.add_task(site_of(request).warm)
+    return Response(status_code=204, headers={"Decision": str(number)})
+
+
+@api.get("/decisions", response_model=list[Decision])
+async def decisions(
+    request: Request, phrase: Text | None = None, limit: Limit = 100, offset: Offset = 0
+) -> Any:
+    """The log, the latest first: all of it, or the decisions on one entry or noun. Needs `--edit`."""
+
+    def listed(catalogue: Catalogue) -> pl.DataFrame:
+        if phrase is None:
+            return latest_decisions(catalogue.snapshot, limit, offset)
+        return catalogue.decisions_on(phrase).slice(offset, limit)
+
+    site_of(request).access.require(request)
+    return (await site_of(request).read(listed, slow=True)).to_dicts()

@@ -15,7 +15,6 @@ _POLICY = (
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HEADERS = [
-    (b"cache-control", b"no-cache"),  # a correction must show at once
     (b"content-security-policy", _POLICY.encode()),
     (b"cross-origin-opener-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
@@ -44,14 +43,16 @@ def origin(typed: str) -> str:
 class Guards:
     """ASGI middleware. `hosts` are the server's names, and `origins` the sites that may use it."""
 
-    def __init__(self, app: ASGIApp, *, hosts: Collection[str], origins: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, *, hosts: Collection[str], origins: Collection[str], edit: bool) -> None:
+        # A decision must show at once. Going back, a browser takes a page from its cache even with no-cache.
+        self._headers = [(b"cache-control", b"no-store" if edit else b"no-cache"), *_HEADERS]
         self._app, self._origins = app, origins
         self._hosts = {"localhost", *(_name(host) for host in hosts)} - {None}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
+                message["headers"] = [*message["headers"], *self._headers]
             await send(message)
 
         app = self._app

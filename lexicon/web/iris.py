@@ -56,9 +56,11 @@ async def resolve(request: Request) -> Response:
         # The IRI with only its host changed, as behind a proxy.
         rest = path.removeprefix(quote(urlsplit(base).path, safe="/%"))
         if rest != path and (not rest or _is_ours(rest)):
-            return RedirectResponse(f"/{rest}", 303)
+            return RedirectResponse(f"/{rest}?{request.url.query}".removesuffix("?"), 303)
         raise HTTPException(404, "there is no such page")
     iri = base + name
+    if kind == HTML and name == "lexicon" and "triples" not in request.query_params:
+        return await site.read(lambda catalogue: Visit(request, catalogue).show("sources.html"))
     if kind == HTML:
         return await _properties(request, iri)
     if b"true" not in (await site.query(request, f"ASK {{ <{iri}> ?p ?o }}", (ROWS, None))).body:
@@ -69,13 +71,21 @@ async def resolve(request: Request) -> Response:
 
 async def _properties(request: Request, iri: str) -> Response:
     site, found = site_of(request), list[Table]()
-    for query in _OUTWARD, _INWARD:
-        found.append(table(await site.query(request, query.format(iri=iri), (ROWS, None), rows=_SHOWN)))
-    if not found[0].rows:
+    names = ("offset", "mentions")
+    offsets = await site.read(
+        lambda catalogue: {name: Visit(request, catalogue).number(name) for name in names}
+    )
+    for query, offset in zip((_OUTWARD, _INWARD), offsets.values(), strict=True):
+        rest = f"{query.format(iri=iri)} OFFSET {offset}"
+        found.append(table(await site.query(request, rest, (ROWS, None), rows=_SHOWN)))
+    if not found[0].rows and not offsets["offset"]:
         raise HTTPException(404, f"this lexicon says nothing of {iri}")
 
     def show(catalogue: Catalogue) -> Response:
-        return Visit(request, catalogue).show("thing.html", iri=iri, outward=found[0], inward=found[1])
+        paging = {"path": request.scope["raw_path"].decode("latin-1"), "offsets": offsets, "size": _SHOWN}
+        return Visit(request, catalogue).show(
+            "thing.html", iri=iri, outward=found[0], inward=found[1], **paging
+        )
 
     return await site.read(show)
 

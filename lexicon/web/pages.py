@@ -4,15 +4,16 @@ import polars as pl
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from lexicon.views.catalogue import FACETS, PLACES
+from lexicon.frames.inventory import NONE
+from lexicon.views.catalogue import FACETS, INSIDE, PLACES
 from lexicon.views.neighbours import headed_nominal
 from lexicon.views.senses import can_cluster
 from lexicon.views.sketches import frame_sketch, sketch
+from lexicon.views.trees import typed_tree
 from lexicon.web import figures
 from lexicon.web.rendering import Visit, link, page
 
 PAGE = 50
-_LONGEST_TEXT = 200
 
 
 def overview(visit: Visit) -> Response:
@@ -22,25 +23,23 @@ def overview(visit: Visit) -> Response:
     return visit.show("overview.html", plots=plots, counts=counts, strongest=catalogue.listing(12).rows)
 
 
-def _typed(visit: Visit, name: str) -> str:
-    if len(text := visit.field(name)) > _LONGEST_TEXT:
-        raise HTTPException(400, f"the text is too long: the limit is {_LONGEST_TEXT} characters")
-    return text
-
-
 def search(visit: Visit) -> Response:
-    text, offset = _typed(visit, "q"), visit.number("offset")
+    text, offset = visit.text("q"), visit.number("offset")
     found, nouns = visit.catalogue.search(text, PAGE, offset), visit.catalogue.nouns(text, 12 if text else 0)
     if "go" in visit.request.query_params:
-        if len(same := visit.catalogue.senses_of(text)):
+        same = visit.catalogue.look_up(text) if " " in text else visit.catalogue.senses_of(text)
+        if same["key"].n_unique() == 1:
             return RedirectResponse(link("/entry", same["key"][0]), 303)
         if nouns and nouns[0][0] == visit.catalogue.noun(text):
             return RedirectResponse(link("/noun", nouns[0][0]), 303)
-    return visit.show("search.html", text=text, found=found, nouns=nouns, offset=offset, size=PAGE)
+    rejected = visit.catalogue.rejected(text, 0).total if text and visit.site.access.edit else 0
+    return visit.show(
+        "search.html", rejected=rejected, text=text, found=found, nouns=nouns, offset=offset, size=PAGE
+    )
 
 
 def suggestions(visit: Visit) -> Response:
-    text = _typed(visit, "q")
+    text = visit.text("q")
     found = visit.catalogue.search(text, 8).rows.unique("key", keep="first", maintain_order=True)
     return visit.show("suggestions.html", text=text, found=found, nouns=visit.catalogue.nouns(text, 3))
 
@@ -48,14 +47,22 @@ def suggestions(visit: Visit) -> Response:
 def browse(visit: Visit) -> Response:
     facets, offset = visit.facets(), visit.number("offset")
     choices = {name: visit.catalogue.counts(name).drop_nulls()[name].sort().to_list() for name in FACETS}
-    choices["place"] = list(PLACES) if "noun" in facets else []
+    # A role means little outside its frame.
+    roles = visit.catalogue.counts("frame", "role").filter(pl.col("frame").eq_missing(facets.get("frame")))
+    choices["role"] = [*roles["role"].drop_nulls().sort(), NONE] if "frame" in facets else []
+    choices["place"] = [*PLACES, INSIDE] if "noun" in facets else []
+    choices |= {
+        name: [*choices[name], value]
+        for name, value in facets.items()
+        if value not in choices.get(name, [value])
+    }
     found = visit.catalogue.listing(PAGE, offset, **facets)
     return visit.show("browse.html", facets=facets, choices=choices, found=found, offset=offset, size=PAGE)
 
 
 def noun(visit: Visit) -> Response:
     found = sketch(visit.catalogue, visit.field("lemma"))
-    if not found.senses:
+    if not found.senses and not found.inside.total:
         raise HTTPException(404, f"no nominal of this lexicon has the noun {found.lemma!r}")
     return visit.show(
         "noun.html", sketch=found, has_senses=can_cluster(visit.catalogue.snapshot, found.lemma)
@@ -67,7 +74,7 @@ def frames(visit: Visit) -> Response:
 
 
 def frame(visit: Visit) -> Response:
-    return visit.show("frame.html", sketch=frame_sketch(visit.catalogue, _typed(visit, "name")))
+    return visit.show("frame.html", sketch=frame_sketch(visit.catalogue, visit.text("name")))
 
 
 def senses(visit: Visit) -> pl.DataFrame:
@@ -80,18 +87,19 @@ def senses(visit: Visit) -> pl.DataFrame:
 def entry(visit: Visit) -> Response:
     catalogue, key = visit.catalogue, visit.field("key")
     rows = catalogue.entry(key)
-    if rows.is_empty() and catalogue.is_rejected(key):
-        return visit.show("rejected.html", 404, key=key)
+    if rows.is_empty() and len(gone := catalogue.rejected_entry(key)):
+        return visit.show("rejected.html", 404, row=gone.row(0, named=True), version=catalogue.version(gone))
     (article,) = catalogue.articles(rows if len(rows) else senses(visit))
     if article.row["key"] != key:
         return RedirectResponse(link("/entry", article.row["key"]), 303)
+    version = catalogue.version(rows) if visit.site.access.edit else None
     following = article.row["continues"][:8]
     chain = (
         catalogue.rows(pl.col("key").is_in(following)).filter(sense=1).sort("key")
         if following
         else rows.clear()
     )
-    return visit.show("entry.html", article=article, chain=chain.to_dicts())
+    return visit.show("entry.html", article=article, chain=chain.to_dicts(), version=version)
 
 
 def graph(visit: Visit) -> Response:
@@ -106,12 +114,12 @@ def occurrences(visit: Visit) -> Response:
 
 
 def neighbours(visit: Visit) -> Response:
-    phrase = _typed(visit, "phrase")
+    phrase = visit.text("phrase")
     return visit.show("neighbours.html", phrase=phrase, found=visit.site.lexicon.neighbours(phrase, k=8))
 
 
 def paraphrases(visit: Visit) -> Response:
-    phrase = _typed(visit, "phrase")
+    phrase = visit.text("phrase")
     found = visit.site.lexicon.paraphrase([phrase], k=5)
     if error := found["error"][0]:
         raise HTTPException(400, f"{phrase!r} is not a nominal: {error}")
@@ -122,18 +130,23 @@ def paraphrases(visit: Visit) -> Response:
 
 
 def interpret(visit: Visit) -> Response:
-    if not (phrase := _typed(visit, "phrase")):
-        return visit.show("interpret.html", phrase="", error=None, sense=None, known=None)
+    if not (phrase := visit.text("phrase")):
+        return visit.show("interpret.html", phrase="", error=None, sense=None, known=None, tree=None)
     rows = visit.site.lexicon.classify([phrase])
     error, known = rows["error"][0], visit.catalogue.senses_of(phrase)
-    sense, first = None, known.row(0, named=True) if len(known) else None
+    sense, tree, first = None, None, known.row(0, named=True) if len(known) else None
     if not error:  # `classify` names only nouns, and the diagram also shows an adjective or a code
         nominal = first or headed_nominal(phrase, visit.catalogue.lang)
         rows = rows.with_columns(
             pl.lit(nominal[name], pl.String).alias(name) for name in ("n1", "n2", "adjective", "pattern")
         )
         sense = visit.catalogue.articles(rows)[0].senses[0]
-    return visit.show("interpret.html", phrase=phrase, error=error, sense=sense, known=first)
+        tree = (
+            visit.catalogue.articles(known[:1])[0].tree
+            if first
+            else typed_tree(phrase, visit.catalogue.snapshot)
+        )
+    return visit.show("interpret.html", tree=tree, phrase=phrase, error=error, sense=sense, known=first)
 
 
 ROUTES = [

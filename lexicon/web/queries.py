@@ -15,10 +15,12 @@ from starlette.routing import Route
 
 from lexicon.errors import QueryError
 from lexicon.rdf.bindings import bind
+from lexicon.rdf.outline import Outline
 from lexicon.rdf.sparql import Result
-from lexicon.rdf.stock import StockQuery, stock_queries
+from lexicon.rdf.stock import StockQuery, parameters, stock_queries
 from lexicon.text.tables import table_bytes
 from lexicon.views.catalogue import Catalogue
+from lexicon.views.choices import query_examples
 from lexicon.web.negotiation import GRAPHS, SOLUTIONS, form
 from lexicon.web.pool import Reply
 from lexicon.web.rendering import Visit
@@ -47,31 +49,41 @@ async def query_page(request: Request) -> Response:
     fields = form(await request.body() if request.method == "POST" else request.scope["query_string"])
     text = fields.get("query", "").replace("\r\n", "\n")
     stock = _stock(fields["stock"]) if "stock" in fields else None
-    values = (
-        {found.name: fields.get(found.name) or found.example for found in stock.variables} if stock else {}
-    )
+    typed = {found.name: fields.get(found.name, "").strip() for found in stock.variables} if stock else {}
+    # The text in the editor has the variables that the page last showed, unless the user has edited it.
+    values = {name: value for name, value in typed.items() if value not in ("", fields.get(f"was_{name}"))}
     shown: dict[str, Any] = {"table": None, "error": None, "place": None}
-    status, started = 200, time.monotonic()
+    status, started, is_fresh = 200, time.monotonic(), not text
     try:
         if stock:
-            text = await site.read(partial(_bound, stock, values), slow=True)
+            text = await site.read(partial(_bound, text or stock.text, values), slow=True)
         if text and "download" in fields:
             return await _download(request, text, fields["download"], stock.name if stock else "results")
         if text:
+            shown["table"] = table(await site.query(request, text, (ROWS, ROWS), rows=_SHOWN))
+        if stock and is_fresh and not values and not shown["table"].total:
+            # The file's examples are Italian, and from everyday text.
+            examples = await site.read(query_examples, slow=True)
+            values = {name: examples[name] for name in typed if name in examples}
+            text = await site.read(partial(_bound, stock.text, values), slow=True)
             shown["table"] = table(await site.query(request, text, (ROWS, ROWS), rows=_SHOWN))
     except (HTTPException, QueryError) as error:
         status, reason = (
             (error.status_code, error.detail) if isinstance(error, HTTPException) else (400, error)
         )
         shown.update(error=str(reason), place=_place(str(reason), text))
-    shown.update(seconds=time.monotonic() - started, stock=stock, values=values, stocks=stock_queries())
     text = text or (stock.text if stock else _FIRST_QUERY)
+    if stock and status == 200:
+        values = {found.name: found.example for found in parameters(Outline(text))} | values
+    shown.update(
+        seconds=time.monotonic() - started, stock=stock, values=typed | values, stocks=stock_queries()
+    )
     return await site.read(
         lambda catalogue: Visit(request, catalogue).show("query.html", status, text=text, **shown)
     )
 
 
-def _bound(stock: StockQuery, values: dict[str, str], catalogue: Catalogue) -> str:
+def _bound(query: str, values: dict[str, str], catalogue: Catalogue) -> str:
     """The query with its variables filled. As in the command, a `phrase` may be in any form."""
 
     def labels(texts: Sequence[str]) -> list[Literal]:
@@ -79,7 +91,7 @@ def _bound(stock: StockQuery, values: dict[str, str], catalogue: Catalogue) -> s
 
     if "phrase" in values:
         values = {**values, "phrase": catalogue.canonical_form(values["phrase"])}
-    return bind(stock.text, values, catalogue.snapshot.about.prefixes, labels)
+    return bind(query, values, catalogue.snapshot.about.prefixes, labels)
 
 
 def _stock(name: str) -> StockQuery:

@@ -14,7 +14,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from lexicon.corrections.sheet import READING
 from lexicon.errors import counted
 from lexicon.rdf.about import About
 from lexicon.rdf.vocabulary import concepts, local_name, prefixes
@@ -24,6 +23,7 @@ from lexicon.web.site import Site, site_of
 
 _COLOURS = 20  # as in style.css
 _PAGES_KEPT = 1000
+_LONGEST_TEXT = 200
 _prefixes = cache(prefixes)
 
 
@@ -36,6 +36,10 @@ class Relation:
     definition: str
     roles: dict[str, str | None]
     colour: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.code}, {self.label}" if self.label else self.code
 
 
 def link(path: str, name: str | None = None, /, **fields: object) -> str:
@@ -70,7 +74,7 @@ def shortened(value: str, about: About) -> tuple[str, str | None]:
     ]
     length, prefix = max(known, default=(0, None))
     name = value if prefix is None or length == len(value) else f"{prefix}:{value[length:]}"
-    path = quote(value.removeprefix(about.base_iri), safe="/%").lstrip("/")
+    path = quote(value.removeprefix(about.base_iri), safe="/%:").lstrip("/")
     return name, f"/{path}" if value.startswith(about.base_iri) else None
 
 
@@ -86,7 +90,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     undefined=StrictUndefined,
 )
-_TEMPLATES.globals.update(link=link, marked=marked, shortened=shortened, READING=READING)
+_TEMPLATES.globals.update(link=link, marked=marked, shortened=shortened, zip=zip)
 _TEMPLATES.filters.update(
     counted=counted, phrase_type=_phrase_type, number="{:,}".format, percent="{:.0%}".format
 )
@@ -123,6 +127,12 @@ class Visit:
         """A part of the path or a field of the query string; empty if there is none."""
         return self.request.path_params.get(name) or self.request.query_params.get(name, "").strip()
 
+    def text(self, name: str) -> str:
+        """A field that a person has typed."""
+        if len(text := self.field(name)) > _LONGEST_TEXT:
+            raise HTTPException(400, f"the text is too long: the limit is {_LONGEST_TEXT} characters")
+        return text
+
     def number(self, name: str) -> int:
         """A field that counts from 0."""
         if not re.fullmatch("[0-9]{0,9}", self.field(name)):
@@ -140,7 +150,8 @@ class Visit:
             "about": self.catalogue.snapshot.about,
             "lang": self.catalogue.lang,
             "relations": _Relations(self.catalogue),
-            "edit": self.site.edit,
+            "edit": self.site.access.edit,
+            "slip": self.catalogue.snapshot.slip,
             "bare": "bare" in self.request.query_params,
         }
         return rendered(self.request, template, status, **common, **values)
@@ -148,7 +159,10 @@ class Visit:
 
 def rendered(request: Request, template: str, status: int, /, **values: Any) -> HTMLResponse:
     """A template as a response. It needs no lexicon, so it can tell of one that is broken."""
-    common = {"request": request, "edit": False, "bare": False}
+    here = b"?".join(filter(None, [request.scope["raw_path"], request.scope["query_string"]])).decode(
+        "latin-1"
+    )
+    common = {"request": request, "here": here, "edit": False, "bare": False, "slip": None}
     text = _TEMPLATES.get_template(template).render(common | values)
     return HTMLResponse(text, status, {"Vary": "Accept"})
 
@@ -171,5 +185,15 @@ def page(path: str, view: View, *, slow: bool = False) -> Route:
                 del kept[next(iter(kept))]
             kept[address] = response
         return Response(response.body, response.status_code, response.headers)
+
+    return Route(path, endpoint)
+
+
+def editors_page(path: str, view: View) -> Route:
+    """A route for a view that only those who may decide can see. It is made anew for each of them."""
+
+    async def endpoint(request: Request) -> Response:
+        (site := site_of(request)).access.require(request)
+        return await site.read(lambda catalogue: view(Visit(request, catalogue)), slow=True)
 
     return Route(path, endpoint)

@@ -1,43 +1,72 @@
-"""The review queue, and the forms that correct an entry. They work only with `--edit`."""
+"""The review queue, and the lists of what has been decided. They work only with `--edit`."""
 
 import re
+import secrets
 from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
-from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
-from starlette.routing import Route
+from starlette.responses import Response
 
 from lexicon.building.folder import digest
-from lexicon.corrections.sheet import COLUMNS, READING
-from lexicon.web.negotiation import form
-from lexicon.web.rendering import Visit, link, page
-from lexicon.web.site import site_of
+from lexicon.views.decisions import latest_decisions
+from lexicon.web.access import cookie, set_cookie
+from lexicon.web.pages import PAGE
+from lexicon.web.rendering import Visit, editors_page
 
 _CARDS = 20
 _MARK_LENGTH = 8
 
 
 def queue(visit: Visit) -> Response:
-    if not visit.site.edit:
-        raise HTTPException(403, "to review entries, start `lexicon serve` with --edit")
-    catalogue, facets, skipped = visit.catalogue, visit.facets(), _skipped(visit)
-    found = catalogue.review_queue(_CARDS + len(skipped), 0, **facets)
-    if key := visit.field("key"):  # one card, to draw again after a change
-        rows = catalogue.entry(key).filter(relation=visit.field("sense"))
-    else:  # a change can merge an entry's senses, so the page ends before a second card of one entry
-        is_new = [_mark(row) not in skipped for row in found.rows.select("key", "relation").to_dicts()]
-        rows = found.rows.filter(pl.Series(is_new, dtype=pl.Boolean)).head(_CARDS)
+    catalogue, facets, skipped, dealer = visit.catalogue, visit.facets(), _skipped(visit), visit.site.dealer
+    reviewer = cookie(visit.request, "reviewer") or secrets.token_hex(8)
+    with dealer.lock:
+        held = dealer.held_by_others(reviewer)
+        rows = catalogue.review_queue(_CARDS + len(skipped), 0, held, **facets).rows
+        is_new = [_mark(row) not in skipped for row in rows.select("key", "relation").to_dicts()]
+        rows = rows.filter(pl.Series(is_new, dtype=pl.Boolean)).head(_CARDS)
+        # A change can merge an entry's senses, so the page ends before a second card of one entry.
         rows = rows.filter(rows["key"].is_first_distinct().cum_min())
-    cards = [sense for article in catalogue.articles(rows) for sense in article.senses]
-    several = {key for key in rows["key"] if len(catalogue.entry(key)) > 1}
-    reviewed = catalogue.listing(0, source="corrected").total
-    values = {"total": found.total, "reviewed": reviewed, "skipped": "".join(skipped), "facets": facets}
-    marks = [_mark(card.row) for card in cards]
-    return visit.show("review.html", cards=cards, marks=marks, several=several, **values)
+        dealer.deal(reviewer, rows["key"])
+    cards = [_card(visit, row["key"], row["relation"]) for row in rows.select("key", "relation").to_dicts()]
+    name = visit.site.access.name(visit.request)
+    values = {"skipped": "".join(skipped), "facets": facets, "held": len(held), "name": name}
+    response = visit.show("review.html", cards=cards, **values, **_progress(visit))
+    set_cookie(visit.request, response, "reviewer", reviewer)
+    return response
+
+
+def card(visit: Visit) -> Response:
+    """One card as it is now, to draw again after a decision."""
+    return visit.show(
+        "card.html", card=_card(visit, visit.field("key"), visit.field("sense")), **_progress(visit)
+    )
+
+
+def _card(visit: Visit, key: str, relation: str) -> dict[str, Any]:
+    """A card has no `sense` if the entry no longer has that one. It then shows what became of the entry."""
+    catalogue = visit.catalogue
+    is_rejected = (senses := catalogue.entry(key)).is_empty()
+    senses = catalogue.rejected_entry(key) if is_rejected else senses
+    if senses.is_empty():
+        raise HTTPException(404, f"this lexicon has no entry {key!r}")
+    meant = senses.filter(relation=relation) if len(senses) > 1 else senses
+    return {
+        "row": (meant if len(meant) else senses).row(0, named=True),
+        "sense": catalogue.articles(meant)[0].senses[0] if len(meant) else None,
+        "several": len(senses) > 1,
+        "is_rejected": is_rejected or meant.is_empty(),
+        "history": catalogue.history(senses),
+        "mark": _mark({"key": key, "relation": relation}),
+    }
+
+
+def _progress(visit: Visit) -> dict[str, int]:
+    catalogue = visit.catalogue
+    counts = {"reviewed": catalogue.reviewed(0).total, "rejected": catalogue.rejected(limit=0).total}
+    return counts | {"left": catalogue.count_unreviewed(**visit.facets())}
 
 
 def _mark(sense: Mapping[str, Any]) -> str:
@@ -53,24 +82,36 @@ def _skipped(visit: Visit) -> dict[str, None]:
     return dict.fromkeys(marks)
 
 
-async def correct(request: Request) -> Response:
-    """Write the form's correction, and go back to the page that it was on."""
-    site, fields = site_of(request), form(await request.body())
-    key, action, back = fields.get("phrase", ""), fields.get("action", "change"), fields.get("back")
-    values = {name: fields[name] for name in COLUMNS[2:] if name in fields}
-    if action != "reject" and "relation" not in values:
-        # The user vouches for what the page shows, whatever a build has made of the entry since.
-        values = {name: fields.get(f"shown_{name}", "") for name in READING} | values
-    await site.correct(key, action, values)
-    warming = BackgroundTask(site.warm)
-    if "bare" in request.query_params:
-        return Response(status_code=204, background=warming)
-    if action == "add":
-        key = await site.read(lambda catalogue: catalogue.senses_of(key)["key"][0], slow=True)
-    listing = "/terms" if fields.get("page") == "terms" else "/review"
-    return RedirectResponse(
-        link("/entry", key) if back is None else f"{listing}?{back}", 303, background=warming
+def reviewed(visit: Visit) -> Response:
+    offset = visit.number("offset")
+    return visit.show("reviewed.html", found=visit.catalogue.reviewed(PAGE, offset), offset=offset, size=PAGE)
+
+
+def rejected(visit: Visit) -> Response:
+    text, offset = visit.text("q"), visit.number("offset")
+    found = visit.catalogue.rejected(text, PAGE, offset)
+    histories = [visit.catalogue.history(visit.catalogue.rejected_entry(key)) for key in found.rows["key"]]
+    return visit.show(
+        "rejections.html", found=found, histories=histories, text=text, offset=offset, size=PAGE
     )
 
 
-ROUTES = [page("/review", queue, slow=True), Route("/corrections", correct, methods=["POST"])]
+def decisions(visit: Visit) -> Response:
+    snapshot, offset = visit.catalogue.snapshot, visit.number("offset")
+    found = latest_decisions(snapshot, PAGE, offset)
+    return visit.show("decisions.html", decisions=found, total=snapshot.mark.number, offset=offset, size=PAGE)
+
+
+def history(visit: Visit) -> Response:
+    """The decisions on an entry or on a noun."""
+    return visit.show("history.html", decisions=visit.catalogue.decisions_on(visit.text("of")))
+
+
+ROUTES = [
+    editors_page("/review", queue),
+    editors_page("/card", card),
+    editors_page("/reviewed", reviewed),
+    editors_page("/rejected", rejected),
+    editors_page("/decisions", decisions),
+    editors_page("/history", history),
+]

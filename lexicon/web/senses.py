@@ -9,15 +9,17 @@ from starlette.routing import Route
 from lexicon.errors import InputError
 from lexicon.views.concordance import SORTS
 from lexicon.views.plot_pages import plotly_script
-from lexicon.views.senses import Senses
+from lexicon.views.senses import Senses, can_cluster
 from lexicon.web.rendering import Visit, page
 
 _SOME_LINES, _PAGE, _NOMINALS, _PARTS = 6, 100, 8, 40
 
 
 def _senses(visit: Visit) -> Senses:
+    """A word that is also a verb, as potere is, is here the noun."""
+    snapshot, lemma = visit.catalogue.snapshot, visit.field("lemma")
     try:
-        return Senses(visit.catalogue.snapshot, visit.field("lemma"))
+        return Senses(snapshot, lemma, pos="NOUN" if can_cluster(snapshot, lemma) else None)
     except InputError as error:
         raise HTTPException(404, str(error)) from None
 

@@ -20,8 +20,9 @@ from starlette.types import ASGIApp
 from lexicon import progress
 from lexicon.api.lexicon import Lexicon
 from lexicon.errors import InputError, LexiconError
-from lexicon.web import endpoint, iris, pages, queries, review, senses, terms
-from lexicon.web.api import api
+from lexicon.web import editing, endpoint, iris, pages, queries, review, senses, terms
+from lexicon.web.access import Access, needed_token
+from lexicon.web.api import api, status_of
 from lexicon.web.guards import Guards, origin
 from lexicon.web.negotiation import HTML, best
 from lexicon.web.pool import Limits
@@ -37,6 +38,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     edit: bool = False,
+    token: str | None = None,
     cors: Iterable[str] = (),
     allow_hosts: Iterable[str] = (),
     limits: Limits | None = None,
@@ -48,7 +50,9 @@ def serve(
         path: A lexicon, or its folder.
         host: The address to listen on. `0.0.0.0` lets other machines in.
         port: The port. 0 takes any that is free.
-        edit: Allow corrections, and show the review queue.
+        edit: Allow decisions, and show the review queue.
+        token: What a decision must come with. Where other machines can reach the server there is always one:
+            by default, that in the lexicon's file `.lexicon/token`.
         cors: The sites whose pages may use the server, such as `https://example.org`.
         allow_hosts: The server's own names, besides `localhost` and `host`.
         limits: What one query may take.
@@ -58,7 +62,7 @@ def serve(
         InputError: The folder holds no lexicon, the port is taken, or `cors` is `*` together with `edit`.
     """
     running = serving(
-        path, host=host, port=port, edit=edit, cors=cors, allow_hosts=allow_hosts, limits=limits
+        path, host=host, port=port, edit=edit, token=token, cors=cors, allow_hosts=allow_hosts, limits=limits
     )
     with suppress(KeyboardInterrupt), running as url:
         if on_ready:
@@ -74,6 +78,7 @@ def serving(
     host: str = "127.0.0.1",
     port: int = 0,
     edit: bool = False,
+    token: str | None = None,
     cors: Iterable[str] = (),
     allow_hosts: Iterable[str] = (),
     limits: Limits | None = None,
@@ -84,7 +89,9 @@ def serving(
         path: A lexicon, or its folder.
         host: The address to listen on. `0.0.0.0` lets other machines in.
         port: The port. 0 takes any that is free.
-        edit: Allow corrections, and show the review queue.
+        edit: Allow decisions, and show the review queue.
+        token: What a decision must come with. Where other machines can reach the server there is always one:
+            by default, that in the lexicon's file `.lexicon/token`.
         cors: The sites whose pages may use the server, such as `https://example.org`.
         allow_hosts: The server's own names, besides `localhost` and `host`.
         limits: What one query may take.
@@ -100,14 +107,16 @@ def serving(
     ...     lexicon.query(f"{url}/sparql", "ASK { ?entry rdfs:label 'cane da caccia'@it }").to_polars().item()
     True
     """
+    allow_hosts = list(_several(allow_hosts))
     origins = [origin(typed) for typed in _several(cors)]
     if edit and "*" in origins:
         raise InputError("with --edit, `--cors *` would let any site change the lexicon: name the sites")
     lexicon = path if isinstance(path, Lexicon) else Lexicon(path)
     with _listening(host, port) as listener:
+        access = Access(edit, needed_token(lexicon.path, host, allow_hosts, token) if edit else None)
         with progress.task("Reading the lexicon"):
-            site = Site(lexicon, edit=edit, limits=limits or Limits())
-        app = Guards(_application(site, origins), hosts=[host, *_several(allow_hosts)], origins=origins)
+            site = Site(lexicon, access=access, limits=limits or Limits())
+        app = Guards(_application(site, origins), hosts=[host, *allow_hosts], origins=origins, edit=edit)
         config = uvicorn.Config(
             app, lifespan="on", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1
         )
@@ -148,6 +157,7 @@ def _application(site: Site, origins: list[str]) -> ASGIApp:
         await site.pool.close()
 
     routes = [
+        *editing.ROUTES,
         *endpoint.ROUTES,
         *pages.ROUTES,
         *queries.ROUTES,
@@ -165,17 +175,21 @@ def _application(site: Site, origins: list[str]) -> ASGIApp:
     )
     if not origins:
         return app
-    return CORSMiddleware(app, origins, allow_methods=["GET", "POST"], allow_headers=["Content-Type"])
+    return CORSMiddleware(
+        app, origins, allow_methods=["GET", "POST"], allow_headers=["Content-Type", "Authorization"]
+    )
 
 
 async def _failure(request: Request, error: Exception) -> Response:
     """The reason: as a page for a browser, and as plain text for a program."""
     if not isinstance(error, HTTPException):
-        error = HTTPException(400 if isinstance(error, LexiconError) else 503, str(error))
+        error = HTTPException(status_of(error), str(error))
     if (
         best(request.headers.get("accept"), ["text/plain", HTML]) == HTML
         and "bare" not in request.query_params
     ):
-        edit = site_of(request).edit
-        return rendered(request, "error.html", error.status_code, error=error, edit=edit)
+        edit = site_of(request).access.edit
+        response = rendered(request, "error.html", error.status_code, error=error, edit=edit)
+        response.headers.update(error.headers or {})
+        return response
     return PlainTextResponse(f"{error.detail}\n", error.status_code, error.headers)

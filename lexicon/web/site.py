@@ -1,20 +1,22 @@
 """What every route shares: the lexicon as it is now, and the pool that runs its queries."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
 from lexicon.api.lexicon import Lexicon
-from lexicon.errors import InputError
+from lexicon.errors import ConflictError, InputError
 from lexicon.views.catalogue import Catalogue
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.stores import store_path
+from lexicon.web.access import Access
+from lexicon.web.dealer import Dealer
 from lexicon.web.pool import Limits, Pool, Reply
 from lexicon.web.worker import Job
 
@@ -25,9 +27,10 @@ _TRIES = 5
 class Site:
     """One lexicon, served. Builds and corrections may change it at any moment."""
 
-    def __init__(self, lexicon: Lexicon, *, edit: bool, limits: Limits) -> None:
-        self.lexicon, self.edit, self.pool = lexicon, edit, Pool(limits)
-        self._catalogue = lexicon.catalogue()
+    def __init__(self, lexicon: Lexicon, *, access: Access, limits: Limits) -> None:
+        self.lexicon, self.access, self.pool = lexicon._bearing_slips(), access, Pool(limits)
+        self.dealer = Dealer()
+        self._catalogue = self.lexicon.catalogue()
         # The slow pages that were made from this catalogue.
         self.pages: dict[object, Response] = {}
         self._store: tuple[Snapshot | None, str] = None, ""
@@ -75,11 +78,24 @@ class Site:
 
         return await self._steadily(attempt)
 
-    async def correct(self, phrase: str, action: str, values: dict[str, str]) -> None:
-        """Write a correction to disk."""
-        if not self.edit:
-            raise HTTPException(403, "this lexicon is served read-only: start `lexicon serve` with --edit")
-        await self._steadily(lambda _: asyncio.to_thread(self.lexicon.correct, phrase, action, **values))
+    async def correct(
+        self,
+        request: Request,
+        phrase: str,
+        action: str,
+        values: Mapping[str, str],
+        version: str | None = None,
+    ) -> int:
+        """Log a decision, and give its number. `values` may say `by` whom."""
+        self.access.require(request)
+        said: dict[str, Any] = {"by": self.access.name(request), **values, "version": version}
+        return await self._steadily(lambda _: asyncio.to_thread(self.lexicon.correct, phrase, action, **said))
+
+    async def undo(self, request: Request, number: int, by: str | None = None) -> int:
+        """Take a decision back, and give the number of the undo."""
+        self.access.require(request)
+        name = by or self.access.name(request)
+        return await self._steadily(lambda _: asyncio.to_thread(self.lexicon.undo, number, by=name))
 
     async def warm(self) -> None:
         """Apply a correction while the user reads, so that the next page or query need not wait."""
@@ -100,7 +116,9 @@ class Site:
             try:
                 return await attempt(snapshot)
             except Exception as error:
-                is_final = isinstance(error, HTTPException) and error.status_code != 503
+                is_final = isinstance(error, ConflictError) or (
+                    isinstance(error, HTTPException) and error.status_code != 503
+                )
                 if is_final or self.lexicon.snapshot() == snapshot:
                     raise
         return await attempt(self.lexicon.snapshot())
@@ -121,7 +139,7 @@ class Site:
 
 
 async def _derived(make: Callable[[], T]) -> T:
-    """A fault here, such as a mistake in `corrections.tsv`, lies in the folder and not in the request."""
+    """A fault here, such as a damaged file, lies in the folder and not in the request."""
     try:
         return await asyncio.to_thread(make)
     except InputError as error:

@@ -28,7 +28,9 @@ def terms(visit: Visit) -> Response:
         found, error = page_of_terms(visit.catalogue, PAGE, offset), None
     except InputError as unranked:
         found, error = None, str(unranked)
-    return visit.show("terms.html", found=found, error=error, offset=offset, size=PAGE)
+    catalogue, keys = visit.catalogue, found.rows["key"] if found and visit.site.access.edit else ()
+    versions = {key: catalogue.version(catalogue.entry(key)) for key in keys}
+    return visit.show("terms.html", found=found, versions=versions, error=error, offset=offset, size=PAGE)
 
 
 ROUTES = [page("/terms", terms, slow=True)]

@@ -17,7 +17,7 @@ from typing import Any, BinaryIO, TypedDict
 
 from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, serialize
 
-from lexicon.api.lexicon import Lexicon
+from lexicon.building.folder import Folder
 from lexicon.errors import LexiconError, QueryError
 from lexicon.rdf.guards import check_query, refuse_service
 from lexicon.rdf.sparql import LocalSource, result_of
@@ -75,13 +75,15 @@ def _answer(job: Job) -> tuple[dict[str, Any], bytes]:
         check_query(query.text)
     refuse_service(query.text)
 
+    folder = Folder(Path(job["folder"]))
+
     @cache
     def snapshot() -> Snapshot:
-        return Lexicon(job["folder"]).snapshot()
+        return Snapshot.now(folder)
 
     written = _written(source.answer(query, sparql_functions(snapshot)), job, source.prefixes)
     # If a build took its files away, nl:neighbour failed, and SPARQL hides a function's failure.
-    if snapshot.cache_info().misses and Lexicon(job["folder"]).manifest.build not in Path(job["store"]).parts:
+    if snapshot.cache_info().misses and folder.manifest().build not in Path(job["store"]).parts:
         raise OSError("the lexicon was built again during the query")
     return written
 

@@ -47,7 +47,7 @@ def expected(built):
 @pytest.mark.parametrize("how", DAMAGES)
 @pytest.mark.parametrize(
     "pattern",
-    ["lexicon.ttl", "manifest.json", "**/revision.json", "**/rows.parquet", "**/index-*/words", "**/*.sst"],
+    ["lexicon.ttl", "manifest.json", "**/index-*/words", "**/*.sst"],
 )
 def test_what_is_derived_is_made_again(own, expected, pattern, how):
     damage(own.path, pattern, how)
@@ -89,25 +89,47 @@ def test_what_takes_a_build_names_the_command_that_mends_it(own, expected, patte
 @pytest.mark.parametrize("replace", [False, True])
 def test_lost_text_needs_the_files_and_any_build_from_them_mends_all(own, sample, expected, replace):
     damage(own.path, "**/*.parquet", "cut")
-    damage(own.path, "**/revision.json", "emptied")
     with pytest.raises(InputError, match="from all its files"):
         lexicon.build(output=own.path, add=True)
     lexicon.build(sample, own.path, replace=replace)
     assert answers(own.path) == expected
 
 
-@pytest.mark.parametrize("how", ["emptied", "lost"])
-def test_corrections_that_vanish_are_not_passed_over(own, how):
+@pytest.mark.parametrize("how", DAMAGES)
+def test_what_was_worked_out_from_the_decisions_is_worked_out_again(own, how):
     own.correct("cane da caccia", "reject")
+    lexicon.build(output=own.path, add=True)
+    own.correct("statua di pietra", relation="LL")
+    expected = answers(own.path)
+    damage(own.path, "**/versions.sqlite", how)
+    assert answers(own.path) == expected
+    own.undo(own.correct("paura del buio", "reject"))
+    assert answers(own.path) == expected
+
+
+@pytest.mark.parametrize("how", ["emptied", "lost"])
+def test_a_sheet_that_vanishes_undoes_nothing(own, how):
+    (sheet := own.path / "corrections.tsv").write_text("phrase\taction\ncane da caccia\treject\n")
     assert own.lookup("cane-da-caccia").is_empty()
     damage(own.path, "corrections.tsv", how)
-    for step in (own.entries, lambda: lexicon.build(output=own.path, add=True)):
-        with pytest.raises(InputError, match="corrections are missing") as raised:
-            step()
-    shutil.copy(re.search(r"copy back (\S+),", str(raised.value))[1], own.path / "corrections.tsv")
+    lexicon.build(output=own.path, add=True)
     assert own.lookup("cane-da-caccia").is_empty()
-    (own.path / "corrections.tsv").write_text("phrase\n")
+    sheet.write_text("phrase\n")
     assert len(own.lookup("cane-da-caccia")) == 1
+
+
+@pytest.mark.parametrize("how", DAMAGES)
+def test_a_log_that_is_damaged_is_not_passed_over(own, how):
+    own.correct("cane da caccia", "reject")
+    lexicon.build(output=own.path, add=True, store=False)
+    damage(own.path, "decisions.sqlite", how)
+    for step in (own.entries, lambda: lexicon.build(output=own.path, add=True)):
+        with pytest.raises(InputError, match="decisions is missing or damaged") as raised:
+            step()
+    shutil.copy(
+        re.search(r"or (\S+) from the last build", str(raised.value))[1], own.path / "decisions.sqlite"
+    )
+    assert own.lookup("cane-da-caccia").is_empty()
 
 
 def test_a_path_is_never_a_pattern(sample, tmp_path, expected, command, monkeypatch):

@@ -4,9 +4,11 @@ from html import escape
 
 import httpx2
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 import lexicon
 
+expect.set_options(timeout=30_000)
 # What a corpus may hold that a page, a query or a spreadsheet would obey.
 HOSTILE = (
     '=SUM(A1) "><script>window.hacked = 1</script> <b>e</b> una scatola di cartone & {{ 7 * 7 }}.\n\n'
@@ -51,3 +53,41 @@ def start():
 @pytest.fixture
 def editable(shown, tmp_path):
     return lexicon.Lexicon(shutil.copytree(shown.path, tmp_path / "editable"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Real Chromium, which must be on PATH. It draws WebGL in software, and keeps pages for Back."""
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=program,
+            args=["--disable-gpu", "--disable-quic", "--enable-unsafe-swiftshader"],
+            ignore_default_args=["--disable-back-forward-cache"],
+        )
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages, each another person's. None may raise an error, break a policy, or ask another site."""
+    pages, faults = [], []
+
+    def new_page():
+        pages.append(page := browser.new_page())
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        page.on(
+            "request", lambda asked: asked.url.startswith("http://127.0.0.1:") or faults.append(asked.url)
+        )
+        return page
+
+    yield new_page
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

@@ -1,13 +1,12 @@
 """The explorer in real Chromium, which must be on PATH."""
 
 import re
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 PAGES = [
     "/",
@@ -22,27 +21,6 @@ PAGES = [
     "/api",
     "/terms",
 ]
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture
-def page(browser):
-    """A page that may raise no error, break no policy, and ask no other site for anything."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-    page.on("request", lambda asked: asked.url.startswith("http://127.0.0.1:") or faults.append(asked.url))
-    yield page
-    page.close()
-    assert faults == []
 
 
 def test_every_page_fits_a_phone(page, client):
@@ -114,61 +92,6 @@ def test_the_theme_follows_the_system_until_the_reader_chooses(page, client):
     page.get_by_label("Light or dark").click()
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(251, 249, 244)")
-
-
-def test_the_queue_is_worked_from_the_keyboard(page, editable, start):
-    queue = editable.review_queue(limit=None)
-    page.goto(f"{start(editable, edit=True).url}/review")
-    for key in "c", "x", "j", "3":
-        page.keyboard.press(key)
-    expect(page.locator("output.saved")).to_have_text(["✓ Confirmed", "✓ Rejected", "✓ Now located-location"])
-    keys, entries = queue["key"], editable.entries()
-    reviewed = dict(entries.filter(source="corrected")["key", "relation"].rows())
-    assert reviewed == {keys[0]: queue["relation"][0], keys[3]: "LL"} and keys[1] not in entries["key"]
-
-    page.get_by_role("link", name="Next").click()
-    # The decisions have reordered the queue, which goes on with every card that was not yet shown.
-    unseen = editable.review_queue(limit=None).join(
-        queue[:20], on=["key", "relation"], how="anti", maintain_order="left"
-    )
-    expect(page.locator(".summary .word")).to_have_text(unseen["phrase"][:20].to_list())
-
-
-def test_a_correction_that_is_not_saved_says_so(page, editable, start):
-    page.goto(f"{start(editable, edit=True).url}/review")
-    (editable.path / "corrections.tsv").write_text("phrase\trelation\nstatua di pietra\tZZ\n")
-    page.keyboard.press("c")
-    expect(page.locator("output.failed")).to_contain_text("Not saved")
-    expect(page.locator("output.saved")).to_have_count(0)
-    (editable.path / "corrections.tsv").unlink()
-    page.get_by_role("link", name="Next").click()
-    expect(page).to_have_url(re.compile("skipped=.{160}$"))
-
-
-def test_a_changed_card_is_drawn_again_and_confirmed_as_it_shows(page, editable, start):
-    key, was = editable.review_queue(limit=1).select("key", "relation").row(0)
-    page.goto(f"{start(editable, edit=True).url}/review")
-    card, relations = page.locator(".queue > li").first, editable.manifest.relations
-    place = 1 if was == relations[0] else 0
-    for pressed in str(place + 1), "k", "c", "k":
-        page.keyboard.press(pressed)
-    expect(card.locator("output")).to_have_text("✓ Confirmed")
-    expect(card.locator("h2 .tag")).to_have_text(relations[place])
-    assert editable.lookup(key)["relation"].to_list() == [relations[place]]
-
-
-def test_a_decision_on_the_last_card_can_be_taken_back(page, editable, start):
-    key = editable.review_queue()["key"][-1]
-    page.goto(f"{start(editable, edit=True).url}/review")
-    for pressed in "j" * 19 + "x":
-        page.keyboard.press(pressed)
-    expect(page.locator("output.saved")).to_have_text("✓ Rejected")
-    for pressed in "kc":
-        page.keyboard.press(pressed)
-    expect(page.locator("output.saved")).to_have_text("✓ Confirmed")
-    assert editable.entries(reviewed=True)["key"].to_list() == [key]
-    page.keyboard.press("j")
-    expect(page).to_have_url(re.compile("skipped=.{152}$"))
 
 
 def test_a_page_of_another_origin_can_neither_read_nor_write(browser, editable, start, tmp_path):

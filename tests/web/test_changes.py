@@ -6,7 +6,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import lexicon
-from lexicon.building.folder import digest
 from lexicon.views.catalogue import Catalogue, Listing
 
 RELATION = "SELECT ?code { entry:statua-di-pietra ontolex:sense/nl:relation/skos:notation ?code }"
@@ -20,7 +19,7 @@ def test_a_correction_is_on_disk_shows_at_once_and_survives_a_build(editable, st
     client = start(editable, edit=True)
     assert relation(client) == "OP" and "cause-effect" not in client.get("/noun/statua").text
     response = client.post("/api/corrections", json={"phrase": "statua di pietra", "relation": "CE"})
-    assert response.status_code == 204 and "CE" in (editable.path / "corrections.tsv").read_text()
+    assert (response.status_code, response.headers["decision"]) == (204, "1")
     assert relation(client) == "CE" and "cause-effect" in client.get("/noun/statua").text
     lexicon.Lexicon(editable.path).export(tmp_path / "reviewed.tsv", reviewed=True)
     assert "statua di pietra\tstatua\tdi\tpietra\tCE" in (tmp_path / "reviewed.tsv").read_text()
@@ -38,7 +37,10 @@ def test_forms_reject_bring_back_and_add_without_scripts(editable, start):
     assert "Bring it back" in send(phrase="cane-da-caccia", action="reject").text
     assert "Reviewed" in send(phrase="cane-da-caccia", action="confirm").text
     assert send(phrase="Giacche di lana", action="add").url.path == "/entry/giacca-di-lana"
-    assert send(phrase="cane-da-caccia", relation="LL", back="offset=3").url.raw_path == b"/review?offset=3"
+    assert (
+        send(phrase="cane-da-caccia", relation="LL", next="/review?offset=3").url.raw_path
+        == b"/review?offset=3"
+    )
     assert "is not a valid relation" in send(phrase="cane-da-caccia", relation="ZZ").text
     assert "has no sense CE" in send(phrase="cane-da-caccia", action="confirm", sense="CE").text
     assert send(phrase="cane-da-caccia", action="confirm", sense="LL").status_code == 200
@@ -53,23 +55,22 @@ def test_an_entry_shows_its_frame_and_role(editable, start):
 def test_a_slip_in_the_corrections_file_is_named_until_it_is_mended(editable, start):
     client, file = start(editable), editable.path / "corrections.tsv"
     file.write_text("phrase\trelation\nstatua di pietra\tZZ\n")
-    for response in client.get("/"), client.get("/sparql", params={"query": RELATION}):
-        assert response.status_code == 503 and "corrections.tsv, line 2" in response.text
+    assert "corrections.tsv, line 2" in client.get("/").text and relation(client) == "OP"
     file.write_text("phrase\trelation\nstatua di pietra\tLL\n")
-    assert relation(client) == "LL"
+    assert relation(client) == "LL" and "line 2" not in client.get("/").text
 
 
 def test_a_request_whose_build_is_deleted_under_it_is_done_again(editable, start, write, monkeypatch):
-    client, read, calls = start(editable), editable.occurrences, []
+    client, read, calls = start(editable), lexicon.Lexicon.occurrences, []
 
-    def caught_in_the_swap(key):
+    def caught_in_the_swap(self, key):
         calls.append(old := editable.snapshot())
         if len(calls) == 1:
             lexicon.build(write("more.txt", "Vide una statua di pietra."), editable.path, add=True)
             old.build.scan("occurrences").collect()
-        return read(key)
+        return read(self, key)
 
-    monkeypatch.setattr(editable, "occurrences", caught_in_the_swap)
+    monkeypatch.setattr(lexicon.Lexicon, "occurrences", caught_in_the_swap)
     assert "2 occurrences" in client.get("/occurrences/statua-di-pietra").text and len(calls) == 2
 
 
@@ -94,14 +95,59 @@ def test_clients_get_no_error_during_builds(editable, start, write):
         assert [set(statuses) for statuses in visits] == [{200}] * len(paths)
 
 
-def test_confirming_stores_the_reading_that_the_page_showed(editable, start):
+def test_a_decision_on_an_entry_that_has_changed_is_refused_with_the_news(editable, start):
     client = start(editable, edit=True)
-    assert 'name="shown_relation" value="OP"' in client.get("/entry/statua-di-pietra").text
-    editable.correct("statua di pietra", relation="CE")
-    client.post(
-        "/corrections", data={"phrase": "statua-di-pietra", "action": "confirm", "shown_relation": "OP"}
-    )
+    asked = {"phrase": "statua-di-pietra", "action": "confirm"}
+    shown = client.get("/api/entries/statua-di-pietra").json()[0]["version"]
+    editable.correct("statua di pietra", relation="CE", by="Ada")
+    refused = client.post("/api/corrections", json=asked | {"version": shown})
+    assert refused.status_code == 409 and "Ada set relation to CE" in refused.json()["detail"]
+    assert client.post("/api/undo", json={"number": 1, "by": "Bice"}).status_code == 204
     assert relation(client) == "OP"
+    assert [row["user"] for row in client.get("/api/decisions?phrase=statue di pietra").json()] == [
+        "Bice",
+        "Ada",
+    ]
+
+
+def test_where_other_machines_can_come_in_a_decision_needs_the_token(editable, start):
+    client, asked = (
+        start(editable, edit=True, allow_hosts=["lessico.example"]),
+        {"phrase": "cane da caccia", "action": "reject"},
+    )
+    token = (file := editable.path / ".lexicon/token").read_text()
+    assert file.stat().st_mode & 0o077 == 0
+    refused = [
+        client.post("/api/corrections", json=asked),
+        client.post("/api/corrections", json=asked, headers={"Authorization": "token è".encode()}),
+        client.post("/corrections", data=asked),
+        client.post("/undo", data={"number": 1}),
+        client.post("/login", data={"name": "Ada"}),
+        client.get("/login?token=wrong"),
+        *map(
+            client.get,
+            ["/review", "/decisions", "/api/decisions", "/history?of=casa", "/edit/cane-da-caccia"],
+        ),
+    ]
+    assert {response.status_code for response in refused} == {401} and editable.decisions().is_empty()
+    assert token not in client.get("/entry/cane-da-caccia").text
+    assert (
+        client.post("/api/corrections", json=asked, headers={"Authorization": f"token {token}"}).status_code
+        == 204
+    )
+    onward = client.post("/login", data={"token": token, "name": "Niccolò", "next": "//other.example"})
+    assert onward.headers["location"] == "/review"
+    assert client.post("/undo", data={"number": 1}).status_code == 303
+    assert editable.decisions()["user"].to_list() == ["Niccolò", "guest"]
+
+
+def test_a_read_only_server_tells_nobody_who_decided_what(editable, start):
+    editable.correct("statua di pietra", "confirm", by="Ada", note="chiedere al cliente")
+    client = start(editable)
+    assert {
+        client.get(path).status_code for path in ("/decisions", "/api/decisions", "/history?of=casa")
+    } == {403}
+    assert "cliente" not in client.get("/entry/statua-di-pietra").text
 
 
 def test_a_page_of_the_queue_has_one_card_for_an_entry(editable, start, monkeypatch):
@@ -129,7 +175,7 @@ def test_next_shows_each_card_once_however_decisions_reorder_the_queue(editable,
 def test_a_correction_readies_the_store_for_the_next_query(editable, start):
     client = start(editable, edit=True)
     client.post("/api/corrections", json={"phrase": "statua di pietra", "relation": "CE"})
-    state, deadline = digest(editable.snapshot().corrections), time.monotonic() + 60
+    state, deadline = editable.snapshot().mark, time.monotonic() + 60
     while not any(editable.path.glob(f"builds/*/stores-*/{state}")):
         assert time.monotonic() < deadline
         time.sleep(0.05)

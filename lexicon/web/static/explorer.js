@@ -14,6 +14,20 @@ for (const part of document.querySelectorAll("[data-load]")) {
   fill(part, part.dataset.load).finally(() => (part.ariaBusy = "false"));
 }
 
+// A browser may bring a page back from its memory, with old cards and with what was typed in its forms.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  if ("edit" in document.documentElement.dataset) location.reload();
+  else for (const form of document.querySelectorAll("form[autocomplete=off]")) form.reset();
+});
+
+// A second click would send the decision again, and be told that the entry has changed.
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || !event.target.matches("[method=post]:not(#editor)")) return;
+  if (event.target.ariaDisabled) event.preventDefault();
+  event.target.ariaDisabled = "true";
+});
+
 const box = document.getElementById("search");
 const list = document.getElementById("suggestions");
 let asking;
@@ -35,9 +49,13 @@ function choose(option) {
 box.addEventListener("input", async () => {
   asking?.abort();
   asking = new AbortController();
+  // Until the answer comes, the list is that of another text, and nothing in it may be opened.
+  choose(null);
+  list.inert = true;
   if (!box.value.trim()) return open(false);
   try {
     await fill(list, `/suggestions?q=${encodeURIComponent(box.value)}`, asking.signal);
+    list.inert = false;
     open(box.form.contains(document.activeElement));
   } catch (error) {
     if (error.name !== "AbortError") open(false);
@@ -48,7 +66,7 @@ box.addEventListener("keydown", (event) => {
   const options = [null, ...list.querySelectorAll("a")];
   const chosen = list.querySelector("#chosen");
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (step && !list.hidden) choose(options.at((options.indexOf(chosen) + step) % options.length));
+  if (step && !list.hidden && !list.inert) choose(options.at((options.indexOf(chosen) + step) % options.length));
   else if (event.key === "Enter" && chosen) chosen.click();
   else if (event.key === "Escape") list.hidden ? box.blur() : open(false);
   else return;

@@ -77,11 +77,11 @@ def test_a_file_as_a_spreadsheet_saves_it_is_read_and_kept(own):
     (own.path / "corrections.tsv").write_bytes(saved.encode("cp1252"))
     own.correct("cane da caccia", "reject")
     assert reading(own, "tazze da tè", "relation") == [("LL",)]
-    assert "Ada" in (own.path / "corrections.tsv").read_text(encoding="utf-8")
+    assert (own.path / "corrections.tsv").read_bytes() == saved.encode("cp1252")
 
 
 def test_a_row_that_no_longer_matches_is_reported_and_kept(own, write):
-    own.correct("cane da caccia", relation="RR")
+    corrections(own, ("cane da caccia", {"relation": "RR"}))
     with pytest.warns(UserWarning, match="line 2: no entry matches 'cane da caccia'"):
         lexicon.build(write("other.txt", "La statua di pietra è alta."), own.path, replace=True)
     assert own.unmatched_corrections() == [(2, "cane da caccia")]
@@ -95,11 +95,11 @@ def test_what_was_confirmed_stays_when_a_rebuild_would_read_it_otherwise(own, sa
     own.correct("distruzione del ponte", "confirm")
     interpret = Interpreter.interpret
 
-    def otherwise(self, nominals):
+    def otherwise(self, nominals, **options):
         given = (
             nominals if "given_relation" in nominals else nominals.with_columns(given_relation=pl.lit("LL"))
         )
-        return interpret(self, given)
+        return interpret(self, given, **options)
 
     monkeypatch.setattr(Interpreter, "interpret", otherwise)
     lexicon.build(sample, own.path)
@@ -176,10 +176,9 @@ def test_a_slip_in_the_file_is_named_with_its_line(own):
     ],
 )
 def test_a_correction_that_cannot_apply_is_not_written(own, phrase, action, message):
-    before = (own.path / "corrections.tsv").read_bytes()
     with pytest.raises(InputError, match=message):
         own.correct(phrase, action)
-    assert (own.path / "corrections.tsv").read_bytes() == before
+    assert own.decisions().is_empty()
 
 
 @pytest.mark.parametrize("values", [{"canonical": " "}, {"n1": "\u00a0\t"}, {"canonical": "cane\0da caccia"}])
@@ -190,11 +189,11 @@ def test_no_row_is_written_that_would_not_read_back(own, values):
     assert reading(own, "cane da caccia", "phrase", "relation") == [("cane da caccia", "RR")]
 
 
-def test_no_row_is_added_to_a_file_with_a_slip(own):
+def test_a_slip_in_the_sheet_costs_no_decision(own):
     corrections(own, ("cane da caccia", {"relation": "OPP"}))
-    with pytest.raises(InputError, match="line 2: 'OPP' is not a valid relation"):
-        own.correct("giacca di lana", "add")
-    assert "giacca" not in (own.path / "corrections.tsv").read_text(encoding="utf-8")
+    own.correct("giacca di lana", "add")
+    corrections(own, ("cane da caccia", {"relation": "LL"}))
+    assert set(own.entries(reviewed=True)["phrase"]) == {"giacca di lana", "cane da caccia"}
 
 
 def test_a_rejected_sense_can_be_taken_back_but_not_one_that_was_changed(own):
@@ -214,7 +213,7 @@ def test_a_confirmed_sense_stays_though_the_build_lacks_it(own):
 
 
 def test_rows_of_a_former_inventory_are_kept_and_reported_at_each_build(own, write, tmp_path):
-    own.correct("fumo degli incendi", relation="CE")
+    corrections(own, ("fumo degli incendi", {"relation": "CE"}))
     own.correct("cane da caccia", "confirm")
     table = write("labels.tsv", "phrase\trelation\ntazza da tè\tscopo\nstatua di pietra\tmateria\n")
     model = lexicon.train(table, tmp_path / "mine.model").model
@@ -223,7 +222,7 @@ def test_rows_of_a_former_inventory_are_kept_and_reported_at_each_build(own, wri
             text = write(f"{noun}.txt", f"Ha una giacca di {noun}.")
             lexicon.build(text, own.path, add=True, model=model, store=False)
         assert not any("no entry" in str(warning.message) for warning in warned)
-        assert own.unmatched_corrections() == [(2, "fumo degli incendi"), (3, "cane da caccia")]
+        assert own.unmatched_corrections() == [(0, "cane da caccia"), (2, "fumo degli incendi")]
     corrections(own, ("cane da caccia", {"relation": "scpo"}))
     with pytest.raises(InputError, match="'scpo' is not a valid relation"):
         own.entries()
@@ -284,16 +283,15 @@ def test_your_own_columns_and_notes_decide_nothing_and_reach_the_glossary(built_
     ],
 )
 def test_a_misspelt_column_or_a_note_on_nothing_is_not_written(own, phrase, values, message):
-    before = (own.path / "corrections.tsv").read_bytes()
     with pytest.raises(InputError, match=message):
         own.correct(phrase, **values)
-    assert (own.path / "corrections.tsv").read_bytes() == before
+    assert own.decisions().is_empty()
 
 
 def test_a_column_that_the_file_has_is_yours_whatever_its_name(own):
     corrections(own, ("cane da caccia", {"notes": "da rivedere"}))
     own.correct("statua di pietra", notes="rara")
-    assert read_table(own.path / "corrections.tsv", required=["notes"])["notes"][-1] == "rara"
+    assert own.decisions()["decision"].to_list() == ["wrote notes “rara”", "wrote notes “da rivedere”"]
 
 
 SHAPES = {
