@@ -483,13 +483,14 @@ class Lexicon:
         >>> undone = mine.undo(mine.correct("fumo degli incendi", relation="CE", order="LT"))
         """
         from lexicon.corrections.checking import COLUMNS, checked, typed_row
+        from lexicon.views.catalogue import Catalogue
         from lexicon.views.typed_text import nominal_of
 
         snapshot = self._latest()
         own = snapshot.editor.sheet().own_columns if values.keys() - set(COLUMNS) else []
         row = typed_row(phrase, action, values, own, by)
         decision = checked(row, snapshot.manifest.relations)
-        if decision.action == "add":
+        if decision.action == "add" and Catalogue(snapshot).present_or_rejected(phrase).is_empty():
             nominal_of(phrase, snapshot.manifest.settings.lang)  # this says why a phrase is not one
         return snapshot.editor.decide(decision, version)
 

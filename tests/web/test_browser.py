@@ -74,7 +74,7 @@ def test_the_sparql_page_runs_points_at_errors_and_downloads(page, client):
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("line 2.*nope: is not declared"))
     expect(page.get_by_label("SPARQL query")).to_be_focused()
-    assert page.evaluate("document.activeElement.selectionStart") > len("SELECT * {\n  ?s ")
+    assert page.evaluate("document.activeElement.selectionStart") == len("SELECT * {\n  ?s ")
 
     page.get_by_role("link", name="have a noun, first or second").click()
     page.get_by_label("noun").fill("pietra")

@@ -65,7 +65,7 @@ def test_corrections_laid_over_the_index_give_the_corrected_entries(editable):
     assert_frame_equal(catalogue.listing(7, 5).rows, entries.slice(5, 7))
     assert_frame_equal(catalogue.listing(relation="CE").rows, entries.filter(relation="CE"))
     assert dict(editable.counts("relation").rows()) == dict(entries["relation"].value_counts().rows())
-    assert editable.search("cacc").is_empty() and catalogue.is_rejected("cane-da-caccia")
+    assert editable.search("cacc").is_empty() and len(catalogue.rejected_entry("cane-da-caccia"))
     assert editable.search("occh")["phrase"].to_list() == ["occhiali da sole"]
     assert catalogue.entry("tavolo-di-noce")["n2"].to_list() == ["legno"]
     assert catalogue.nouns("noc") == [] and catalogue.nouns("LEGNO")[0] == ("legno", 1)

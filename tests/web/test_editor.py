@@ -270,7 +270,7 @@ def test_back_shows_no_stale_card(page, editable, url):
 
 def test_every_field_is_mended_in_the_browser(page, editable, url):
     key = "statua-di-pietra"
-    mend(page, url, key, "Relation", phrase_type="part", head="MH")
+    mend(page, url, key, "Relation", phrase_type="denomination", head="MH")
     mend(page, url, key, "The sense of pietra", "Set in this entry", synset="none")
     mend(page, url, key, "The sense of statua", "Set in this entry", other_synset="2084071")
     mend(page, url, key, "Frame and role", frame="Clothing", role="Style")
@@ -279,7 +279,7 @@ def test_every_field_is_mended_in_the_browser(page, editable, url):
     expect(page.locator(".log li").first).to_contain_text("<b>da rivedere</b>")
     columns = ("phrase_type", "head", "synset1", "synset2", "frame", "role", "termhood")
     assert editable.lookup(key).select(columns).rows() == [
-        ("part", "MH", "02084071-n", None, "Clothing", "Style", 0)
+        ("denomination", "MH", "02084071-n", None, "Clothing", "Style", 0)
     ]
     mend(page, url, key, "Extent", extent="statua di pietra lavica")
     expect(page.locator("h1")).to_have_text("statua di pietra lavica")
