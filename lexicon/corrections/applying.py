@@ -1,7 +1,7 @@
 """Keeps a build's versions up with the log. The cost is that of the entries that new decisions bear on."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -45,29 +45,17 @@ class Applier:
 
     def _relinked(self, found: Outcome, replay: Replay, applied: int) -> Outcome:
         """An entry that leads, by a chain or a part, to one that has gone or moved changes too."""
-        detours: Detours = {
-            key: target for key, (target, _) in found.moved.items() if key not in found.senses
-        }
-        detours |= {
-            key: None for key, senses in found.senses.items() if all(sense[REJECTED] for sense in senses)
-        }
+        detours = _detours_of(found)
         changed = {key for key, _ in detours.items() ^ self._detours(found.keys, applied).items()}
         # An entry that is as it was built again may lead to one that went long ago.
-        built = found.keys - found.senses.keys() - found.moved.keys()
-        leads = _links().list.eval(pl.element().is_in(list(changed))).list.any() if changed else pl.lit(False)
-        links = (
-            self.build.scan("entries").filter(leads | pl.col("key").is_in(list(built)))
-            if changed or built
-            else None
-        )
-        leading = {} if links is None else dict(links.select("key", links=_links()).collect().rows())
-        targets = {key for keys in leading.values() for key in keys}
-        detours |= self._detours(targets - found.keys, applied)
-        rest = {key for key, keys in leading.items() if not (changed | detours.keys()).isdisjoint(keys)}
-        if rest := rest - found.senses.keys() - found.moved.keys():
-            keep = {key for key in rest if not detours.keys().isdisjoint(leading[key])}
-            more = replay.outcome(rest, keep=keep)
-            found = replace(found, **{name: value | vars(more)[name] for name, value in vars(found).items()})
+        as_built = found.keys - found.senses.keys() - found.moved.keys()
+        leading = self._built_links(to=changed, of=as_built)
+        detours |= self._detours(set().union(*leading.values()) - found.keys, applied)
+
+        affected = {key for key, targets in leading.items() if targets & changed or targets & detours.keys()}
+        if affected := affected - found.senses.keys() - found.moved.keys():
+            diverted = {key for key in affected if leading[key] & detours.keys()}
+            found.update(replay.outcome(affected, keep=diverted))
 
         senses = [sense for own in found.senses.values() for sense in own]
         targets = {key for sense in senses for key in (*sense["continues"], *map(sense.get, PARTS)) if key}
@@ -78,6 +66,18 @@ class Applier:
             sense.update({name: detours.get(sense[name]) or sense[name] for name in PARTS})
         return found
 
+    def _built_links(self, *, to: set[str], of: set[str]) -> dict[str, set[str]]:
+        """All the links of the built entries that link `to` some keys, and those `of` some others."""
+        if not to and not of:
+            return {}
+        is_asked = pl.col("key").is_in(list(of))
+        if to:
+            is_asked |= pl.any_horizontal(pl.col(PARTS).is_in(list(to))).fill_null(False)
+            is_asked |= pl.col("continues").list.eval(pl.element().is_in(list(to))).list.any()
+        links = pl.concat_list("continues", *PARTS).list.drop_nulls()
+        found = self.build.scan("entries").filter(is_asked).select("key", links=links).collect()
+        return {key: set(targets) for key, targets in found.rows()}
+
     def _detours(self, keys: Iterable[str], applied: int) -> Detours:
         fates = self.versions.revision(applied, keys=keys).fates
         away = fates.filter(pl.col("fate").is_in([GONE, MOVED]))
@@ -87,5 +87,7 @@ class Applier:
         return set(self.build.scan("entries").filter(condition).select("key").collect()["key"])
 
 
-def _links() -> pl.Expr:
-    return pl.concat_list("continues", *PARTS).list.drop_nulls()
+def _detours_of(found: Outcome) -> Detours:
+    moved = {key: target for key, (target, _) in found.moved.items() if key not in found.senses}
+    gone = [key for key, senses in found.senses.items() if all(sense[REJECTED] for sense in senses)]
+    return moved | dict.fromkeys(gone)

@@ -39,6 +39,8 @@ from lexicon.resources.languages import language
 # A batch's decisions on one entry are taken in turn, so that each sees what the one before has left.
 _MOST_TURNS = 12
 _MOST_WARNINGS = 20
+# How many decisions are worked out at once. Their entries are all in memory.
+_BATCH = 5_000
 
 
 class Editor:
@@ -112,7 +114,8 @@ class Editor:
                 new = with_former_confirmations(new, file, keys)
             if gone:
                 undos = [replace(_undoing(each, ""), row=each.row) for each in self._log.numbered(gone)]
-                self._record(undos, self._catch_up())
+                for start in range(0, len(undos), _BATCH):
+                    self._record(undos[start : start + _BATCH], self._catch_up())
             self._take(new)
             self._ledger.keep_sheet(content)
         self.warn_of_faults(after=before)
@@ -171,15 +174,18 @@ class Editor:
         if not (applied := self._applied()):
             self._versions.start()
             applied = Mark()
-        for mark in self._log.mark(Mark.named(self._manifest.corrections).number), self._log.mark():
-            if mark.number > applied.number:
-                outcome = self._applier.outcome(
-                    applied.number, self._log.between(applied.number, mark.number)
-                )
-                self._versions.write(outcome, applied := mark)
+        for end in self._log.mark(Mark.named(self._manifest.corrections).number), self._log.mark():
+            while applied.number < end.number:
+                mark = self._log.mark(min(applied.number + _BATCH, end.number))
+                new = self._log.between(applied.number, mark.number)
+                self._versions.write(self._applier.outcome(applied.number, new), applied := mark)
         return applied.number
 
-    def _take(self, waiting: list[Decision]) -> None:
+    def _take(self, decisions: list[Decision]) -> None:
+        for start in range(0, len(decisions), _BATCH):
+            self._take_in_turns(decisions[start : start + _BATCH])
+
+    def _take_in_turns(self, waiting: list[Decision]) -> None:
         for turn in range(1, _MOST_TURNS + 1):
             if not waiting:
                 return

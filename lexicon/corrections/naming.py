@@ -26,7 +26,8 @@ def keys_named(
         return {text: " ".join(text.lower().split()) for text in texts if text not in keys}
 
     def take_existing(guesses: dict[str, str]) -> None:
-        asked = list(set(guesses.values()))
+        if not (asked := list(set(guesses.values()))):
+            return
         known = set(built.select("key").filter(pl.col("key").is_in(asked)).collect()["key"])
         revised = versions.revision(applied, keys=set(asked) - known).fates
         known |= set(revised.filter(pl.col("fate") != BUILT)["key"])
@@ -40,10 +41,8 @@ def keys_named(
         commonest = dict(found.select("name", "key").collect().rows())
         keys.update({text: commonest[lower] for text, lower in asked.items() if lower in commonest})
 
-    take_existing(
-        {text: text if " " in text else text.lower() for text in texts}
-        | {text: text for text in texts if "-" in text}
-    )
+    take_existing({text: text for text in texts})
+    take_existing({text: text.lower() for text in left()})
     take_named(pl.concat_list(pl.col("phrase").str.to_lowercase()))
     if not (read := left()):
         return keys, set()

@@ -39,6 +39,11 @@ class Outcome:
     faults: dict[int, str | None] = field(default_factory=dict)
     links: set[tuple[str, str]] = field(default_factory=set)
 
+    def update(self, other: "Outcome") -> None:
+        """Add the outcome of more keys."""
+        for name, own in vars(self).items():
+            own.update(getattr(other, name))
+
 
 @dataclass(frozen=True)
 class Replay:

@@ -95,6 +95,11 @@ class Versions:
         senses = pl.read_ndjson(text, schema=self._stored) if text else self._stored.to_frame()
         return Revision(pl.DataFrame([record[:-2] for record in records], FATES, orient="row"), senses)
 
+    def changed_keys(self, *, after: int, until: int) -> list[str]:
+        """The entries that have a version from this range of decisions."""
+        query = "SELECT DISTINCT key FROM versions WHERE number > ? AND number <= ?"
+        return [key for (key,) in self._rows(query, after, until)]
+
     def linked(self, keys: Collection[str]) -> set[str]:
         """All the keys that links lead to from these."""
         reach = "SELECT value FROM json_each(?) UNION SELECT other FROM links JOIN reach USING (key)"

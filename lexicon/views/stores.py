@@ -17,6 +17,8 @@ from lexicon.views.snapshot import Snapshot
 _STORES = f"stores-{__version__.rpartition('.')[0]}-{FORMAT}"
 # Beside a revised store: the name of the versions that it follows.
 _VERSIONS = "versions"
+# To revise a store takes about 100 kB of memory for each entry. To load one takes the same at any size.
+_MOST_REVISED = 4_000
 
 
 def store_of(snapshot: Snapshot, others: Sequence[Snapshot] = ()) -> Store:
@@ -54,21 +56,20 @@ def _make_store(snapshot: Snapshot, draft: Path) -> None:
 
     versions = snapshot.editor.versions(snapshot.mark)
     base = _base(snapshot, draft.parent, versions.name())
-    if base == snapshot.mark:
+    keys = versions.changed_keys(after=base.number, until=snapshot.mark.number)
+    if base == snapshot.mark or len(keys) > _MOST_REVISED:
         if not (turtle := built_turtle(snapshot)):
             save_turtle(snapshot, turtle := draft / TURTLE)
         load_store(turtle, draft / "store")
         (draft / TURTLE).unlink(missing_ok=True)
-        return
-    keys = versions.revision(snapshot.mark.number, after=base.number).fates["key"]
-    built, quoted = (
-        snapshot.build.scan("entries").filter(pl.col("key").is_in(keys.implode())),
-        quoter(snapshot),
-    )
-    states = (versions.revision(mark.number, keys=keys) for mark in (base, snapshot.mark))
-    removed, added = (quoted(state.applied(built).collect(), state.moved) for state in states)
-    revise_store(store_path(replace(snapshot, mark=base)), draft / "store", removed, added, snapshot.about)
-    (draft / _VERSIONS).write_text(versions.name(), encoding="utf-8")
+    else:
+        built, quoted = snapshot.build.scan("entries").filter(pl.col("key").is_in(keys)), quoter(snapshot)
+        states = (versions.revision(mark.number, keys=keys) for mark in (base, snapshot.mark))
+        removed, added = (quoted(state.applied(built).collect(), state.moved) for state in states)
+        earlier = store_path(replace(snapshot, mark=base))
+        revise_store(earlier, draft / "store", removed, added, snapshot.about)
+    if base != snapshot.mark:
+        (draft / _VERSIONS).write_text(versions.name(), encoding="utf-8")
 
 
 def _base(snapshot: Snapshot, stores: Path, versions: str) -> Mark:

@@ -33,7 +33,7 @@ def powers(tmp_path_factory):
     folder, chance = tmp_path_factory.mktemp("powers"), random.Random(0)
     topics = [("re", "corona", "trono", "regno"), ("mago", "incantesimo", "bacchetta", "magia")]
     for chapter in range(1, 13):
-        lines = [f"Il presidente del club può partire alle {hour}, e noi possiamo cenare il {chapter}." for hour in range(2, 8)]
+        lines = [f"Il presidente può partire alle {hour}, e noi possiamo cenare il {chapter}." for hour in range(2, 23)]
         for year in range(8):
             one, two, three = chance.sample(topics[year % 2], 3)
             lines.append(f"Il potere di acquisto e il grande potere, {one}, {two} e {three}, nel {1900 + 10 * chapter + year}.")
