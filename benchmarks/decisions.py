@@ -24,16 +24,20 @@ _TRIES = 40
 
 
 def fill(folder: Path, count: int) -> None:
-    """Write a sheet of confirmations, rejections and new relations, and have the log and the store take it in."""
+    """Write a sheet of confirmations, rejections and new relations, and have the store take it in."""
     built, chance = lexicon.Lexicon(folder), random.Random(0)
     keys = built.entries()["key"].unique().sort().to_list()
     chance.shuffle(keys)
-    cells = ["confirm\t"] * 14 + ["reject\t"] * 3 + [f"\t{relation}" for relation in built.manifest.relations[:3]]
+    cells = (
+        ["confirm\t"] * 14 + ["reject\t"] * 3 + [f"\t{relation}" for relation in built.manifest.relations[:3]]
+    )
     rows = (f"{key}\t{chance.choice(cells)}\n" for key in itertools.islice(itertools.cycle(keys), count))
     (folder / "corrections.tsv").write_text("phrase\taction\trelation\n" + "".join(rows), encoding="utf-8")
     started = time.perf_counter()
     built.query("relations-by-preposition").to_polars()
-    print(f"a sheet of {count:,} rows, taken in once: {time.perf_counter() - started:.1f} s, {_peak():.2f} GB")
+    print(
+        f"a sheet of {count:,} rows, taken in once: {time.perf_counter() - started:.1f} s, {_peak():.2f} GB"
+    )
 
 
 def measure(folder: Path, keys: list[tuple[str, str]]) -> None:
@@ -57,7 +61,9 @@ def measure(folder: Path, keys: list[tuple[str, str]]) -> None:
             decide(key)
             built.query("nominals-of-noun", noun=noun).to_polars()
             times.append(time.perf_counter() - started)
-        print(f"  {name}: median {statistics.median(times):.2f} s, longest but the first {max(times[1:]):.2f} s")
+        print(
+            f"  {name}: median {statistics.median(times):.2f} s, longest but the first {max(times[1:]):.2f} s"
+        )
     print(f"  peak {_peak():.2f} GB")
 
 

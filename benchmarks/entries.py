@@ -1,4 +1,6 @@
-"""Whole entries from unseen text, for a blind reading: python -m benchmarks.entries SHARED it|en SEED [VERDICTS]
+"""Whole entries from unseen text, for a blind reading.
+
+python -m benchmarks.entries SHARED it|en SEED [VERDICTS]
 
 With no VERDICTS it prints a seeded sample, and on standard error how often each field is given.
 VERDICTS has a line for each entry: its number, and then the letter of each field that is wrong, or `ok`.

@@ -20,6 +20,7 @@ GUIDES = {
     "build": ("building", "build"),
     "terms": ("terms", "Lexicon.terms"),
     "show": ("building", "Lexicon.lookup"),
+    "decisions": ("decisions", "Lexicon.decisions"),
     "query": ("queries", "query"),
     "export": ("building", "Lexicon.export"),
     "publish": ("queries", "Lexicon.publish"),

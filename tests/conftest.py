@@ -79,7 +79,7 @@ def command(tmp_path):
 
 @pytest.fixture
 def two_senses(write, tmp_path, monkeypatch):
-    """A lexicon in which casa di campagna is OP or LL by its context, and a way to add text for one of them."""
+    """A lexicon in which casa di campagna is OP or LL by its context, and a way to add text for either."""
     from lexicon.relations.interpreter import Interpreter
 
     interpret, cues = Interpreter.interpret, {"OP": "Compra", "LL": "Vede"}

@@ -132,7 +132,7 @@ def build(
 
 
 def _take_decisions(folder: Folder, old: Manifest | None, draft: Build) -> None:
-    """Log the sheet's new rows while the entries that they saw are there. A mistake should cost no tagging."""
+    """Log the sheet's new rows while their entries are there. A mistake should cost no tagging."""
     logged: dict[int, str] = {}
     if old:
         ledger = Ledger(folder, old)

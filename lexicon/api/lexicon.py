@@ -467,7 +467,7 @@ class Lexicon:
             action: `confirm`, `change`, `reject` or `add`; or `noun`, to give a noun its `synset1` in every
                 entry.
             by: Who decides. By default, the system's name for the user.
-            version: What `version` gave when the entry was shown. If it has changed since, nothing is decided.
+            version: What `version` gave when the entry was shown. A changed entry is then refused.
             **values: Other columns of `corrections.tsv`, such as `relation="CE"`, or your own, such as
                 `translation="hunting dog"`. A `note` or your own columns alone leave the entry as it is.
 
@@ -577,7 +577,7 @@ class Lexicon:
             source: A file of `export_decisions`, any table like `corrections.tsv`, or a lexicon.
 
         Returns:
-            The number of new decisions. One whose entry this lexicon lacks is reported, and kept for when it has it.
+            The number of new decisions. One whose entry this lexicon lacks is reported, and kept.
 
         Raises:
             InputError: A row has a mistake, or the other lexicon has another language. Nothing is then taken.
@@ -597,6 +597,6 @@ class Lexicon:
         """List the decisions in force that do not apply to this build.
 
         Returns:
-            The line in `corrections.tsv`, or 0 for a decision that was made elsewhere, and the phrase of each.
+            The line in `corrections.tsv`, or 0 for a decision made elsewhere, and the phrase of each.
         """
         return sorted((line, decision.phrase) for line, decision, _ in self.snapshot().editor.faults())

@@ -110,6 +110,6 @@ def readings_of(senses: Iterable[Mapping[str, Any]]) -> list[Reading]:
 
 
 def version_of(senses: Iterable[Mapping[str, Any]], history: Iterable[Decision]) -> str:
-    """A name for the state of an entry. It changes with a decision, or with a build that reads it otherwise."""
+    """A name for an entry's state. A decision changes it, and so does a build that reads it otherwise."""
     latest = max((decision.number for decision in history if decision.action != NOTE), default=0)
     return digest(json.dumps([readings_of(senses), latest]).encode())

@@ -58,7 +58,7 @@ class Editor:
         return self._versions
 
     def decide(self, asked: Decision, version: str | None = None) -> int:
-        """Log one decision, and give its number. One that cannot apply, or whose entry has changed, is refused."""
+        """Log one decision, and give its number. It is refused if it cannot apply to this `version`."""
         self._ledger.refuse_read_only()
         with self._ledger.locked():
             applied = self._catch_up()
@@ -128,7 +128,7 @@ class Editor:
         return self._log.about([key, home, *(old for old in moved if moved[old] == home)], until)
 
     def faults(self) -> list[tuple[int, Decision, str]]:
-        """The decisions in force that do not apply: each one's line in the sheet or else 0, itself, and why."""
+        """Each decision in force that does not apply, after its line in the sheet or 0, with the reason."""
         reasons = self.versions(self._log.mark()).faults()
         decisions = self._log.numbered(reasons)
         rows = [decision.row for decision in decisions]
@@ -170,7 +170,7 @@ class Editor:
         return applied if applied and self._log.mark(applied.number) == applied else None
 
     def _catch_up(self) -> int:
-        """Apply all that is logged, and give the last number. The state that was built in has versions too."""
+        """Apply all that is logged, and give the last number. The built-in state gets versions too."""
         if not (applied := self._applied()):
             self._versions.start()
             applied = Mark()
@@ -252,7 +252,7 @@ class Editor:
     def _entries(
         self, keys: set[str], applied: int
     ) -> tuple[dict[str, list[Sense]], dict[str, str], set[str]]:
-        """Each key's senses now, or when it was rejected; an origin of each one that is new; the built keys."""
+        """Each key's senses now or when it was rejected; an origin of each new key; the built keys."""
         keys_and_more = self._versions.linked(keys)
         revision = self._versions.revision(applied, keys=keys_and_more)
         columns = ("key", "phrase", *SEEN)
@@ -288,9 +288,8 @@ class Editor:
             return
         relations = " and ".join(str(reading["relation"]) for reading in decision.seen)
         is_gone = len(self._versions.revision(applied, keys=[decision.key]).rejected) > 0
-        news = [
-            f"{decision.phrase!r} has changed since it was shown, and is now {'rejected' if is_gone else relations}"
-        ]
+        state = "rejected" if is_gone else relations
+        news = [f"{decision.phrase!r} has changed since it was shown, and is now {state}"]
         news += [f"Last, {each.by} {each}" for each in history if each.action != NOTE][-1:]
         raise ConflictError(". ".join(news))
 

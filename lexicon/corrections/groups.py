@@ -1,4 +1,4 @@
-"""Follows each decision to its entry, through the lemmas, extents and trees that earlier ones have changed."""
+"""Follows each decision to its entry, through the lemmas, extents and trees that earlier ones changed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -52,7 +52,7 @@ class Groups:
         self._homes: dict[str, str] = {}
 
     def take(self, decision: Decision, own: Shape | None, new: Shape | None) -> None:
-        """Note a decision. It has its `own` shape if it may add its entry, and the `new` one that it asks for."""
+        """Note a decision, with its `own` shape if it may add its entry, and any `new` one that it gives."""
         name = self._entry_named(decision, own)
         if fault := self._fault(decision, self.by_key[self._homes[name]].identity, new) if name else NO_ENTRY:
             self.faults[decision.number] = fault.format(phrase=decision.phrase)

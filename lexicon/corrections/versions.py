@@ -85,12 +85,11 @@ class Versions:
             database.execute("UPDATE state SET number = ?, id = ?", mark)
 
     def revision(self, until: int, *, after: int = 0, keys: Iterable[str] | None = None) -> Revision:
-        """The entries as they were at one decision: all that have changed `after` another, or these `keys`."""
-        chosen = (
-            ("number > ? AND number", after) if keys is None else (f"key {AMONG} AND +number", listed(keys))
-        )
-        query = f"SELECT {', '.join(FATES)}, senses, max(number) FROM versions WHERE {chosen[0]} <= ? GROUP BY key"
-        records = self._rows(query, chosen[1], until)
+        """The entries as they were at one decision: all that changed `after` another, or these `keys`."""
+        # The plus sign keeps SQLite to the index of keys.
+        condition = "number > ? AND number <= ?" if keys is None else f"key {AMONG} AND +number <= ?"
+        query = f"SELECT {', '.join(FATES)}, senses, max(number) FROM versions WHERE {condition} GROUP BY key"
+        records = self._rows(query, after if keys is None else listed(keys), until)
         text = "".join(record[-2] or "" for record in records).encode()
         senses = pl.read_ndjson(text, schema=self._stored) if text else self._stored.to_frame()
         return Revision(pl.DataFrame([record[:-2] for record in records], FATES, orient="row"), senses)

@@ -63,7 +63,12 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
         return [value.alias(name), pl.when(value.is_not_null()).then(sure).alias(f"{name}_confidence")]
 
     found = found.with_columns(
-        *layer("frame", frame, pl.col("listed"), max(model.calibration.least_frame, lang.least_confidence("frame"))),
+        *layer(
+            "frame",
+            frame,
+            pl.col("listed"),
+            max(model.calibration.least_frame, lang.least_confidence("frame")),
+        ),
         *layer("role", role, pl.col("filled"), model.calibration.least_role),
         frame_source=pl.when(frame.is_not_null())
         .then(pl.lit("corrected"))

@@ -24,7 +24,7 @@ _VARIABLES = {
 
 
 class Bracketing(NamedTuple):
-    """`split` is the number of words in the `first` part, without links, as the column `bracketing` takes it."""
+    """`split` counts the words of the `first` part, without links, as the column `bracketing` does."""
 
     split: int
     first: str

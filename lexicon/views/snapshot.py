@@ -1,7 +1,7 @@
 """A lexicon at one moment: one build, under one state of the log of decisions.
 
-What a snapshot derives (the index, the corrected entries, a store) is kept in the build, and is made again if it
-is found damaged. `turtle.py` writes a snapshot's Turtle, and `stores.py` makes its store.
+What a snapshot derives (the index, the corrected entries, a store) is kept in the build, and is made again
+if it is found damaged. `turtle.py` writes a snapshot's Turtle, and `stores.py` makes its store.
 Tables are imported late, so that a query on a store that exists loads none of them.
 """
 
@@ -169,7 +169,7 @@ class Snapshot:
         return made(folder if is_writable else home() / "lexicons" / self.manifest.build / name, make)
 
     def derived_with_decisions(self, kind: str, make: Callable[[Path], object], inputs: str = "") -> Path:
-        """A folder that is derived from the decisions too, and is named by the mark. The latest few are kept."""
+        """A folder derived from the decisions too, and named by the mark. The latest few are kept."""
 
         def make_and_make_room(draft: Path) -> None:
             make(draft)

@@ -26,7 +26,7 @@ def batches(
 def quoter(
     snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
 ) -> Callable[[pl.DataFrame, Mapping[str, str]], pl.DataFrame]:
-    """A function of entries and of the keys that have moved. It removes the text that may not be published."""
+    """A function of entries and of moved keys. It removes the text that may not be published."""
     quote = quoting_rule(snapshot.manifest, quote)
     if quote == "all":
         return lambda entries, moved: entries

@@ -60,7 +60,7 @@ class Access:
         return not self.token or secrets.compare_digest(token.strip().encode(), self.token.encode())
 
     def name(self, request: Request) -> str | None:
-        """The name that the log gets. None is the system's name for the user, who is then the only one here."""
+        """The name that the log gets. None stands for the system's name for the only user."""
         guest = f"guest {cookie(request, 'reviewer')[:4]}".strip()
         return cookie(request, "name")[:_LONGEST_NAME] or (guest if self.token else None)
 

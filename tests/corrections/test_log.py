@@ -16,7 +16,8 @@ from lexicon.views.stores import store_of
 
 DOG = "02084071-n"
 EYES = (
-    "Il glaucoma ad angolo è raro. Ha un glaucoma ad angolo chiuso.\n\nI glaucomi ad angolo chiuso sono gravi. "
+    "Il glaucoma ad angolo è raro. Ha un glaucoma ad angolo chiuso.\n\n"
+    "I glaucomi ad angolo chiuso sono gravi. "
     "Cura il glaucoma ad angolo aperto."
 )
 

@@ -13,7 +13,7 @@ from lexicon.senses.disambiguation import disambiguator
 
 MANUAL = """Click the icon in the toolbar, and drag the cursor across the window to select some pixels.
 The software saves the file to disk. Press a key on the keyboard to open the dialog. Check the mouse speed."""
-BIOLOGY = """The rodents were bred in cages, and fed on grain. Rats and voles flee from predators such as owls.
+BIOLOGY = """The rodents were bred in cages, and fed on grain. Rats and voles flee from predators like owls.
 The animals have a long tail and brown fur. Each species nests in a burrow. Check the mouse speed."""
 
 

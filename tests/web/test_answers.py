@@ -17,8 +17,8 @@ from lexicon.resources.languages import language
 @pytest.fixture(scope="module")
 def english(tmp_path_factory):
     folder = tmp_path_factory.mktemp("english")
-    more = "The crude oil price rose. They fear an oil price increase. He sells olive oil bottles and an oil tank."
-    (folder / "oil.txt").write_text(more)
+    more = "The crude oil price rose. They fear an oil price increase. "
+    (folder / "oil.txt").write_text(more + "He sells olive oil bottles and an oil tank.")
     return lexicon.build([language("en").file("sample.txt"), folder / "oil.txt"], folder / "out", lang="en")
 
 
@@ -33,11 +33,18 @@ def powers(tmp_path_factory):
     folder, chance = tmp_path_factory.mktemp("powers"), random.Random(0)
     topics = [("re", "corona", "trono", "regno"), ("mago", "incantesimo", "bacchetta", "magia")]
     for chapter in range(1, 13):
-        lines = [f"Il presidente può partire alle {hour}, e noi possiamo cenare il {chapter}." for hour in range(2, 23)]
+        lines = [
+            f"Il presidente può partire alle {hour}, e noi possiamo cenare il {chapter}."
+            for hour in range(2, 23)
+        ]
         for year in range(8):
             one, two, three = chance.sample(topics[year % 2], 3)
-            lines.append(f"Il potere di acquisto e il grande potere, {one}, {two} e {three}, nel {1900 + 10 * chapter + year}.")
-        (folder / f"capitolo {chapter} di un libro dal titolo molto lungo.txt").write_text("\n\n".join(lines), encoding="utf-8")
+            lines.append(
+                f"Il potere di acquisto e il grande potere, {one}, {two} e {three}, nel {chapter}{year}."
+            )
+        (folder / f"capitolo {chapter} di un libro dal titolo molto lungo.txt").write_text(
+            "\n\n".join(lines), encoding="utf-8"
+        )
     return lexicon.build(sorted(folder.iterdir()), folder / "out", jobs=1)
 
 
@@ -66,10 +73,16 @@ def test_the_page_and_the_command_give_the_same_rows(client, shown, english_clie
 
 
 def test_on_an_english_lexicon_each_stock_query_opens_with_rows_or_a_hint(english_client):
-    pages = {stock.name: english_client.get("/query", params={"stock": stock.name}).text for stock in lexicon.stock_queries() if stock.variables}
+    pages = {
+        stock.name: english_client.get("/query", params={"stock": stock.name}).text
+        for stock in lexicon.stock_queries()
+        if stock.variables
+    }
     empty = {name for name, text in pages.items() if ">0 rows" in text}
     assert all("No rows. It takes" in pages[name] for name in empty)
-    assert empty.isdisjoint(["attestations", "neighbours", "nominals-of-noun", "nominals-of-relation", "nominals-of-frame"])
+    assert empty.isdisjoint(
+        ["attestations", "neighbours", "nominals-of-noun", "nominals-of-relation", "nominals-of-frame"]
+    )
 
 
 def test_run_and_download_take_a_variable_that_was_just_changed_and_an_edit_too(page, client):
@@ -93,14 +106,16 @@ def test_a_link_of_each_kind_of_iri_leads_to_its_page_and_its_rdf(client, shown)
         for path in re.findall('<td><a href="(.*?)"', client.get("/query", params={"query": query}).text):
             assert client.get(unescape(path)).status_code == 200, path
             rdf = client.get(f"/lexicon{unescape(path)}?format=ttl", follow_redirects=True)
-            assert (rdf.status_code, rdf.headers["content-type"].partition(";")[0]) == (200, "text/turtle"), path
+            assert (rdf.status_code, rdf.headers["content-type"].partition(";")[0]) == (200, "text/turtle"), (
+                path
+            )
             followed.add(kind)
     assert followed == set(FOLDERS) - {"", "concept"}  # only a user's own inventory has concepts
 
 
 def test_an_iris_page_leads_on_to_all_that_it_has(client):
     text = client.get("/lexicon?triples").text
-    assert "rel=\"prev\"" in client.get(unescape(re.search('rel="next" href="(.*?)"', text)[1])).text
+    assert 'rel="prev"' in client.get(unescape(re.search('rel="next" href="(.*?)"', text)[1])).text
     assert "What it was made with" in (sources := client.get("/lexicon").text) and "<table" not in sources
 
 
@@ -112,7 +127,10 @@ def test_a_mistake_in_a_filter_is_marked_where_it_is(client, mistake):
 
 def test_a_search_finds_a_noun_by_its_plural_and_a_nominal_without_its_article(powers_client):
     assert '/noun/presidente"' in powers_client.get("/search?q=presidenti").text
-    assert powers_client.get("/search?q=presidente di club&go").headers["location"] == "/entry/presidente-di-def-club"
+    assert (
+        powers_client.get("/search?q=presidente di club&go").headers["location"]
+        == "/entry/presidente-di-def-club"
+    )
 
 
 def test_a_nouns_page_and_its_queries_have_the_long_compounds(english_client, english):
@@ -120,7 +138,11 @@ def test_a_nouns_page_and_its_queries_have_the_long_compounds(english_client, en
     with_oil = set(entries.filter(entries["phrase"].str.contains(r"\boil\b"))["phrase"])
     text = english_client.get("/noun/oil").text
     assert "Inside longer nominals" in text and all(f">{phrase}</a>" in text for phrase in with_oil)
-    poles = {row[0] for pole in ("landmark", "trajector") for row in english.query(f"noun-as-{pole}", noun="oil").rows}
+    poles = {
+        row[0]
+        for pole in ("landmark", "trajector")
+        for row in english.query(f"noun-as-{pole}", noun="oil").rows
+    }
     assert poles == set(english.lookup("oil").drop_nulls("order")["phrase"]) and "crude oil price" in poles
 
 
@@ -149,7 +171,9 @@ def test_browse_offers_a_frames_own_roles_and_follows_back(page, editable, start
     editable.correct("cane da caccia", frame="Clothing", role="none")
     url = start(editable).url
     page.goto(f"{url}/browse?frame=Clothing")
-    assert {"Style", "none"} <= set(roles := page.locator("[name=role] option").all_text_contents()) and len(roles) < 8
+    assert {"Style", "none"} <= set(roles := page.locator("[name=role] option").all_text_contents()) and len(
+        roles
+    ) < 8
     page.locator("[name=role]").select_option("none")
     page.get_by_role("button", name="Show").click()
     expect(page.locator("tbody")).not_to_contain_text("statua")
@@ -183,11 +207,14 @@ def test_the_graph_of_senses_follows_the_theme_and_a_click_leads_to_a_sense(page
     assert page.evaluate("getComputedStyle(space).backgroundColor") != "rgb(255, 255, 255)"
     # Where the first collocate is drawn, by the camera's own matrices.
     x, y = page.evaluate("""() => {
-        const { glplot, dataScale } = space._fullLayout.scene._scene, box = glplot.canvas.getBoundingClientRect();
+        const { glplot, dataScale } = space._fullLayout.scene._scene;
+        const box = glplot.canvas.getBoundingClientRect();
         const trace = space.data.find((each) => each.meta), { model, view, projection } = glplot.cameraParams;
         let at = [...["x", "y", "z"].map((axis, n) => trace[axis][0] * dataScale[n]), 1];
-        for (const m of [model, view, projection]) at = [0, 1, 2, 3].map((r) => at.reduce((sum, v, c) => sum + v * m[4 * c + r], 0));
-        return [box.x + (box.width * (1 + at[0] / at[3])) / 2, box.y + (box.height * (1 - at[1] / at[3])) / 2];
+        for (const m of [model, view, projection])
+            at = [0, 1, 2, 3].map((r) => at.reduce((sum, v, c) => sum + v * m[4 * c + r], 0));
+        return [box.x + (box.width * (1 + at[0] / at[3])) / 2,
+            box.y + (box.height * (1 - at[1] / at[3])) / 2];
     }""")
     page.mouse.move(x, y)
     expect(page.locator("#space .hovertext")).to_be_visible()

@@ -109,7 +109,9 @@ def test_the_api_classifies_and_finds_neighbours_as_python_does(client, shown):
 
 def test_the_api_reads_the_lexicon_and_describes_itself(client, shown):
     (sense,) = shown.lookup("città d'arte").to_dicts()
-    assert client.get("/api/entries/città-di-arte").json() == [sense | {"version": shown.version("città d'arte")}]
+    assert client.get("/api/entries/città-di-arte").json() == [
+        sense | {"version": shown.version("città d'arte")}
+    ]
     assert client.get("/api/search?q=CITTA").json()["rows"] == shown.search("citta").to_dicts()
     assert client.get("/api/nouns/casa").json()["senses"] == len(shown.lookup("casa"))
     assert client.get("/api/counts?by=prep").json() == shown.counts("prep").to_dicts()
