@@ -36,7 +36,7 @@ def test_extract_reads_standard_input_and_gives_the_reason_for_each_exclusion(co
 
 def test_tag_gives_lemmas_and_senses(command):
     lines = command("tag", "-", stdin="I cani dormono.").stdout.splitlines()
-    assert re.fullmatch(r"2\tcani\tcane\tNOUN\t.*Supersense=animal\|Synset=02084071-n", lines[4])
+    assert re.fullmatch(r"2\tcani\tcane\tNOUN\t.*Supersense=animal\|Synset=02084071-n\|.*", lines[4])
 
 
 @pytest.mark.parametrize(

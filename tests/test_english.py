@@ -129,11 +129,11 @@ def test_a_list_of_terms_is_nested_too(tmp_path, write):
 def test_a_long_compounds_lemma_is_not_corrected(copy):
     before = copy.entries()
     for phrase, action in (("oil price increase", "change"), ("credit card thief", "add")):
-        with pytest.raises(lexicon.InputError, match="reject it, and add the right compound"):
+        with pytest.raises(lexicon.InputError, match="change its extent"):
             copy.correct(phrase, action, n1="cost")
     rows = "phrase\taction\tn1\noil-price-increase\t\tcost\ncredit card thief\tadd\tcost\n"
     (copy.path / "corrections.tsv").write_text(rows, encoding="utf-8")
-    with pytest.warns(UserWarning, match="reject it, and add the right compound"):
+    with pytest.warns(UserWarning, match="change its extent"):
         assert copy.entries().equals(before)
     assert copy.unmatched_corrections() == [(2, "oil-price-increase"), (3, "credit card thief")]
 

@@ -22,6 +22,8 @@ def write_trial_data(folder: Path) -> None:
     sentences = [f"{_LEFT} {phrase} {_RIGHT}" for phrase in phrases["phrase"]]
     _write_corpora(folder / "italian/corpus", sentences)
     _write_treebanks(folder, sentences, phrases["phrase"].to_list())
+    _write(folder / "terms/waste-train.jsonl.gz", pl.DataFrame({"text": sentences}).write_ndjson())
+    _write(folder / "terms/waste-train.terms.txt", "\n".join(phrases["phrase"]))
 
     english = language("en")
     roles = english.table("frames.tsv").drop_nulls(["frame", "role"]).select("phrase", "frame", "role")

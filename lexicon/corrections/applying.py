@@ -15,8 +15,8 @@ from lexicon.corrections.revision import GONE, MOVED
 from lexicon.corrections.versions import Versions
 from lexicon.extraction.keys import PARTS
 
-# Where a link to each key now leads, if not to itself. None is nowhere.
-Detours = dict[str, str | None]
+# Where a link to each key now leads, if not to itself, and the extent that it has there. None is nowhere.
+Detours = dict[str, tuple[str | None, str | None]]
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,12 @@ class Applier:
         targets = {key for sense in senses for key in (*sense["continues"], *map(sense.get, PARTS)) if key}
         detours |= self._detours(targets - found.keys, applied)
         for sense in senses:
-            ends = {detours.get(key, key) for key in sense["continues"]}
+            ends = {detours.get(key, (key, None))[0] for key in sense["continues"]}
             sense["continues"] = sorted(key for key in ends if key)
-            sense.update({name: detours.get(sense[name]) or sense[name] for name in PARTS})
+            for name in PARTS:
+                # A part keeps its words, so it follows only a new lemma.
+                target, extent = detours.get(sense[name], (None, None))
+                sense[name] = target if target and not extent else sense[name]
         return found
 
     def _built_links(self, *, to: set[str], of: set[str]) -> dict[str, set[str]]:
@@ -81,13 +84,14 @@ class Applier:
     def _detours(self, keys: Iterable[str], applied: int) -> Detours:
         fates = self.versions.revision(applied, keys=keys).fates
         away = fates.filter(pl.col("fate").is_in([GONE, MOVED]))
-        return dict(away.select("key", pl.when(fate=MOVED).then("target")).rows())
+        found = away.select("key", pl.when(fate=MOVED).then(pl.col("target", "extent")))
+        return {key: (target, extent) for key, target, extent in found.rows()}
 
     def _built_keys(self, condition: pl.Expr) -> set[str]:
         return set(self.build.scan("entries").filter(condition).select("key").collect()["key"])
 
 
 def _detours_of(found: Outcome) -> Detours:
-    moved = {key: target for key, (target, _) in found.moved.items() if key not in found.senses}
+    moved: Detours = {key: detour for key, detour in found.moved.items() if key not in found.senses}
     gone = [key for key, senses in found.senses.items() if all(sense[REJECTED] for sense in senses)]
-    return moved | dict.fromkeys(gone)
+    return moved | dict.fromkeys(gone, (None, None))

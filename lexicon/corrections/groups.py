@@ -73,6 +73,10 @@ class Groups:
             self._move(self._homes[name], key, {column: identity[column] for column in (*LEMMAS, "nouns")})
         self.by_key[self._homes[name]].decisions.append(decision)
 
+    def has(self, decision: Decision) -> bool:
+        """Whether the decision's entry is among these."""
+        return decision.key in self._homes or decision.origin in self._homes
+
     def open_built(self, key: str) -> None:
         """Have a group for a built entry that no decision has named."""
         if key not in self._homes and key in self._built:

@@ -10,7 +10,7 @@ from lexicon.building.entries import Build
 from lexicon.building.folder import Manifest
 from lexicon.corrections.decision import NOTE, READING, UNDO, Decision, in_force, noun_key
 from lexicon.corrections.editing import REJECTED, REVIEWED, UNFRAMED, UNREAD, Sense, edited, with_noun_senses
-from lexicon.corrections.groups import DESCRIPTION, Groups
+from lexicon.corrections.groups import DESCRIPTION, NO_ENTRY, Groups
 from lexicon.corrections.shapes import Shape, once_each, shapes_of, with_extent
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.frames.labelling import FRAMING, GIVEN, with_frames
@@ -98,6 +98,9 @@ class Replay:
                 continue
             for key in keys:
                 groups.open_built(key)
+            for note in in_force(logged):
+                if note.action == NOTE and not groups.has(note):
+                    found.faults[note.number] = NO_ENTRY.format(phrase=note.phrase)
             found.links = groups.links
             return found, groups, built
 
@@ -181,9 +184,9 @@ class Replay:
         # An entry with new lemmas is as much a term as those that it was made from.
         ranked = built.select(pl.col("key").replace(homes), "termhood").group_by("key").max()
         entries = self.build.entries_of(found, self.build.marginals(), self.build.fields())
-        return (
-            entries.update(ranked, on="key", maintain_order="left").select(built.columns).cast(built.schema)
-        )
+        entries = _with_earlier_senses(entries, built.with_columns(pl.col("key").replace(homes)))
+        entries = entries.update(ranked, on="key", maintain_order="left")
+        return entries.select(built.columns).cast(built.schema)
 
     def _noun_senses(self, lemmas: set[str]) -> dict[str, str]:
         decided = in_force(self.about([noun_key(lemma) for lemma in lemmas]))
@@ -225,6 +228,17 @@ class Replay:
 
 def _remade(groups: Groups) -> list[str]:
     return [key for key, group in groups.by_key.items() if group.origins != {key: {}} or key in groups.typed]
+
+
+def _with_earlier_senses(entries: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
+    """A noun that has not changed does not lose its synset when its entry is interpreted again."""
+    for slot in (1, 2):
+        noun, meaning = ["key", f"n{slot}"], (f"{name}{slot}" for name in ("synset", "supersense"))
+        lacking = entries.filter(pl.col(f"synset{slot}").is_null())
+        had = earlier.drop_nulls(f"synset{slot}").join(lacking, on=noun, how="semi", maintain_order="left")
+        had = had.unique(noun, keep="first").select(*noun, *meaning, f"synset_confidence{slot}")
+        entries = entries.update(had, on=noun, maintain_order="left")
+    return entries
 
 
 def _by_key(rows: pl.DataFrame) -> dict[str, list[Sense]]:

@@ -50,7 +50,7 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
     model = shipped_model(lang)
     found = known.hstack(_predicted(rows, settled, model, lang))
 
-    def layer(name: str, corrected: pl.Expr, listed: pl.Expr, least: float) -> list[pl.Expr]:
+    def layer(name: str, corrected: pl.Expr, listed: pl.Expr, least: float | pl.Expr) -> list[pl.Expr]:
         probability = pl.col(f"{name}_confidence")
         value = pl.coalesce(corrected, listed, pl.when(probability >= least).then(name)).replace(NONE, None)
         sure = (
@@ -62,13 +62,11 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
         )
         return [value.alias(name), pl.when(value.is_not_null()).then(sure).alias(f"{name}_confidence")]
 
+    # The language's bar allows for wrong synsets, so it does not hold under one that the user chose.
+    is_chosen = pl.lit(rows.select(of_head("synset_confidence{}", lang).eq_missing(1)).to_series())
+    bar = pl.when(is_chosen).then(0).otherwise(lang.least_confidence("frame"))
     found = found.with_columns(
-        *layer(
-            "frame",
-            frame,
-            pl.col("listed"),
-            max(model.calibration.least_frame, lang.least_confidence("frame")),
-        ),
+        *layer("frame", frame, pl.col("listed"), bar.clip(model.calibration.least_frame)),
         *layer("role", role, pl.col("filled"), model.calibration.least_role),
         frame_source=pl.when(frame.is_not_null())
         .then(pl.lit("corrected"))

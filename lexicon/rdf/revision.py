@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, parse
@@ -18,39 +18,41 @@ _WORD, _STANDS_FOR = term("decomp:correspondsTo"), term("nl:standsFor")
 _LISTINGS = {_ENTRY, _SENSE}
 
 
-class _Triples(NamedTuple):
-    own: list[Quad]
-    shared: list[Quad]
-    tallies: list[Quad]
-
-
 def revise(store: Store, removed: pl.DataFrame, added: pl.DataFrame, about: About) -> None:
     """Take the triples of `removed` out of a writable store, and put those of `added` in."""
-    old, new = _triples(removed, about), _triples(added, about)
-    listed = {quad for quad in (*old.own, *old.shared, *new.own, *new.shared) if quad.predicate == _ENTRY}
+
+    def quads(text: bytes) -> list[Quad]:
+        return list(parse(header(about) + text, RdfFormat.TURTLE))
+
+    shared = Shared(about)
+    # The words of induced senses are written whether or not an entry has them.
+    always = quads(b"".join(shared.turtle())) if about.induced is not None else []
+
+    def own_and_tallies(entries: pl.DataFrame) -> tuple[list[Quad], list[Quad]]:
+        """The entries' own triples, and the tallies of all so far."""
+        if entries.is_empty():
+            return [], quads(shared.tallies())
+        shared.add(rows := prepared(entries, about))
+        return quads(nominals(rows, about)), quads(shared.tallies())
+
+    (old, old_tallies), (new, all_tallies) = own_and_tallies(removed), own_and_tallies(added)
+    # What only the old entries share is in the store already, and is dropped below.
+    common = quads(b"".join(shared.turtle()))
+    listed = {quad for quad in (*old, *new, *common) if quad.predicate == _ENTRY}
     before = sum(quad in store for quad in listed)
 
-    for quad in old.own:
+    for quad in set(old) - set(new):
         store.remove(quad)
-    store.extend([*new.own, *new.shared, *(quad for quad in new.tallies if quad.predicate != _SENSES)])
-    changes = _counts(new.tallies)
-    changes.subtract(_counts(old.tallies))
-    for tally, change in changes.items():
-        if _add_to(store, tally, _SENSES, change) == 0:
+    said = (*new, *common, *(quad for quad in all_tallies if quad.predicate != _SENSES))
+    store.extend([quad for quad in said if quad not in store])
+    old_counts = _counts(old_tallies)
+    for tally, count in _counts(all_tallies).items():
+        if (change := count - 2 * old_counts[tally]) and _add_to(store, tally, _SENSES, change) == 0:
             _drop(store, tally)
 
     lexicon = NamedNode(f"{about.base_iri}lexicon")
-    # The words of induced senses are written whether or not an entry has them.
-    always = {quad.subject for quad in _triples(removed.clear(), about).shared}
-    _drop_orphans(store, {quad.subject for quad in old.shared} - always - {lexicon})
+    _drop_orphans(store, {quad.subject for quad in common} - {quad.subject for quad in always} - {lexicon})
     _add_to(store, lexicon, term("lime:lexicalEntries"), sum(quad in store for quad in listed) - before)
-
-
-def _triples(entries: pl.DataFrame, about: About) -> _Triples:
-    rows, shared = prepared(entries, about), Shared(about)
-    shared.add(rows)
-    texts = nominals(rows, about), b"".join(shared.turtle()), shared.tallies()
-    return _Triples(*(list(parse(header(about) + text, RdfFormat.TURTLE)) for text in texts))
 
 
 def _number(quad: Any) -> int:

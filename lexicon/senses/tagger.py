@@ -19,6 +19,8 @@ _CERTAIN, _OPINION = 100, 0.5
 # A noun's neighbours say less of it than its partner in a nominal does. Chosen on a held-out tenth of SemCor.
 _IN_TEXT = 0.6
 _USES_AT_ONCE = 8192
+# A confidence of 1 marks a synset that the user chose.
+_SUREST = 0.99
 
 
 class SenseTagger:
@@ -107,6 +109,6 @@ class SenseTagger:
             supersense=pl.Series(SUPERSENSES).gather(options.supersense[best]),
             synset=synsets()["id"].gather(rows),
             synset_confidence=pl.when(rows.is_not_null()).then(
-                pl.Series(confidence, dtype=pl.Float64).round(2)
+                pl.Series(confidence, dtype=pl.Float64).round(2).clip(0, _SUREST)
             ),
         )

@@ -32,12 +32,15 @@ class Topics:
 
     def bags(self, words: pl.Series, owners: Indices, size: int) -> Bags:
         """One bag for each of `size` owners, given the owner of each word."""
-        from scipy.sparse import csr_array  # slow to import, and most commands do without it
-
         rows = self._rows[indices(words.cast(pl.String).str.to_lowercase(), self._words)]
-        used, columns = np.unique(rows[known := rows >= 0], return_inverse=True)
-        counts = csr_array((np.ones(len(columns), np.int64), (owners[known], columns)), (size, len(used)))
-        return counts @ self._table[used].astype(np.int64)
+        order = np.flatnonzero(rows >= 0)[np.argsort(owners[rows >= 0], kind="stable")]
+        counts = np.bincount(owners[order], minlength=size)
+        starts, found = counts.cumsum() - counts, np.zeros((size, self._table.shape[1]), np.int64)
+        # Bags of one size are summed at once. SciPy could do it, but takes longer to import than to classify.
+        for count in np.unique(counts[counts > 0]):
+            bags = np.flatnonzero(counts == count)
+            found[bags] = self._table[rows[order[starts[bags, None] + np.arange(count)]]].sum(1, np.int32)
+        return found
 
     def of_texts(self, texts: pl.Series, owners: Indices, size: int) -> Bags:
         """The same, given the owner of each text."""

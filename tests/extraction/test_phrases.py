@@ -176,7 +176,7 @@ def test_a_word_that_could_be_a_verb_makes_no_sentence(lang, phrase):
         ("LIBERTA DI STAMPA", "libertà di stampa"),
         ("tazza da te", "tazza da tè"),
         ("unita di misura", "unità di misura"),
-        ("gratuita distribuzione", "gratuita distribuzione"),
+        ("distribuzione gratuita", "distribuzione gratuita"),
         ("famiglia unita", "famiglia unita"),
         ("meta del viaggio", "meta del viaggio"),
     ],

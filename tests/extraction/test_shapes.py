@@ -65,9 +65,8 @@ VERDICTS = [
     ("it", "Ha scolpito una [statua di pietra bellissima].", "not-classifying"),
     ("it", "Questo è un [problema grave].", "not-classifying"),
     ("it", "Il [sindaco di Genova] tace.", "proper-noun"),
-    ("it", "[Rispetto a gennaio], le vendite calano.", "fixed-phrase"),
+    ("it", "[Rispetto a gennaio], le vendite calano.", "not-noun"),
     ("it", "[Corse dal maestro] e gli disse tutto.", "not-noun"),
-    ("en", "In a crisis, [fear bypasses] the mind.", "not-noun"),
     ("en", "The bank sold its long [term debt].", "fragment"),
     ("en", "This is a [serious problem].", "not-classifying"),
 ]
@@ -287,3 +286,8 @@ def test_any_typed_text_is_a_nominal_or_an_error(lang, texts):
     found = typed(texts, lang)
     assert len(found) == len(texts)
     assert (found["error"].is_null() == found["n1"].is_not_null()).all()
+
+
+def test_a_verb_between_two_nouns_makes_no_compound(write):
+    text = write("text.txt", "In a crisis, fear bypasses the mind. It breaks the stone wall.")
+    assert lexicon.extract(text, lang="en", jobs=1)["phrase"].to_list() == ["stone wall"]

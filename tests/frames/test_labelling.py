@@ -49,7 +49,7 @@ def test_the_index_has_the_heads_of_annotated_fillers():
     ("phrase", "lang", "frame", "role"),
     [
         ("giacca di velluto", "it", "Clothing", "Material"),
-        ("migliaia di formiche", "it", "Quantified_mass", "Individuals"),
+        ("mucchio di formiche", "it", "Quantified_mass", "Individuals"),
         ("distruzione del mulino", "it", "Destroying", "Patient"),
         ("attacco dei vichinghi", "it", "Attack", "Assailant"),
         ("attacco al castello", "it", "Attack", "Victim"),

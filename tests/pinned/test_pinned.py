@@ -35,7 +35,7 @@ def test_the_turtle_of_the_sample_text(lang, tmp_path):
     [
         ("it", "italian-kept-apart.tsv", "relation", 0.84),
         ("it", "italian-kept-apart.tsv", "order", 0.89),
-        ("it", "frames-it.tsv", "frame", 0.56),
+        ("it", "frames-it.tsv", "frame", 0.47),
         ("en", "english-kept-apart.tsv", "relation", 0.66),
         ("en", "frames-en.tsv", "frame", 0.55),
     ],

@@ -81,7 +81,7 @@ def test_a_classifier_has_no_noun_sense_or_paraphrase(sample_store):
         ).is_empty()
         assert len(table(sample_store, "SELECT ?w { ?w nl:lemma ?lemma }", lemma=lemma)) == 1
     found = table(sample_store, "SELECT ?phrase { ?e rdfs:label ?phrase ; ontolex:sense/nl:paraphrase ?p }")
-    assert "insufficienza renale" in found["phrase"]
+    assert "rifiuti urbani" in found["phrase"]
     assert {"principio attivo", "alta tensione", "vitamina C"}.isdisjoint(found["phrase"])
 
 

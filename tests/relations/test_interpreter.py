@@ -64,7 +64,7 @@ def test_the_layers_of_a_prediction_are_a_combination_that_the_table_attests(int
 def test_a_synset_has_its_nouns_supersense_if_any_of_its_synsets_has(interpreted):
     classes = synsets()["supersense"]
     by_id = dict(synsets().select("id", "supersense").rows())
-    for noun, supersense, synset in interpreted.select("n2", "supersense2", "synset2").unique().rows():
+    for noun, supersense, synset in interpreted.select("n2", "supersense2", "synset2").drop_nulls().rows():
         if supersense in classes.gather(pl.Series(wordnet(IT).synsets_of(noun), dtype=pl.Int32)):
             assert by_id[synset] == supersense
     unknown = interpreted.filter(n2="zorfo")

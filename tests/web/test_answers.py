@@ -33,10 +33,8 @@ def powers(tmp_path_factory):
     folder, chance = tmp_path_factory.mktemp("powers"), random.Random(0)
     topics = [("re", "corona", "trono", "regno"), ("mago", "incantesimo", "bacchetta", "magia")]
     for chapter in range(1, 13):
-        lines = [
-            f"Il presidente può partire alle {hour}, e noi possiamo cenare il {chapter}."
-            for hour in range(2, 23)
-        ]
+        lines = [f"Noi possiamo partire alle {hour}, e tu puoi cenare il {chapter}." for hour in range(2, 23)]
+        lines.append(f"Il presidente del club ha parlato il giorno {chapter}.")
         for year in range(8):
             one, two, three = chance.sample(topics[year % 2], 3)
             lines.append(

@@ -284,7 +284,9 @@ def test_every_field_is_mended_in_the_browser(page, editable, url):
     mend(page, url, key, "Extent", extent="statua di pietra lavica")
     expect(page.locator("h1")).to_have_text("statua di pietra lavica")
     mend(page, url, "statua-di-pietra-lavico", "Bracketing", bracketing="2")
-    expect(page.locator(".tree .tree .leaf")).to_have_text(["statua", "pietra"])
+    assert editable.lookup("statua di pietra lavica").select("part1", "part2").row(0) == (key, None)
+    mend(page, url, "statua-di-pietra-lavico", "Bracketing", bracketing="1")
+    expect(page.locator(".tree .tree .leaf")).to_have_text(["pietra", "lavica"])
 
 
 def test_one_decision_sets_a_nouns_sense_in_every_entry(page, editable, url):
