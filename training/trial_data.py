@@ -26,6 +26,8 @@ def write_trial_data(folder: Path) -> None:
     _write(folder / "terms/waste-train.terms.txt", "\n".join(phrases["phrase"]))
 
     english = language("en")
+    manual = pl.DataFrame({"text": english.file("sample.txt").read_text(encoding="utf-8").split("\n\n")})
+    _write(folder / "pairs/gimp-en.jsonl.gz", manual.write_ndjson())
     roles = english.table("frames.tsv").drop_nulls(["frame", "role"]).select("phrase", "frame", "role")
     _write_table(folder / "english/frame-roles.tsv", roles.head(_ROWS))
     verbs = english.table("nominals.tsv").drop_nulls("verbs").head(_ROWS)
