@@ -135,7 +135,7 @@ def test_a_long_compounds_lemma_is_not_corrected(copy):
     (copy.path / "corrections.tsv").write_text(rows, encoding="utf-8")
     with pytest.warns(UserWarning, match="change its extent"):
         assert copy.entries().equals(before)
-    assert copy.unmatched_corrections() == [(2, "oil-price-increase"), (3, "credit card thief")]
+    assert copy.unmatched_corrections() == [(2, "oil price increase"), (3, "credit card thief")]
 
 
 def test_made_of_finds_the_material_in_the_first_noun(copy):

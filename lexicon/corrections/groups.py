@@ -53,10 +53,14 @@ class Groups:
 
     def take(self, decision: Decision, own: Shape | None, new: Shape | None) -> None:
         """Note a decision, with its `own` shape if it may add its entry, and any `new` one that it gives."""
-        name = self._entry_named(decision, own)
-        if fault := self._fault(decision, self.by_key[self._homes[name]].identity, new) if name else NO_ENTRY:
+        name = self._entry_named(decision)
+        identity = self.by_key[self._homes[name]].identity if name else own[0] if own else {}
+        if fault := self._fault(decision, identity, new) if identity else NO_ENTRY:
             self.faults[decision.number] = fault.format(phrase=decision.phrase)
             return
+        if own and not name:
+            self._add(name := decision.origin, own[0])
+            self._add_parts(name, own)
         if decision.action == "reject":
             self._take_back(name)
         elif new:
@@ -82,16 +86,12 @@ class Groups:
         if key not in self._homes and key in self._built:
             self._open(key, self._built[key], {key: {}})
 
-    def _entry_named(self, decision: Decision, own: Shape | None) -> str:
+    def _entry_named(self, decision: Decision) -> str:
         for name in decision.key, decision.origin:
             self.open_built(name)
             if name in self._homes:
                 return name
-        if not own:
-            return ""
-        self._add(decision.origin, own[0])
-        self._add_parts(decision.origin, own)
-        return decision.origin
+        return ""
 
     def _fault(self, decision: Decision, identity: Identity, new: Shape | None) -> str | None:
         if not decision.reshapes or new:

@@ -1,5 +1,6 @@
 """`serve`: one server for a lexicon's endpoint, API and explorer."""
 
+import asyncio
 import socket
 import threading
 import time
@@ -121,7 +122,7 @@ def serving(
             app, lifespan="on", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1
         )
         server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread = threading.Thread(target=asyncio.run, args=[_run(server, listener)], daemon=True)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         thread.start()
         try:
@@ -129,6 +130,14 @@ def serving(
         finally:
             server.should_exit = True
             thread.join()
+
+
+async def _run(server: uvicorn.Server, listener: socket.socket) -> None:
+    await server.serve([listener])
+    # Uvicorn leaves open the connections whose requests it has had to cancel.
+    for connection in list(server.server_state.connections):
+        connection.transport.abort()
+    await asyncio.sleep(0)
 
 
 def _several(names: Iterable[str]) -> Iterable[str]:

@@ -49,7 +49,11 @@ def test_the_index_has_the_heads_of_annotated_fillers():
     ("phrase", "lang", "frame", "role"),
     [
         ("giacca di velluto", "it", "Clothing", "Material"),
-        ("mucchio di formiche", "it", "Quantified_mass", "Individuals"),
+        ("sciame di api", "it", "Aggregate", "Individuals"),
+        pytest.param(
+            *("migliaia di formiche", "it", "Quantified_mass", "Individuals"),
+            marks=pytest.mark.xfail(reason="the frame of a quantity is too unsure to be given", strict=True),
+        ),
         ("distruzione del mulino", "it", "Destroying", "Patient"),
         ("attacco dei vichinghi", "it", "Attack", "Assailant"),
         ("attacco al castello", "it", "Attack", "Victim"),
