@@ -4,6 +4,7 @@ A table names a phrase's place by its `source` and `occurrence`: how many times 
 before it there. So the tables hold no one else's sentences.
 """
 
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from lexicon.api.build import build
+from lexicon.views.snapshot import Snapshot
 from lexicon.errors import ResourceError
 from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language, language
@@ -96,3 +99,14 @@ def _places(rows: pl.DataFrame, passages: list[Passage]) -> pl.DataFrame:
     starts = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
     passage = np.searchsorted(starts, offsets, "right") - 1
     return pl.DataFrame({"passage": passage, "start": offsets - starts[passage]})
+
+
+def field_lexicon(job: Job, name: str, lang: Language, folder: Path) -> Snapshot:
+    """A lexicon of one of the recipe's sources. A document has the id that its translation has."""
+    documents: dict[str, list[str]] = {}
+    for passage in field_passages(job, name, lang):
+        documents.setdefault(re.sub(r".*text-\d+-", "", passage.document), []).append(passage.text)
+    folder.mkdir(parents=True, exist_ok=True)
+    records = pl.DataFrame({"id": list(documents), "text": ["\n\n".join(texts) for texts in documents.values()]})
+    records.write_ndjson(text := folder / f"{name}.jsonl")
+    return build(text, folder / name, lang=lang.code, store=False, jobs=1).snapshot()

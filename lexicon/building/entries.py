@@ -16,6 +16,7 @@ from lexicon import progress
 from lexicon.bracketing.counts import COUNTS, PAIR
 from lexicon.bracketing.parts import as_pairs
 from lexicon.building.fields import fields_within, with_fields
+from lexicon.building.links import links
 from lexicon.building.shards import ORIGIN
 from lexicon.building.workers import Workers
 from lexicon.extraction.entries import Marginals, make_entries, voters, with_one_reading
@@ -26,6 +27,9 @@ from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import Wordnet, wordnet
 from lexicon.senses.uses import FIELD
+from lexicon.terms.acronyms import defined_acronyms
+from lexicon.terms.kinds import with_kinds
+from lexicon.terms.variants import VARIANT
 from lexicon.terms.termhood import termhoods
 from lexicon.terms.usage import entry_usage
 
@@ -34,9 +38,12 @@ _PART_ROWS = 20_000
 _MOST_PARTS = 1000
 OCCURRENCE = ["key", *NOMINAL, *ORIGIN, "start", "quotation", "next", *PARTS, "part_of", "wholeness"]
 # The columns of the entries that a build in an earlier format lacks.
-_LATER_COLUMNS = {"forms": pl.String} | dict.fromkeys(
-    ["termhood", "synset_confidence1", "synset_confidence2"], pl.Float64
-)
+_LATER_COLUMNS = {
+    "forms": pl.String(),
+    **dict.fromkeys(["termhood", "synset_confidence1", "synset_confidence2"], pl.Float64()),
+    **{"is_hyponym": pl.Boolean(), "kind_of": pl.String(), "acronym": pl.String()},
+    **VARIANT,
+}
 
 
 @dataclass(frozen=True)
@@ -104,7 +111,9 @@ class Build:
         asked = with_fields(as_pairs(voters(occurrences)), fields)
         votes = self.interpreter.interpret(asked, pool=True).drop(FIELD, strict=False)
         entries = make_entries(occurrences, votes, marginals, self.wordnet)
-        entries = with_frames(entries, language(self.lang)).sort(initial(), "key", "sense")
+        entries = with_kinds(with_frames(entries, language(self.lang)), language(self.lang))
+        entries = entries.join(defined_acronyms(occurrences), on="key", how="left")
+        entries = entries.sort(initial(), "key", "sense")
         return with_later_columns(entries.lazy()).collect()
 
 
@@ -156,10 +165,22 @@ def merge(
     with progress.task("Interpreting nominals", len(parts)) as advance:
         for place, part in enumerate(workers.map(partial(_entries_of, build), jobs)):
             part = part.update(ranked, on="key", maintain_order="left")
-            part.write_parquet(build.folder / "entries" / f"{place:05}.parquet", row_group_size=2000)
+            part.write_ipc(build.folder / "runs" / f"{place:05}", compression="lz4")
             entries += part["key"].n_unique()
             advance(1)
+    if entries:
+        with progress.task("Linking kinds and variants"):
+            _write_linked(build)
+    shutil.rmtree(build.folder / "runs")
     return entries
+
+
+def _write_linked(build: Build) -> None:
+    """Write the entries that wait among the `runs`, with the links that only all of them together show."""
+    found = links(pl.scan_ipc(build.parts("runs"), glob=False), build.wordnet)
+    for run in build.parts("runs"):
+        part = pl.read_ipc(run.read_bytes()).update(found, on="key", maintain_order="left")
+        part.write_parquet(build.folder / "entries" / f"{run.name}.parquet", row_group_size=2000)
 
 
 def _entries_of(build: Build, job: tuple[pl.DataFrame, Marginals, pl.DataFrame | None]) -> pl.DataFrame:
@@ -227,5 +248,5 @@ def _partition(build: Build, counts: pl.DataFrame) -> list[list[Path]]:
             file = build.folder / "occurrences" / f"{part:05}-{run.name}.parquet"
             found.write_parquet(file, row_group_size=2000, compression_level=1)
             parts.setdefault(part, []).append(file)
-    shutil.rmtree(build.folder / "runs")
+        run.unlink()
     return [parts[part] for part in sorted(parts)]
