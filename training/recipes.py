@@ -30,6 +30,7 @@ class Source:
     debian: str | None = None
     paths: str = ""
     phrases_only: bool = False
+    column: str = "phrase"
     phrases: str | None = None
     sentences: str | None = None
     corpus: str | None = None
@@ -105,7 +106,7 @@ class Project:
 
     def table(self, source: Source) -> pl.DataFrame:
         """The cells of a source's tables, as text."""
-        table = pl.concat(map(read_table, self.files(source)))
+        table = pl.concat(map(read_table, self.files(source))).rename({source.column: "phrase"}, strict=False)
         return table.filter(pl.col("relation") != "X").select("phrase") if source.phrases_only else table
 
     def digest(self, name: str) -> str | None:

@@ -10,8 +10,8 @@ from lexicon.terms.translation.sides import Side
 
 ENDS = ["one", "two"]
 _CLOSEST, _RIVALS = 3, 6
-# Two corpora are aligned if their surest pairs occur together this much, at some scale that is not the whole.
-_ALIGNED = 0.35
+# Two corpora are aligned if their surest pairs occur together more than others do, by this much of Dice.
+_ALIGNED = 0.15
 _PAIRS_AT_ONCE = 200_000
 
 
@@ -26,7 +26,7 @@ def gather_evidence(ours: Side, theirs: Side) -> tuple[pl.DataFrame, Features]:
     dictionary = dictionary.taught()
     pairs = _candidates(dictionary, places)
     if pairs.is_empty():
-        return pairs, Features(pairs, np.zeros((0, 0), int), np.zeros((0, 1), np.float32))
+        return pairs, _as_features(pairs)
     found = pl.concat(_by_words(part, dictionary) for part in pairs.iter_slices(_PAIRS_AT_ONCE))
     rows = [found[end].to_numpy() for end in ENDS]
     found = found.with_columns(
@@ -35,7 +35,12 @@ def gather_evidence(ours: Side, theirs: Side) -> tuple[pl.DataFrame, Features]:
     )
     found = _with_rivals(found.hstack(_of_wholes(found, ours, theirs)), is_aligned=bool(places))
     table = found.drop(ENDS).with_columns(aligned=pl.lit(str(bool(places))))
-    return found.select(ENDS), Features(table, np.zeros((len(table), 0), int), np.zeros((0, 1), np.float32))
+    return found.select(ENDS), _as_features(table)
+
+
+def _as_features(table: pl.DataFrame) -> Features:
+    """The judge reads no word's vector, so that it suits any field and any two languages."""
+    return Features(table, np.full((len(table), 1), -1), np.zeros((1, 1), np.float32))
 
 
 def _alignment(dictionary: Dictionary) -> dict[str, Incidence]:
@@ -45,7 +50,7 @@ def _alignment(dictionary: Dictionary) -> dict[str, Incidence]:
     for places in alignments(dictionary.ours, dictionary.theirs) if len(sure) else ():
         for scale in places.values():
             by_chance = scale.dice(rows[0], np.roll(rows[1], len(rows[1]) // 2)).mean() * (len(sure) > 1)
-            if scale.dice(*rows).mean() - by_chance > _ALIGNED / 2:
+            if scale.dice(*rows).mean() - by_chance > _ALIGNED:
                 return places
     return {}
 
