@@ -21,6 +21,7 @@ from .api.rules import rules as rules
 from .api.sheet import label_sheet as label_sheet
 from .api.tag import tag as tag
 from .api.train import train as train
+from .api.translate import translate as translate
 from .errors import ConflictError as ConflictError
 from .errors import InputError as InputError
 from .errors import LexiconError as LexiconError

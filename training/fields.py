@@ -14,12 +14,12 @@ import numpy as np
 import polars as pl
 
 from lexicon.api.build import build
-from lexicon.views.snapshot import Snapshot
 from lexicon.errors import ResourceError
 from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language, language
 from lexicon.text.passages import Passage
 from lexicon.text.readers import read_passages
+from lexicon.views.snapshot import Snapshot
 from training.corpora import english_texts
 from training.job import Job
 from training.recipes import Source, digest
@@ -107,6 +107,8 @@ def field_lexicon(job: Job, name: str, lang: Language, folder: Path) -> Snapshot
     for passage in field_passages(job, name, lang):
         documents.setdefault(re.sub(r".*text-\d+-", "", passage.document), []).append(passage.text)
     folder.mkdir(parents=True, exist_ok=True)
-    records = pl.DataFrame({"id": list(documents), "text": ["\n\n".join(texts) for texts in documents.values()]})
+    records = pl.DataFrame(
+        {"id": list(documents), "text": ["\n\n".join(texts) for texts in documents.values()]}
+    )
     records.write_ndjson(text := folder / f"{name}.jsonl")
     return build(text, folder / name, lang=lang.code, store=False, jobs=1).snapshot()

@@ -44,7 +44,8 @@ def readings(job: Job) -> Iterator[tuple[Features, pl.DataFrame]]:
     for field in [_TRIAL_FIELD] if job.trial else table["source"].unique(maintain_order=True):
         with TemporaryDirectory() as scratch:
             ours, theirs = (
-                side_of(field_lexicon(job, f"{field}-{code}", language(code), Path(scratch))) for code in LANGS
+                side_of(field_lexicon(job, f"{field}-{code}", language(code), Path(scratch)))
+                for code in LANGS
             )
         labels = table.filter(source=field)
         if job.trial:

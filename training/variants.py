@@ -38,7 +38,9 @@ def make(job: Job) -> None:
     examples = Examples.of([features for features, _ in found], pl.concat(each for _, each in found), CLASSES)
     learner = Learner(job, epochs=12, axes=16, least=3, decay=1)
     if not job.trial:
-        fields = pl.concat(pl.repeat(place % 5, len(each), eager=True) for place, (_, each) in enumerate(found))
+        fields = pl.concat(
+            pl.repeat(place % 5, len(each), eager=True) for place, (_, each) in enumerate(found)
+        )
         linked = learner.held_out(examples, fields.to_numpy())[:, 1] >= job.lang.least_confidence("variant")
         right = examples.labels[:, 1]
         print(f"in held-out fields: {right[linked].mean():.3f} right, {linked[right].mean():.3f} found")

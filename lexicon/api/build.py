@@ -21,6 +21,7 @@ from lexicon.corrections.ledger import Ledger
 from lexicon.corrections.log import Mark
 from lexicon.corrections.sheet import Sheet, start_sheet
 from lexicon.errors import InputError, some_of
+from lexicon.rdf.details import given_details
 from lexicon.resources.languages import language
 from lexicon.seals import checksum, seal
 from lexicon.terms.usage import word_counts
@@ -43,6 +44,9 @@ def build(
     model: str | Path | None = None,
     wordnet: str | Path | None = None,
     base_iri: str | None = None,
+    title: str | None = None,
+    creator: str | None = None,
+    licence: str | None = None,
     min_frequency: int | None = None,
     patterns: str | None = None,
     adjectives: bool | None = None,
@@ -70,6 +74,9 @@ def build(
         model: A model from `train`, in place of ours. The lexicon keeps a copy.
         wordnet: A WN-LMF wordnet, linked by ILI. The lexicon keeps a copy.
         base_iri: What the IRIs of the entries start with.
+        title: The dataset's title.
+        creator: Who made it: a name, or an address such as an ORCID.
+        licence: Its licence: a URL, or a name such as `CC-BY-4.0`.
         min_frequency: Leave out the nominals that occur less often. Listed terms are always kept.
         patterns: `all` shapes of nominal, or only the `paper`'s. At first `all`.
         adjectives: Take nominals with an adjective, such as *insufficienza renale*. At first true with
@@ -103,6 +110,7 @@ def build(
     sources = find_sources(paths, encoding=encoding or common_reading(there).get("encoding"))
     options: dict[str, Any] = {"lang": lang, "base_iri": base_iri, "tagger": tagger, "quote": quote}
     options |= {"min_frequency": min_frequency, "patterns": patterns, "adjectives": adjectives}
+    options |= given_details(title, creator, licence)
     if senses is not None:
         options["senses"] = str(senses) if isinstance(senses, int | str) else ",".join(senses)
     asked = {"encoding": encoding, "format": input_format, "column": column}

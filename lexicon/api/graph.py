@@ -16,7 +16,7 @@ from lexicon.views.neighbours import neighbourhood
 from lexicon.views.snapshot import LexiconLike, snapshot_of
 
 # Each view, with the most nominals that a page of it can show legibly.
-VIEWS = {"nouns": 400, "synsets": 60, "neighbours": 300}
+VIEWS = {"nouns": 400, "synsets": 60, "kinds": 80, "neighbours": 300}
 _LINKS = 5
 
 
@@ -58,11 +58,12 @@ class Networks:
         """Make one view of the lexicon.
 
         Args:
-            view: `nouns`, `synsets` or `neighbours`.
+            view: `nouns`, `synsets`, `kinds` or `neighbours`.
             k: The number of neighbours of each nominal, in that view.
 
         Returns:
-            A directed graph: of nouns, or of nominals with their synsets or their neighbours.
+            A directed graph: of nouns, or of nominals with their synsets, what they are kinds of, or their
+            neighbours.
 
         Raises:
             InputError: The view is unknown.
@@ -130,7 +131,7 @@ class Networks:
 
         Args:
             path: A `.graphml` file for the whole view, or an `.html` page for its most frequent nominals.
-            view: `nouns`, `synsets` or `neighbours`.
+            view: `nouns`, `synsets`, `kinds` or `neighbours`.
             k: The number of neighbours of each nominal, in that view.
 
         Raises:
@@ -161,6 +162,8 @@ class Networks:
             return views.noun_network(senses)
         if view == "synsets":
             return views.synset_network(senses)
+        if view == "kinds":
+            return views.kind_network(senses, self._snapshot.entries(), self._snapshot.build.wordnet.lang)
         if view == "neighbours":
             check(k)
             return views.neighbour_network(

@@ -6,12 +6,13 @@ Its methods import what they need, so that a query loads neither Polars nor rdfl
 from __future__ import annotations
 
 import copy
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from lexicon.building.folder import Folder, Manifest
 from lexicon.errors import InputError
-from lexicon.views.snapshot import Snapshot
+from lexicon.views.snapshot import Snapshot, one_or_more, snapshot_of
 
 if TYPE_CHECKING:
     import networkx
@@ -107,8 +108,9 @@ class Lexicon:
             top: The most terms to list. None gives all.
 
         Returns:
-            A row for each term: its `phrase`, its written `forms` joined by |, its `termhood` from 0 to 1,
-            its `frequency`, `relation`, `example`, `documents` and `key`.
+            A row for each concept, under its preferred `phrase`: its `termhood` from 0 to 1, `frequency`,
+            `relation`, `example`, `documents` and `key`. Its `variants`, with any acronym, are joined by |,
+            and so are the written `forms` of the term and of its variants.
 
         Raises:
             InputError: The lexicon has no text, an earlier release built it, or `top` is below 1.
@@ -342,6 +344,20 @@ class Lexicon:
 
         return paraphrase(phrases, lexicon=self, **options)
 
+    def translate(self, phrases: Phrases | None = None, *, other: str | Path | Lexicon) -> pl.DataFrame:
+        """Call `lexicon.translate` on this lexicon's entries.
+
+        Args:
+            phrases: One phrase, several, or a table with a `phrase` column. None takes each term.
+            other: A lexicon of another language, or its folder.
+
+        Returns:
+            A row for each phrase, with its `translation` or null.
+        """
+        from lexicon.api.translate import translate
+
+        return translate(self, phrases, other=other)
+
     def query(self, query: str | Path, /, *others: Lexicon, **bindings: str) -> Result:
         """Run SPARQL on the lexicon.
 
@@ -376,7 +392,7 @@ class Lexicon:
         """Give the lexicon to NetworkX.
 
         Args:
-            view: `nouns`, `synsets` or `neighbours`.
+            view: `nouns`, `synsets`, `kinds` or `neighbours`.
             k: The number of neighbours of each nominal, in that view.
             **filters: The filters of `lexicon.Networks`.
 
@@ -401,6 +417,10 @@ class Lexicon:
         min_frequency: int = 0,
         reviewed: bool = False,
         quote: str | None = None,
+        others: Iterable[str | Path | Lexicon] = (),
+        title: str | None = None,
+        creator: str | None = None,
+        licence: str | None = None,
     ) -> None:
         """Write the lexicon, with your corrections, for another tool.
 
@@ -416,20 +436,35 @@ class Lexicon:
             reviewed: Keep only the senses that you have confirmed, added or corrected.
             quote: How much of the corpus to quote: `tenth`, `all` or `none`. By default, as the lexicon was
                 built.
+            others: More lexicons, or their folders, which join this one in one graph. A glossary gets its
+                translations from them.
+            title: The dataset's title, in place of the build's.
+            creator: Who made it: a name, or an address such as an ORCID.
+            licence: Its licence: a URL, or a name such as `CC-BY-4.0`.
 
         Raises:
             InputError: The format is unknown, `output` is one of the lexicon's own files, or `top` is given
                 for a lexicon that ranked no terms.
         """
-        from lexicon.views.catalogue import selected
+        from lexicon.rdf.details import given_details
+        from lexicon.views.collection import Collection
         from lexicon.views.export import Selection, export
 
-        snapshot, filters = self.snapshot(), (min_confidence, min_frequency, reviewed)
-        keep = selected(snapshot, *filters) if any(filters) else None
-        export(snapshot, output, format, Selection(keep, top, quote, all_columns))
+        snapshots = list(map(snapshot_of, [self, *one_or_more(others)]))
+        wanted = Selection(top, quote, all_columns, min_confidence, min_frequency, reviewed)
+        export(Collection(snapshots, given_details(title, creator, licence)), output, format, wanted)
 
     def publish(
-        self, url: str, *, graph: str | None = None, update_url: str | None = None, quote: str | None = None
+        self,
+        url: str,
+        *,
+        graph: str | None = None,
+        update_url: str | None = None,
+        quote: str | None = None,
+        others: Iterable[str | Path | Lexicon] = (),
+        title: str | None = None,
+        creator: str | None = None,
+        licence: str | None = None,
     ) -> None:
         """Replace a named graph of a triple store with the lexicon, by the Graph Store Protocol.
 
@@ -439,6 +474,10 @@ class Lexicon:
             update_url: The store's address for SPARQL updates, if it is not found beside `url`.
             quote: How much of the corpus to quote: `tenth`, `all` or `none`. By default, as the lexicon was
                 built.
+            others: More lexicons, or their folders, which join this one in the graph.
+            title: The dataset's title, in place of the build's.
+            creator: Who made it: a name, or an address such as an ORCID.
+            licence: Its licence: a URL, or a name such as `CC-BY-4.0`.
 
         Raises:
             LexiconError: The store refuses, or does not answer. The message says what state the graph is in.
@@ -448,7 +487,8 @@ class Lexicon:
         from lexicon.rdf.publishing import publish
 
         with TemporaryDirectory() as scratch:
-            self.export(turtle := Path(scratch, "lexicon.ttl"), quote=quote)
+            turtle = Path(scratch, "lexicon.ttl")
+            self.export(turtle, quote=quote, others=others, title=title, creator=creator, licence=licence)
             publish(turtle, url, graph=graph or self.snapshot().about.base_iri, update_url=update_url)
 
     def correct(

@@ -29,9 +29,9 @@ from lexicon.resources.wordnet import Wordnet, wordnet
 from lexicon.senses.uses import FIELD
 from lexicon.terms.acronyms import defined_acronyms
 from lexicon.terms.kinds import with_kinds
-from lexicon.terms.variants import VARIANT
 from lexicon.terms.termhood import termhoods
 from lexicon.terms.usage import entry_usage
+from lexicon.terms.variants import VARIANT
 
 _RUN_ROWS = 200_000
 _PART_ROWS = 20_000

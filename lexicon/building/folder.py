@@ -61,6 +61,9 @@ class Settings:
     tagger: str = "fast"
     senses: str = ""
     quote: str = "tenth"
+    title: str = ""
+    creator: str = ""
+    licence: str = ""
 
     def __post_init__(self) -> None:
         if self.quote not in QUOTING:

@@ -1,4 +1,4 @@
-"""The last step of pass 2: links each entry to what it is a kind of, and to the entry that it is a variant of."""
+"""The last step of pass 2: links each entry to what it is a kind of, and to its preferred term."""
 
 import polars as pl
 
@@ -19,4 +19,6 @@ def first_senses(entries: pl.LazyFrame, wordnet: Wordnet) -> pl.DataFrame:
 def links(entries: pl.LazyFrame, wordnet: Wordnet) -> pl.DataFrame:
     """The `key` of each entry that has a nearer `kind_of` or is a variant, with those columns."""
     words = first_senses(entries, wordnet)
-    return nearer_kinds(words, wordnet.lang).join(variants(words, wordnet), on="key", how="full", coalesce=True)
+    return nearer_kinds(words, wordnet.lang).join(
+        variants(words, wordnet), on="key", how="full", coalesce=True
+    )

@@ -47,6 +47,9 @@ def _article(article: Article, paraphrases: Iterable[str | None]) -> Iterator[Re
     )
     if article.tree:
         yield Padding(_text((str(article.tree), "cyan")), (0, 0, 0, 2), expand=False)
+    if article.links:
+        facts = (part for name, text in article.links.items() for part in ((name, "dim"), (text, "")))
+        yield Padding(_text(*facts), (0, 0, 0, 2), expand=False)
     if said := "; ".join(filter(None, paraphrases)):
         yield Padding(_text(("that is:", "dim"), (said, "italic")), (0, 0, 0, 2), expand=False)
     for sense in article.senses:

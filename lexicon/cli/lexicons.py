@@ -16,15 +16,22 @@ from lexicon.cli.options import (
     PATTERNS,
     TAGGER,
     Column,
+    Creator,
     Encoding,
     Folder,
+    Folders,
     Format,
     FormatOption,
     InputFormat,
+    InputTable,
     Jobs,
+    Licence,
     Model,
+    Phrases,
     Quote,
+    Title,
     WordnetFile,
+    phrases_or_table,
 )
 from lexicon.cli.output import note, print_frames, print_rows
 from lexicon.cli.signals import ending_at_ctrl_c, unwinding_at_kill
@@ -35,7 +42,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_TERMS_ON_SCREEN = ("phrase", "termhood", "frequency", "relation", "forms", "example")
+_TERMS_ON_SCREEN = ("phrase", "termhood", "frequency", "relation", "variants", "example")
 
 
 @app.command()
@@ -65,6 +72,9 @@ def build(
     model: Model = None,
     wordnet: WordnetFile = None,
     base_iri: Annotated[str | None, Option(help="What the entries' IRIs start with.")] = None,
+    title: Title = None,
+    creator: Creator = None,
+    licence: Licence = None,
     senses: Annotated[
         str | None,
         Option(metavar="N|NOUN,...", help="Add the induced senses of these nouns, or of the N commonest."),
@@ -99,6 +109,22 @@ def terms(
     """List the entries that are terms of the corpus's field, best first."""
     found = lexicon.Lexicon(folder).terms(top=top)
     print_frames(found.select(_TERMS_ON_SCREEN) if format is Format.table else found, format)
+
+
+@app.command()
+def translate(
+    folder: Folder,
+    other: Annotated[
+        Path, Option("--with", metavar="DIR", help="A lexicon of another language.", show_default=False)
+    ],
+    phrases: Phrases = None,
+    input: InputTable = None,
+    encoding: Encoding = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Give each nominal's equivalent in another lexicon. With no phrase, each term's."""
+    given = phrases_or_table(phrases, input, "layer mask") if phrases or input else None
+    print_frames(lexicon.translate(folder, given, other=other, encoding=encoding), format)
 
 
 @app.command()
@@ -176,7 +202,8 @@ def _as_bindings(variables: Iterable["Parameter"]) -> str:
 @app.command()
 @unwinding_at_kill()
 def export(
-    folder: Folder,
+    context: typer.Context,
+    folders: Folders,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A file.", show_default="standard output")
     ] = None,
@@ -199,25 +226,21 @@ def export(
         bool, Option("--reviewed", help="Only what you have confirmed or corrected.")
     ] = False,
     quote: Quote = None,
+    title: Title = None,
+    creator: Creator = None,
+    licence: Licence = None,
 ) -> None:
     """Write a lexicon, with your corrections, for another tool."""
     if output is None and (format or "").lower() == "xlsx" and sys.stdout.isatty():
         raise InputError("a workbook needs a file: add -o lexicon.xlsx")
-    lexicon.Lexicon(folder).export(
-        output or sys.stdout.buffer,
-        format,
-        top=top,
-        all_columns=all_columns,
-        min_confidence=min_confidence,
-        min_frequency=min_frequency,
-        reviewed=reviewed,
-        quote=quote,
-    )
+    options = {name: value for name, value in context.params.items() if name not in ("folders", "output")}
+    lexicon.Lexicon(folders[0]).export(output or sys.stdout.buffer, others=folders[1:], **options)
 
 
 @app.command()
 def publish(
-    folder: Folder,
+    context: typer.Context,
+    folders: Folders,
     url: Annotated[
         str, Argument(help="The triple store's Graph Store Protocol address.", show_default=False)
     ],
@@ -226,8 +249,12 @@ def publish(
         str | None, Option(help="Its SPARQL update address.", show_default="found beside the URL")
     ] = None,
     quote: Quote = None,
+    title: Title = None,
+    creator: Creator = None,
+    licence: Licence = None,
 ) -> None:
     """Load a lexicon into a named graph of a triple store."""
+    options = {name: value for name, value in context.params.items() if name != "folders"}
     with unwinding_at_kill():
-        lexicon.Lexicon(folder).publish(url, graph=graph, update_url=update_url, quote=quote)
-    note(f"Published {folder}")
+        lexicon.Lexicon(folders[0]).publish(others=folders[1:], **options)
+    note(f"Published {', '.join(map(str, folders))}")

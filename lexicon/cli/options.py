@@ -64,3 +64,14 @@ PATTERNS = Option(
     metavar="all|paper", help="Nominals of every shape, or only the paper's.", show_default="all"
 )
 TAGGER = Option("--tagger", help="`fast`, or `spacy` for spaCy's own model, which needs the extra `spacy`.")
+Folders = Annotated[
+    list[Path],
+    Argument(metavar="DIR...", help="A lexicon's folder. Several make one graph.", show_default=False),
+]
+Title = Annotated[str | None, Option("--title", help="The dataset's title.")]
+Creator = Annotated[
+    str | None, Option("--creator", help="Who made it: a name, or an address such as an ORCID.")
+]
+Licence = Annotated[
+    str | None, Option("--licence", "--license", help="Its licence: a URL, or a name such as CC-BY-4.0.")
+]

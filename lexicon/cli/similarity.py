@@ -76,7 +76,7 @@ def graph(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write a .graphml file, or an .html page.")
     ] = None,
-    view: Annotated[str, Option(help="What to write: nouns, synsets or neighbours.")] = "nouns",
+    view: Annotated[str, Option(help="What to write: nouns, synsets, kinds or neighbours.")] = "nouns",
     k: Annotated[int, Option("-k", min=1, help="How many neighbours each nominal has in that view.")] = 5,
     around: Annotated[str | None, Option(metavar="NOUN", help="Only the nominals of this noun.")] = None,
     limit: Annotated[int, Option(min=1, help="The most rows of each list.")] = 15,

@@ -7,16 +7,18 @@ import polars as pl
 
 from lexicon.building.entries import Build
 from lexicon.building.folder import Manifest
-from lexicon.corrections.decision import Decision, noun_key
+from lexicon.corrections.decision import LINKS, Decision, noun_key
 from lexicon.corrections.editing import REJECTED
 from lexicon.corrections.log import Log
 from lexicon.corrections.replay import Outcome, Replay
 from lexicon.corrections.revision import GONE, MOVED
 from lexicon.corrections.versions import Versions
 from lexicon.extraction.keys import PARTS
+from lexicon.terms.variants import VARIANT
 
 # Where a link to each key now leads, if not to itself, and the extent that it has there. None is nowhere.
 Detours = dict[str, tuple[str | None, str | None]]
+_LEADING = (*PARTS, *LINKS)
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Applier:
         return self._relinked(replay.outcome(keys), replay, applied)
 
     def _relinked(self, found: Outcome, replay: Replay, applied: int) -> Outcome:
-        """An entry that leads, by a chain or a part, to one that has gone or moved changes too."""
+        """An entry that leads, by a chain, a part or a link, to one that has gone or moved changes too."""
         detours = _detours_of(found)
         changed = {key for key, _ in detours.items() ^ self._detours(found.keys, applied).items()}
         # An entry that is as it was built again may lead to one that went long ago.
@@ -58,7 +60,7 @@ class Applier:
             found.update(replay.outcome(affected, keep=diverted))
 
         senses = [sense for own in found.senses.values() for sense in own]
-        targets = {key for sense in senses for key in (*sense["continues"], *map(sense.get, PARTS)) if key}
+        targets = {key for sense in senses for key in (*sense["continues"], *map(sense.get, _LEADING)) if key}
         detours |= self._detours(targets - found.keys, applied)
         for sense in senses:
             ends = {detours.get(key, (key, None))[0] for key in sense["continues"]}
@@ -67,6 +69,10 @@ class Applier:
                 # A part keeps its words, so it follows only a new lemma.
                 target, extent = detours.get(sense[name], (None, None))
                 sense[name] = target if target and not extent else sense[name]
+            for name in LINKS:
+                target, extent = detours.get(sense[name], (sense[name], None))
+                sense[name] = None if extent or target == sense["key"] else target
+            sense.update({} if sense["variant_of"] else dict.fromkeys(VARIANT))
         return found
 
     def _built_links(self, *, to: set[str], of: set[str]) -> dict[str, set[str]]:
@@ -75,9 +81,9 @@ class Applier:
             return {}
         is_asked = pl.col("key").is_in(list(of))
         if to:
-            is_asked |= pl.any_horizontal(pl.col(PARTS).is_in(list(to))).fill_null(False)
+            is_asked |= pl.any_horizontal(pl.col(_LEADING).is_in(list(to))).fill_null(False)
             is_asked |= pl.col("continues").list.eval(pl.element().is_in(list(to))).list.any()
-        links = pl.concat_list("continues", *PARTS).list.drop_nulls()
+        links = pl.concat_list("continues", *_LEADING).list.drop_nulls()
         found = self.build.scan("entries").filter(is_asked).select("key", links=links).collect()
         return {key: set(targets) for key, targets in found.rows()}
 

@@ -6,7 +6,18 @@ from difflib import get_close_matches
 from functools import cache
 from unicodedata import category, normalize
 
-from lexicon.corrections.decision import ACTIONS, FIELDS, LEMMAS, NOTE, OF_THE_ENTRY, SEEN, Decision, Reading
+from lexicon.corrections.decision import (
+    ACTIONS,
+    FIELDS,
+    HEAD,
+    LEMMAS,
+    LINKS,
+    NOTE,
+    OF_THE_ENTRY,
+    SEEN,
+    Decision,
+    Reading,
+)
 from lexicon.errors import InputError
 from lexicon.frames.inventory import NONE, frame_name, role_name
 from lexicon.rdf.vocabulary import concepts
@@ -47,6 +58,8 @@ def checked(row: Row, relations: Sequence[str]) -> Decision:
         raise InputError("the action `noun` takes the noun as `phrase`, its sense as `synset1`, and no more")
     if sum(not values.keys().isdisjoint(names) for names in (LEMMAS, ["bracketing"], ["extent"])) > 1:
         raise InputError("lemmas, bracketing and extent depend on each other: change one at a time")
+    if values.get("variant_of") == HEAD:
+        raise InputError("variant_of takes the preferred entry's phrase, or none")
     entry, seen, by, at, name = (row.get(column) or "" for column in RECORD)
     action = NOTE if action == "change" and not values else action
     return Decision(phrase, action, values, sense, notes, _seen(seen), origin=entry, by=by, at=at, id=name)
@@ -89,7 +102,7 @@ def _spelt(cells: Row, relations: Sequence[str]) -> dict[str, str]:
             values[name] = _frame(value)
         elif name == "role":
             values[name] = _role(value, values.get("frame"))
-        elif name in LEMMAS:
+        elif name in LEMMAS or (name in LINKS and value.lower() in (HEAD, NONE)):
             values[name] = value.lower()
     return values
 

@@ -13,8 +13,10 @@ NOTE, UNDO = "note", "undo"
 LEMMAS = ("n1", "n2")
 READING = ("relation", "order", "head", "phrase_type")
 MEANING = ("synset1", "synset2", "frame", "role")
+# Each of these names another entry, or is `none`. A nominal may also be a kind of its `head` alone.
+LINKS, HEAD = ("kind_of", "variant_of"), "head"
 # These belong to an entry, and not to one of its senses.
-OF_THE_ENTRY = (*LEMMAS, "canonical", "bracketing", "extent", "is_term")
+OF_THE_ENTRY = (*LEMMAS, "canonical", "bracketing", "extent", "is_term", *LINKS)
 FIELDS = (*READING, *MEANING, *OF_THE_ENTRY)
 SEEN = (*READING, *MEANING, *LEMMAS)
 
@@ -68,6 +70,12 @@ class Decision:
         return self.action != "reject" and not self.values.keys().isdisjoint(
             [*LEMMAS, "bracketing", "extent"]
         )
+
+    @property
+    def targets(self) -> dict[str, str]:
+        """The other entries that it names, by the column of `LINKS`."""
+        links = {name: self.values[name] for name in LINKS if name in self.values}
+        return {name: value for name, value in links.items() if value not in (HEAD, "none")}
 
     def __str__(self) -> str:
         """In words.

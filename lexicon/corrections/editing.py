@@ -142,6 +142,11 @@ def _change(senses: list[Sense], meant: list[Sense], decision: Decision) -> None
         sense["phrase"] = values.get("canonical", values.get("extent", sense["phrase"]))
         if "is_term" in values:
             sense["termhood"] = float(values["is_term"] == "yes")
+        if "kind_of" in values:
+            sense.update(is_hyponym=values["kind_of"] != NONE, kind_of=decision.targets.get("kind_of"))
+        if "variant_of" in values:
+            preferred = decision.targets.get("variant_of")
+            sense.update(variant_of=preferred, variant_type=None, variant_confidence=preferred and 1.0)
     for sense in meant:
         sense.update({name: values[name] for name in READING if name in values})
         sense.update(_VOUCHED if decision.vouches else {})

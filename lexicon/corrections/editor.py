@@ -224,7 +224,9 @@ class Editor:
     def _addressed(self, asked: Sequence[Decision], applied: int) -> tuple[list[Decision], set[str]]:
         """The decisions with their entries and what they see there, and the phrases that name nothing."""
         of_entries = [each for each in asked if each.action != "noun"]
-        texts = {text for each in of_entries for text in (each.phrase, each.origin) if text}
+        texts = {
+            text for each in of_entries for text in (each.phrase, each.origin, *each.targets.values()) if text
+        }
         keys, unknown = keys_named(texts, self._build, self._versions, applied)
         senses, origins, built = self._entries(set(keys.values()), applied)
 
@@ -240,6 +242,7 @@ class Editor:
             return replace(
                 decision,
                 phrase=own[0]["phrase"] if own else decision.phrase,
+                values=decision.values | {name: keys[text] for name, text in decision.targets.items()},
                 seen=decision.seen or readings_of(own),
                 key=key,
                 origin=origin,

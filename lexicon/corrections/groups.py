@@ -17,6 +17,7 @@ DESCRIPTION = (*IDENTITY, "pattern", "number1", *PARTS)
 NO_ENTRY = "no entry matches {phrase!r}"
 _LONG_LEMMA = "the lemmas of {phrase!r} cannot be changed, for it is a long nominal: change its extent"
 _NO_NOMINAL = "{phrase!r} cannot have that extent, which is not a nominal"
+_NO_TARGET = "{phrase!r} can only be linked to another entry of the lexicon"
 _NO_TREE = "{phrase!r} has too few words for that bracketing"
 
 
@@ -55,6 +56,7 @@ class Groups:
         """Note a decision, with its `own` shape if it may add its entry, and any `new` one that it gives."""
         name = self._entry_named(decision)
         identity = self.by_key[self._homes[name]].identity if name else own[0] if own else {}
+        self.links.update((decision.key, target) for target in decision.targets.values())
         if fault := self._fault(decision, identity, new) if identity else NO_ENTRY:
             self.faults[decision.number] = fault.format(phrase=decision.phrase)
             return
@@ -94,6 +96,9 @@ class Groups:
         return ""
 
     def _fault(self, decision: Decision, identity: Identity, new: Shape | None) -> str | None:
+        for target in decision.targets.values():
+            if target == decision.key or not (target in self._built or target in self._homes):
+                return _NO_TARGET
         if not decision.reshapes or new:
             return None
         if decision.values.keys().isdisjoint(LEMMAS):

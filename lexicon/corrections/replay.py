@@ -16,6 +16,7 @@ from lexicon.extraction.nominals import NOMINAL
 from lexicon.frames.labelling import FRAMING, GIVEN, with_frames
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import synsets
+from lexicon.terms.variants import VARIANT
 
 _OUTDATED = "{relation}, said of {phrase!r}, is of an inventory that the lexicon had earlier"
 
@@ -185,7 +186,8 @@ class Replay:
         ranked = built.select(pl.col("key").replace(homes), "termhood").group_by("key").max()
         entries = self.build.entries_of(found, self.build.marginals(), self.build.fields())
         entries = _with_earlier_senses(entries, built.with_columns(pl.col("key").replace(homes)))
-        entries = entries.update(ranked, on="key", maintain_order="left")
+        for kept in ranked, built.filter(sense=1).select("key", *VARIANT):
+            entries = entries.update(kept, on="key", maintain_order="left")
         return entries.select(built.columns).cast(built.schema)
 
     def _noun_senses(self, lemmas: set[str]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from lexicon.building.entries import Build, with_later_columns
+from lexicon.corrections.decision import LINKS
 from lexicon.corrections.editing import REJECTED, REVIEWED
 from lexicon.corrections.shapes import once_each, with_extent
 from lexicon.extraction.keys import initial
@@ -90,7 +91,7 @@ class Revision:
         return found.filter(_KEY.is_in(list(keys)))
 
     def batches(self, build: Build, keep: pl.Expr | None = None) -> Iterator[pl.DataFrame]:
-        """The corrected entries that pass `keep`, in order. Chains lead only to entries among them."""
+        """The corrected entries that pass `keep`, in order. Links lead only to entries among them."""
         keep = pl.lit(True) if keep is None else keep
         kept = self.applied(build.scan("entries")).filter(keep).select(_KEY.hash())
         keys = kept.collect(engine="streaming")["key"].sort()
@@ -105,8 +106,9 @@ class Revision:
 
 
 def _linked_within(entries: pl.DataFrame, hashes: pl.Series) -> pl.DataFrame:
-    targets = entries["continues"].explode().drop_nulls().unique()
-    gone = targets.filter(places_in(hashes, targets.hash()) < 0).to_list()
-    return (
-        entries.with_columns(pl.col("continues").list.filter(~pl.element().is_in(gone))) if gone else entries
+    targets = pl.concat([entries["continues"].explode(), *entries.select(LINKS)]).drop_nulls().unique()
+    if not (gone := targets.filter(places_in(hashes, targets.hash()) < 0).to_list()):
+        return entries
+    return entries.with_columns(
+        pl.col("continues").list.filter(~pl.element().is_in(gone)), pl.col(LINKS).replace(gone, None)
     )

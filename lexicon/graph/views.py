@@ -7,9 +7,12 @@ import networkx as nx
 import polars as pl
 
 from lexicon.extraction.keys import PARTS
+from lexicon.extraction.nominals import of_head
 from lexicon.rdf.sides import with_sides
 from lexicon.rdf.syntax import NOT_XML
+from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import with_ancestors
+from lexicon.terms.kinds import is_kind
 
 _NOMINAL = ("relation", "confidence", "source", "frequency")
 
@@ -54,14 +57,42 @@ def synset_network(senses: pl.DataFrame) -> nx.DiGraph:
     )
     roles = meanings.drop_nulls().group_by("key", "synset", maintain_order=True)
     links = roles.agg(pl.col("role").unique(maintain_order=True).str.join(" "))
-    used = with_ancestors(links["synset"])
+    _add_wordnet(network, links["synset"])
+    network.add_edges_from(_records(links, "key", "synset"))
+    return network
+
+
+def kind_network(senses: pl.DataFrame, entries: pl.LazyFrame, lang: Language) -> nx.DiGraph:
+    """Each nominal points to what it is a kind of: a shorter one, or its head's synset, and so to the root.
+
+    A head with no synset is a node of the kind `noun`. `entries` has those that a filter left out too.
+    """
+    is_linked = is_kind(lang)
+    above = {"kind_of": pl.col("kind_of"), "synset": of_head("synset{}", lang), "noun": of_head("n{}", lang)}
+    links = entries.filter(sense=1).select(
+        "key", "phrase", *_NOMINAL, **{name: pl.when(is_linked).then(value) for name, value in above.items()}
+    )
+    known = links.cast({"frequency": pl.Int64}).sort("key").collect()
+    keys = set(senses["key"])
+    while wider := set((shown := known.filter(pl.col("key").is_in(keys)))["kind_of"].drop_nulls()) - keys:
+        keys |= wider
+    network, topmost = _nominals(shown), shown.filter(pl.col("kind_of").is_null())
+    _add_wordnet(network, topmost["synset"].drop_nulls())
+    nouns = topmost.filter(pl.col("synset").is_null()).select("noun", label="noun").drop_nulls()
+    network.add_nodes_from(_records(nouns, "noun"), kind="noun")
+    edges = shown.select("key", target=pl.coalesce(*above)).drop_nulls()
+    network.add_edges_from(_records(edges, "key", "target"), role="hypernym")
+    return network
+
+
+def _add_wordnet(network: nx.DiGraph, ids: pl.Series) -> None:
+    """Add these synsets, each pointing to its hypernyms, up to the root."""
+    used = with_ancestors(ids)
     nodes = used.select("id", "gloss", "supersense", label=pl.col("lemmas").list.join(", "))
     network.add_nodes_from(_records(nodes, "id"), kind="synset")
-    network.add_edges_from(_records(links, "key", "synset"))
     network.add_edges_from(
         used.select("id", "hypernyms").explode("hypernyms").drop_nulls().rows(), role="hypernym"
     )
-    return network
 
 
 def neighbour_network(senses: pl.DataFrame, links: pl.DataFrame) -> nx.DiGraph:

@@ -1,12 +1,13 @@
 """What a lexicon says of itself, with LIME, VoID and PROV."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl
 from pyoxigraph import Literal, NamedNode
 
 from lexicon.rdf import vocabulary
+from lexicon.rdf.details import is_address
 from lexicon.rdf.syntax import Text, block, literal, rendered, several
 from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, PREFIXES, check_base_iri, local_name
 from lexicon.resources.credits import Resource, credited
@@ -23,6 +24,8 @@ class About:
     `inventory` is None for a user's own. `words` is the size of the corpus, and `sources` names its inputs.
     `resources` gives the versions that the build recorded, by the names of `ontology/resources.toml`.
     `induced` has a row for each induced sense, as `views.senses.induced_table` gives them.
+    `details` has the user's `title`, `creator` and `licence`. In a graph of several lexicons, `alias` tells
+    this one from the others, and `namespaces` has the prefixes that are not under its base as usual.
     """
 
     wordnet: Wordnet
@@ -32,6 +35,9 @@ class About:
     sources: Sequence[str] = ()
     resources: Mapping[str, str] = field(default_factory=dict)
     induced: pl.DataFrame | None = field(default=None, compare=False)
+    details: Mapping[str, str] = field(default_factory=dict)
+    alias: str | None = None
+    namespaces: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "base_iri", check_base_iri(self.base_iri))
@@ -43,8 +49,13 @@ class About:
 
     @property
     def title(self) -> str:
-        """The lexicon's title, in English."""
-        return f"{self.wordnet.lang.name} complex nominals"
+        """The user's title, or else ours, which is in English."""
+        return self.details.get("title") or f"{self.wordnet.lang.name} complex nominals"
+
+    @property
+    def name(self) -> str:
+        """A short name, for identifiers."""
+        return self.alias or self.lang
 
     @property
     def credits(self) -> dict[str, Resource]:
@@ -65,7 +76,11 @@ class About:
     @property
     def prefixes(self) -> dict[str, str]:
         """The namespace of each prefix that the Turtle uses."""
-        return vocabulary.prefixes(self.base_iri, self.lang)
+        return vocabulary.prefixes(self.base_iri, self.lang) | dict(self.namespaces)
+
+
+# A lexicon to write: its entries in batches, and the rest.
+Entries = tuple[Iterable[pl.DataFrame], About]
 
 
 def header(about: About) -> bytes:
@@ -75,10 +90,11 @@ def header(about: About) -> bytes:
 
 
 def description(about: About, entries: int) -> bytes:
-    """The lexicon, its corpus and its resources. `entries` counts the nominals and their words."""
+    """The lexicon, its corpus and its resources. `entries` counts the nominals, acronyms and words."""
     resources = {f"resource:{local_name(name)}": resource for name, resource in about.credits.items()}
     lexicon = {
         "dct:title": str(Literal(about.title, language="en")),
+        **_said(about.details),
         "lime:language": f'"{about.lang}"',
         "lime:lexicalEntries": str(entries),
         "lime:linguisticCatalog": f"<{PREFIXES['lexinfo']}>",
@@ -103,12 +119,32 @@ def description(about: About, entries: int) -> bytes:
     return b"".join(rendered(row, text) for text in blocks)
 
 
+def dataset(lexicons: Sequence[About], details: Mapping[str, str]) -> bytes:
+    """The whole that several lexicons make."""
+    statements = {
+        "dct:title": str(Literal(" and ".join(dict.fromkeys(about.title for about in lexicons)))),
+        **_said(details),
+        "void:subset": ", ".join(f"<{about.prefixes['']}lexicon>" for about in lexicons),
+    }
+    text = block(f"<{lexicons[0].base_iri}dataset>", "void:Dataset", statements)
+    return pl.select(text).item().encode() + b"\n"
+
+
+def _said(details: Mapping[str, str]) -> dict[str, str]:
+    """A creator may be a name, or an address such as an ORCID."""
+    predicates = {"title": "dct:title", "creator": "dct:creator", "licence": "dct:license"}
+    return {
+        predicates[name]: str(NamedNode(text) if name != "title" and is_address(text) else Literal(text))
+        for name, text in details.items()
+        if text
+    }
+
+
 def _resource(resource: Resource) -> dict[str, str]:
     texts = {"dct:title": resource.title, "owl:versionInfo": resource.version, "dct:rights": resource.rights}
     said = {predicate: str(Literal(text)) for predicate, text in texts.items() if text}
-    if resource.licence:
-        try:
-            said["dct:license"] = str(NamedNode(resource.licence))
-        except ValueError:  # a user's wordnet may name its licence in words
-            said["dct:rights"] = str(Literal(resource.licence))
+    if resource.licence and is_address(resource.licence):
+        said["dct:license"] = str(NamedNode(resource.licence))
+    elif resource.licence:  # a user's wordnet may name its licence in words
+        said["dct:rights"] = str(Literal(resource.licence))
     return said

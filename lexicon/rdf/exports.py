@@ -1,12 +1,13 @@
 """Writes entries in the formats of linked data and of wordnets."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import chain
 from typing import BinaryIO
 
 import polars as pl
 from pyoxigraph import RdfFormat, parse, serialize
 
-from lexicon.rdf.about import About, header
+from lexicon.rdf.about import Entries, header
 from lexicon.rdf.syntax import NOT_XML
 from lexicon.rdf.turtle import paragraphs, write_turtle
 from lexicon.rdf.wn_lmf import write_wn_lmf
@@ -14,18 +15,25 @@ from lexicon.rdf.wn_lmf import write_wn_lmf
 _SYNTAXES = {"ntriples": RdfFormat.N_TRIPLES, "jsonld": RdfFormat.JSON_LD, "rdfxml": RdfFormat.RDF_XML}
 
 
-def export(batches: Iterable[pl.DataFrame], about: About, file: BinaryIO, format: str = "turtle") -> None:
-    """Write entries as `turtle`, `wn-lmf` or one of the `_SYNTAXES`, holding one batch at a time."""
+def export(lexicons: Sequence[Entries], file: BinaryIO, format: str = "turtle", joint: bytes = b"") -> None:
+    """Write entries as `turtle`, `wn-lmf` or one of the `_SYNTAXES`, holding one batch at a time.
+
+    `joint` is the Turtle that joins several lexicons.
+    """
     if format in ("rdfxml", "wn-lmf"):
-        batches = map(_fit_for_xml, batches)
+        lexicons = [(map(_fit_for_xml, batches), about) for batches, about in lexicons]
     if format == "turtle":
-        write_turtle(file, batches, about)
+        for batches, about in lexicons:
+            write_turtle(file, batches, about)
+        file.write(joint)
     elif format == "wn-lmf":
-        write_wn_lmf(file, batches, about)
+        write_wn_lmf(file, lexicons)
     else:
-        texts = (header(about) + text for text in paragraphs(batches, about))
-        quads = (quad for text in texts for quad in parse(text, RdfFormat.TURTLE, lenient=True))
-        prefixes = {prefix: namespace for prefix, namespace in about.prefixes.items() if prefix}
+        first = lexicons[0][1]
+        texts = (header(about) + text for batches, about in lexicons for text in paragraphs(batches, about))
+        documents = chain(texts, [header(first) + joint])
+        quads = (quad for text in documents for quad in parse(text, RdfFormat.TURTLE, lenient=True))
+        prefixes = {prefix: namespace for prefix, namespace in first.prefixes.items() if prefix}
         serialize(quads, file, _SYNTAXES[format], prefixes=prefixes)
 
 

@@ -27,6 +27,11 @@ def entry(key: pl.Expr) -> pl.Expr:
     return joined("entry:", name(key))
 
 
+def first_sense(key: pl.Expr) -> pl.Expr:
+    """`sense:casa-di-pietra-1`."""
+    return joined("sense:", name(key), "-1")
+
+
 def word(lemma: pl.Expr, pos: pl.Expr | str, *, prefix: str = "word") -> pl.Expr:
     """`word:casa-noun`."""
     return joined(f"{prefix}:", name(lemma), "-", pos)
@@ -48,6 +53,11 @@ def word_sense(lemma: pl.Expr, pos: pl.Expr, supersense: pl.Expr, synset: pl.Exp
     offset = name(synset.str.strip_suffix("-n")).fill_null("0")
     mark = pl.when(pos != NOUN).then(joined("-", pos)).fill_null("")
     return joined("wordsense:", name(lemma), "-", kind, "-", offset, mark)
+
+
+def noun_sense(side: int) -> pl.Expr:
+    """The `word_sense` of one side's noun, in prepared rows."""
+    return word_sense(*(pl.col(f"{column}{side}") for column in ("n", "n_pos", "supersense", "synset")))
 
 
 def synset(identifier: pl.Expr) -> pl.Expr:

@@ -4,7 +4,7 @@ import polars as pl
 
 from lexicon.extraction.keys import PARTS
 from lexicon.paraphrases.judge import with_best_verb
-from lexicon.rdf import names
+from lexicon.rdf import links, names
 from lexicon.rdf.about import About
 from lexicon.rdf.frames import frame_statements
 from lexicon.rdf.paraphrases import pattern_name
@@ -16,6 +16,7 @@ _TEXTS = (
     *("pattern", "relation2", "nouns"),
     *("relation", "source", "order", "head", "phrase_type", "set_term", "term_synset", "part1", "part2"),
     *("supersense1", "synset1", "type1", "supersense2", "synset2", "type2", "frame", "role", "frame_source"),
+    *("kind_of", "variant_of", "variant_type", "acronym"),
 )
 _COLUMNS = pl.Schema(
     {
@@ -23,6 +24,8 @@ _COLUMNS = pl.Schema(
         **dict.fromkeys(("sense", "frequency", "documents"), pl.Int64()),
         **dict.fromkeys(("confidence", "log_dice", "frame_confidence", "role_confidence"), pl.Float64()),
         **dict.fromkeys(("termhood", "synset_confidence1", "synset_confidence2"), pl.Float64()),
+        "variant_confidence": pl.Float64(),
+        "is_hyponym": pl.Boolean(),
         "continues": pl.List(pl.String),
         "attestations": pl.List(pl.Struct({"text": pl.String, "document": pl.String, "line": pl.Int64})),
     }
@@ -106,7 +109,8 @@ def nominals(rows: pl.DataFrame, about: About) -> bytes:
         .join(_attestations(rows, about), on="row", how="left", maintain_order="left")
     )
     entry = pl.when("first").then(_entry())
-    return rendered(named, joined(entry, _sense(about), pl.col("attestation_text"), skip_nulls=True))
+    linked = (pl.when("first").then(text) for text in (links.variant(), links.acronym(about)))
+    return rendered(named, joined(entry, _sense(about), pl.col("attestation_text"), *linked, skip_nulls=True))
 
 
 def _entry() -> pl.Expr:
@@ -148,10 +152,10 @@ def _sense(about: About) -> pl.Expr:
         "nl:landmark": _noun("order", first="LT", second="TL"),
         "nl:head": _noun("head", first="HM", second="MH"),
         "nl:phraseType": names.concept(pl.col("phrase_type"), "phrase_type", about),
+        "lexinfo:hypernym": links.hypernym(about),
     }
-    for noun in "12":
-        meaning = (pl.col(column + noun) for column in ("n", "n_pos", "supersense", "synset"))
-        statements[f"nl:n{noun}Sense"] = names.word_sense(*meaning)
+    for noun in (1, 2):
+        statements[f"nl:n{noun}Sense"] = names.noun_sense(noun)
         statements[f"nl:n{noun}SenseConfidence"] = decimal(pl.col(f"synset_confidence{noun}"), 2)
         statements[f"nl:n{noun}Type"] = names.concept(pl.col(f"type{noun}"), "type", about)
     statements |= frame_statements(about)

@@ -1,16 +1,19 @@
 """Cuts a lexicon's Turtle into documents of bounded size, without parsing it."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from lexicon.errors import InputError
 
+_PREFIXES = re.compile(rb"((?:^@prefix .*\n)+)", re.MULTILINE)
+
 
 def pieces(path: Path, size: int) -> Iterator[bytes]:
     """The file as Turtle documents: its prefixes, then `size` bytes and the rest of that paragraph.
 
-    This holds for our Turtle, whose prefixes come first, whose empty lines stand only between statements,
-    and which has no blank nodes.
+    This holds for our Turtle, in which each lexicon's prefixes come first, empty lines stand only between
+    statements, and there are no blank nodes.
     """
     with path.open("rb") as file:
         header = b""
@@ -22,4 +25,8 @@ def pieces(path: Path, size: int) -> Iterator[bytes]:
             rest = [file.readline()]
             while (line := file.readline()).strip():
                 rest.append(line)
-            yield b"".join([header, body, *rest])
+            text = b"".join([body, *rest])
+            text, *later = _PREFIXES.split(text) if b"@prefix " in text else [text]
+            yield header + text
+            for header, text in zip(later[::2], later[1::2], strict=True):
+                yield header + text

@@ -24,7 +24,7 @@ class Shared:
 
     def __init__(self, about: About) -> None:
         self.about = about
-        self.nominals = 0
+        self._nominals_and_acronyms = 0
         empty = prepared(pl.DataFrame(), about)
         self.tables = _mentioned(empty)
         nothing = self.tables["senses"].select("lemma", "synset")
@@ -34,7 +34,8 @@ class Shared:
 
     def add(self, rows: pl.DataFrame) -> None:
         """Take note of a batch of prepared rows."""
-        self.nominals += int(rows["first"].sum())
+        acronyms = rows["acronym"].filter(rows["first"])
+        self._nominals_and_acronyms += len(acronyms) + acronyms.count()
         for kind, found in _mentioned(rows).items():
             self.tables[kind] = pl.concat([self.tables[kind], found]).unique()
         counts = pl.concat([self.counts, rows.group_by(_TALLIED).len("senses")])
@@ -43,8 +44,8 @@ class Shared:
 
     @property
     def entries(self) -> int:
-        """The number of nominals and words."""
-        return self.nominals + len(self.words())
+        """The number of nominals, acronyms and words."""
+        return self._nominals_and_acronyms + len(self.words())
 
     def words(self) -> pl.DataFrame:
         """The `lemma` and `pos` of each word: the components, and the nouns behind parts and adjectives."""
@@ -178,11 +179,12 @@ def _words(words: pl.DataFrame, senses: pl.DataFrame, components: pl.DataFrame, 
 
 def _synsets(table: pl.DataFrame, about: About) -> bytes:
     senses = about.wordnet.senses.join(table.select("synset"), on="synset", maintain_order="left")
-    words = senses.group_by("synset").agg("written")
+    words, lower = senses.group_by("synset").agg("written"), pl.element().str.to_lowercase()
     statements = {
         "skos:notation": literal(pl.col("id")),
         "skos:prefLabel": literal(pl.col("lemmas").list.join(", "), "en"),
         "rdfs:label": literal(pl.col("written").list.join(", "), about.lang),
+        "skos:hiddenLabel": several(pl.col("written").list.eval(literal(lower.unique(maintain_order=True)))),
         "skos:definition": literal(pl.col("gloss"), "en"),
         "wn:ili": joined("ili:", pl.col("ili")),
         "nl:supersense": joined("supersense:", pl.col("supersense")),

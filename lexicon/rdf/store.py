@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -73,13 +72,3 @@ def revise_store(base: Path, path: Path, removed: pl.DataFrame, added: pl.DataFr
     store = Store(path)
     revise(store, removed, added, about)
     store.flush()
-
-
-def join_stores(paths: Sequence[Path], new_store_path: Path) -> None:
-    """Make a new store with the triples of all. It shares the first one's files."""
-    with progress.task("Joining the lexicons"):
-        open_store(paths[0]).backup(new_store_path)
-        store = Store(new_store_path)
-        for path in paths[1:]:
-            store.bulk_extend(open_store(path))
-        store.flush()

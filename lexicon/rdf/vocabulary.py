@@ -17,7 +17,7 @@ OURS = "https://w3id.org/nominal-lexicon/"
 # Each outside namespace, with every term of it that the lexicon, the queries or the ontology may use.
 OUTSIDE = {
     "dcmitype": ("http://purl.org/dc/dcmitype/", "Collection Text"),
-    "dct": ("http://purl.org/dc/terms/", "conformsTo isPartOf license rights source title"),
+    "dct": ("http://purl.org/dc/terms/", "conformsTo creator isPartOf license rights source title"),
     "decomp": ("http://www.w3.org/ns/lemon/decomp#", "Component constituent correspondsTo subterm"),
     "frac": (
         "http://www.w3.org/ns/lemon/frac#",
@@ -25,14 +25,14 @@ OUTSIDE = {
     ),
     "lexinfo": (
         "http://www.lexinfo.net/ontology/3.0/lexinfo#",
-        "adjective definite definiteness determiner noun number partOfSpeech plural preposition "
-        "properNoun singular symbol",
+        "acronym acronymFor adjective definite definiteness determiner hypernym noun number partOfSpeech "
+        "plural preposition properNoun singular symbol termType",
     ),
     "lime": ("http://www.w3.org/ns/lemon/lime#", "Lexicon entry language lexicalEntries linguisticCatalog"),
     "ontolex": (
         "http://www.w3.org/ns/lemon/ontolex#",
-        "Form LexicalConcept LexicalSense MultiWordExpression Word canonicalForm evokes isLexicalizedSenseOf "
-        "isSenseOf sense writtenRep",
+        "Form LexicalConcept LexicalEntry LexicalSense MultiWordExpression Word canonicalForm evokes "
+        "isLexicalizedSenseOf isSenseOf sense writtenRep",
     ),
     "owl": ("http://www.w3.org/2002/07/owl#", "Class DatatypeProperty ObjectProperty Ontology versionInfo"),
     "pmofn": ("http://premon.fbk.eu/ontology/fn#", "Frame FrameElement inheritsFrom"),
@@ -41,10 +41,14 @@ OUTSIDE = {
     "rdfs": ("http://www.w3.org/2000/01/rdf-schema#", "Literal comment domain label range subClassOf"),
     "skos": (
         "http://www.w3.org/2004/02/skos/core#",
-        "Concept ConceptScheme broadMatch closeMatch definition example inScheme narrowMatch notation "
-        "prefLabel relatedMatch",
+        "Concept ConceptScheme broadMatch closeMatch definition example hiddenLabel inScheme narrowMatch "
+        "notation prefLabel relatedMatch",
     ),
-    "void": ("http://rdfs.org/ns/void#", "Dataset uriSpace vocabulary"),
+    "vartrans": (
+        "http://www.w3.org/ns/lemon/vartrans#",
+        "TerminologicalRelation Translation category source target",
+    ),
+    "void": ("http://rdfs.org/ns/void#", "Dataset subset uriSpace vocabulary"),
     "wn": ("https://globalwordnet.github.io/schemas/wn#", "hypernym ili"),
     "xsd": ("http://www.w3.org/2001/XMLSchema#", "boolean decimal integer string"),
 }
@@ -55,6 +59,7 @@ SCHEMES = {
     "setterm": "set-terms",
     "source": "sources",
     "supersense": "supersenses",
+    "variation": "variations",
 }
 PREFIXES = {
     **{prefix: namespace for prefix, (namespace, _) in OUTSIDE.items()},
@@ -67,6 +72,7 @@ PREFIXES = {
 FOLDERS = {
     "": "",
     **{kind: f"{kind}/" for kind in ("entry", "form", "sense", "attestation", "document", "frequency")},
+    **{kind: f"{kind}/" for kind in ("acronym", "acronymform", "variant", "translation")},
     **{kind: f"{kind}/{{lang}}/" for kind in ("component", "pattern", "word", "wordform", "wordsense")},
     **{kind: f"{kind}/" for kind in ("synset", "concept", "tally", "construction", "resource")},
 }

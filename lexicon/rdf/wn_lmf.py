@@ -1,46 +1,71 @@
 """Writes a lexicon as a wordnet, in the Global WordNet Association's WN-LMF 1.1.
 
-A nominal that the wordnet lists joins that synset. Any other sense gets a synset of its own, a hyponym of its
-head's. Sense relations of the type `other` lead to the senses of the trajector and the landmark. A relational
-adjective has a `pertainym` for each sense of its noun.
+A nominal that the wordnet lists joins that synset. Any other sense gets a synset of its own, under that of
+the nominal or the noun that it is a kind of. Sense relations of the type `other` lead to the senses of the
+trajector and the landmark. A relational adjective has a `pertainym` for each sense of its noun.
 
 It passes `python -m wn validate`, which wants each relation with its reverse, a word in each synset, no word
 twice in one, and no definition twice.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import BinaryIO
 from xml.sax.saxutils import quoteattr
 
 import polars as pl
 
-from lexicon.rdf.about import About
+from lexicon.extraction.nominals import of_head
+from lexicon.rdf.about import About, Entries
 from lexicon.rdf.nominals import prepared
 from lexicon.rdf.shared import Shared
 from lexicon.rdf.syntax import Text, decimal, joined, name, rendered
+from lexicon.terms.kinds import is_kind
 
-_OPENING = """\
+_OPENING = b"""\
 <?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">
-<Lexicon id="nominals-{lang}" label={title} language="{lang}" email="" version="1" url={url}
-    license={terms} dc:source={resources}>
 """
 _WORDS = {"lemma": pl.String, "synset": pl.String}
-_LINKS = {"id": pl.String, "above": pl.String}
+_LINKS = {"id": pl.String, "above": pl.String, "kind_of": pl.String}
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
-def write_wn_lmf(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) -> None:
-    """Write the nominals, their nouns and relational adjectives, and the synsets of all."""
+def write_wn_lmf(file: BinaryIO, lexicons: Sequence[Entries]) -> None:
+    """Write each lexicon's nominals, their nouns and relational adjectives, and the synsets of all."""
+    file.write(_OPENING)
+    for batches, about in lexicons:
+        file.write(_opening_tag(about))
+        _write_lexicon(file, batches, about)
+        file.write(b"</Lexicon>\n")
+    file.write(b"</LexicalResource>\n")
+
+
+def _opening_tag(about: About) -> bytes:
     credits = about.credits.values()
     resources = "; ".join(
         f"{found.title} ({found.licence or found.rights or 'no licence stated'})" for found in credits
     )
     terms = " ".join(filter(None, ["That of its corpus, and of the resources in dc:source.", about.rights]))
-    quoted = {"title": about.title, "url": about.base_iri, "resources": resources, "terms": terms}
-    file.write(_OPENING.format(lang=about.lang, **{k: quoteattr(v) for k, v in quoted.items()}).encode())
+    attributes = {
+        "id": f"nominals-{about.name}",
+        "label": about.title,
+        "language": about.lang,
+        "email": "",
+        "version": "1",
+        "url": about.base_iri,
+        "license": about.details.get("licence") or terms,
+        "dc:source": resources,
+        **({"dc:creator": creator} if (creator := about.details.get("creator")) else {}),
+    }
+    return (
+        f"<Lexicon {' '.join(f'{name}={quoteattr(text)}' for name, text in attributes.items())}>\n".encode()
+    )
+
+
+def _write_lexicon(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) -> None:
+    lang, firsts = about.wordnet.lang, dict[str, str]()
     shared = Shared(about)
     listed, own = [pl.DataFrame(schema=_WORDS)], [pl.DataFrame(schema=_LINKS)]
     for batch in batches:
@@ -48,8 +73,12 @@ def write_wn_lmf(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) 
         shared.add(rows)
         file.write(_nominals(rows, about))
         listed.append(rows.filter("listed").select(lemma="phrase", synset="term_synset"))
-        head = pl.when(pl.col("head") == "HM").then("synset1").when(pl.col("head") == "MH").then("synset2")
-        own.append(rows.filter(~pl.col("listed")).select(id="lmf_synset", above=_id(about, "wn", head)))
+        firsts.update(rows.filter("first").select("key", "lmf_synset").rows())
+        above = {"above": _id(about, "wn", of_head("synset{}", lang)), "kind_of": pl.col("kind_of")}
+        above = {column: pl.when(is_kind(lang)).then(value) for column, value in above.items()}
+        own.append(rows.filter(~pl.col("listed")).select(id="lmf_synset", **above))
+    nearest = pl.col("kind_of").replace_strict(firsts, default=pl.col("above"), return_dtype=pl.String)
+    links = pl.concat(own).select("id", above=nearest)
     nouns = shared.sorted("senses").select(*_WORDS).drop_nulls().unique(maintain_order=True)
     known, used = shared.synsets(), pl.concat([nouns, *listed])["synset"]
     nouns = pl.concat([nouns, _wordnet_words(known.filter(~pl.col("id").is_in(used.implode())), about)])
@@ -57,8 +86,7 @@ def write_wn_lmf(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) 
     pertainyms = shared.sorted("pertainyms")
     file.write(_adjectives(pertainyms, about))
     file.write(_adjective_synsets(pertainyms, about))
-    file.write(_synsets(pl.concat(own), _without_gaps(known, {*used, *nouns["synset"]}), about))
-    file.write(b"</Lexicon>\n</LexicalResource>\n")
+    file.write(_synsets(links, _without_gaps(known, {*used, *nouns["synset"]}), about))
 
 
 def _escaped(text: pl.Expr) -> pl.Expr:
@@ -74,7 +102,7 @@ def _element(tag: str, attributes: Mapping[str, Text], *children: pl.Expr) -> pl
 def _id(about: About, kind: str, *parts: pl.Expr) -> pl.Expr:
     """An XML name, in which a full stop does the work of an IRI's percent sign."""
     marked = [name(part).str.replace_many({".": ".2E", "%": "."}) for part in parts]
-    return joined(f"nominals-{about.lang}", kind, *marked, separator="-")
+    return joined(f"nominals-{about.name}", kind, *marked, separator="-")
 
 
 def _relation(tag: str, target: pl.Expr, attributes: Mapping[str, Text]) -> pl.Expr:

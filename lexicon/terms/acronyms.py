@@ -1,4 +1,4 @@
-"""The acronyms that a text defines: *insufficienza renale cronica (IRC)*, or *WTG (wind turbine generator)*."""
+"""The acronyms that a text defines: *frazione di eiezione (FE)*, or *WTG (wind turbine generator)*."""
 
 import re
 
@@ -33,7 +33,7 @@ def stands_for(acronym: str, phrase: str) -> bool:
 
     The initials may be in another order, as where the acronym is that of another language.
 
-    >>> stands_for("EEG", "elettroencefalogramma standard"), stands_for("VFG", "velocita di filtrazione glomerulare")
+    >>> stands_for("EEG", "esame standard"), stands_for("VFG", "velocita di filtrazione glomerulare")
     (False, True)
     >>> stands_for("CRF", "renal failure"), stands_for("ACE", "enzima di conversione dell'angiotensina")
     (False, True)

@@ -1,4 +1,4 @@
-"""What a nominal is a kind of: a shorter nominal, or else its head's sense, which leads on into the wordnet."""
+"""What a nominal is a kind of: a shorter nominal, or else its head's sense in the wordnet."""
 
 import polars as pl
 

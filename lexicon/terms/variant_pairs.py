@@ -71,7 +71,10 @@ def _with_one_synset(rows: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
     sized = rows.join(rows.select(modifier_part="key", modifier_size=size), on="modifier_part", how="left")
     found = []
     for of_side, place in (of_head, pl.lit(0)), (of_modifier, size - pl.col("modifier_size").fill_null(1)):
-        for synset in of_side("synset{}", lang), of_side("n{}", lang).replace_strict(*usual_synsets, default=None):
+        for synset in (
+            of_side("synset{}", lang),
+            of_side("n{}", lang).replace_strict(*usual_synsets, default=None),
+        ):
             nouns = pl.concat_list(_NOUNS.list.head(place), synset, _NOUNS.list.slice(place + 1))
             found.append(sized.filter(synset.is_not_null()).select("row", nouns=nouns))
     return pl.concat(found).unique()
@@ -111,7 +114,16 @@ def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) ->
         *(pair(name).alias(name) for name in ("link", "relation", "phrase_type", "determiner", "number")),
         *(
             pl.col(name).eq_missing(pl.col(f"{name}2")).alias(f"same.{name}")
-            for name in ("relation", "order", "phrase_type", "link", "pattern", "nouns", "lemmas", "adjectives")
+            for name in (
+                "relation",
+                "order",
+                "phrase_type",
+                "link",
+                "pattern",
+                "nouns",
+                "lemmas",
+                "adjectives",
+            )
         ),
         *(
             pl.min_horizontal(name, f"{name}2").alias(f"least.{name}")
@@ -132,12 +144,16 @@ def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) ->
         lemma2=only("lemmas2", "lemmas"),
     )
     vocabulary = Words(wordnet, pl.concat([*differing, both["nouns"].list.first()]))
-    nouns, lemmas = ([vocabulary.rows(differing[name + end]) for end in ("", "2")] for name in ("noun", "lemma"))
+    nouns, lemmas = (
+        [vocabulary.rows(differing[name + end]) for end in ("", "2")] for name in ("noun", "lemma")
+    )
     table = table.with_columns(
         shared=shared_senses(vocabulary, vocabulary, *nouns),
         cosine=cosines(vocabulary, vocabulary, *lemmas),
         spelling=spelling_likeness(vocabulary, vocabulary, *lemmas),
-        adjective=pl.when(table["same.nouns"]).then(differing.select(pl.max_horizontal("^lemma2?$")).to_series()),
+        adjective=pl.when(table["same.nouns"]).then(
+            differing.select(pl.max_horizontal("^lemma2?$")).to_series()
+        ),
         swapped=differing.select(pl.concat_list("noun", "noun2").list.sort().list.join(" ")).to_series(),
     )
     heads = vocabulary.rows(both["nouns"].list.first())

@@ -34,7 +34,9 @@ def variants(words: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
         pairs = pairs.with_columns(confidence=_confidences(pairs, words, wordnet).round(3))
         sure = pairs.filter(pl.col("confidence") >= lang.least_confidence("variant"))
         # An entry joins a preferred one directly, so that no chain of near misses makes a group.
-        for first, second, way, confidence in sure.select("first", "second", "type", "confidence").iter_rows():
+        for first, second, way, confidence in sure.select(
+            "first", "second", "type", "confidence"
+        ).iter_rows():
             if first not in found and second not in found:
                 found[second] = first, way, confidence
     keys = words["key"].to_list()
@@ -50,7 +52,7 @@ def _confidences(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) -> 
 
 
 def preferred_keys(links: pl.DataFrame) -> pl.DataFrame:
-    """Each variant's `key`, and the `preferred` entry that its links end at. `links` have `VARIANT`'s columns.
+    """Each variant's `key`, and the `preferred` entry that its links end at.
 
     An entry that the user has made another's preferred term is no longer a variant by our judgement.
     """

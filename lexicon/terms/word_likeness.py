@@ -1,4 +1,4 @@
-"""How alike two words are, in one language or across two: by their senses, their vectors and their spelling."""
+"""How alike two words are, in one language or across two: by senses, vectors and spelling."""
 
 from functools import cached_property
 
@@ -37,7 +37,7 @@ class Words:
         bags = model.topics.bags(self.lemmas, np.arange(len(self.lemmas)), len(self.lemmas) + 1)
         vectors = unit(bags[:, :-1].astype(np.float32))
         # The mean of a word's senses stands in for a vector that it lacks.
-        senses = self.senses.filter(~vectors.any(axis=1)[self.senses["word"]])
+        senses = self.senses.filter(~vectors[self.senses["word"]].any(axis=1))
         weighed = model.meanings(senses["synset"].to_numpy()) * senses["prior"].to_numpy()[:, None]
         np.add.at(vectors, senses["word"].to_numpy(), weighed)
         return unit(vectors)

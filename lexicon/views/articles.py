@@ -1,18 +1,20 @@
 """An entry as a dictionary's article: its codes spelt out, and its synsets glossed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
 import polars as pl
 
 from lexicon.bracketing.trees import Tree, tree_of
+from lexicon.corrections.decision import LINKS
 from lexicon.extraction.keys import PARTS
-from lexicon.extraction.nominals import has_no_noun, head_is_first
+from lexicon.extraction.nominals import has_no_noun, head_is_first, of_head
 from lexicon.relations.inventories import inventory
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet, synsets
+from lexicon.terms.kinds import is_kind
 
 Row = Mapping[str, Any]
 NOUN, CLASSIFIER, CODE = "noun", "classifier", "code"
@@ -66,12 +68,14 @@ class Sense:
 class Article:
     """`row` is the first sense's, which has all that is said of the entry as a whole.
 
-    A long nominal has a `tree`, with the first sense's relation at each node.
+    A long nominal has a `tree`, with the first sense's relation at each node. `links` has the phrases that it
+    is a `kind of` and a `variant of`, and its `acronym`, where it has them.
     """
 
     row: Row
     senses: list[Sense]
     tree: Tree | None = None
+    links: Mapping[str, str] = field(default_factory=dict)
 
 
 def articles(
@@ -120,7 +124,23 @@ def articles(
     def tree(row: Row) -> Tree | None:
         return tree_of(row, row["phrase"], parts) if any(row[name] for name in PARTS) else None
 
-    return [Article(senses[0].row, senses, tree(senses[0].row)) for senses in grouped]
+    linked = zip(entries["key"], _links(entries, lexicon, wordnet.lang), strict=True)
+    links = dict(reversed(list(linked)))
+    return [Article(own[0].row, own, tree(own[0].row), links[own[0].row["key"]]) for own in grouped]
+
+
+def _links(entries: pl.DataFrame, lexicon: pl.LazyFrame, lang: Language) -> list[dict[str, str]]:
+    phrases: dict[str, str] = {}
+    if len(keys := pl.concat(entries[name] for name in LINKS).drop_nulls()):
+        phrases = dict(
+            lexicon.filter(pl.col("key").is_in(keys.implode())).select("key", "phrase").collect().rows()
+        )
+    shorter, preferred = (
+        pl.col(name).replace_strict(phrases, default=None, return_dtype=pl.String) for name in LINKS
+    )
+    kind = pl.when(is_kind(lang)).then(pl.coalesce(shorter, of_head("n{}", lang)))
+    found = entries.select(kind.alias("kind of"), preferred.alias("variant of"), "acronym")
+    return [{name: text for name, text in row.items() if text} for row in found.iter_rows(named=True)]
 
 
 def glossed(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:

@@ -20,6 +20,7 @@ from lexicon.extraction.patterns import unaccented
 from lexicon.frames.inventory import NONE
 from lexicon.resources.languages import language
 from lexicon.terms.termhood import least_termhood
+from lexicon.terms.variants import VARIANT, preferred_keys
 from lexicon.views.articles import Article, articles
 from lexicon.views.decisions import History, decision_table
 from lexicon.views.snapshot import Snapshot
@@ -97,8 +98,10 @@ class Catalogue:
         return _collected(self._entries.filter(_KEY.is_in(keys))).sort("key", "sense", maintain_order=True)
 
     def canonical_form(self, phrase: str) -> str:
-        """The form under which the lexicon lists a typed phrase, or else the phrase as it is."""
-        return next(iter(self.senses_of(phrase)["phrase"]), phrase)
+        """The form under which the lexicon lists a typed phrase or noun, or else the phrase as it is."""
+        if len(senses := self.senses_of(phrase)):
+            return senses["phrase"][0]
+        return noun if self.has_noun(noun := self.noun(phrase)) else phrase
 
     def rejected(self, text: str = "", limit: int | None = None, offset: int = 0) -> Listing:
         """The first sense of each rejected entry whose words begin with the text's, or that it names."""
@@ -191,11 +194,36 @@ class Catalogue:
         return self._listed(is_open, _BY_DOUBT, limit, offset, self._with_learned_termhood)
 
     def terms(self, limit: int | None = None, offset: int = 0) -> Listing:
-        """The first sense of each entry that is taken for a term, best first. Your decisions count."""
-        is_first, termhood = pl.col("sense") == 1, pl.col("termhood")
-        least = self._with_learned_termhood.filter(is_first).select(least_termhood(termhood)).collect().item()
-        order = (termhood, pl.col("frequency"))
-        return self._listed(is_first & (termhood >= least), order, limit, offset, self._with_learned_termhood)
+        """The first sense of each preferred term, best first. Your decisions count.
+
+        A concept is as likely a term as the likeliest of its names.
+        """
+        senses, termhood = self._with_learned_termhood.filter(sense=1), pl.col("termhood")
+        least = senses.select(least_termhood(termhood)).collect().item()
+        best = (
+            senses.join(self.variants.lazy(), on="key")
+            .group_by(key="preferred")
+            .agg(termhood.max())
+            .collect()
+        )
+        concepts = senses.filter(~_KEY.is_in(self.variants["key"].implode())).with_columns(
+            termhood=pl.max_horizontal(termhood, _KEY.replace_strict(*best, default=None))
+        )
+        return self._listed(termhood >= least, (termhood, pl.col("frequency")), limit, offset, concepts)
+
+    @cached_property
+    def variants(self) -> pl.DataFrame:
+        """The `key` of each variant, and its `preferred` entry. One that you say is no term stands alone."""
+        links = self._entries.filter(sense=1).drop_nulls("variant_of").select("key", *VARIANT).collect()
+        refused = [key for key, is_term in self._revision.terms.items() if not is_term]
+        return preferred_keys(links.filter(~pl.any_horizontal(pl.col("key", "variant_of").is_in(refused))))
+
+    def names_of(self, key: str) -> pl.DataFrame:
+        """The first sense of each entry that names this one's concept: the preferred one comes first."""
+        preferred = next(iter(self.variants.filter(key=key)["preferred"]), key)
+        keys = [preferred, *self.variants.filter(preferred=preferred)["key"]]
+        is_name = _KEY.is_in(keys) & (pl.col("sense") == 1)
+        return self._listed(is_name, (_KEY.eq(preferred), pl.col("frequency"))).rows
 
     @cached_property
     def has_termhood(self) -> bool:

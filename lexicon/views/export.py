@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,9 +13,10 @@ from lexicon.errors import InputError
 from lexicon.extraction.nominals import with_nouns_only
 from lexicon.files import check_output, replacing
 from lexicon.text.tables import TABLE_SUFFIXES, table_bytes
-from lexicon.views.catalogue import Catalogue
+from lexicon.views.catalogue import Catalogue, selected
+from lexicon.views.collection import Collection, Member
 from lexicon.views.examples import quoted_examples
-from lexicon.views.glossary import glossary
+from lexicon.views.glossary import glossary, translation_columns
 from lexicon.views.glossary_sheet import glossary_bytes
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.tbx import EDITIONS, write_tbx
@@ -51,24 +52,34 @@ _FIRST = (
 
 @dataclass(frozen=True)
 class Selection:
-    """What to write: the senses that pass `keep`, of the `top` terms or of all the entries."""
+    """What to write: the senses that pass the filters, of the `top` terms or of all the entries."""
 
-    keep: pl.Expr | None = None
     top: int | None = None
     quote: str | None = None
     all_columns: bool = False
+    min_confidence: float = 0
+    min_frequency: int = 0
+    reviewed: bool = False
+
+    def keep(self, snapshot: Snapshot) -> pl.Expr | None:
+        """The filters, if there are any."""
+        filters = self.min_confidence, self.min_frequency, self.reviewed
+        return selected(snapshot, *filters) if any(filters) else None
 
 
-def export(snapshot: Snapshot, output: str | Path | BinaryIO, format: str | None, wanted: Selection) -> None:
+def export(
+    collection: Collection, output: str | Path | BinaryIO, format: str | None, wanted: Selection
+) -> None:
     """Write the entries that are wanted. A file is replaced whole, or not at all."""
     if not isinstance(output, str | Path):
-        _write(snapshot, output, _named(format or "turtle"), wanted)
+        write(collection, output, _named(format or "turtle"), wanted)
         return
-    if snapshot.folder.needs(path := check_output(output, "lexicon's export")):
+    path = check_output(output, "lexicon's export")
+    if any(snapshot.folder.needs(path) for snapshot in collection.snapshots):
         raise InputError("the lexicon needs this file: export to another", path)
     format = _named(format or path.suffix or "turtle")
     with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:
-        _write(snapshot, file, format, wanted)
+        write(collection, file, format, wanted)
 
 
 def _named(typed: str) -> str:
@@ -81,9 +92,13 @@ def _named(typed: str) -> str:
     raise InputError(f"{typed!r} names no format: choose from {choices}")
 
 
-def _write(snapshot: Snapshot, file: BinaryIO, format: str, wanted: Selection) -> None:
-    is_whole = wanted.keep is None and wanted.top is None
-    is_as_built = is_whole and wanted.quote in (None, snapshot.manifest.settings.quote)
+def write(collection: Collection, file: BinaryIO, format: str, wanted: Selection) -> None:
+    """Write a format by its name. A glossary is the first lexicon's, with its translations in the others."""
+    member, snapshot = collection.members[0], collection.snapshots[0]
+    is_whole = wanted.keep(snapshot) is None and wanted.top is None
+    is_as_built = (
+        is_whole and collection.is_plain and wanted.quote in (None, snapshot.manifest.settings.quote)
+    )
     if format == "turtle" and is_as_built and (turtle := built_turtle(snapshot)):
         with turtle.open("rb") as written:
             shutil.copyfileobj(written, file)
@@ -91,55 +106,89 @@ def _write(snapshot: Snapshot, file: BinaryIO, format: str, wanted: Selection) -
         # A lexicon that was built from a list of terms has nothing else.
         are_all_terms = wanted.top is None and not snapshot.manifest.words
         senses = _senses(snapshot, wanted) if are_all_terms else _terms(snapshot, wanted)
-        write_tbx(file, glossary(snapshot, senses, wanted.quote), snapshot.about, EDITIONS[format])
+        about = replace(member.about, details={**member.about.details, **collection.details})
+        write_tbx(file, glossary(member, senses, wanted.quote), about, EDITIONS[format])
     elif SUFFIXES[format] in TABLE_SUFFIXES:
         if wanted.top is None or wanted.all_columns:
-            file.write(table_bytes(_full_table(snapshot, wanted), format))
+            file.write(table_bytes(_joint_table(collection, wanted), format))
         else:
-            file.write(glossary_bytes(glossary(snapshot, _terms(snapshot, wanted), wanted.quote), format))
+            file.write(glossary_bytes(glossary(member, _terms(snapshot, wanted), wanted.quote), format))
     elif format == "graphml":
         from lexicon.graph.views import noun_network, senses_of, write_graphml
 
+        if len(collection.members) > 1:
+            raise InputError("GraphML holds the nouns of one lexicon: export each by itself")
         entries = snapshot.entries() if wanted.top is None else _terms(snapshot, wanted).lazy()
-        write_graphml(noun_network(senses_of(entries.filter(_kept(wanted)))), file)
+        write_graphml(noun_network(senses_of(entries.filter(_kept(snapshot, wanted)))), file)
     else:
-        from lexicon.rdf.exports import export as export_rdf
-
-        export_rdf(_batches(snapshot, wanted), snapshot.about, file, format)
+        _write_triples(collection, file, format, wanted, is_whole=is_whole)
 
 
-def _kept(wanted: Selection) -> pl.Expr:
-    return pl.lit(True) if wanted.keep is None else wanted.keep
+def _write_triples(
+    collection: Collection, file: BinaryIO, format: str, wanted: Selection, *, is_whole: bool
+) -> None:
+    from lexicon.rdf.exports import export as export_rdf
+
+    keys = None if is_whole else [_keys(snapshot, wanted) for snapshot in collection.snapshots]
+    lexicons = [
+        (member.in_graph(_batches(member.snapshot, wanted, keys[place] if keys else None)), member.about)
+        for place, member in enumerate(collection.members)
+    ]
+    export_rdf(lexicons, file, format, collection.joint_turtle(keys))
+
+
+def _kept(snapshot: Snapshot, wanted: Selection) -> pl.Expr:
+    return pl.lit(True) if (keep := wanted.keep(snapshot)) is None else keep
 
 
 def _senses(snapshot: Snapshot, wanted: Selection) -> pl.DataFrame:
-    return Catalogue(snapshot).rows(_kept(wanted))
+    return Catalogue(snapshot).rows(_kept(snapshot, wanted))
 
 
 def _terms(snapshot: Snapshot, wanted: Selection) -> pl.DataFrame:
-    return term_senses(Catalogue(snapshot), wanted.keep, wanted.top)
+    return term_senses(Catalogue(snapshot), wanted.keep(snapshot), wanted.top)
 
 
-def _batches(snapshot: Snapshot, wanted: Selection) -> Iterable[pl.DataFrame]:
+def _keys(snapshot: Snapshot, wanted: Selection) -> pl.Series:
+    """The entries that get triples. The `top` terms come in order, and then their variants."""
+    passing = snapshot.entries().filter(_kept(snapshot, wanted)).select("key").collect()["key"]
     if wanted.top is None:
-        return batches(snapshot, wanted.keep, wanted.quote)
-    terms = _terms(snapshot, wanted)
-    keep = _kept(wanted) & pl.col("key").is_in(terms["key"].implode())
-    found = list(batches(snapshot, keep, wanted.quote))
-    if not found:
-        return []
+        return passing
+    terms = _terms(snapshot, wanted)["key"].unique(maintain_order=True)
+    variants = Catalogue(snapshot).variants.filter(pl.col("preferred").is_in(terms.implode()))["key"]
+    return pl.concat([terms, variants.filter(variants.is_in(passing.implode())).sort()])
+
+
+def _batches(snapshot: Snapshot, wanted: Selection, keys: pl.Series | None) -> Iterable[pl.DataFrame]:
+    if wanted.top is None or keys is None:
+        return batches(snapshot, wanted.keep(snapshot), wanted.quote)
+    found = list(
+        batches(snapshot, _kept(snapshot, wanted) & pl.col("key").is_in(keys.implode()), wanted.quote)
+    )
     # The triples have the termhood as built.
-    senses = pl.concat(found)
-    return [
-        terms.select("key").unique(maintain_order=True).join(senses, on="key", maintain_order="left_right")
-    ]
+    return [keys.to_frame().join(pl.concat(found), on="key", maintain_order="left_right")] if found else []
 
 
-def _full_table(snapshot: Snapshot, wanted: Selection) -> pl.DataFrame:
+def _joint_table(collection: Collection, wanted: Selection) -> pl.DataFrame:
+    """With several lexicons, each row has its `lang` and its translations."""
+    if len(collection.members) == 1:
+        return _full_table(collection.members[0], wanted)
+    tables = ((member, _full_table(member, wanted)) for member in collection.members)
+    return pl.concat(
+        (
+            table.with_columns(lang=pl.lit(member.about.lang), **translation_columns(member, table["key"]))
+            for member, table in tables
+        ),
+        how="diagonal_relaxed",
+    )
+
+
+def _full_table(member: Member, wanted: Selection) -> pl.DataFrame:
     """Every column of each sense, and one attestation. With `top`, that is the glossary's example."""
+    snapshot = member.snapshot
     if wanted.top is None:
-        entries = quoter(snapshot, wanted.keep, wanted.quote)(
-            _senses(snapshot, wanted), snapshot.revision.moved
+        entries = quoter(snapshot, wanted.keep(snapshot), wanted.quote)(
+            member.settled(_senses(snapshot, wanted)), snapshot.revision.moved
         )
         quoted_first = pl.element().sort_by(pl.element().struct["text"].is_null(), maintain_order=True)
         example = pl.col("attestations").list.eval(quoted_first).list.first().struct
@@ -147,7 +196,7 @@ def _full_table(snapshot: Snapshot, wanted: Selection) -> pl.DataFrame:
             example["text"].alias("attestation"), example.field("document", "line")
         )
     else:
-        entries = _terms(snapshot, wanted)
+        entries = member.settled(_terms(snapshot, wanted))
         examples = quoted_examples(snapshot, entries["key"].unique(maintain_order=True), wanted.quote)
         entries = entries.join(
             examples.rename({"example": "attestation"}), on="key", how="left", maintain_order="left"

@@ -4,12 +4,17 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lexicon.frames.inventory import NONE
 from lexicon.relations.inventories import inventory
 from lexicon.resources.princeton import ENGLISH
 from lexicon.resources.wordnet import Wordnet, synsets
+from lexicon.views.catalogue import Catalogue
+from lexicon.views.collection import Member
 from lexicon.views.decisions import latest_notes
 from lexicon.views.examples import quoted_examples
 from lexicon.views.snapshot import Snapshot
+from lexicon.views.terms import with_variants
+from lexicon.views.translations import column_for
 
 
 class Glossary(NamedTuple):
@@ -23,10 +28,11 @@ class Glossary(NamedTuple):
     own: list[pl.Series]
 
 
-def glossary(snapshot: Snapshot, senses: pl.DataFrame, quote: str | None) -> Glossary:
+def glossary(member: Member, senses: pl.DataFrame, quote: str | None) -> Glossary:
     """The glossary of these senses, in their order. A term is described by its first one."""
-    terms = senses.unique("key", keep="first", maintain_order=True)
-    own = _own_columns(snapshot, terms["key"].to_list())
+    snapshot = member.snapshot
+    terms = with_variants(Catalogue(snapshot), senses.unique("key", keep="first", maintain_order=True))
+    own = _own_columns(snapshot, terms["key"].to_list()) | translation_columns(member, terms["key"])
     defined = own.pop("definition", pl.lit(None, pl.String))
     for table, column in (
         (quoted_examples(snapshot, terms["key"], quote), "key"),
@@ -40,6 +46,8 @@ def glossary(snapshot: Snapshot, senses: pl.DataFrame, quote: str | None) -> Glo
         "key",
         term="phrase",
         forms=pl.col("forms").str.split("|"),
+        variants="variants",
+        acronyms="acronyms",
         definition=pl.coalesce("own_definition", "definition"),
         definition_source=pl.when(~is_own).then("definition_source"),
         definition_lang=pl.when(~is_own).then("definition_lang"),
@@ -53,6 +61,16 @@ def glossary(snapshot: Snapshot, senses: pl.DataFrame, quote: str | None) -> Glo
     )
     is_english = ENGLISH in snapshot.build.wordnet.lang.wordnets
     return Glossary(terms.drop("english") if is_english else terms, list(own.values()))
+
+
+def translation_columns(member: Member, keys: pl.Series) -> dict[str, pl.Series]:
+    """For each other language of the collection, these entries' `translation_LANG` and `confidence_LANG`."""
+    columns: dict[str, pl.Series] = {}
+    for other in member.foreign:
+        found = keys.to_frame().join(member.translations(other), on="key", how="left", maintain_order="left")
+        names = {"translation": column_for(other.snapshot), "confidence": f"confidence_{other.about.lang}"}
+        columns = {name: found[column].alias(name) for column, name in names.items()} | columns
+    return columns
 
 
 def _definitions(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:
@@ -75,4 +93,8 @@ def _definitions(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:
 def _own_columns(snapshot: Snapshot, keys: list[str]) -> dict[str, pl.Series]:
     """The latest value that the user gave each of these entries, in each of their own columns."""
     latest = latest_notes(snapshot)
-    return {name: pl.Series(name, map(values.get, keys), pl.String) for name, values in latest.items()}
+    columns = {name: pl.Series(name, map(values.get, keys), pl.String) for name, values in latest.items()}
+    return {
+        name: cells.replace(NONE, None) if name.startswith("translation_") else cells
+        for name, cells in columns.items()
+    }

@@ -14,6 +14,7 @@ from lexicon.views.glossary import Glossary
 WIDTHS = {
     "term": 30,
     "forms": 32,
+    "variants": 32,
     "example": 64,
     "source": 24,
     "frequency": 12,
@@ -28,8 +29,9 @@ _OWN_WIDTH = 32
 
 def glossary_bytes(glossary: Glossary, format: str) -> bytes:
     """The glossary as `tsv`, `csv` or `xlsx`. A user's column that is named like ours gets `your_`."""
-    table = glossary.terms.select(name for name in WIDTHS if name in glossary.terms.columns)
-    table = table.with_columns(pl.col("forms").list.join(" | "))
+    table = glossary.terms.with_columns(variants=pl.concat_list("variants", "acronyms"))
+    table = table.select(name for name in WIDTHS if name in table.columns)
+    table = table.with_columns(pl.col("forms", "variants").list.join(" | ").replace("", None))
     for column in glossary.own:
         name = column.name
         while name in table.columns:

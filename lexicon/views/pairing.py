@@ -16,7 +16,8 @@ from lexicon.terms.variants import in_order_of_preference
 from lexicon.views.snapshot import Snapshot
 
 _PLACES = pl.Schema(
-    dict.fromkeys(["key", "document", "segment"], pl.String()) | dict.fromkeys(["offset", "length"], pl.Int64())
+    dict.fromkeys(["key", "document", "segment"], pl.String())
+    | dict.fromkeys(["offset", "length"], pl.Int64())
 )
 _PAIRINGS_KEPT = 8
 
@@ -44,7 +45,9 @@ def side_of(snapshot: Snapshot) -> Side:
     entries = in_order_of_preference(first_senses(build.scan("entries"), build.wordnet))
     if inventory != FIVE:
         five = broader(inventory) if inventory else {}
-        entries = entries.with_columns(pl.col("relation").replace_strict(five, default=None, return_dtype=pl.String))
+        entries = entries.with_columns(
+            pl.col("relation").replace_strict(five, default=None, return_dtype=pl.String)
+        )
     return Side(build.wordnet, entries, _places(snapshot), snapshot.manifest.words)
 
 
@@ -55,7 +58,8 @@ def _places(snapshot: Snapshot) -> pl.DataFrame:
     size = pl.col("text").str.len_chars().cast(pl.Int64)
     passages = pl.concat(texts).select("document", "place", "segment", size=size).sort("document", "place")
     passages = passages.with_columns(
-        offset=(pl.col("size").cum_sum() - pl.col("size")).over("document"), length=pl.sum("size").over("document")
+        offset=(pl.col("size").cum_sum() - pl.col("size")).over("document"),
+        length=pl.sum("size").over("document"),
     )
     found = snapshot.build.scan("occurrences").select("key", "document", "place", "start")
     found = found.join(passages, on=["document", "place"]).with_columns(pl.col("offset") + pl.col("start"))

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from lexicon.building.folder import FORMAT, Folder, Manifest, digest
 from lexicon.corrections.ledger import Ledger
@@ -117,6 +117,7 @@ class Snapshot:
     @cached_property
     def about(self) -> About:
         from lexicon.rdf.about import About
+        from lexicon.rdf.details import DETAILS
         from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI
 
         return About(
@@ -127,6 +128,7 @@ class Snapshot:
             sources=list(self.manifest.inputs),
             resources=self.manifest.resources,
             induced=self._induced(),
+            details={name: getattr(self.manifest.settings, name) for name in DETAILS},
         )
 
     @cached_property
@@ -224,3 +226,8 @@ def snapshot_of(lexicon: LexiconLike) -> Snapshot:
     if not isinstance(lexicon, str | Path):
         return lexicon.snapshot()
     return Snapshot.now(Folder(Path(lexicon))).checked()
+
+
+def one_or_more(given: object) -> list[Any]:
+    """An argument that takes several lexicons or names, and was perhaps given one."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

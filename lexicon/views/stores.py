@@ -1,16 +1,16 @@
 """The store of a snapshot. A query on a store that exists imports no table library."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from pyoxigraph import Store, __version__
 
+from lexicon import progress
 from lexicon.building.folder import FORMAT, TURTLE, digest
 from lexicon.corrections.log import Mark
-from lexicon.errors import InputError
-from lexicon.rdf.store import join_stores, load_store, open_store, revise_store
+from lexicon.rdf.store import load_store, open_store, revise_store
 from lexicon.seals import damaged_files
 from lexicon.views.snapshot import Snapshot
 
@@ -24,7 +24,7 @@ _MOST_REVISED = 4_000
 def store_of(snapshot: Snapshot, others: Sequence[Snapshot] = ()) -> Store:
     """The store, read-only, with the triples of any other lexicons too."""
     if others:
-        return open_store(_joined(snapshot, others))
+        return open_store(joint_store_path([snapshot, *others], {}))
     if not snapshot.opened:
         snapshot.opened.append(open_store(store_path(snapshot)))
     return snapshot.opened[0]
@@ -35,17 +35,23 @@ def store_path(snapshot: Snapshot) -> Path:
     return snapshot.derived_with_decisions(_STORES, partial(_make_store, snapshot)) / "store"
 
 
-def _joined(snapshot: Snapshot, others: Sequence[Snapshot]) -> Path:
-    """A joined store is made once, and shares the first store's files."""
-    settings = [state.manifest.settings for state in (snapshot, *others)]
-    if len({(setting.lang, setting.base_iri) for setting in settings}) < len(settings):
-        raise InputError("two lexicons of one language would share their IRIs: build one with --base-iri")
-    states = "".join(f"{other.manifest.build} {other.mark}" for other in others)
+def joint_store_path(snapshots: Sequence[Snapshot], details: Mapping[str, str]) -> Path:
+    """The store of a `Collection`. It is made once for each state of the lexicons, and kept in the first."""
+    first, *others = snapshots
+    if not others and not details:
+        return store_path(first)
 
-    def join(draft: Path) -> None:
-        join_stores([store_path(state) for state in (snapshot, *others)], draft / "store")
+    def load(draft: Path) -> None:
+        from lexicon.views.collection import Collection
+        from lexicon.views.export import Selection, write
 
-    return snapshot.derived_with_decisions(f"joined-{_STORES}", join, digest(states.encode())) / "store"
+        with progress.task("Joining the lexicons"), (draft / TURTLE).open("wb") as file:
+            write(Collection(snapshots, details), file, "turtle", Selection())
+        load_store(draft / TURTLE, draft / "store")
+        (draft / TURTLE).unlink()
+
+    state = repr([details, *((other.manifest.build, other.mark) for other in others)])
+    return first.derived_with_decisions(f"joint-{_STORES}", load, digest(state.encode())) / "store"
 
 
 def _make_store(snapshot: Snapshot, draft: Path) -> None:

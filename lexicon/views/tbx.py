@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from lexicon.rdf.about import About
+from lexicon.rdf.details import DETAILS
 from lexicon.rdf.syntax import NOT_XML
 from lexicon.views.glossary import Glossary
 
@@ -49,10 +50,13 @@ def write_tbx(file: BinaryIO, glossary: Glossary, about: About, edition: Edition
     root = Element(edition.root, {**edition.attributes, _LANG: "en"})
     header = SubElement(root, edition.header)
     described = SubElement(header, "fileDesc")
-    _add(SubElement(described, "titleStmt"), "title", f"{about.wordnet.lang.name} terms")
+    title, creator, licence = map(about.details.get, DETAILS)
+    _add(SubElement(described, "titleStmt"), "title", title or f"{about.wordnet.lang.name} terms")
     origin = SubElement(described, "sourceDesc")
     source = f"a corpus of {about.words:,} words" if about.words else "a list of terms"
     _add(origin, "p", f"Made by nominal-lexicon from {source}.")
+    _add(origin, "p", creator and f"Creator: {creator}")
+    _add(origin, "p", licence and f"Licence: {licence}")
     for found in about.credits.values():
         _add(origin, "p", f"{found.title} ({found.licence or found.rights or 'no licence stated'})")
     _add(origin, "p", about.rights)
@@ -86,9 +90,10 @@ def _concept(term: Mapping[str, Any], own: Mapping[str, str], lang: str, edition
         _description(preferred, "context", term["example"], term["source"])
     else:
         _add(preferred, "admin", term["source"], "source")
-    for form in term["forms"] or ():
-        if form.lower() != term["term"].lower():
-            _term(section, edition, form, termType="variant", administrativeStatus="admittedTerm-admn-sts")
+    others = dict.fromkeys([*(term["forms"] or ()), *term["variants"]], "variant")
+    for text, kind in (others | dict.fromkeys(term["acronyms"], "acronym")).items():
+        if text.lower() != term["term"].lower():
+            _term(section, edition, text, termType=kind, administrativeStatus="admittedTerm-admn-sts")
     for code in dict.fromkeys(translations.values()):
         section = SubElement(concept, edition.language, {_LANG: code})
         for name in (name for name, its_code in translations.items() if its_code == code):

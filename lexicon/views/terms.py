@@ -8,14 +8,31 @@ from lexicon.errors import InputError
 from lexicon.views.catalogue import Catalogue
 from lexicon.views.examples import best_examples
 
-COLUMNS = ("phrase", "forms", "termhood", "frequency", "relation", "example", "documents", "key")
+COLUMNS = ("phrase", "forms", "termhood", "frequency", "relation", "example", "documents", "key", "variants")
 
 
 def term_table(catalogue: Catalogue, top: int | None = None) -> pl.DataFrame:
     """The `COLUMNS` of the `top` terms, or of all. The example is not bound by the quoting rules."""
-    terms = term_rows(catalogue, top)
+    terms = with_variants(catalogue, term_rows(catalogue, top)).with_columns(
+        forms=pl.concat_str("forms", "variant_forms", separator="|", ignore_nulls=True),
+        variants=pl.concat_list("variants", "acronyms").list.join("|").replace("", None),
+    )
     examples = best_examples(catalogue.snapshot, terms["key"])
     return terms.join(examples, on="key", how="left", maintain_order="left").select(COLUMNS)
+
+
+def with_variants(catalogue: Catalogue, terms: pl.DataFrame) -> pl.DataFrame:
+    """The terms with lists of their `variants` and of the `acronyms` of all, and with the `variant_forms`."""
+    links = catalogue.variants.filter(pl.col("preferred").is_in(terms["key"].implode()))
+    senses = catalogue.rows(pl.col("key").is_in(links["key"].implode()) & (pl.col("sense") == 1))
+    senses = senses.join(links, on="key").sort("frequency", "key", descending=[True, False])
+    found = senses.group_by(key="preferred").agg(
+        variants="phrase", acronyms="acronym", variant_forms=pl.col("forms").str.join("|").replace("", None)
+    )
+    acronyms = pl.concat_list("acronym", pl.col("acronyms").fill_null([]))
+    return terms.join(found, on="key", how="left", maintain_order="left").with_columns(
+        pl.col("variants").fill_null([]), acronyms=acronyms.list.drop_nulls().list.unique(maintain_order=True)
+    )
 
 
 def term_rows(catalogue: Catalogue, top: int | None = None) -> pl.DataFrame:

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.exceptions import HTTPException
 
+from lexicon.api.translate import COLUMNS as TRANSLATION
 from lexicon.corrections.checking import COLUMNS
 from lexicon.corrections.decision import ACTIONS
 from lexicon.errors import ConflictError, LexiconError
@@ -18,8 +19,10 @@ from lexicon.relations.interpreter import INTERPRETATION
 from lexicon.views.catalogue import Catalogue, Listing
 from lexicon.views.decisions import latest_decisions
 from lexicon.views.sketches import FrameSketch, Sketch, frame_sketch, sketch
+from lexicon.views.translations import translated
 from lexicon.web.site import site_of
 from lexicon.web.terms import page_of_terms
+from lexicon.web.translations import foreign_sites
 
 Text = Annotated[str, Field(max_length=1000)]
 Limit = Annotated[int, Query(ge=0, le=1000)]
@@ -59,6 +62,12 @@ Sense = _row(
 )
 Term = _row("Term", "The first sense of a term, with its best example.", Sense, {"example": str})
 Neighbour = _row("Neighbour", "A near nominal.", _Row, {"phrase": str, "relation": str, "similarity": float})
+Translation = _row(
+    "Translation",
+    "A phrase's equivalent in the lexicon of the language `lang`, or nulls.",
+    _Row,
+    dict.fromkeys(["phrase", "translation", "forms", "lang"], str) | {"confidence": float},
+)
 Correction = create_model(  # type: ignore[call-overload]
     "Correction",
     __config__=ConfigDict(extra="forbid"),
@@ -171,6 +180,24 @@ async def neighbours(request: Request, phrase: Text, k: Annotated[int, Query(ge=
     found = await site.read(lambda _: site.lexicon.neighbours(phrase, k=k), slow=True)
     tables = {"neighbours": found.table.to_dicts(), "voters": found.voters.to_dicts()}
     return {**vars(found), "relation": found.relation, **tables}
+
+
+@api.get("/translate", response_model=list[Translation])  # type: ignore[valid-type]
+async def translate(request: Request, phrase: Annotated[list[Text], Query()]) -> Any:
+    """Each `phrase`'s equivalent in each lexicon of another language that is served with this one."""
+    site, asked = site_of(request), pl.DataFrame({"phrase": phrase})
+
+    def rows(catalogue: Catalogue) -> list[dict[str, Any]]:
+        ours = site.member
+        return [
+            row | {"lang": theirs.about.lang}
+            for theirs in (other.member for other in foreign_sites(site))
+            for row in translated(asked, ours.snapshot, ours.translations(theirs))
+            .select(TRANSLATION)
+            .to_dicts()
+        ]
+
+    return await site.read(rows, slow=True)
 
 
 @api.get("/search", response_model=Senses)

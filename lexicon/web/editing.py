@@ -11,6 +11,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from lexicon.corrections.checking import COLUMNS
+from lexicon.corrections.decision import HEAD, LINKS
 from lexicon.frames.inventory import frame_name
 from lexicon.rdf.vocabulary import concepts
 from lexicon.resources import framenet
@@ -72,9 +73,14 @@ def _changed(fields: Mapping[str, str]) -> dict[str, str]:
     """A form sends each field with what it was, in `was_NAME`. Only those that differ are decided."""
     values = {
         name: fields[name]
-        for name in COLUMNS[2:]
+        for name in [*COLUMNS[2:], *(name for name in fields if name.startswith("translation_"))]
         if fields.get(name, "").strip() not in ("", fields.get(f"was_{name}"))
     }
+    values |= {
+        name: "none" for name in LINKS if fields.get(f"was_{name}") and not fields.get(name, "").strip()
+    }
+    if values.get("kind_of", "").strip() == fields.get("head_noun"):
+        values["kind_of"] = HEAD
     if fields.get("was_frame") and not fields.get("frame", "").strip():
         return values | {"frame": "none"}
     return values | ({"frame": fields.get("frame", "")} if "role" in values else {})
@@ -91,7 +97,7 @@ def _decided(request: Request, number: int, fields: Mapping[str, str]) -> Respon
     warming = BackgroundTask(site_of(request).warm)
     if "bare" in request.query_params:
         return JSONResponse({"number": number}, background=warming)
-    return RedirectResponse(_onward(fields.get("next"), "/decisions"), 303, background=warming)
+    return RedirectResponse(_onward(fields.get("next"), link("/decisions")), 303, background=warming)
 
 
 def _onward(path: str | None, default: str) -> str:
@@ -103,7 +109,7 @@ async def login(request: Request) -> Response:
     """Take the token and the reviewer's name, from the form or from the link that the server printed."""
     access = site_of(request).access
     fields = form(await request.body() if request.method == "POST" else request.scope["query_string"])
-    token, onward = fields.get("token"), _onward(fields.get("next"), "/review")
+    token, onward = fields.get("token"), _onward(fields.get("next"), link("/review"))
     if token is None and request.method == "POST":  # only a new name
         access.require(request)
     elif token is None or not access.accepts(token):

@@ -9,6 +9,7 @@ from starlette.routing import Route
 
 from lexicon.rdf.vocabulary import graph_name
 from lexicon.web.negotiation import FORM, GRAPHS, HTML, SOLUTIONS, best, content_type, decoded, form
+from lexicon.web.rendering import link
 from lexicon.web.site import site_of
 
 _QUERY = "application/sparql-query"
@@ -37,7 +38,7 @@ async def sparql(request: Request) -> Response:
     queries = fields.getlist("query")
     if not fields and request.method != "POST":
         if best(accept, [*GRAPHS.values(), HTML]) == HTML:
-            return RedirectResponse("/query", 303)
+            return RedirectResponse(link("/query"), 303)
         formats = ", ".join(f"formats:{name}" for name in _FORMATS.split())
         queries = [_DESCRIPTION.format(formats=formats, service=Literal(str(request.url)))]
     if len(queries) != 1:

@@ -1,6 +1,7 @@
 """The path of each IRI under the lexicon's base resolves: to a page, or by Accept to RDF."""
 
 import re
+from functools import partial
 from urllib.parse import quote, unquote, urlsplit
 
 from starlette.exceptions import HTTPException
@@ -11,10 +12,10 @@ from starlette.routing import Route
 from lexicon.rdf.vocabulary import FOLDERS, local_name
 from lexicon.views.catalogue import Catalogue
 from lexicon.web import pages
-from lexicon.web.negotiation import GRAPHS, HTML, best
-from lexicon.web.rendering import Visit
+from lexicon.web.negotiation import HTML, page_or_graph
+from lexicon.web.rendering import Visit, address, link
 from lexicon.web.results import Table, table
-from lexicon.web.site import site_of
+from lexicon.web.site import Site, site_of
 from lexicon.web.worker import ROWS
 
 # A thing, with the parts that say nothing on their own: an entry's form, senses, components and counts.
@@ -36,29 +37,30 @@ def _name(path: str) -> str:
 
 
 def _is_ours(name: str) -> bool:
-    return name in ("lexicon", "corpus") or ("/" in name and name.partition("/")[0] in FOLDERS)
+    return name in ("lexicon", "corpus", "dataset") or ("/" in name and name.partition("/")[0] in FOLDERS)
 
 
 async def resolve(request: Request) -> Response:
     """The thing that the path names."""
     site, path = site_of(request), request.scope["raw_path"].decode(errors="replace")
-    asked = request.query_params.get("format", "")
-    kind = GRAPHS.get(asked) or best(request.headers.get("accept"), [HTML, *GRAPHS.values()])
-    if kind is None:
-        raise HTTPException(406, "this can be given as HTML, Turtle, N-Triples, JSON-LD or RDF/XML")
-    key = request.path_params.get("key")
+    kind, key = page_or_graph(request), request.path_params.get("key")
+    is_alone = len(site.sites.all) == 1
+    if key and not is_alone and (elsewhere := await _address_elsewhere(site, key)):
+        return RedirectResponse(f"{elsewhere}?{request.url.query}".removesuffix("?"), 303)
     if key and kind == HTML:
-        return await site.read(lambda catalogue: pages.entry(Visit(request, catalogue)))
+        return await site.read(lambda catalogue: pages.entry(Visit(request, catalogue)), slow=not is_alone)
 
-    base = await site.read(lambda catalogue: catalogue.snapshot.about.base_iri)
-    name = f"entry/{local_name(key)}" if key else _name(path[1:])
+    member = await site.read(lambda _: site.member)
+    base = member.about.base_iri
+    name = f"entry/{local_name(member.new_keys.get(key, key))}" if key else _name(path[1:])
     if not _is_ours(name):
         # The IRI with only its host changed, as behind a proxy.
         rest = path.removeprefix(quote(urlsplit(base).path, safe="/%"))
         if rest != path and (not rest or _is_ours(rest)):
-            return RedirectResponse(f"/{rest}?{request.url.query}".removesuffix("?"), 303)
+            return RedirectResponse(link(f"/{rest}?{request.url.query}").removesuffix("?"), 303)
         raise HTTPException(404, "there is no such page")
-    iri = base + name
+    folder, _, rest = name.rpartition("/")
+    iri = member.about.namespaces[folder] + rest if folder in member.about.namespaces else base + name
     if kind == HTML and name == "lexicon" and "triples" not in request.query_params:
         return await site.read(lambda catalogue: Visit(request, catalogue).show("sources.html"))
     if kind == HTML:
@@ -67,6 +69,21 @@ async def resolve(request: Request) -> Response:
         raise HTTPException(404, f"this lexicon says nothing of {iri}")
     reply = await site.query(request, _DESCRIPTION.format(iri=iri), (None, kind))
     return Response(reply.body, media_type=kind, headers={"Vary": "Accept"})
+
+
+async def _address_elsewhere(site: Site, key: str) -> str | None:
+    """The page of an entry that this lexicon lacks, and that another with the same base has."""
+
+    def has_entry(key: str, catalogue: Catalogue) -> bool:
+        return len(catalogue.entry(key)) + len(catalogue.rejected_entry(key)) > 0
+
+    for other in [site, *site.sites.all]:
+        own = key.removesuffix(f"@{other.member.about.name}")
+        if other.member.about.base_iri == site.member.about.base_iri and await other.read(
+            partial(has_entry, own)
+        ):
+            return None if (other, own) == (site, key) else address(f"{other.root}/entry", own)
+    return None
 
 
 async def _properties(request: Request, iri: str) -> Response:

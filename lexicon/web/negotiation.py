@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
 HTML = "text/html"
 FORM = "application/x-www-form-urlencoded"
@@ -50,6 +51,14 @@ def best(accept: str | None, offers: Sequence[str]) -> str | None:
 
     chosen = max(offers, key=rank)
     return chosen if rank(chosen)[0] > 0 else None
+
+
+def page_or_graph(request: Request) -> str:
+    """The media type in which to give a thing: by the field `format`, or else by Accept."""
+    asked = GRAPHS.get(request.query_params.get("format", ""))
+    if kind := asked or best(request.headers.get("accept"), [HTML, *GRAPHS.values()]):
+        return kind
+    raise HTTPException(406, "this can be given as HTML, Turtle, N-Triples, JSON-LD or RDF/XML")
 
 
 def _weighted(part: str) -> tuple[str, float]:

@@ -6,14 +6,14 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from lexicon.frames.inventory import NONE
 from lexicon.views.catalogue import FACETS, INSIDE, PLACES
+from lexicon.views.kinds import ancestors, kinds_of_entry, kinds_of_noun
 from lexicon.views.neighbours import headed_nominal
 from lexicon.views.senses import can_cluster
 from lexicon.views.sketches import frame_sketch, sketch
 from lexicon.views.trees import typed_tree
 from lexicon.web import figures
-from lexicon.web.rendering import Visit, link, page
-
-PAGE = 50
+from lexicon.web.rendering import PAGE, Visit, link, page
+from lexicon.web.translations import translations_of
 
 
 def overview(visit: Visit) -> Response:
@@ -89,7 +89,7 @@ def entry(visit: Visit) -> Response:
     rows = catalogue.entry(key)
     if rows.is_empty() and len(gone := catalogue.rejected_entry(key)):
         return visit.show("rejected.html", 404, row=gone.row(0, named=True), version=catalogue.version(gone))
-    (article,) = catalogue.articles(rows if len(rows) else senses(visit))
+    (article,) = catalogue.articles(visit.site.member.settled(rows if len(rows) else senses(visit)))
     if article.row["key"] != key:
         return RedirectResponse(link("/entry", article.row["key"]), 303)
     version = catalogue.version(rows) if visit.site.access.edit else None
@@ -99,7 +99,18 @@ def entry(visit: Visit) -> Response:
         if following
         else rows.clear()
     )
-    return visit.show("entry.html", article=article, chain=chain.to_dicts(), version=version)
+    linked = {"names": catalogue.names_of(key).to_dicts(), "translations": translations_of(visit, key)}
+    return visit.show("entry.html", article=article, chain=chain.to_dicts(), version=version, **linked)
+
+
+def kinds(visit: Visit) -> Response:
+    """The tree around an entry, or under a noun."""
+    catalogue = visit.catalogue
+    if noun := visit.text("noun"):
+        return visit.show("kinds.html", phrase=noun, above=None, tree=kinds_of_noun(catalogue, noun))
+    rows = visit.site.member.settled(senses(visit))
+    above, tree = ancestors(catalogue, rows), kinds_of_entry(catalogue, rows["key"][0])
+    return visit.show("kinds.html", phrase=rows["phrase"][0], above=above, tree=tree)
 
 
 def graph(visit: Visit) -> Response:
@@ -160,6 +171,7 @@ ROUTES = [
     page("/interpret", interpret, slow=True),
     page("/neighbours", neighbours, slow=True),
     page("/paraphrases", paraphrases, slow=True),
+    page("/kinds", kinds, slow=True),
     page("/graph/{key:path}", graph),
     page("/occurrences/{key:path}", occurrences, slow=True),
 ]

@@ -25,7 +25,7 @@ from lexicon.web.negotiation import GRAPHS, SOLUTIONS, form
 from lexicon.web.pool import Reply
 from lexicon.web.rendering import Visit
 from lexicon.web.results import table
-from lexicon.web.site import site_of
+from lexicon.web.site import Site, site_of
 from lexicon.web.worker import ROWS
 
 _SHOWN = 500
@@ -56,7 +56,7 @@ async def query_page(request: Request) -> Response:
     status, started, is_fresh = 200, time.monotonic(), not text
     try:
         if stock:
-            text = await site.read(partial(_bound, text or stock.text, values), slow=True)
+            text = await site.read(partial(_bound, site, text or stock.text, values), slow=True)
         if text and "download" in fields:
             return await _download(request, text, fields["download"], stock.name if stock else "results")
         if text:
@@ -65,7 +65,7 @@ async def query_page(request: Request) -> Response:
             # The file's examples are Italian, and from everyday text.
             examples = await site.read(query_examples, slow=True)
             values = {name: examples[name] for name in typed if name in examples}
-            text = await site.read(partial(_bound, stock.text, values), slow=True)
+            text = await site.read(partial(_bound, site, stock.text, values), slow=True)
             shown["table"] = table(await site.query(request, text, (ROWS, ROWS), rows=_SHOWN))
     except (HTTPException, QueryError) as error:
         status, reason = (
@@ -83,15 +83,16 @@ async def query_page(request: Request) -> Response:
     )
 
 
-def _bound(query: str, values: dict[str, str], catalogue: Catalogue) -> str:
-    """The query with its variables filled. As in the command, a `phrase` may be in any form."""
+def _bound(site: Site, query: str, values: dict[str, str], catalogue: Catalogue) -> str:
+    """The query with its variables filled. As in the command, a `phrase` may be in any form and language."""
+    langs = dict.fromkeys(member.about.lang for member in site.sites.collection().members)
 
     def labels(texts: Sequence[str]) -> list[Literal]:
-        return [Literal(text, language=catalogue.lang) for text in dict.fromkeys(texts)]
+        return [Literal(text, language=lang) for text in dict.fromkeys(texts) for lang in langs]
 
     if "phrase" in values:
         values = {**values, "phrase": catalogue.canonical_form(values["phrase"])}
-    return bind(query, values, catalogue.snapshot.about.prefixes, labels)
+    return bind(query, values, site.member.about.prefixes, labels)
 
 
 def _stock(name: str) -> StockQuery:

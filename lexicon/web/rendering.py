@@ -1,9 +1,9 @@
 """Pages: the templates with their filters, and `page`, which makes a route of a function."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -16,15 +16,16 @@ from starlette.routing import Route
 
 from lexicon.errors import counted
 from lexicon.rdf.about import About
-from lexicon.rdf.vocabulary import concepts, local_name, prefixes
+from lexicon.rdf.vocabulary import OURS, concepts, local_name
 from lexicon.relations.inventories import inventory
 from lexicon.views.catalogue import FACETS, Catalogue
+from lexicon.web.roots import ROOT
 from lexicon.web.site import Site, site_of
 
+PAGE = 50  # rows of a listing
 _COLOURS = 20  # as in style.css
 _PAGES_KEPT = 1000
 _LONGEST_TEXT = 200
-_prefixes = cache(prefixes)
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,16 @@ class Relation:
 
 
 def link(path: str, name: str | None = None, /, **fields: object) -> str:
-    """A URL of ours.
+    """A URL of the site that the request came to.
 
     >>> link("/noun", "città", page=2, prep=None)
     '/noun/citt%C3%A0?page=2'
     """
+    return ROOT.get() + address(path, name, **fields)
+
+
+def address(path: str, name: str | None = None, /, **fields: object) -> str:
+    """A URL from the server's root."""
     query = urlencode({field: value for field, value in fields.items() if value not in (None, "")})
     return path + (f"/{quote(local_name(name), safe='%')}" if name else "") + (f"?{query}" if query else "")
 
@@ -63,19 +69,30 @@ def marked(text: str, row: Mapping[str, Any]) -> tuple[str, str, str]:
     return text, "", ""
 
 
-def shortened(value: str, about: About) -> tuple[str, str | None]:
-    """An IRI as a prefixed name, and its page here if it is the lexicon's own. Other text stays as it is."""
-    if not value.startswith(("http", about.base_iri)):
+@dataclass(frozen=True)
+class Served:
+    """One of the server's lexicons, and the path that its pages start with."""
+
+    root: str
+    about: About
+
+    @cached_property
+    def prefixes(self) -> dict[str, str]:
+        return self.about.prefixes
+
+
+def shortened(value: str, served: Sequence[Served]) -> tuple[str, str | None]:
+    """An IRI as a prefixed name, and its page here if it has one. Other text stays as it is."""
+    homes = [each for each in served if value.startswith(each.about.base_iri)]
+    if not homes and not value.startswith("http"):
         return value, None
-    known = [
-        (len(iri), prefix)
-        for prefix, iri in _prefixes(about.base_iri, about.lang).items()
-        if value.startswith(iri)
-    ]
+    known = [(len(iri), prefix) for prefix, iri in served[0].prefixes.items() if value.startswith(iri)]
     length, prefix = max(known, default=(0, None))
     name = value if prefix is None or length == len(value) else f"{prefix}:{value[length:]}"
-    path = quote(value.removeprefix(about.base_iri), safe="/%:").lstrip("/")
-    return name, f"/{path}" if value.startswith(about.base_iri) else None
+    if not homes:
+        return name, f"/{value.removeprefix(OURS)}" if value.startswith(OURS) else None
+    path = quote(value.removeprefix(homes[0].about.base_iri), safe="/%:").lstrip("/")
+    return name, f"{homes[0].root}/{path}"
 
 
 def _phrase_type(notation: str) -> str:
@@ -90,7 +107,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     undefined=StrictUndefined,
 )
-_TEMPLATES.globals.update(link=link, marked=marked, shortened=shortened, zip=zip)
+_TEMPLATES.globals.update(link=link, address=address, marked=marked, shortened=shortened, zip=zip)
 _TEMPLATES.filters.update(
     counted=counted, phrase_type=_phrase_type, number="{:,}".format, percent="{:.0%}".format
 )
@@ -145,9 +162,14 @@ class Visit:
 
     def show(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
         """The template as a page. With `?bare` it is only the `part` block, for another page to load."""
+        sites = self.site.sites
+        members = sites.collection().members
         common = {
             "catalogue": self.catalogue,
-            "about": self.catalogue.snapshot.about,
+            "about": members[sites.all.index(self.site)].about,
+            "served": [
+                Served(site.root, member.about) for site, member in zip(sites.all, members, strict=True)
+            ],
             "lang": self.catalogue.lang,
             "relations": _Relations(self.catalogue),
             "edit": self.site.access.edit,
@@ -162,7 +184,14 @@ def rendered(request: Request, template: str, status: int, /, **values: Any) -> 
     here = b"?".join(filter(None, [request.scope["raw_path"], request.scope["query_string"]])).decode(
         "latin-1"
     )
-    common = {"request": request, "here": here, "edit": False, "bare": False, "slip": None}
+    common = {
+        "request": request,
+        "here": link(here),
+        "served": (),
+        "edit": False,
+        "bare": False,
+        "slip": None,
+    }
     text = _TEMPLATES.get_template(template).render(common | values)
     return HTMLResponse(text, status, {"Vary": "Accept"})
 

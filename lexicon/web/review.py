@@ -12,8 +12,7 @@ from starlette.responses import Response
 from lexicon.building.folder import digest
 from lexicon.views.decisions import latest_decisions
 from lexicon.web.access import cookie, set_cookie
-from lexicon.web.pages import PAGE
-from lexicon.web.rendering import Visit, editors_page
+from lexicon.web.rendering import PAGE, Visit, editors_page
 
 _CARDS = 20
 _MARK_LENGTH = 8

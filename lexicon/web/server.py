@@ -21,20 +21,34 @@ from starlette.types import ASGIApp
 from lexicon import progress
 from lexicon.api.lexicon import Lexicon
 from lexicon.errors import InputError, LexiconError
-from lexicon.web import editing, endpoint, iris, pages, queries, review, senses, terms
+from lexicon.rdf.details import given_details
+from lexicon.views.snapshot import one_or_more
+from lexicon.web import (
+    editing,
+    endpoint,
+    iris,
+    pages,
+    queries,
+    review,
+    senses,
+    terms,
+    translations,
+    vocabularies,
+)
 from lexicon.web.access import Access, needed_token
 from lexicon.web.api import api, status_of
 from lexicon.web.guards import Guards, origin
 from lexicon.web.negotiation import HTML, best
 from lexicon.web.pool import Limits
 from lexicon.web.rendering import page, rendered
-from lexicon.web.site import Site, site_of
+from lexicon.web.roots import Roots
+from lexicon.web.site import Sites, site_of
 
 _LARGEST_REQUEST = 2_000_000
 
 
 def serve(
-    path: str | Path | Lexicon,
+    path: str | Path | Lexicon | Iterable[str | Path | Lexicon],
     *,
     host: str = "127.0.0.1",
     port: int = 8000,
@@ -43,12 +57,15 @@ def serve(
     cors: Iterable[str] = (),
     allow_hosts: Iterable[str] = (),
     limits: Limits | None = None,
+    title: str | None = None,
+    creator: str | None = None,
+    licence: str | None = None,
     on_ready: Callable[[str], object] | None = None,
 ) -> None:
     """Serve a lexicon's explorer, SPARQL endpoint and JSON API, until Ctrl-C.
 
     Args:
-        path: A lexicon, or its folder.
+        path: A lexicon or its folder, or a list of them. These share one graph, and show their translations.
         host: The address to listen on. `0.0.0.0` lets other machines in.
         port: The port. 0 takes any that is free.
         edit: Allow decisions, and show the review queue.
@@ -57,13 +74,26 @@ def serve(
         cors: The sites whose pages may use the server, such as `https://example.org`.
         allow_hosts: The server's own names, besides `localhost` and `host`.
         limits: What one query may take.
+        title: The dataset's title, in place of the build's.
+        creator: Who made it: a name, or an address such as an ORCID.
+        licence: Its licence: a URL, or a name such as `CC-BY-4.0`.
         on_ready: Is called with the URL once the server listens.
 
     Raises:
         InputError: The folder holds no lexicon, the port is taken, or `cors` is `*` together with `edit`.
     """
     running = serving(
-        path, host=host, port=port, edit=edit, token=token, cors=cors, allow_hosts=allow_hosts, limits=limits
+        path,
+        host=host,
+        port=port,
+        edit=edit,
+        token=token,
+        cors=cors,
+        allow_hosts=allow_hosts,
+        limits=limits,
+        title=title,
+        creator=creator,
+        licence=licence,
     )
     with suppress(KeyboardInterrupt), running as url:
         if on_ready:
@@ -74,7 +104,7 @@ def serve(
 
 @contextmanager
 def serving(
-    path: str | Path | Lexicon,
+    path: str | Path | Lexicon | Iterable[str | Path | Lexicon],
     *,
     host: str = "127.0.0.1",
     port: int = 0,
@@ -83,11 +113,14 @@ def serving(
     cors: Iterable[str] = (),
     allow_hosts: Iterable[str] = (),
     limits: Limits | None = None,
+    title: str | None = None,
+    creator: str | None = None,
+    licence: str | None = None,
 ) -> Iterator[str]:
     """Serve a lexicon in a thread, while a `with` block runs.
 
     Args:
-        path: A lexicon, or its folder.
+        path: A lexicon or its folder, or a list of them. These share one graph, and show their translations.
         host: The address to listen on. `0.0.0.0` lets other machines in.
         port: The port. 0 takes any that is free.
         edit: Allow decisions, and show the review queue.
@@ -96,6 +129,9 @@ def serving(
         cors: The sites whose pages may use the server, such as `https://example.org`.
         allow_hosts: The server's own names, besides `localhost` and `host`.
         limits: What one query may take.
+        title: The dataset's title, in place of the build's.
+        creator: Who made it: a name, or an address such as an ORCID.
+        licence: Its licence: a URL, or a name such as `CC-BY-4.0`.
 
     Yields:
         The server's URL.
@@ -108,16 +144,17 @@ def serving(
     ...     lexicon.query(f"{url}/sparql", "ASK { ?entry rdfs:label 'cane da caccia'@it }").to_polars().item()
     True
     """
-    allow_hosts = list(_several(allow_hosts))
-    origins = [origin(typed) for typed in _several(cors)]
+    allow_hosts = one_or_more(allow_hosts)
+    origins = [origin(typed) for typed in one_or_more(cors)]
     if edit and "*" in origins:
         raise InputError("with --edit, `--cors *` would let any site change the lexicon: name the sites")
-    lexicon = path if isinstance(path, Lexicon) else Lexicon(path)
+    lexicons = [each if isinstance(each, Lexicon) else Lexicon(each) for each in one_or_more(path)]
+    details = given_details(title, creator, licence)
     with _listening(host, port) as listener:
-        access = Access(edit, needed_token(lexicon.path, host, allow_hosts, token) if edit else None)
+        access = Access(edit, needed_token(lexicons[0].path, host, allow_hosts, token) if edit else None)
         with progress.task("Reading the lexicon"):
-            site = Site(lexicon, access=access, limits=limits or Limits())
-        app = Guards(_application(site, origins), hosts=[host, *allow_hosts], origins=origins, edit=edit)
+            sites = Sites(lexicons, details, access=access, limits=limits or Limits())
+        app = Guards(_application(sites, origins), hosts=[host, *allow_hosts], origins=origins, edit=edit)
         config = uvicorn.Config(
             app, lifespan="on", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1
         )
@@ -140,10 +177,6 @@ async def _run(server: uvicorn.Server, listener: socket.socket) -> None:
     await asyncio.sleep(0)
 
 
-def _several(names: Iterable[str]) -> Iterable[str]:
-    return [names] if isinstance(names, str) else names
-
-
 def _listening(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server(
@@ -159,11 +192,11 @@ def _listening(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _application(site: Site, origins: list[str]) -> ASGIApp:
+def _application(sites: Sites, origins: list[str]) -> ASGIApp:
     @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, Site]]:
-        yield {"site": site}
-        await site.pool.close()
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        yield
+        await sites.pool.close()
 
     routes = [
         *editing.ROUTES,
@@ -173,14 +206,19 @@ def _application(site: Site, origins: list[str]) -> ASGIApp:
         *review.ROUTES,
         *senses.ROUTES,
         *terms.ROUTES,
+        *translations.ROUTES,
+        *vocabularies.ROUTES,
         page("/api", lambda visit: visit.show("api.html", document=api.openapi())),
         Mount("/api", api),
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         *iris.ROUTES,
     ]
     handlers = dict.fromkeys([HTTPException, LexiconError, OSError], _failure)
-    app = Starlette(
-        routes=routes, exception_handlers=handlers, lifespan=lifespan, max_body_size=_LARGEST_REQUEST
+    app = Roots(
+        Starlette(
+            routes=routes, exception_handlers=handlers, lifespan=lifespan, max_body_size=_LARGEST_REQUEST
+        ),
+        sites,
     )
     if not origins:
         return app

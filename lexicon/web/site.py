@@ -1,7 +1,7 @@
-"""What every route shares: the lexicon as it is now, and the pool that runs its queries."""
+"""What every route shares: the lexicons as they are now, and the pool that runs their queries."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -13,8 +13,9 @@ from starlette.responses import Response
 from lexicon.api.lexicon import Lexicon
 from lexicon.errors import ConflictError, InputError
 from lexicon.views.catalogue import Catalogue
+from lexicon.views.collection import Collection, Member
 from lexicon.views.snapshot import Snapshot
-from lexicon.views.stores import store_path
+from lexicon.views.stores import joint_store_path
 from lexicon.web.access import Access
 from lexicon.web.dealer import Dealer
 from lexicon.web.pool import Limits, Pool, Reply
@@ -24,20 +25,67 @@ T = TypeVar("T")
 _TRIES = 5
 
 
-class Site:
-    """One lexicon, served. Builds and corrections may change it at any moment."""
+class Sites:
+    """The lexicons of one server. The first is at its root, and each other one under its name."""
 
-    def __init__(self, lexicon: Lexicon, *, access: Access, limits: Limits) -> None:
-        self.lexicon, self.access, self.pool = lexicon._bearing_slips(), access, Pool(limits)
+    def __init__(
+        self, lexicons: Sequence[Lexicon], details: Mapping[str, str], *, access: Access, limits: Limits
+    ) -> None:
+        self.access, self.pool = access, Pool(limits)
+        self._lexicons = [lexicon._bearing_slips() for lexicon in lexicons]
+        self._collection = Collection([lexicon.snapshot() for lexicon in self._lexicons], details)
+        self._store: tuple[Collection | None, str] = None, ""
+        self._storing = asyncio.Lock()
+        roots = ["", *(f"/{member.about.name}" for member in self._collection.members[1:])]
+        self.all = [Site(lexicon, root, self) for lexicon, root in zip(self._lexicons, roots, strict=True)]
+        for member in self._collection.members:  # the first pairing is too slow for a page to wait on
+            for other in member.foreign:
+                member.translations(other)
+
+    def collection(self) -> Collection:
+        """The lexicons as they are now: the same object, until one of them changes."""
+        if (snapshots := [lexicon.snapshot() for lexicon in self._lexicons]) != self._collection.snapshots:
+            self._collection = Collection(snapshots, self._collection.details)
+        return self._collection
+
+    @property
+    def has_latest_store(self) -> bool:
+        return self._store[0] is self.collection()
+
+    async def store(self) -> str:
+        """The path of the store that has them all."""
+        if self._store[0] is not (collection := self.collection()):
+            async with self._storing:
+                if self._store[0] is not collection:
+                    path = await _derived(partial(joint_store_path, collection.snapshots, collection.details))
+                    self._store = collection, str(path)
+        return self._store[1]
+
+
+class Site:
+    """One lexicon, served under the path `root`. Builds and corrections may change it at any moment."""
+
+    def __init__(self, lexicon: Lexicon, root: str, sites: Sites) -> None:
+        self.lexicon, self.root, self.sites, self.access = lexicon, root, sites, sites.access
         self.dealer = Dealer()
         self._catalogue = self.lexicon.catalogue()
-        # The slow pages that were made from this catalogue.
-        self.pages: dict[object, Response] = {}
-        self._store: tuple[Snapshot | None, str] = None, ""
-        self._indexing, self._storing = asyncio.Lock(), asyncio.Lock()
+        self._pages: tuple[Collection | None, dict[object, Response]] = None, {}
+        self._indexing = asyncio.Lock()
         self._is_warming = False
         # More threads would only take turns from the quick pages.
         self._slow_turns = asyncio.Semaphore(2)
+
+    @property
+    def member(self) -> Member:
+        """The lexicon as it is now, among the others."""
+        return self.sites.collection().members[self.sites.all.index(self)]
+
+    @property
+    def pages(self) -> dict[object, Response]:
+        """The slow pages that were made since a lexicon last changed."""
+        if self._pages[0] is not (collection := self.sites.collection()):
+            self._pages = collection, {}
+        return self._pages[1]
 
     async def read(self, work: Callable[[Catalogue], T], *, slow: bool = False) -> T:
         """Work on the catalogue. Quick work stays in the event loop, where each request has its turn."""
@@ -61,20 +109,20 @@ class Site:
         rows: int | None = None,
     ) -> Reply:
         """Run SPARQL within the limits. `worker.Job` describes the options."""
-        limits = self.pool.limits
+        pool = self.sites.pool
 
         async def attempt(snapshot: Snapshot) -> Reply:
             job = Job(
-                folder=str(self.lexicon.path),
-                store=await self._store_of(snapshot),
+                folder=str(self.sites.all[0].lexicon.path),
+                store=await self.sites.store(),
                 query=text,
                 dataset=dataset,
                 types=types,
                 rows=rows,
-                seconds=limits.seconds,
-                size=int(limits.result * 1e6),
+                seconds=pool.limits.seconds,
+                size=int(pool.limits.result * 1e6),
             )
-            return await self.pool.run(job, request.is_disconnected)
+            return await pool.run(job, request.is_disconnected)
 
         return await self._steadily(attempt)
 
@@ -101,11 +149,12 @@ class Site:
         """Apply a correction while the user reads, so that the next page or query need not wait."""
         with suppress(HTTPException, InputError):  # the next request will report it
             await self.read(lambda catalogue: None)
-            if not self._is_warming:  # in a run of corrections, only the latest state needs a store
+            # In a run of corrections, only the latest state needs a store. A joint one takes a full load.
+            if not self._is_warming and self.sites.collection().is_plain:
                 self._is_warming = True
                 try:
-                    while self._store[0] is not self.lexicon.snapshot():
-                        await self._steadily(self._store_of)
+                    while not self.sites.has_latest_store:
+                        await self._steadily(lambda _: self.sites.store())
                 finally:
                     self._is_warming = False
 
@@ -127,15 +176,8 @@ class Site:
         if self._catalogue.snapshot is not snapshot:
             async with self._indexing:
                 if self._catalogue.snapshot is not self.lexicon.snapshot():
-                    self._catalogue, self.pages = await _derived(self.lexicon.catalogue), {}
+                    self._catalogue = await _derived(self.lexicon.catalogue)
         return self._catalogue
-
-    async def _store_of(self, snapshot: Snapshot) -> str:
-        if self._store[0] is not snapshot:
-            async with self._storing:
-                if self._store[0] is not snapshot:
-                    self._store = snapshot, str(await _derived(partial(store_path, snapshot)))
-        return self._store[1]
 
 
 async def _derived(make: Callable[[], T]) -> T:

@@ -5,13 +5,12 @@ from starlette.responses import Response
 from lexicon.errors import InputError
 from lexicon.views.catalogue import Catalogue, Listing
 from lexicon.views.examples import best_examples
-from lexicon.views.terms import require_termhood
-from lexicon.web.pages import PAGE
-from lexicon.web.rendering import Visit, page
+from lexicon.views.terms import require_termhood, with_variants
+from lexicon.web.rendering import PAGE, Visit, page
 
 
 def page_of_terms(catalogue: Catalogue, limit: int, offset: int) -> Listing:
-    """Some of the terms, each with its `example`.
+    """Some of the terms, each with its `example`, `variants` and `acronyms`.
 
     Raises:
         InputError: The lexicon has no termhood.
@@ -19,6 +18,7 @@ def page_of_terms(catalogue: Catalogue, limit: int, offset: int) -> Listing:
     require_termhood(catalogue)
     rows, total = catalogue.terms(limit, offset)
     examples = best_examples(catalogue.snapshot, rows["key"]).select("key", "example")
+    rows = with_variants(catalogue, rows).drop("variant_forms")
     return Listing(rows.join(examples, on="key", how="left", maintain_order="left"), total)
 
 

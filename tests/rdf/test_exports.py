@@ -20,7 +20,7 @@ ODD = 'l\'<a> & "b"\x01'
 
 def exported(format, table, **changes):
     file = io.BytesIO()
-    export([table[:4], table[4:]], about(**changes), file, format)
+    export([([table[:4], table[4:]], about(**changes))], file, format)
     return file.getvalue()
 
 

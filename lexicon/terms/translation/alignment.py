@@ -61,15 +61,21 @@ def best_of_each(table: pl.DataFrame, group: str, score: str, count: int) -> pl.
 
 
 def alignments(ours: Side, theirs: Side) -> Iterator[dict[str, Incidence]]:
-    """Each way in which the corpora may be aligned, at each of the `SCALES`: by segments, then by documents."""
+    """Each way to align the corpora, at each of the `SCALES`: by segments, then by documents."""
     places = [_with_ids(side) for side in (ours, theirs)]
     if not (segments := _shared(places, "segment")).is_empty():
         unit = pl.col("segment").cast(pl.Enum(segments), strict=False).to_physical()
-        yield dict.fromkeys(SCALES, _incidence((ours, theirs), [each.with_columns(unit=unit) for each in places]))
+        yield dict.fromkeys(
+            SCALES, _incidence((ours, theirs), [each.with_columns(unit=unit) for each in places])
+        )
     if not (documents := _shared(places, "id")).is_empty():
-        lengths = places[0].filter(pl.col("id").is_in(documents.implode())).group_by("id").agg(pl.max("length"))
+        lengths = (
+            places[0].filter(pl.col("id").is_in(documents.implode())).group_by("id").agg(pl.max("length"))
+        )
         yield {
-            name: _incidence((ours, theirs), [_in_stretches(each, lengths.sort("id"), size) for each in places])
+            name: _incidence(
+                (ours, theirs), [_in_stretches(each, lengths.sort("id"), size) for each in places]
+            )
             for name, size in SCALES.items()
         }
 
@@ -98,7 +104,7 @@ def _shared(places: list[pl.DataFrame], column: str) -> pl.Series:
 
 
 def _in_stretches(places: pl.DataFrame, lengths: pl.DataFrame, size: int) -> pl.DataFrame:
-    """Each document is cut twice, the second time half a stretch later, so that no cut parts a pair for good."""
+    """Each document is cut twice, the second time half a stretch later, so that no pair is always cut."""
     cuts = lengths.select("id", cuts=pl.col("length") // size + 1)
     found = places.join(cuts.with_columns(first=(pl.col("cuts") + 1).cum_sum() - pl.col("cuts") - 1), on="id")
     within = pl.col("offset") / pl.col("length") * (pl.col("cuts") - 1)

@@ -85,7 +85,9 @@ class Dictionary:
         found = self
         for _ in range(_ROUNDS):
             votes = _votes(found.half_matched())
-            found = replace(found, known=found.known.drop("learned").join(votes, on=PAIR, how="full", coalesce=True))
+            found = replace(
+                found, known=found.known.drop("learned").join(votes, on=PAIR, how="full", coalesce=True)
+            )
             found = found.with_pairs()
         return found
 
@@ -99,14 +101,18 @@ class Dictionary:
         theirs = theirs.rename({"entry": "two", "head": "other0", "modifier": "other1"})
         likely, found = self.likeliest(2).filter(pl.col("likeness") > 0.3).select(PAIR), []
         for at in "01":
-            matched = ours.join(likely.select(pl.all().name.suffix(at)), on=f"word{at}").join(theirs, on=f"other{at}")
+            matched = ours.join(likely.select(pl.all().name.suffix(at)), on=f"word{at}").join(
+                theirs, on=f"other{at}"
+            )
             gap = pl.col("rate") - pl.col("rate_right")
             found.append(matched.with_columns(fit=(-(gap**2)).exp()).filter(pl.col("fit") > 0.05))
         pairs = pl.concat(found, how="diagonal").unique(["one", "two", "word0", "word1", "other0", "other1"])
         for at in "01":
             known = self.known.select(pl.col(*PAIR, "likeness").name.suffix(at))
             pairs = pairs.join(known, on=[name + at for name in PAIR], how="left")
-        score = pl.col("fit") * pl.col("likeness0").fill_null(UNKNOWN) * pl.col("likeness1").fill_null(UNKNOWN)
+        score = (
+            pl.col("fit") * pl.col("likeness0").fill_null(UNKNOWN) * pl.col("likeness1").fill_null(UNKNOWN)
+        )
         pairs = pairs.with_columns(score=score).sort("one", "two", "word1", "other1")
         pairs = best_of_each(pairs.with_columns(both=pl.struct("one", "two")), "both", "score", 1)
         rivals = pl.max_horizontal(pl.sum("score").over(side) for side in ("one", "two"))
@@ -143,7 +149,9 @@ def _alike(ours: Side, theirs: Side) -> list[pl.DataFrame]:
     skeletons, their_skeletons = (side.words.skeletons[:-1].to_list() for side in (ours, theirs))
     for start in range(0, len(skeletons), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        tables = [cdist(skeletons[rows], their_skeletons, scorer=Indel.normalized_similarity, score_cutoff=0.6)]
+        tables = [
+            cdist(skeletons[rows], their_skeletons, scorer=Indel.normalized_similarity, score_cutoff=0.6)
+        ]
         tables += [vectors[rows] @ others.T] if vectors.shape[1] == others.shape[1] else []
         for table in tables:
             nearest = np.argpartition(-table, count - 1, axis=1)[:, :count]

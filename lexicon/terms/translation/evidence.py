@@ -112,7 +112,9 @@ def _of_wholes(pairs: pl.DataFrame, ours: Side, theirs: Side) -> pl.DataFrame:
         )
         return found.with_columns(rate=side.rates)[rows]
 
-    both = described(ours, pairs["one"]).hstack(described(theirs, pairs["two"]).select(pl.all().name.suffix("2")))
+    both = described(ours, pairs["one"]).hstack(
+        described(theirs, pairs["two"]).select(pl.all().name.suffix("2"))
+    )
     return both.select(
         gap=(pl.col("rate") - pl.col("rate2")).abs(),
         least_count=pl.min_horizontal("count", "count2").log1p(),
@@ -129,14 +131,19 @@ def _with_rivals(pairs: pl.DataFrame, *, is_aligned: bool) -> pl.DataFrame:
     """The best few pairs of each entry, and how each stands beside the others of its two entries."""
     words = pl.col("head.likeness").clip(UNKNOWN) * pl.col("likeness").clip(UNKNOWN)
     places = 0.02 + (pl.col("near") + pl.col("far") + pl.col("document")) / 3 if is_aligned else 1
-    pairs = pairs.with_columns(score=pl.max_horizontal(words, "same_whole") * (-pl.col("gap") / 2).exp() * places)
+    pairs = pairs.with_columns(
+        score=pl.max_horizontal(words, "same_whole") * (-pl.col("gap") / 2).exp() * places
+    )
     pairs = pl.concat(best_of_each(pairs, end, "score", _RIVALS) for end in ENDS).unique(ENDS).sort(ENDS)
     pairs = pairs.with_columns(words=words)
-    rivalry = {}
+    rivalry: dict[str, pl.Expr] = {}
     for name in ("score", "words", "near", "far"):
         shares = [pl.col(name) / (pl.max(name).over(end) + 1e-6) for end in ENDS]
         rivalry |= {f"{name}.worse": pl.min_horizontal(shares), f"{name}.better": pl.max_horizontal(shares)}
     shares = [pl.col("score") / (pl.sum("score").over(end) + 0.05) for end in ENDS]
     return pairs.with_columns(
-        **rivalry, rough=pl.min_horizontal(shares), lead=pl.max_horizontal(shares), score=pl.col("score").log()
+        **rivalry,
+        rough=pl.min_horizontal(shares),
+        lead=pl.max_horizontal(shares),
+        score=pl.col("score").log(),
     )

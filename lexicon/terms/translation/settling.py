@@ -61,4 +61,6 @@ def _beliefs(nouns: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
         usual.select("pair", "is_head", "synset", belief=pl.col("prior") * (1 - pl.col("sureness"))),
         nouns.drop_nulls("own").select("pair", "is_head", synset="own", belief="sureness"),
     ]
-    return pl.concat(found, how="vertical_relaxed").group_by("pair", "is_head", "synset").agg(pl.sum("belief"))
+    return (
+        pl.concat(found, how="vertical_relaxed").group_by("pair", "is_head", "synset").agg(pl.sum("belief"))
+    )

@@ -32,7 +32,7 @@ class Side:
 
     @cached_property
     def members(self) -> pl.DataFrame:
-        """The `word` at each `position` of each `entry`, from 0 for the head. An adjective has its noun too."""
+        """The `word` at each `position` of each `entry`, 0 for the head. An adjective has its noun too."""
         numbered = self.entries.with_row_index("entry").with_columns(
             position=pl.int_ranges(pl.col("lemmas").list.len(), dtype=pl.Int8)
         )

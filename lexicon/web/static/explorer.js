@@ -54,7 +54,7 @@ box.addEventListener("input", async () => {
   list.inert = true;
   if (!box.value.trim()) return open(false);
   try {
-    await fill(list, `/suggestions?q=${encodeURIComponent(box.value)}`, asking.signal);
+    await fill(list, `${document.documentElement.dataset.root}/suggestions?q=${encodeURIComponent(box.value)}`, asking.signal);
     list.inert = false;
     open(box.form.contains(document.activeElement));
   } catch (error) {

@@ -49,8 +49,8 @@ function tell(card, state, text) {
   if (state === "failed") card.scrollIntoView({ block: "nearest" });
 }
 
-async function fetched(url, options) {
-  const response = await fetch(url, options);
+async function fetched(path, options) {
+  const response = await fetch(document.documentElement.dataset.root + path, options);
   if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response;
 }
