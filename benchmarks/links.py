@@ -1,6 +1,6 @@
 """Draws kind links and variant links by seed, for a blind reading. Also counts the top terms that have each.
 
-    python -m benchmarks.links SEED LEXICON... > links.tsv
+python -m benchmarks.links SEED LEXICON... > links.tsv
 """
 
 import sys
@@ -38,7 +38,9 @@ def main(seed, *folders):
     each = DRAWN // len(folders)
     tables = [links(lexicon.Lexicon(folder)) for folder in folders]
     drawn = pl.concat(
-        table.filter(link=link).sample(each, seed=int(seed)) for link in ("kind", "variant") for table in tables
+        table.filter(link=link).sample(each, seed=int(seed))
+        for link in ("kind", "variant")
+        for table in tables
     )
     drawn = drawn.with_columns(pl.col("example", "other_example").str.replace_all(r"\s+", " "))
     sys.stdout.write(drawn.with_row_index("id", 1).write_csv(separator="\t"))

@@ -19,6 +19,7 @@ COMMANDS: dict[str, Any] = typer.main.get_command(app).commands  # type: ignore[
 GUIDES = {
     "build": ("building", "build"),
     "terms": ("terms", "Lexicon.terms"),
+    "translate": ("translation", "translate"),
     "show": ("building", "Lexicon.lookup"),
     "decisions": ("decisions", "Lexicon.decisions"),
     "query": ("queries", "query"),

@@ -106,3 +106,35 @@ def two_senses(write, tmp_path, monkeypatch):
     monkeypatch.setattr(Interpreter, "interpret", by_context)
     built = lexicon.build(text("two.txt", "OP", "OP", "OP", "LL", "LL"), tmp_path / "two", jobs=1)
     return built, outvote
+
+
+MANUAL = {
+    "it": (
+        "La maschera di livello copre il canale alfa. Aprire il file system.",
+        "Il colore di sfondo riempie la finestra dell'immagine. Il colore di sfondo è bianco.",
+        "Le maschere di livello hanno un bordo. La dimensione del pennello cresce.",
+        "Il profilo di colore descrive lo schermo. Il canale alfa è trasparente. Passa un cane da caccia.",
+    ),
+    "en": (
+        "The layer mask covers the alpha channel. Open the file system.",
+        "The background color fills the image window. The background color is white.",
+        "All layer masks have a border. The brush size grows.",
+        "The color profile describes the screen. The alpha channel is transparent. He has a dessert fork.",
+    ),
+}
+
+
+@pytest.fixture(scope="session")
+def manuals(tmp_path_factory):
+    """An Italian and an English lexicon, of pages that translate each other. Tests that decide take `both`."""
+    folder, built = tmp_path_factory.mktemp("manuals"), []
+    for lang, pages in MANUAL.items():
+        records = pl.DataFrame({"id": [f"page{number}" for number in range(len(pages))], "text": pages})
+        records.write_ndjson(text := folder / f"{lang}.jsonl")
+        built.append(lexicon.build(text, folder / lang, lang=lang, store=False))
+    return built
+
+
+@pytest.fixture
+def both(manuals, tmp_path):
+    return [lexicon.Lexicon(shutil.copytree(each.path, tmp_path / each.path.name)) for each in manuals]

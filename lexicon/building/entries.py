@@ -111,7 +111,7 @@ class Build:
         asked = with_fields(as_pairs(voters(occurrences)), fields)
         votes = self.interpreter.interpret(asked, pool=True).drop(FIELD, strict=False)
         entries = make_entries(occurrences, votes, marginals, self.wordnet)
-        entries = with_kinds(with_frames(entries, language(self.lang)), language(self.lang))
+        entries = with_kinds(with_frames(entries, language(self.lang)), occurrences, language(self.lang))
         entries = entries.join(defined_acronyms(occurrences), on="key", how="left")
         entries = entries.sort(initial(), "key", "sense")
         return with_later_columns(entries.lazy()).collect()

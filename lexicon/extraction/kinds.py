@@ -56,6 +56,10 @@ def _with_heads_first(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Adds whether each word `modifies` a noun, and `leans`. Few adjectives are members before their noun."""
     is_open, before_noun = pl.col("is_open"), beside(pl.col("pos") == "NOUN", -1)
     follows = beside(is_open | pl.col("code"), 1)
+    opens_typed = (pl.col("pos") == "") & ~beside(pl.col("word") != "", 1)
+    is_ordinal = _ADJECTIVE & pl.col("word").is_in(lang.rules(RULES)["modifiers"]["ordinals"].split())
+    is_ordinal &= beside(pl.col("word").is_in(lang.prepositions), 1) | opens_typed
+    spelt = spelt.with_columns(other_side=pl.col("other_side") | is_ordinal)
     is_no_noun = ~_NOUN | ((pl.col("pos") == "ADJ") & before_noun)
     only_describes = _ADJECTIVE & is_no_noun & ~follows & ~pl.col("other_side")
     # After a noun, a determiner is an adjective: idea diversa.

@@ -10,12 +10,15 @@ from lexicon.terms.content_words import as_text
 RULES = "kinds.toml"
 # A shorter nominal that is not a part is only trusted if it also occurs without the words that it lacks.
 _LEAST_FREQUENCY = 2
+# How surely whole one occurrence must be. The judge of wholeness is harder on a part, which is not alone.
+_LEAST_WHOLENESS, _LEAST_OF_A_PART = 0.6, 0.2
 
 
-def with_kinds(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
+def with_kinds(entries: pl.DataFrame, occurrences: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The entries with `is_hyponym`, and with `kind_of`: the key of the part that holds the head, if any.
 
-    An idiom is no hyponym of its head, and neither is a measure of something, or a false one.
+    An idiom is no hyponym of its head, and neither is a measure of something, or a false one. What may well
+    be a fragment names no kind.
     """
     rules, head = lang.rules(RULES), of_head("n{}", lang)
     is_measure = head.is_in(rules["measures"]) & pl.col("prep").is_in(rules["partitives"])
@@ -23,8 +26,11 @@ def with_kinds(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
     listed = entries["term_synset"].is_not_null().arg_true()
     wholes = entries[listed].with_columns(form="phrase")
     is_idiom = pl.repeat(False, len(entries), eager=True).scatter(listed, are_idioms(wholes, lang))
+    least = pl.when(pl.col("part_of").is_null()).then(_LEAST_WHOLENESS).otherwise(_LEAST_OF_A_PART)
+    sure = occurrences.filter(pl.col("wholeness").fill_null(1) >= least)["key"]
+    is_whole = pl.col("key").is_in(sure.implode()) | pl.col("term_synset").is_not_null()
     return entries.with_columns(
-        is_hyponym=~(is_measure.fill_null(False) | is_privative.fill_null(False) | is_idiom),
+        is_hyponym=is_whole & ~(is_measure.fill_null(False) | is_privative.fill_null(False) | is_idiom),
         kind_of=of_head("part{}", lang),
     )
 

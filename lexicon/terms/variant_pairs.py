@@ -63,20 +63,24 @@ def _spelt_out(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_one_synset(rows: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
-    """Each entry several times: its head, or its modifier's, gives way to its own synset or its usual one."""
+    """Each entry several times: its head, or its modifier's, gives way to its own synset or its usual one.
+
+    The wordnet itself must list the noun there. Our table may give a drug's name the synset of its class.
+    """
     lang, size = wordnet.lang, _NOUNS.list.len().cast(pl.Int64)
     vocabulary = Words(wordnet, pl.concat([rows["n1"], rows["n2"]]))
     usual = vocabulary.senses.sort("prior", "synset").unique("word", keep="last")
     usual_synsets = vocabulary.lemmas[usual["word"]], synsets()["id"][usual["synset"]]
     sized = rows.join(rows.select(modifier_part="key", modifier_size=size), on="modifier_part", how="left")
-    found = []
+    listed, found = wordnet.senses.select("lemma", synset=synsets()["id"][wordnet.senses["synset"]]), []
     for of_side, place in (of_head, pl.lit(0)), (of_modifier, size - pl.col("modifier_size").fill_null(1)):
         for synset in (
             of_side("synset{}", lang),
             of_side("n{}", lang).replace_strict(*usual_synsets, default=None),
         ):
             nouns = pl.concat_list(_NOUNS.list.head(place), synset, _NOUNS.list.slice(place + 1))
-            found.append(sized.filter(synset.is_not_null()).select("row", nouns=nouns))
+            senses = sized.select("row", nouns=nouns, lemma=of_side("n{}", lang), synset=synset)
+            found.append(senses.join(listed, on=listed.columns, how="semi").select("row", "nouns"))
     return pl.concat(found).unique()
 
 

@@ -69,7 +69,7 @@ def entries() -> pl.DataFrame:
         text="Ecco: «" + phrase + "».", document=pl.lit("note/diario.txt"), line=place + 1
     )
     frames, roles = map(list, zip(*_FRAMES.values(), strict=True))
-    counted = phrase == "migliaia di uomini"
+    counted, is_variant = phrase == "migliaia di uomini", phrase == "casa di montagna"
     return (
         pl.DataFrame(cells, schema=_HEADER.split(), orient="row")
         .with_columns(adjective=phrase.str.extract("(editrice)").replace("editrice", "editore"))
@@ -89,6 +89,11 @@ def entries() -> pl.DataFrame:
             term_synset=pl.when(phrase == "punto di vista").then(pl.lit("06210363-n")),
             continues=pl.when(phrase == "tetto della casa").then(pl.lit(["casa-in-montagna"])),
             attestations=pl.concat_list(attestation),
+            is_hyponym=True,
+            variant_of=pl.when(is_variant).then(pl.lit("casa-in-montagna")),
+            variant_type=pl.when(is_variant).then(pl.lit("shape")),
+            variant_confidence=pl.when(is_variant).then(0.9),
+            acronym=pl.when(phrase == "punto di vista").then(pl.lit("PDV")),
             frame=phrase.replace_strict(list(_FRAMES), frames, default=None),
             role=phrase.replace_strict(list(_FRAMES), roles, default=None),
         )
@@ -107,6 +112,8 @@ def shapes() -> pl.DataFrame:
         *(pl.col(f"synset{n}").replace_strict(*classes, default=None).alias(f"supersense{n}") for n in "12"),
         **dict.fromkeys(["number1", "number2"], pl.lit("Sing")),
         head=pl.when(pattern="A+N").then(pl.lit("MH")).otherwise(pl.lit("HM")),
+        is_hyponym=True,
+        kind_of="part1",
         sense=1,
         confidence=0.9,
         source=pl.lit("predicted"),

@@ -103,7 +103,7 @@ def test_one_query_finds_an_italian_nominal_for_an_english_one(write, tmp_path, 
     )
     assert "plastic fork" in [row[0] for row in back.rows]
     assert command("query", "en", "equivalent-nominals", *options).rows() == []
-    assert "--base-iri" in command("query", "en", "set-terms", "--with", "en").stderr
+    assert "named twice" in command("query", "en", "set-terms", "--with", "en").stderr
 
 
 def test_rules_may_name_a_verbnet_class():
