@@ -126,7 +126,7 @@ MANUAL = {
 
 @pytest.fixture(scope="session")
 def manuals(tmp_path_factory):
-    """An Italian and an English lexicon, of pages that translate each other. Tests that decide take `both`."""
+    """An Italian and an English lexicon, of the same pages. Tests that decide take `both`."""
     folder, built = tmp_path_factory.mktemp("manuals"), []
     for lang, pages in MANUAL.items():
         records = pl.DataFrame({"id": [f"page{number}" for number in range(len(pages))], "text": pages})

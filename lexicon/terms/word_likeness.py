@@ -37,7 +37,7 @@ class Words:
         bags = model.topics.bags(self.lemmas, np.arange(len(self.lemmas)), len(self.lemmas) + 1)
         vectors = unit(bags[:, :-1].astype(np.float32))
         # The mean of a word's senses stands in for a vector that it lacks.
-        senses = self.senses.filter(~vectors[self.senses["word"]].any(axis=1))
+        senses = self.senses.filter(np.asarray(~vectors[self.senses["word"]].any(axis=1)))
         weighed = model.meanings(senses["synset"].to_numpy()) * senses["prior"].to_numpy()[:, None]
         np.add.at(vectors, senses["word"].to_numpy(), weighed)
         return unit(vectors)

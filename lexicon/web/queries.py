@@ -88,7 +88,9 @@ def _bound(site: Site, query: str, values: dict[str, str], catalogue: Catalogue)
     langs = dict.fromkeys(member.about.lang for member in site.sites.collection().members)
 
     def labels(texts: Sequence[str]) -> list[Literal]:
-        return [Literal(text, language=lang) for text in dict.fromkeys(texts) for lang in langs]
+        is_known = catalogue.has_noun(texts[-1]) or len(catalogue.senses_of(texts[0]))
+        tags = [*langs] if is_known else [*langs, None]
+        return [Literal(text, language=lang) for text in dict.fromkeys(texts) for lang in tags]
 
     if "phrase" in values:
         values = {**values, "phrase": catalogue.canonical_form(values["phrase"])}

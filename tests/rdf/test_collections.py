@@ -52,7 +52,8 @@ def test_a_synset_is_one_node_whatever_the_bases(manuals, write, tmp_path):
 
 
 def test_an_entry_keeps_its_iri_unless_that_is_taken(joint):
-    query = 'SELECT ?entry { VALUES ?label { "layer mask"@en "file system"@it "file system"@en } ?entry rdfs:label ?label }'
+    labels = '"layer mask"@en "file system"@it "file system"@en'
+    query = f"SELECT ?entry {{ VALUES ?label {{ {labels} }} ?entry rdfs:label ?label }}"
     names = [iri.removeprefix(f"{BASE}entry/") for (iri,) in asked(joint, query)]
     assert names == ["file-system", "file-system%40en", "layer-mask"]
     assert asked(joint, "SELECT ?lexicon ?lang { ?lexicon lime:language ?lang }") == [

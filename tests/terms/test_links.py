@@ -10,7 +10,8 @@ from lexicon.rdf.store import open_store
 from lexicon.terms.acronyms import stands_for
 from lexicon.views.stores import store_path
 
-TEXT = """L'insufficienza renale è grave. Chi ha un'insufficienza renale beve poco. L'insufficienza renale peggiora.
+TEXT = """L'insufficienza renale è grave.
+Chi ha un'insufficienza renale beve poco. L'insufficienza renale peggiora.
 
 L'insufficienza dei reni si cura. L'insufficienza renale acuta (IRA) è improvvisa.
 
