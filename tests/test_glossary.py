@@ -70,7 +70,7 @@ def test_a_glossary_has_the_best_terms_in_order(built):
     glossary = table(built, top=3)
     assert glossary["term"].to_list() == built.terms(top=3)["phrase"].to_list()
     assert glossary.columns == [
-        *("term", "forms", "example", "source", "frequency", "termhood", "relation"),
+        *("term", "forms", "variants", "example", "source", "frequency", "termhood", "relation"),
         *("definition", "english", "status", "note"),
     ]
 

@@ -44,6 +44,7 @@ _LATER_COLUMNS = {
     **{"is_hyponym": pl.Boolean(), "kind_of": pl.String(), "acronym": pl.String()},
     **VARIANT,
 }
+_LATER_OF_OCCURRENCES = {"part_of": pl.String(), "wholeness": pl.Float32()}
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,12 @@ class Build:
 
     def scan(self, table: str) -> pl.LazyFrame:
         found = pl.scan_parquet(self.parts(table), glob=False)
-        return with_later_columns(found) if table == "entries" else found
+        if table == "entries":
+            return with_later_columns(found)
+        own = found.collect_schema()
+        return found.with_columns(
+            pl.lit(None, kind).alias(name) for name, kind in _LATER_OF_OCCURRENCES.items() if name not in own
+        )
 
     def marginals(self) -> Marginals:
         return Marginals(*(pl.read_parquet(self.folder / f"n{slot}.parquet", glob=False) for slot in (1, 2)))

@@ -18,7 +18,7 @@ LABELS = ("relation", "order", "head", "phrase_type", "supersense1", "supersense
 # The files of a language that neither tagging nor extraction reads. A change to them costs no tagging.
 _LATER_FILE = re.compile(
     r"^(attachment|bracketing|disambiguation|frame|induction|paraphrase|plurals|prepositions|profiles"
-    r"|relations|sense|synset|termhood|unlinked)|\.md$"
+    r"|accuracy|errors|kinds|relations|sense|synset|termhood|translation|unlinked|variants)|\.md$"
 )
 
 

@@ -54,10 +54,11 @@ def test_wn_loads_the_lexicon_as_a_wordnet(tmp_path):
         wn.add(tmp_path / "lexicon.xml", progress_handler=None)
         nominals = wn.Wordnet("nominals-it", expand="")
         (sense,) = nominals.senses("migliaia di uomini")
-        assert sense.synset().hypernyms()[0].lemmas() == ["uomo"]
+        assert sense.synset().hypernyms() == []  # a measure of something is a kind of neither noun
         assert [noun.word().lemma() for noun in sense.get_related("other")] == ["migliaio", "uomo"]
         assert (sense.metadata()["type"], sense.examples()) == ("IS", ["Ecco: «migliaia di uomini»."])
-        assert sense.synset() in nominals.synsets("uomo")[0].hyponyms()
+        (kind,) = nominals.synsets("distruzione della città")
+        assert kind in nominals.synsets("distruzione")[0].hyponyms()
         assert nominals.synsets("marmo")[0].hypernyms()[0] == nominals.synsets("pietra")[0]
         assert nominals.synsets("pietra")[0].ili == "i114224"
         assert nominals.synsets("punto di vista")[0].id.endswith("06210363-n")

@@ -35,7 +35,7 @@ def graph(sample_folder):
 def test_a_stock_query_has_rows_and_gives_the_same_in_rdflib(sample_store, graph, stock):
     plain = lambda node: node if node is None else float(node) if node.datatype else str(node)  # noqa: E731
     rows = list(run_query(sample_store, stock.name).rows)
-    assert rows
+    assert rows or stock.name == "translations"  # those join two lexicons
     assert rows == [tuple(map(plain, row)) for row in graph.query(stock.text)]
     examples = {variable.name: variable.example for variable in stock.variables}
     assert rows == list(run_query(sample_store, stock.name, bindings=examples).rows)
@@ -95,7 +95,7 @@ def test_terms_that_no_text_attests_are_listed_too():
     terms = every_shape().drop("log_dice", "termhood", "attestations").with_columns(frequency=0, documents=0)
     store = in_memory(turtle(terms, words=0))
     empty = [stock.name for stock in PORTABLE if not list(run_query(store, stock.name).rows)]
-    assert empty == ["induced-senses", "strongest-nominals", "terms"]
+    assert empty == ["induced-senses", "strongest-nominals", "terms", "translations"]
 
 
 @pytest.mark.parametrize(

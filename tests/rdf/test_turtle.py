@@ -46,10 +46,10 @@ def test_a_noun_leads_to_its_ili_and_to_the_root(sample_store):
     ) == [(True,)]
 
 
-def test_an_entry_with_one_attestation_has_at_most_36_triples_before_its_frame():
+def test_an_entry_with_one_attestation_has_at_most_37_triples_before_its_frame():
     one = entries().filter(phrase="distruzione della città")
     text = turtle().partition(b"\n\n")[0] + nominals(prepared(one, about()), about())
-    assert len(in_memory(text)) <= 36
+    assert len(in_memory(text)) <= 37
 
 
 def test_the_bytes_do_not_depend_on_the_batches():

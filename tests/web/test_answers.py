@@ -108,7 +108,9 @@ def test_a_link_of_each_kind_of_iri_leads_to_its_page_and_its_rdf(client, shown)
                 path
             )
             followed.add(kind)
-    assert followed == set(FOLDERS) - {"", "concept"}  # only a user's own inventory has concepts
+    # The sample has no inventory of its own, and is one text in one language.
+    absent = {"", "concept", "acronym", "acronymform", "variant", "translation", "count", "part"}
+    assert followed == set(FOLDERS) - absent
 
 
 def test_an_iris_page_leads_on_to_all_that_it_has(client):
