@@ -27,6 +27,8 @@ GUIDES = {
     "publish": ("queries", "Lexicon.publish"),
     "extract": ("extraction", "extract"),
     "tag": ("tagging", "tag"),
+    "compare": ("comparing", "compare"),
+    "method": ("comparing", "Lexicon.method"),
     "classify": ("relations", "classify"),
     "train": ("relations", "train"),
     "evaluate": ("evaluation", "evaluate"),
@@ -61,6 +63,8 @@ RESULTS = (
     "api.train.Training",
     "api.evaluate.Evaluation",
     "api.agreement.Agreement",
+    "views.comparison.comparison.Comparison",
+    "views.method.Method",
     "similarity.neighbourhood.Neighbours",
     "views.senses.Senses",
 )

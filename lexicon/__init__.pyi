@@ -2,10 +2,13 @@
 
 from .api.agreement import agreement as agreement
 from .api.analogy import relational_similarity as relational_similarity
+from .api.annotate import annotate as annotate
+from .api.annotate import annotate_batches as annotate_batches
 from .api.bracket import bracket as bracket
 from .api.build import build as build
 from .api.celli_nissim import celli_nissim as celli_nissim
 from .api.classify import classify as classify
+from .api.compare import compare as compare
 from .api.evaluate import evaluate as evaluate
 from .api.extract import extract as extract
 from .api.extract import extract_batches as extract_batches

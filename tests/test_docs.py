@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -10,23 +11,25 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path):
+@pytest.mark.parametrize("page", ["tutorial", "annotating", "comparing"])
+def test_a_worked_example_runs_and_prints_what_it_shows(page, tmp_path):
+    """What a command prints follows it, and what a program prints stands in its comments."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     options = {"cwd": tmp_path, "env": os.environ | {"PATH": path, "COLUMNS": "200"}, "encoding": "utf-8"}
-    blocks = re.findall(
-        r"```(console|python)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S
-    )
-    assert len(blocks) > 5
-    for kind, block in blocks:
+    steps = []
+    for kind, block in re.findall(
+        r"```(console|python)\n(.*?)```", (ROOT / f"docs/{page}.md").read_text("utf-8"), re.S
+    ):
         if kind == "python":
-            assert subprocess.check_output([sys.executable, "-c", block], **options).endswith(" OP\n")
-            continue
-        for step in re.split(r"^\$ ", block, flags=re.M)[1:]:
-            command, *shown = step.splitlines()
-            printed = subprocess.check_output(command, shell=True, **options)
-            for line in shown:
-                pattern = ".*".join(re.escape(part.strip()) for part in line.split("…"))
-                assert re.search(pattern, printed), (command, line, printed)
+            steps.append((shlex.join([sys.executable, "-c", block]), *re.findall(r"^# (.*)", block, re.M)))
+        else:
+            steps += [step.splitlines() for step in re.split(r"^\$ ", block, flags=re.M)[1:]]
+    assert sum(len(step) > 1 for step in steps) > 1
+    for command, *shown in steps:
+        printed = subprocess.check_output(command, shell=True, **options)
+        for line in shown:
+            pattern = ".*".join(r"\s+".join(map(re.escape, part.split())) for part in line.split("…"))
+            assert re.search(pattern, printed), (command, line, printed)
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,12 @@ import json
 
 import polars as pl
 import pytest
+from nltk.metrics.agreement import AnnotationTask
 
 import lexicon
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.resources.languages import language
+from lexicon.text.tables import read_table
 
 THINGS = ["sgabello", "mestolo", "posacenere", "fermacarte", "candelabro", "portaombrelli"]
 MADE = [f"{thing} di {stuff}" for thing in THINGS for stuff in ("peltro", "ottone")]
@@ -94,11 +96,12 @@ def test_cross_validation_learns_what_can_be_learned_and_not_what_cannot():
     assert lexicon.evaluate(arbitrary, folds=2).summary["accuracy"] < 0.7
 
 
-def test_our_own_table_is_cross_validated_without_our_model(ours):
-    found = lexicon.evaluate(ours, folds=2)
-    assert found.summary["scored"] == 40
-    assert found.summary["accuracy"] < 0.75
-    assert "trained from nothing" in found.notes[0]
+def test_folds_start_from_our_model_and_never_score_its_table(ours):
+    with pytest.raises(lexicon.InputError, match="learned from every row"):
+        lexicon.evaluate(ours, folds=2)
+    new = pl.DataFrame({"phrase": MADE, "relation": "OP"})
+    found = lexicon.evaluate(pl.concat([read_table(ours).select(new.columns), new]), folds=2)
+    assert found.summary["seen"] >= 40 and found.summary["accuracy"] >= 0.9
 
 
 @pytest.mark.parametrize(
@@ -126,3 +129,29 @@ def test_the_command_gives_a_person_the_report_and_a_program_one_table(command, 
     assert "line 14" in done.stderr
     [summary] = json.loads(command("evaluate", "labels.csv", "--format", "json").stdout)
     assert (summary["rows"], summary["scored"]) == (19, 18)
+
+
+def test_three_labellers_get_fleiss_kappa_and_alpha_counts_the_gaps():
+    phrases = [f"casa di {noun}" for noun in ("pietra", "legno", "vetro", "paglia", "ferro")]
+    labels = ["OP OP RR RR OP", "OP op RR OP OP", "OP RR RR RR"]
+    found = lexicon.agreement(
+        *(
+            pl.DataFrame(list(zip(phrases, each.split(), strict=False)), ["phrase", "relation"], orient="row")
+            for each in labels
+        )
+    )
+    triples = [
+        (coder, item, label)
+        for coder, each in enumerate(labels)
+        for item, label in enumerate(each.upper().split())
+    ]
+    assert found.summary["alpha"] == pytest.approx(AnnotationTask(triples).alpha())
+    assert found.summary["kappa"] == pytest.approx(
+        AnnotationTask([each for each in triples if each[1] < 4]).pi()
+    )
+    assert found.pairs.select("first", "second", "rows").rows() == [
+        ("a", "b", 5),
+        ("a", "c", 4),
+        ("b", "c", 4),
+    ]
+    assert found.disagreements["phrase"].to_list() == ["casa di legno", "casa di paglia"]

@@ -5,10 +5,12 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.text.dataframes import Strings, as_strings
 from lexicon.text.phrase_tables import phrase_table
+from lexicon.text.results import gives_tables
 from lexicon.views.paraphraser import Paraphraser
 from lexicon.views.snapshot import LexiconLike
 
 
+@gives_tables
 def relational_similarity(
     phrase: str, others: Strings, *, lexicon: LexiconLike | None = None, lang: str | None = None
 ) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.interpreter import Interpreter
 from lexicon.text.dataframes import Phrases
 from lexicon.text.phrase_tables import phrase_table
+from lexicon.text.results import gives_tables
 from lexicon.views.snapshot import LexiconLike, snapshot_and_language
 from lexicon.views.trees import interpreted_nodes, trees_of
 
@@ -20,6 +21,7 @@ _FOUND = pl.Schema(
 )
 
 
+@gives_tables
 def bracket(
     phrases: Phrases,
     *,

@@ -10,7 +10,13 @@ from typing import Any
 
 from lexicon.api.lexicon import Lexicon
 from lexicon.building.corpus import bracketed_occurrences, counted_words
-from lexicon.building.drafts import chosen_settings, former_relations, resource_versions, start_draft
+from lexicon.building.drafts import (
+    chosen_settings,
+    former_relations,
+    measured_accuracy,
+    resource_versions,
+    start_draft,
+)
 from lexicon.building.entries import Build, merge
 from lexicon.building.fields import stretch_fields
 from lexicon.building.folder import TURTLE, Folder, Manifest, Settings
@@ -22,11 +28,13 @@ from lexicon.corrections.log import Mark
 from lexicon.corrections.sheet import Sheet, start_sheet
 from lexicon.errors import InputError, some_of
 from lexicon.rdf.details import given_details
+from lexicon.resources.credits import credited
 from lexicon.resources.languages import language
 from lexicon.seals import checksum, seal
 from lexicon.terms.usage import word_counts
 from lexicon.text.readers import find_sources
 from lexicon.text.readers.sources import Paths
+from lexicon.views.comparison.tokens import part_counts
 from lexicon.views.senses import induced_table
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.stores import store_path
@@ -192,6 +200,8 @@ def _assemble(
         inventory=draft.interpreter.inventory,
         relations=list(draft.interpreter.labels),
         resources=resource_versions(draft),
+        credits=credited(lang),
+        accuracy=measured_accuracy(draft),
         language_files=lang.users_files(),
         former_relations=former_relations(old, draft),
         lineage=lineage,
@@ -201,6 +211,7 @@ def _assemble(
     was_logged, mark = ledger.mark().number, Snapshot.now(folder, manifest).checked().mark
     snapshot = Snapshot(folder, manifest := dataclasses.replace(manifest, corrections=str(mark)), mark)
     snapshot.editor.warn_of_faults(until=was_logged)
+    part_counts(snapshot, workers)
     with ThreadPoolExecutor(1) as thread:  # neither the index nor the Turtle keeps all the cores busy
         indexed = thread.submit(lambda: snapshot.index_path() if manifest.words else None)
         if settings.senses not in ("", "0"):

@@ -7,8 +7,10 @@ from lexicon.papers.celli_nissim import FOLDS, paper_tables
 from lexicon.papers.rows import shuffled_rows
 from lexicon.resources.languages import language
 from lexicon.text.dataframes import Table, file_of
+from lexicon.text.results import gives_tables
 
 
+@gives_tables
 def celli_nissim(
     table: Table | None = None, *, rows: int | None = None, lang: str = "it", encoding: str | None = None
 ) -> pl.DataFrame:

@@ -16,10 +16,12 @@ from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet as load_wordnet
 from lexicon.text.dataframes import Phrases
 from lexicon.text.phrase_tables import phrase_table
+from lexicon.text.results import gives_tables
 
 _ROWS_AT_ONCE = 50_000
 
 
+@gives_tables
 def classify(
     phrases: Phrases,
     *,

@@ -7,14 +7,16 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.api.classify import classify
+from lexicon.bracketing.models import Bracketer
+from lexicon.bracketing.parts import as_pairs, with_heads
 from lexicon.errors import InputError, counted
-from lexicon.extraction.keys import entry_key
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.relations import scores
 from lexicon.relations.interpreter import Interpreter
 from lexicon.relations.labels import inventory_of, read_labelled
 from lexicon.resources.languages import Language, language
 from lexicon.text.dataframes import Table, file_of
+from lexicon.text.results import gives_tables
 from lexicon.text.tables import LINE, read_table
 from lexicon.views.plot_pages import check_page, write_page
 
@@ -65,6 +67,7 @@ class Evaluation:
         write_page(path, figures, title="Evaluation", note=" ".join([self.headline, *self.notes]))
 
 
+@gives_tables
 def evaluate(
     table: Table,
     *,
@@ -126,8 +129,9 @@ def _with_second_labels(rows: pl.DataFrame, table: Table, encoding: str | None) 
 
 
 def _in_our_table(rows: pl.DataFrame, lang: Language) -> pl.Series:
-    keys = labelled_nominals(lang)["key"].to_list()
-    return rows.select(entry_key().is_in(keys)).to_series()
+    """By lemmas and preposition, as folds go: casa del mare gives casa di mare away."""
+    ours = labelled_nominals(lang).select(scores.lemmas()).to_series()
+    return rows.select(scores.lemmas().is_in(ours.implode())).to_series()
 
 
 def _by_model(
@@ -171,23 +175,23 @@ def _by_folds(
     if rows["relation"].n_unique() < 2:
         raise InputError("cross-validation needs rows of two relations at least", file)
 
-    from lexicon.relations.estimator import RelationClassifier  # imports scikit-learn
+    has_our_relations = inventory_of(rows["relation"], lang) == lang.inventory
+    if has_our_relations and rows["ours"].all():
+        cure = "label other nominals, or run `lexicon celli-nissim`, which trains from nothing"
+        raise InputError(f"`train` starts from our model, which has learned from every row: {cure}", file)
 
-    # `train` starts from our model. On a table that is mostly ours, little would be left to score.
-    pretrained = rows["ours"].sum() <= len(rows) / 2
+    from lexicon.relations.estimator import trained_model  # imports scikit-learn
+
     with progress.task("Cross-validating", folds) as advance:
 
         def predict(train: pl.DataFrame, test: pl.DataFrame) -> pl.DataFrame:
-            learner = RelationClassifier(lang.code, pretrained=pretrained).fit(train, train["relation"])
-            probabilities = learner.predict_proba(test)
+            interpreter = Interpreter(lang, model=trained_model(train, lang), use_table=False)
+            found = interpreter.interpret(as_pairs(with_heads(test, Bracketer(lang))), synsets=False)
             advance(1)
-            predicted = pl.Series(learner.classes_.tolist()).gather(probabilities.argmax(axis=1))
-            return pl.DataFrame({"predicted": predicted, "confidence": probabilities.max(axis=1).round(3)})
+            return found.select("confidence", predicted="relation")
 
         rows = rows.hstack(scores.cross_validated(rows, places, predict)).with_columns(seen=False)
-    notes = ["Our model has learned from most of these rows, so each fold was trained from nothing."]
-    if pretrained:
-        rows, notes = _inheriting(rows, inventory_of(rows["relation"], lang) == lang.inventory)
+    rows, notes = _inheriting(rows, has_our_relations)
     if len(lone := rows.filter(pl.col("relation").is_unique())):
         mistakes = (f"{label} (line {line})" for label, line in lone.select("relation", LINE).head(10).rows())
         notes.append(

@@ -15,6 +15,7 @@ from lexicon.building.workers import Workers
 from lexicon.extraction.nominals import with_nouns_only
 from lexicon.resources.languages import language
 from lexicon.text.readers.sources import Paths
+from lexicon.text.results import gives_tables
 
 EXTRACTED = (
     *("phrase", "n1", "prep", "n2", "pattern", "left", "right", "excluded"),
@@ -22,6 +23,7 @@ EXTRACTED = (
 )
 
 
+@gives_tables
 def extract(paths: Paths, **options: Any) -> pl.DataFrame:
     """List the nominals of a text, in text order and in context.
 
@@ -42,6 +44,7 @@ def extract(paths: Paths, **options: Any) -> pl.DataFrame:
     return pl.concat(extract_batches(paths, **options))
 
 
+@gives_tables
 def extract_batches(
     paths: Paths,
     *,

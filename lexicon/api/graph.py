@@ -11,6 +11,7 @@ from lexicon.errors import InputError
 from lexicon.files import check_output, replacing
 from lexicon.graph import analyses, views
 from lexicon.similarity.search import MEASURE, check
+from lexicon.text.results import gives_tables
 from lexicon.views.catalogue import Catalogue, selected
 from lexicon.views.neighbours import neighbourhood
 from lexicon.views.snapshot import LexiconLike, snapshot_of
@@ -70,6 +71,7 @@ class Networks:
         """
         return self._view(view, self._senses, k)
 
+    @gives_tables
     def hubs(self, limit: int = 20) -> pl.DataFrame:
         """List the nouns that occur in the most nominals.
 
@@ -81,6 +83,7 @@ class Networks:
         """
         return analyses.hubs(self._nouns, limit)
 
+    @gives_tables
     def communities(self, limit: int = 20) -> pl.DataFrame:
         """List the largest groups of nouns that combine with each other.
 
@@ -92,6 +95,7 @@ class Networks:
         """
         return analyses.describe_communities(self._nouns, self._communities[:limit])
 
+    @gives_tables
     def path(self, start: str, end: str) -> pl.DataFrame:
         """Find the shortest chain of nominals from one noun to another.
 
@@ -107,6 +111,7 @@ class Networks:
         """
         return analyses.path(self._nouns, self._noun(start), self._noun(end))
 
+    @gives_tables
     def disagreements(self, limit: int = 20, *, among: int | None = None) -> pl.DataFrame:
         """List the entries whose nearest known labels vote for another relation.
 

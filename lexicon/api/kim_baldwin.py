@@ -9,11 +9,13 @@ from lexicon.papers.kim_baldwin import run_experiments
 from lexicon.papers.rows import HELD_OUT, held_out, shuffled_rows
 from lexicon.resources.languages import language
 from lexicon.text.dataframes import Table
+from lexicon.text.results import gives_tables
 from lexicon.views.plot_pages import check_page, write_page
 
 _MOST_TESTED = 2000
 
 
+@gives_tables
 def kim_baldwin(
     table: Table | None = None,
     *,

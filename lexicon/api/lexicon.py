@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from lexicon.building.folder import Folder, Manifest
 from lexicon.errors import InputError
+from lexicon.text.results import gives_tables
 from lexicon.views.snapshot import Snapshot, one_or_more, snapshot_of
 
 if TYPE_CHECKING:
@@ -21,10 +22,12 @@ if TYPE_CHECKING:
 
     from lexicon.rdf.sparql import Result
     from lexicon.similarity.neighbourhood import Neighbours
-    from lexicon.text.dataframes import DataFrame, Phrases
+    from lexicon.text.dataframes import DataFrame, Phrases, Strings
     from lexicon.views.articles import Article
     from lexicon.views.catalogue import Catalogue
+    from lexicon.views.comparison.comparison import Comparison
     from lexicon.views.concordance import Concordance
+    from lexicon.views.method import Method
     from lexicon.views.senses import Senses
     from lexicon.views.sketches import FrameSketch, Sketch
 
@@ -53,6 +56,11 @@ class Lexicon:
     def __repr__(self) -> str:
         return f"Lexicon({str(self.path)!r})"
 
+    def _repr_html_(self) -> str:
+        from lexicon.views.notebook import notebook_html
+
+        return notebook_html("lexicon", self.snapshot().about.title, self.catalogue(in_memory=False))
+
     def snapshot(self) -> Snapshot:
         """Give the lexicon as it is now.
 
@@ -78,6 +86,7 @@ class Lexicon:
         """What it was built from, and how."""
         return self.snapshot().manifest
 
+    @gives_tables
     def entries(
         self, *, min_confidence: float = 0, min_frequency: int = 0, reviewed: bool = False
     ) -> pl.DataFrame:
@@ -99,6 +108,7 @@ class Lexicon:
         catalogue = self.catalogue(in_memory=False)
         return catalogue.rows(selected(catalogue.snapshot, min_confidence, min_frequency, reviewed))
 
+    @gives_tables
     def terms(self, *, top: int | None = None) -> pl.DataFrame:
         """List the entries that are terms of the corpus's field, best first.
 
@@ -119,6 +129,7 @@ class Lexicon:
 
         return term_table(self.catalogue(in_memory=False), top)
 
+    @gives_tables
     def lookup(self, text: str) -> pl.DataFrame:
         """Find an entry, or the entries of a noun, as `lexicon show` does.
 
@@ -129,6 +140,23 @@ class Lexicon:
             Rows of `entries`; none if nothing matches.
         """
         return self.catalogue(in_memory=False).look_up(text)
+
+    def entry(self, phrase: str) -> Article:
+        """Give one entry as an article, which a notebook shows as HTML.
+
+        Args:
+            phrase: The entry, in any of its forms, or its key.
+
+        Returns:
+            Its `row`, `senses`, `tree` and `links`.
+
+        Raises:
+            InputError: There is no such entry.
+        """
+        catalogue = self.catalogue(in_memory=False)
+        if (senses := catalogue.senses_of(phrase)).is_empty():
+            raise InputError(f"{self.path} has no entry for {phrase!r}")
+        return catalogue.articles(senses)[0]
 
     def articles(self, entries: DataFrame) -> list[Article]:
         """Turn entries into articles for a person to read, with relations spelt out and synsets glossed.
@@ -143,6 +171,7 @@ class Lexicon:
 
         return self.catalogue(in_memory=False).articles(as_polars(entries))
 
+    @gives_tables
     def occurrences(self, phrase: str) -> pl.DataFrame:
         """List every occurrence of an entry in the corpus.
 
@@ -154,6 +183,7 @@ class Lexicon:
         """
         return self.catalogue(in_memory=False).occurrences(phrase)
 
+    @gives_tables
     def concordance(
         self, text: str, *, pos: str | None = None, sort: str = "text", limit: int | None = 500, seed: int = 0
     ) -> Concordance:
@@ -225,6 +255,7 @@ class Lexicon:
             self._catalogue = Catalogue.in_memory(snapshot, self._catalogue)
         return self._catalogue
 
+    @gives_tables
     def search(self, text: str, *, limit: int | None = 20) -> pl.DataFrame:
         """Find the entries whose words begin with a text's, whatever their accents and letter case.
 
@@ -268,20 +299,24 @@ class Lexicon:
 
         return frame_sketch(self.catalogue(), name, limit)
 
+    @gives_tables
     def counts(self, *columns: str) -> pl.DataFrame:
         """Count the senses by their labels.
 
         Args:
-            *columns: Columns of `entries`, such as `"prep"` and `"relation"`.
+            *columns: Columns of `entries`, such as `"prep"` and `"relation"`, or `"subcorpus"` or `"year"`.
 
         Returns:
-            The number of `senses` with each combination of values, the commonest first.
+            The number of `senses` with each combination of values, the commonest first. By subcorpus or
+            year, a sense counts in each part where its entry occurs, and `tokens` counts those occurrences
+            under the entry's first sense. To compare the parts, use `compare`.
 
         Raises:
             InputError: A column is unknown.
         """
         return self.catalogue().counts(*columns)
 
+    @gives_tables
     def review_queue(self, *, limit: int | None = 20, **facets: str) -> pl.DataFrame:
         """List the senses to review: first the likely terms that are most in doubt.
 
@@ -297,6 +332,7 @@ class Lexicon:
         """
         return self.catalogue().review_queue(limit, 0, **facets).rows
 
+    @gives_tables
     def classify(self, phrases: Phrases) -> pl.DataFrame:
         """Call `lexicon.classify` with this lexicon's language, model and wordnet.
 
@@ -315,6 +351,46 @@ class Lexicon:
         found = classify(phrases, lang=build.lang, model=build.model, wordnet=build.wordnet_file)
         return with_own_readings(found, snapshot)
 
+    def annotate(self, texts: Strings) -> pl.DataFrame:
+        """Call `lexicon.annotate` with this lexicon's language, model and wordnet.
+
+        Args:
+            texts: One string, any iterable of them, or a Polars or pandas column.
+
+        Returns:
+            A row for each nominal, as its own context has it read.
+        """
+        from lexicon.api.annotate import annotate
+
+        build = self.snapshot().build
+        return annotate(texts, lang=build.lang, model=build.model, wordnet=build.wordnet_file)
+
+    def compare(self, by: str = "subcorpus", **options: Any) -> Comparison:
+        """Call `lexicon.compare` on this lexicon's corpus.
+
+        Args:
+            by: `subcorpus` or `year`.
+            **options: The options of `lexicon.compare`.
+
+        Returns:
+            The counts, with their intervals and tests.
+        """
+        from lexicon.api.compare import compare
+
+        return compare(self, by, **options)
+
+    @gives_tables
+    def method(self) -> Method:
+        """Say how the lexicon was made, for a paper.
+
+        Returns:
+            The versions, resources, accuracy and works to cite. `str` gives them as Markdown.
+        """
+        from lexicon.views.method import method_of
+
+        return method_of(self.snapshot())
+
+    @gives_tables
     def neighbours(self, phrase: str, **setting: Any) -> Neighbours:
         """Call `lexicon.neighbours` on this lexicon's entries.
 
@@ -329,6 +405,7 @@ class Lexicon:
 
         return neighbours(phrase, lexicon=self, **setting)
 
+    @gives_tables
     def paraphrase(self, phrases: Phrases, **options: Any) -> pl.DataFrame:
         """Call `lexicon.paraphrase` with this lexicon's corpus and corrections.
 
@@ -344,6 +421,7 @@ class Lexicon:
 
         return paraphrase(phrases, lexicon=self, **options)
 
+    @gives_tables
     def translate(self, phrases: Phrases | None = None, *, other: str | Path | Lexicon) -> pl.DataFrame:
         """Call `lexicon.translate` on this lexicon's entries.
 
@@ -569,6 +647,7 @@ class Lexicon:
 
         return self._latest().editor.undo(number, as_cell(by or ""))
 
+    @gives_tables
     def decisions(self, phrase: str | None = None) -> pl.DataFrame:
         """List the log of decisions, the latest first.
 
@@ -586,6 +665,7 @@ class Lexicon:
             return latest_decisions(self._latest())
         return self.catalogue(in_memory=False).decisions_on(phrase)
 
+    @gives_tables
     def rejected(self) -> pl.DataFrame:
         """List the entries that you have rejected.
 

@@ -12,10 +12,12 @@ from lexicon.similarity.nouns import Nouns
 from lexicon.similarity.search import ALPHA, MEASURE, K
 from lexicon.similarity.words import comparison
 from lexicon.text.dataframes import Strings, as_strings
+from lexicon.text.results import gives_tables
 from lexicon.views.neighbours import headed_nominal, neighbourhood
 from lexicon.views.snapshot import LexiconLike, snapshot_and_language
 
 
+@gives_tables
 def neighbours(
     phrase: str,
     *,
@@ -53,6 +55,7 @@ def neighbours(
     return around.around(nominal, k, alpha=alpha, link=link)
 
 
+@gives_tables
 def word_similarity(word: str, others: Strings, *, measure: str = MEASURE, lang: str = "it") -> pl.DataFrame:
     """Compare a noun with others.
 

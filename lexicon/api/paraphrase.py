@@ -6,6 +6,7 @@ from lexicon.errors import InputError
 from lexicon.paraphrases.patterns import KINDS, PREPOSITION
 from lexicon.text.dataframes import Phrases
 from lexicon.text.phrase_tables import phrase_table
+from lexicon.text.results import gives_tables
 from lexicon.views.paraphraser import Paraphraser
 from lexicon.views.snapshot import LexiconLike
 
@@ -16,6 +17,7 @@ SCHEMA = pl.Schema(
 _ROWS_AT_ONCE = 5000
 
 
+@gives_tables
 def paraphrase(
     phrases: Phrases,
     *,

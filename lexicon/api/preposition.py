@@ -7,8 +7,10 @@ from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.inventories import Inventory, inventory
 from lexicon.relations.prepositions import MODEL, preposition_probabilities
 from lexicon.resources.languages import language
+from lexicon.text.results import gives_tables
 
 
+@gives_tables
 def preposition(n1: str, n2: str, *, relation: str, lang: str = "it") -> pl.DataFrame:
     """Pick the preposition that expresses a relation between two nouns.
 

@@ -6,8 +6,10 @@ from lexicon.papers.rows import HELD_OUT, held_out, shuffled_rows
 from lexicon.relations.rules import learn_rules
 from lexicon.resources.languages import language
 from lexicon.text.dataframes import Table
+from lexicon.text.results import gives_tables
 
 
+@gives_tables
 def rules(
     table: Table | None = None,
     *,

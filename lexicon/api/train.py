@@ -1,13 +1,13 @@
 """`train`: learn a model of relations from a labelled table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from lexicon.errors import InputError
 from lexicon.files import check_output
-from lexicon.relations.labels import by_entry, read_labelled
+from lexicon.relations.labels import read_labelled
 from lexicon.relations.model import is_model
 from lexicon.resources.languages import language
 from lexicon.text.dataframes import Table, file_of
@@ -59,14 +59,9 @@ def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str |
     if (count := rows["relation"].n_unique()) < 2:
         raise InputError(f"training needs rows of two relations at least, and `relation` has {count}", file)
 
-    from lexicon.relations.estimator import RelationClassifier  # imports scikit-learn
+    from lexicon.relations.estimator import trained_model  # imports scikit-learn
 
-    model = RelationClassifier(lang, pretrained=True).fit(rows, rows["relation"]).model_
-    replace(model, table=by_entry(rows)).to_weights().save(output)
+    (model := trained_model(rows, settings)).to_weights().save(output)
     return Training(
         output, model.inventory, dict(rows["relation"].value_counts().sort("relation").rows()), skipped
     )
-
-
-def _check_output(output: Path) -> None:
-    """Refuse now what would fail, or do harm, once the training is over."""

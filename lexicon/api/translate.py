@@ -4,6 +4,7 @@ import polars as pl
 
 from lexicon.text.dataframes import Phrases
 from lexicon.text.phrase_tables import phrase_table
+from lexicon.text.results import gives_tables
 from lexicon.views.catalogue import Catalogue
 from lexicon.views.snapshot import LexiconLike, snapshot_of
 from lexicon.views.terms import term_rows
@@ -12,6 +13,7 @@ from lexicon.views.translations import translated, translations
 COLUMNS = ("phrase", "translation", "forms", "confidence")
 
 
+@gives_tables
 def translate(
     lexicon: LexiconLike, phrases: Phrases | None = None, *, other: LexiconLike, encoding: str | None = None
 ) -> pl.DataFrame:

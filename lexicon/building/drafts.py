@@ -16,6 +16,8 @@ from lexicon.resources.credits import credited
 from lexicon.resources.languages import VARIABLE, language
 from lexicon.resources.wordnet import Wordnet
 
+_ACCURACY = "accuracy.tsv"
+
 
 def chosen_settings(
     folder: Folder, old: Manifest | None, options: Mapping[str, Any], *, add: bool, replace: bool
@@ -78,11 +80,17 @@ def former_relations(old: Manifest | None, draft: Build) -> list[str]:
     return sorted({*old.relations, *old.former_relations} - set(draft.interpreter.labels)) if old else []
 
 
+def measured_accuracy(draft: Build) -> list[dict[str, str]]:
+    """The rows of the language's `accuracy.tsv`, which a later release's models would outdate."""
+    lang = language(draft.lang)
+    return lang.table(_ACCURACY).to_dicts() if lang.file(_ACCURACY).exists() else []
+
+
 def resource_versions(draft: Build) -> dict[str, str]:
     """The version of each resource, and the digest of the user's own model and wordnet."""
     own = {"model": draft.model, "wordnet": draft.wordnet_file}
     versions = {
-        name: found.version for name, found in credited(language(draft.lang)).items() if found.version
+        name: found["version"] for name, found in credited(language(draft.lang)).items() if "version" in found
     }
     digests = {name: digest(file.read_bytes()) for name, file in own.items() if file}
     return {"nominal-lexicon": version("nominal-lexicon")} | versions | digests

@@ -120,6 +120,9 @@ class Manifest:
     language_files: list[str] = field(default_factory=list)
     # A name that a later build keeps, unless it replaces the inputs.
     lineage: str = ""
+    # Its resources with their licences, and how accurate its models were measured to be.
+    credits: dict[str, dict[str, Any]] = field(default_factory=dict)
+    accuracy: list[dict[str, str]] = field(default_factory=list)
     turtle_checksum: int | None = None
     format: int = FORMAT
 

@@ -39,6 +39,9 @@ WORDS = pl.Schema(
     }
 )
 
+_OPENS_WORD = (pl.col("start") != pl.col("start").shift()) | (pl.col("passage") != pl.col("passage").shift())
+_IS_WORD = _OPENS_WORD.fill_null(True) & (pl.col("pos") != "PUNCT")
+
 Batch = list[tuple[int, Passage]]
 
 
@@ -64,13 +67,24 @@ class Shard:
 
     def words(self) -> int:
         """How many words it has, as a corpus counts them: no punctuation, and della once."""
-        if not self.has_text:
-            return 0
-        first = (pl.col("start") != pl.col("start").shift()) | (
-            pl.col("passage") != pl.col("passage").shift()
+        return int(self.scan("tokens").select(_IS_WORD.sum()).collect().item()) if self.has_text else 0
+
+    def passage_words(self) -> pl.DataFrame:
+        """The `ORIGIN` of each passage that has words, and how many `words`."""
+        counts = (
+            self.scan("tokens")
+            .select("passage", is_word=_IS_WORD)
+            .group_by("passage")
+            .agg(words=pl.col("is_word").sum())
+            .sort("passage")
+            .collect()
         )
-        counted = self.scan("tokens").select((first.fill_null(True) & (pl.col("pos") != "PUNCT")).sum())
-        return int(counted.collect().item())
+        return (
+            self.scan("passages")
+            .select(*ORIGIN)
+            .collect()[counts["passage"]]
+            .with_columns(counts["words"].cast(pl.Int64))
+        )
 
     @classmethod
     def store(cls, folder: Path, files: dict[str, bytes]) -> "Shard":

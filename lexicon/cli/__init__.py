@@ -21,6 +21,7 @@ _GROUPS = (
     "lexicons",
     "decisions",
     "corpus",
+    "studies",
     "relations",
     "evaluation",
     "compounds",

@@ -21,6 +21,7 @@ from lexicon.cli.options import (
     Lang,
     Model,
     Texts,
+    Where,
     WordnetFile,
 )
 from lexicon.cli.output import note, print_frames
@@ -28,7 +29,7 @@ from lexicon.errors import InputError
 
 app = typer.Typer()
 
-_NOT_FOR_READING = ("sheet", "rows", "model", "format")
+_OF_A_SHEET = ("model", "rows", "sample", "unit", "strata", "seed", "where")
 _ON_SCREEN = ("phrase", "n1", "prep", "n2", "pattern", "document", "line")
 
 
@@ -43,9 +44,31 @@ def extract(
     adjectives: Annotated[bool | None, ADJECTIVES] = None,
     sheet: Annotated[
         Path | None,
-        Option(help="Write a sheet to label instead (.xlsx, .tsv or .csv), lowest confidence first."),
+        Option(help="Write a sheet to label instead: .xlsx, .tsv or .csv."),
     ] = None,
     rows: Annotated[int | None, Option(help="The most rows of the sheet.", show_default="all")] = None,
+    sample: Annotated[
+        str | None,
+        Option(
+            metavar="least-sure|random|stratified",
+            help="How the sheet's rows are drawn.",
+            show_default="least-sure",
+        ),
+    ] = None,
+    unit: Annotated[
+        str | None,
+        Option(
+            metavar="types|tokens", help="A row for an entry, or for an occurrence.", show_default="types"
+        ),
+    ] = None,
+    strata: Annotated[
+        str | None,
+        Option(metavar="COLUMN,...", help="What a stratified sample goes by.", show_default="subcorpus"),
+    ] = None,
+    seed: Annotated[
+        int | None, Option(min=0, help="Another seed draws another sample.", show_default="0")
+    ] = None,
+    where: Where = None,
     model: Model = None,
     format: FormatOption = Format.table,
     lang: Lang = "it",
@@ -56,16 +79,20 @@ def extract(
     jobs: Jobs = None,
 ) -> None:
     """List the nominals of a text, in text order and in context."""
-    options = {name: value for name, value in context.params.items() if name not in _NOT_FOR_READING}
+    options = {name: value for name, value in context.params.items() if name not in ("sheet", "format")}
+    shaping = {name: value for name in _OF_A_SHEET if (value := options.pop(name)) not in (None, (), [])}
     if sheet:
-        written = lexicon.label_sheet(output=sheet, model=model, rows=rows, **options)
+        written = lexicon.label_sheet(output=sheet, **shaping, **options)
         note(
             f"Wrote {sheet}: {len(written):,} to label. Fill in `relation`, with X for what is not a nominal."
         )
-        note(f"Next: lexicon train {sheet} -o mine.model --lang {lang}")
+        if unit == "tokens" and sample in ("random", "stratified"):
+            note(f"Next: lexicon compare DIR --sample {sheet}")
+        else:
+            note(f"Next: lexicon train {sheet} -o mine.model --lang {lang}")
         return
-    if model or rows is not None:
-        raise InputError("--model and --rows shape a sheet to label: add --sheet FILE")
+    if shaping:
+        raise InputError(f"--{next(iter(shaping))} shapes a sheet to label: add --sheet FILE")
     found = lexicon.extract_batches(**options)
     if format is Format.table:
         found = (batch.select(*_ON_SCREEN, *["excluded"] * keep_excluded, "left", "right") for batch in found)
@@ -78,11 +105,12 @@ def tag(
     paths: Texts,
     lang: Lang = "it",
     tagger: Annotated[str, TAGGER] = "fast",
+    model: Model = None,
     wordnet: WordnetFile = None,
     encoding: Encoding = None,
     input_format: InputFormat = None,
     column: Column = None,
     jobs: Jobs = None,
 ) -> None:
-    """Print a text as CoNLL-U, with lemmas, parts of speech, supersenses and synsets."""
+    """Print a text as CoNLL-U, with lemmas, parts of speech, senses, nominals and relations."""
     sys.stdout.writelines(f"{line}\n" for line in lexicon.tag(**context.params))

@@ -1,22 +1,20 @@
 """Commands that judge models and labels, and the paper's two tasks."""
 
-from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 import lexicon
-from lexicon.cli.options import Encoding, Format, FormatOption, Lang, Model
-from lexicon.cli.output import note, print_frames, print_rows, printable
+from lexicon.cli.options import SHOW, Encoding, Format, FormatOption, Lang, Model
+from lexicon.cli.output import note, print_frames, print_report, print_rows, printable
 from lexicon.cli.similarity import LabelledTable
 
 app = typer.Typer()
 
 Labels = Annotated[Path, Argument(help="A table with `phrase` and `relation`.", show_default=False)]
-_SHOW = Option("--show", case_sensitive=False, help="Print this table alone.")
 _TITLES = {
     "3": "Table 3: patterns. The paper counts its excluded candidates too",
     "5": "Table 5: relations by preposition",
@@ -39,6 +37,7 @@ class EvaluationPart(StrEnum):
 class AgreementPart(StrEnum):
     summary = "summary"
     matrix = "matrix"
+    pairs = "pairs"
     disagreements = "disagreements"
 
 
@@ -52,14 +51,14 @@ def evaluate(
     output: Annotated[
         Path | None, Option("--output", "-o", help="An .html page for the confusion and calibration plots.")
     ] = None,
-    show: Annotated[EvaluationPart | None, _SHOW] = None,
+    show: Annotated[EvaluationPart | None, SHOW] = None,
     lang: Lang = "it",
     encoding: Encoding = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Score a model against your labels: accuracy, coverage, F1, calibration and confusion."""
     found = lexicon.evaluate(table, model=model, folds=folds, output=output, lang=lang, encoding=encoding)
-    _report(found, list(EvaluationPart)[:-1], show, format)
+    print_report(found, list(EvaluationPart)[:-1], show, format)
     for line in found.notes:
         note(printable(line))
     if output:
@@ -70,15 +69,18 @@ def evaluate(
 def agreement(
     a: Labels,
     b: Labels,
+    others: Annotated[
+        list[Path] | None, Argument(metavar="[MORE...]", help="More such tables.", show_default=False)
+    ] = None,
     column: Annotated[str, Option(help="The column of labels to compare.")] = "relation",
-    show: Annotated[AgreementPart | None, _SHOW] = None,
+    show: Annotated[AgreementPart | None, SHOW] = None,
     lang: Lang = "it",
     encoding: Encoding = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Give Cohen's kappa and the confusion matrix between two labellings of the same nominals."""
-    found = lexicon.agreement(a, b, column=column, lang=lang, encoding=encoding)
-    _report(found, list(AgreementPart)[:-1], show, format)
+    """Give kappa and the confusion matrix between two or more labellings of the same nominals."""
+    found = lexicon.agreement(a, b, *others or (), column=column, lang=lang, encoding=encoding)
+    print_report(found, list(AgreementPart)[: 3 if others else 2], show, format)
 
 
 @app.command()
@@ -127,19 +129,3 @@ def celli_nissim(
 
 def _figure(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}".removesuffix(".00")
-
-
-def _report(found: Any, parts: list[Any], show: str | None, format: Format) -> None:
-    """Print the part that was asked for. With no choice, a person gets `parts` and a program the summary."""
-    chosen = [show] if show else parts if format is Format.table else parts[:1]
-    for place, name in enumerate(chosen):
-        part = getattr(found, name)
-        if place and len(part):
-            print()
-        if not isinstance(part, Mapping):
-            if len(part) or show:
-                print_frames(part.rename(printable), format)
-        elif format is Format.table:
-            print_rows(["figure", "value"], part.items(), format)
-        else:
-            print_rows(list(part), [list(part.values())], format)

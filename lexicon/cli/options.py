@@ -75,3 +75,12 @@ Creator = Annotated[
 Licence = Annotated[
     str | None, Option("--licence", "--license", help="Its licence: a URL, or a name such as CC-BY-4.0.")
 ]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        "--where",
+        metavar="NAME=VALUE,...",
+        help="Keep only these occurrences. Also !=, >= and <=. May be repeated.",
+    ),
+]
+SHOW = Option("--show", case_sensitive=False, help="Print this table alone.")

@@ -6,7 +6,7 @@ import csv
 import json
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
@@ -39,6 +39,22 @@ def print_answers(found: pl.DataFrame, format: Format, fault: str, *, is_table: 
         print_frames(found, format)
     if faults:
         raise InputError("; ".join(f"{phrase[:80]!r} {fault}: {error}" for phrase, error in faults[:5]))
+
+
+def print_report(found: Any, parts: list[Any], show: str | None, format: Format) -> None:
+    """Print the part that was asked for. With no choice, a person gets `parts` and a program the summary."""
+    chosen = [show] if show else parts if format is Format.table else parts[:1]
+    for place, name in enumerate(chosen):
+        part = getattr(found, name)
+        if place and len(part):
+            print()
+        if not isinstance(part, Mapping):
+            if len(part) or show:
+                print_frames(part.rename(printable), format)
+        elif format is Format.table:
+            print_rows(["figure", "value"], part.items(), format)
+        else:
+            print_rows(list(part), [list(part.values())], format)
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], format: Format) -> None:

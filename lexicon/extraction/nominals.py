@@ -8,12 +8,16 @@ the lemmas and links of a nominal that two nouns do not name.
 Code asks `of_head` and `of_modifier` for a side.
 """
 
+from typing import TypeVar
+
 import polars as pl
 
 from lexicon.extraction.modifiers import KINDS, declared_modifiers
 from lexicon.extraction.shapes import declared_patterns, main_pattern
 from lexicon.extraction.word_spelling import is_code
 from lexicon.resources.languages import Language
+
+Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 NOMINAL = (
     *("phrase", "form", "n1", "prep", "n2", "determiner", "number1", "number2"),
@@ -64,7 +68,7 @@ def sides_with_nouns(nominals: pl.DataFrame) -> pl.DataFrame:
     return nominals.select((~has_no_noun(side)).alias(str(side)) for side in (1, 2))
 
 
-def with_nouns_only(nominals: pl.DataFrame) -> pl.DataFrame:
+def with_nouns_only(nominals: Frame) -> Frame:
     """The nominals for a user to read, where N1 or N2 is null if that side `has_no_noun`."""
     return nominals.with_columns(pl.when(~has_no_noun(side)).then(f"n{side}") for side in (1, 2))
 

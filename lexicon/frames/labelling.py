@@ -23,7 +23,7 @@ _LABELLED = 0.9
 _OF_SYNSET, _OF_HYPERNYM = 0.7, 0.2
 
 
-def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
+def with_frames(interpreted: pl.DataFrame, lang: Language, *, use_table: bool = True) -> pl.DataFrame:
     """Interpretations or entries, with the columns of `FRAMING`. What is unsure, or does not fit, is null.
 
     The optional columns `given_frame` and `given_role` hold the user's corrections, or `NONE`. Under a
@@ -35,8 +35,10 @@ def with_frames(interpreted: pl.DataFrame, lang: Language) -> pl.DataFrame:
     frame, role = (pl.col(name) for name in GIVEN.values())
     blank = interpreted["n1"].cast(pl.String).clear(len(rows))
     given = pl.DataFrame({name: interpreted.get_column(name, default=blank) for name in GIVEN.values()})
-    table = lang.table(TABLE).select(
-        "key", listed=pl.col("frame").fill_null(NONE), filled=pl.col("role").fill_null(NONE)
+    table = (
+        lang.table(TABLE)
+        .filter(use_table)
+        .select("key", listed=pl.col("frame").fill_null(NONE), filled=pl.col("role").fill_null(NONE))
     )
     keys = rows.drop("nouns", strict=False).select(entry_key())  # a long compound goes by its parts' heads
     known = given.hstack(keys).join(table, on="key", how="left", maintain_order="left")

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.models.vocabulary import indices
 from lexicon.models.weights import Weights
 
 
@@ -16,9 +17,9 @@ def log_odds(features: pl.DataFrame, model: Weights) -> NDArray[np.float64]:
     """
     known, total = model.settings["coefficients"], np.zeros(len(features))
     for column in (column for column in features if column.name in known):
+        coefficients = known[column.name]
         if column.dtype == pl.String:
-            terms = column.replace_strict(known[column.name], default=0.0, return_dtype=pl.Float64)
+            total += np.array([*coefficients.values(), 0.0])[indices(column, list(coefficients))]
         else:
-            terms = column.cast(pl.Float64) * known[column.name][""]
-        total += terms.fill_null(0).to_numpy()
+            total += column.cast(pl.Float64).fill_null(0).to_numpy() * coefficients[""]
     return total

@@ -10,7 +10,7 @@ import polars as pl
 
 from lexicon.models.arithmetic import Indices, Matrix, product
 from lexicon.models.network import Network, Tensor
-from lexicon.models.vocabulary import indices
+from lexicon.models.vocabulary import Vocabulary, indices
 from lexicon.models.weights import Weights
 
 _DROPOUT, _VALUE_DROPOUT, _VECTOR_DROPOUT = 0.3, 0.25, 0.25
@@ -70,7 +70,7 @@ class TabularModel:
         for name, known in self._vocabularies.items():
             # Each feature's first row is for a value that is rare or missing.
             values.append(start + 1 + indices(table[name].cast(pl.String), known))
-            start += 1 + len(known.categories)
+            start += 1 + len(known.names)
         scales = self.weights.settings["numbers"].items()
         numbers = table.select(
             (pl.col(name).cast(pl.Float32) - mean) / spread for name, (mean, spread) in scales
@@ -87,5 +87,5 @@ class TabularModel:
         return Network(self.weights.arrays)
 
     @cached_property
-    def _vocabularies(self) -> Mapping[str, pl.Enum]:
-        return {name: pl.Enum(known) for name, known in self.weights.settings["values"].items()}
+    def _vocabularies(self) -> Mapping[str, Vocabulary]:
+        return {name: Vocabulary(known) for name, known in self.weights.settings["values"].items()}

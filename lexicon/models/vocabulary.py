@@ -1,6 +1,7 @@
 """Turns names into the indices that a network reads."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -8,15 +9,35 @@ from numpy.typing import NDArray
 
 from lexicon.models.arithmetic import Indices, Matrix
 
+# For fewer values, a dictionary answers before Polars has started.
+_FEW = 200
 
-def indices(values: pl.Series, vocabulary: Sequence[str] | pl.Series | pl.Enum) -> NDArray[np.int64]:
+
+class Vocabulary:
+    """Some distinct names, ready for many look-ups."""
+
+    def __init__(self, names: Sequence[str] | pl.Series) -> None:
+        self.names = names
+
+    @cached_property
+    def kind(self) -> pl.Enum:
+        return pl.Enum(self.names)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
+
+
+def indices(values: pl.Series, vocabulary: Sequence[str] | pl.Series | Vocabulary) -> NDArray[np.int64]:
     """The place of each value in the vocabulary, and -1 for a null or an unknown one.
 
     >>> indices(pl.Series(["da", "verso"]), ["di", "da"]).tolist()
     [1, -1]
     """
-    names = vocabulary if isinstance(vocabulary, pl.Enum) else pl.Enum(vocabulary)
-    return values.cast(names, strict=False).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+    known = vocabulary if isinstance(vocabulary, Vocabulary) else Vocabulary(vocabulary)
+    if len(values) < _FEW:
+        return np.array([known.places.get(value, -1) for value in values.to_list()], np.int64)
+    return values.cast(known.kind, strict=False).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
 
 
 def bags(owners: Indices, items: Indices, size: int, weights: Matrix | float = 1) -> tuple[Indices, Matrix]:
@@ -41,7 +62,7 @@ class WordTable:
     """A row of numbers for each of some `words`."""
 
     def __init__(self, words: Sequence[str], rows: NDArray[np.generic]) -> None:
-        self._words, self._rows = pl.Enum(words), rows
+        self._words, self._rows = Vocabulary(words), rows
 
     def __call__(self, words: pl.Series) -> Matrix:
         """Each word's row, and zeros for a word that has none."""

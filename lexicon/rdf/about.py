@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import polars as pl
 from pyoxigraph import Literal, NamedNode
@@ -10,7 +11,7 @@ from lexicon.rdf import vocabulary
 from lexicon.rdf.details import is_address
 from lexicon.rdf.syntax import Text, block, literal, rendered, several
 from lexicon.rdf.vocabulary import DEFAULT_BASE_IRI, PREFIXES, check_base_iri, local_name
-from lexicon.resources.credits import Resource, credited
+from lexicon.resources.credits import Resource, resources_of
 from lexicon.resources.wordnet import Wordnet
 
 _VOCABULARIES = ("nl", "ontolex", "decomp", "frac", "lexinfo", "wn")
@@ -22,7 +23,7 @@ class About:
     """What the triples need beside the entries.
 
     `inventory` is None for a user's own. `words` is the size of the corpus, and `sources` names its inputs.
-    `resources` gives the versions that the build recorded, by the names of `ontology/resources.toml`.
+    `resources` has versions and `recorded` has licences, by the names of `ontology/resources.toml`.
     `induced` has a row for each induced sense, as `views.senses.induced_table` gives them.
     `details` has the user's `title`, `creator` and `licence`. In a graph of several lexicons, `alias` tells
     this one from the others, and `namespaces` has the prefixes that are not under its base as usual.
@@ -34,6 +35,7 @@ class About:
     words: int = 0
     sources: Sequence[str] = ()
     resources: Mapping[str, str] = field(default_factory=dict)
+    recorded: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     induced: pl.DataFrame | None = field(default=None, compare=False)
     details: Mapping[str, str] = field(default_factory=dict)
     alias: str | None = None
@@ -60,7 +62,7 @@ class About:
     @property
     def credits(self) -> dict[str, Resource]:
         """Every resource that went into the lexicon, the user's own wordnet and model too, by name."""
-        found = credited(self.wordnet.lang) | self.wordnet.credits
+        found = resources_of(self.recorded, self.wordnet.lang) | self.wordnet.credits
         if "model" in self.resources:
             found["model"] = Resource("The builder's own model of relations")
         return {
@@ -142,6 +144,7 @@ def _said(details: Mapping[str, str]) -> dict[str, str]:
 
 def _resource(resource: Resource) -> dict[str, str]:
     texts = {"dct:title": resource.title, "owl:versionInfo": resource.version, "dct:rights": resource.rights}
+    texts["rdfs:comment"] = resource.obligation if resource.asks or not resource.commercial else None
     said = {predicate: str(Literal(text)) for predicate, text in texts.items() if text}
     if resource.licence and is_address(resource.licence):
         said["dct:license"] = str(NamedNode(resource.licence))

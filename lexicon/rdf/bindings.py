@@ -18,7 +18,7 @@ from lexicon.rdf.vocabulary import FOLDERS, PREFIXES, local_name
 _NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+")
 # FrameNet joins the words of these names: Medical_conditions.
 _UNDERSCORED = ("frame", "role")
-_WITH_COLONS = ("construction", "tally", "translation")
+_WITH_COLONS = ("construction", "count", "part", "tally", "translation")
 _LABEL = re.compile(r"[:#](label|writtenRep)>?$")
 
 # Gives the literals, with or without a language, that have one of these texts and are labels in the lexicon.

@@ -8,6 +8,7 @@ from lexicon.rdf import links, names
 from lexicon.rdf.about import About
 from lexicon.rdf.frames import frame_statements
 from lexicon.rdf.paraphrases import pattern_name
+from lexicon.rdf.part_counts import PART_COUNT, count_names
 from lexicon.rdf.sides import ADJECTIVE, NOUN, with_sides
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
 
@@ -26,6 +27,7 @@ _COLUMNS = pl.Schema(
         **dict.fromkeys(("termhood", "synset_confidence1", "synset_confidence2"), pl.Float64()),
         "variant_confidence": pl.Float64(),
         "is_hyponym": pl.Boolean(),
+        "part_counts": pl.List(pl.Struct(PART_COUNT)),
         "continues": pl.List(pl.String),
         "attestations": pl.List(pl.Struct({"text": pl.String, "document": pl.String, "line": pl.Int64})),
     }
@@ -107,6 +109,7 @@ def nominals(rows: pl.DataFrame, about: About) -> bytes:
             components=pl.concat_list(list(components)).list.drop_nulls(),
         )
         .join(_attestations(rows, about), on="row", how="left", maintain_order="left")
+        .join(count_names(rows), on="row", how="left", maintain_order="left")
     )
     entry = pl.when("first").then(_entry())
     linked = (pl.when("first").then(text) for text in (links.variant(), links.acronym(about)))
@@ -126,6 +129,7 @@ def _entry() -> pl.Expr:
         ).replace("", None),
         "nl:preposition": names.word(pl.col("prep"), "preposition"),
         "frac:frequency": names.frequency(),
+        "nl:count": pl.col("count_names"),
         "nl:logDice": decimal(pl.col("log_dice"), 2),
         "nl:termhood": decimal(pl.col("termhood"), 4),
         "nl:setTerm": joined("setterm:", name(pl.col("set_term"))),

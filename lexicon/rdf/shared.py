@@ -10,6 +10,7 @@ from lexicon.rdf.about import About
 from lexicon.rdf.frames import construction_counts, constructions, frames_and_roles
 from lexicon.rdf.nominals import SLOTS, attestations, prepared, slot_columns
 from lexicon.rdf.paraphrases import patterns
+from lexicon.rdf.part_counts import counts_and_parts, counts_in
 from lexicon.rdf.sides import ADJECTIVE, NOUN
 from lexicon.rdf.syntax import block, decimal, joined, literal, name, rendered, several
 from lexicon.rdf.vocabulary import SCHEMES, concepts
@@ -71,6 +72,7 @@ class Shared:
         yield frames_and_roles(self.tables["frames"])
         yield patterns(self.sorted("patterns"), about)
         yield _frequencies(self.sorted("frequencies"), about)
+        yield counts_and_parts(self.sorted("counts"), about)
         yield _documents(self.sorted("documents"))
         for kind in names.LABELS:
             yield _own_concepts(self.sorted("labels").filter(kind=kind), kind, about)
@@ -110,7 +112,10 @@ def _mentioned(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
     labels = [
         rows.select(label=pl.col(at).unique()).with_columns(kind=pl.lit(at.rstrip("12"))) for at in labelled
     ]
+    counts = counts_in(rows).drop("row").unique()
+    labels.append(counts.select(label=pl.col("relation").unique()).with_columns(kind=pl.lit("relation")))
     return {
+        "counts": counts,
         "components": pl.concat(components),
         "senses": pl.concat(senses).drop_nulls("lemma"),
         "pertainyms": pl.concat(adjectives).drop_nulls(),

@@ -19,6 +19,7 @@ from lexicon.rdf.datasets import Dataset, LocalQuery, on_default_graph
 from lexicon.rdf.guards import check_query, refuse_update
 from lexicon.rdf.outline import Outline
 from lexicon.rdf.stock import query_text
+from lexicon.text.results import gives_tables
 
 if TYPE_CHECKING:
     import polars as pl
@@ -51,6 +52,7 @@ class Result:
     columns: tuple[str, ...]
     rows: Iterator[tuple[Value, ...]]
 
+    @gives_tables
     def to_polars(self) -> pl.DataFrame:
         """Read the rows into a table.
 

@@ -74,7 +74,10 @@ FOLDERS = {
     **{kind: f"{kind}/" for kind in ("entry", "form", "sense", "attestation", "document", "frequency")},
     **{kind: f"{kind}/" for kind in ("acronym", "acronymform", "variant", "translation")},
     **{kind: f"{kind}/{{lang}}/" for kind in ("component", "pattern", "word", "wordform", "wordsense")},
-    **{kind: f"{kind}/" for kind in ("synset", "concept", "tally", "construction", "resource")},
+    **{
+        kind: f"{kind}/"
+        for kind in ("synset", "concept", "tally", "construction", "resource", "count", "part")
+    },
 }
 # Matches a character that an IRI or a prefixed name might not take, and that is percent-encoded.
 UNSAFE = "[^A-Za-z0-9_.\\-\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02ff\u0370-\u037d\u037f-\u167f\u1e00-\u1fff]"

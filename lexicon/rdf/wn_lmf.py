@@ -44,9 +44,7 @@ def write_wn_lmf(file: BinaryIO, lexicons: Sequence[Entries]) -> None:
 
 def _opening_tag(about: About) -> bytes:
     credits = about.credits.values()
-    resources = "; ".join(
-        f"{found.title} ({found.licence or found.rights or 'no licence stated'})" for found in credits
-    )
+    resources = "; ".join(f"{found.title} ({found.terms})" for found in credits)
     terms = " ".join(filter(None, ["That of its corpus, and of the resources in dc:source.", about.rights]))
     attributes = {
         "id": f"nominals-{about.name}",

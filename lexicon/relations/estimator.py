@@ -1,5 +1,6 @@
 """The relation classifier as a scikit-learn estimator. Our model and a user's are both made by it."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 from typing import Self
@@ -15,12 +16,12 @@ from lexicon.extraction.nominals import in_main_order
 from lexicon.models.arithmetic import Matrix
 from lexicon.models.network import Network
 from lexicon.relations.features import Features
-from lexicon.relations.labels import inventory_of
+from lexicon.relations.labels import by_entry, inventory_of
 from lexicon.relations.layers import NOUN_LAYERS, READING, Layers
 from lexicon.relations.learning import TrainingSet, learn, smoothed, temperature, with_new_outputs
 from lexicon.relations.model import MODEL, Model, shipped_model
 from lexicon.relations.network import initial_weights, pair_scores
-from lexicon.resources.languages import language
+from lexicon.resources.languages import Language, language
 from lexicon.text.dataframes import DataFrame, as_polars
 
 # Each member leaves out its own few rows, which then calibrate the confidences.
@@ -126,6 +127,12 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         """
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+
+def trained_model(labelled: pl.DataFrame, lang: Language) -> Model:
+    """What `lexicon train` makes of labelled nominals: it starts from our model, and keeps their labels."""
+    model = RelationClassifier(lang.code, pretrained=True).fit(labelled, labelled["relation"]).model_
+    return replace(model, table=by_entry(labelled))
 
 
 def _pretrained(

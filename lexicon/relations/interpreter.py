@@ -38,23 +38,33 @@ _ROWS_AT_ONCE = 50_000
 class Interpreter:
     """Interprets the nominals of a language, by our model or by one from `lexicon train`.
 
-    `wordnet` supplies the synsets. The relation does not depend on it.
+    `wordnet` supplies the synsets. The relation does not depend on it. Without `use_table` no label is
+    looked up, so that every nominal is measured with one instrument.
     """
 
-    def __init__(self, lang: Language, *, model: Path | None = None, wordnet: Wordnet | None = None) -> None:
-        self.lang = lang
+    def __init__(
+        self,
+        lang: Language,
+        *,
+        model: str | Path | Model | None = None,
+        wordnet: Wordnet | None = None,
+        use_table: bool = True,
+    ) -> None:
+        self.lang, self._use_table = lang, use_table
         if model is None and not lang.has_model(MODEL):
             raise InputError(
                 f"{lang.name} has no {MODEL} model: make one with `lexicon train`, and give --model"
             )
         self._ours = shipped_model(lang) if lang.has_model(MODEL) else None
-        self._model = load_model(Path(model)) if model else shipped_model(lang)
+        given = load_model(Path(model)) if isinstance(model, str | Path) else model
+        self._model = given or shipped_model(lang)
         if self._model.lang != lang:
             other = self._model.lang
             raise InputError(
-                f"this model is for {other.name}, not {lang.name}: add --lang {other.code}", model
+                f"this model is for {other.name}, not {lang.name}: add --lang {other.code}",
+                None if isinstance(model, Model) else model,
             )
-        self._tagger = SenseTagger(wordnet or own_wordnet(lang))
+        self._tagger = SenseTagger(wordnet or own_wordnet(lang), use_table=use_table)
         # The semantic head is the pattern's, unless the language's model knows better: migliaia di uomini.
         is_predicted = self._ours and "head" in self._ours.layers.classes
         self._head = None if is_predicted else "HM" if main_pattern(lang).head_first else "MH"
@@ -100,19 +110,19 @@ class Interpreter:
         trust = found.select(pl.col("confidence") * (pl.col("source") != "predicted")).to_numpy()
         return readings, (trust * given + (1 - trust) * predicted).astype(np.float32)
 
-    def interpret(self, nominals: pl.DataFrame, *, pool: bool = False) -> pl.DataFrame:
+    def interpret(self, nominals: pl.DataFrame, *, pool: bool = False, synsets: bool = True) -> pl.DataFrame:
         """The nominals with the columns of `INTERPRETATION`.
 
         A value in the optional column `given_relation` is taken as the user's correction: it fixes the
         relation, and the other layers are chosen under it. With `pool`, the rows that have one `key` and
-        one relation get their synsets together.
+        one relation get their synsets together. Without `synsets` none is chosen, which is quicker.
         """
         slices = nominals.iter_slices(max(len(nominals), 1) if pool else _ROWS_AT_ONCE)
-        parts = [self._interpret(part, pool) for part in slices]
+        parts = [self._interpret(part, pool, synsets) for part in slices]
         found = pl.concat([INTERPRETATION.to_frame(), *parts])
         return nominals.drop(*INTERPRETATION, strict=False).hstack(found)
 
-    def _interpret(self, written: pl.DataFrame, pool: bool) -> pl.DataFrame:
+    def _interpret(self, written: pl.DataFrame, pool: bool, synsets: bool) -> pl.DataFrame:
         turned, nominals = mirrored(written, self.lang), in_main_order(written, self.lang)
         known = swap_sides(self._looked_up(written), turned)
         predicted, opinions = self._predicted(self._model, nominals, known)
@@ -132,11 +142,13 @@ class Interpreter:
             pl.col("order").fill_null(pl.col("relation").replace_strict(*self._orders, default=None)),
             pl.col("head").fill_null(pl.lit(self._head, pl.String)),
         )
-        cases = factorize(pl.DataFrame([written["key"], found["relation"]]))[1] if pool else None
-        # The supersenses of a user's own table stand.
-        own = pl.when(pl.col("source") == "user-labelled").then(pl.col("supersense1", "supersense2"))
-        asked = written.with_columns(swap_sides(known, turned).select(own))
-        found = self._with_senses(swap_sides(found, turned), asked, cases, _side_by_side(opinions, turned))
+        found = swap_sides(found, turned)
+        if synsets:
+            cases = factorize(pl.DataFrame([written["key"], found["relation"]]))[1] if pool else None
+            # The supersenses of a user's own table stand.
+            own = pl.when(pl.col("source") == "user-labelled").then(pl.col("supersense1", "supersense2"))
+            asked = written.with_columns(swap_sides(known, turned).select(own))
+            found = self._with_senses(found, asked, cases, _side_by_side(opinions, turned))
         return found.with_columns(
             pl.when(side).then(name + side.name)
             for side in sides_with_nouns(written)
@@ -175,7 +187,7 @@ class Interpreter:
             if (name := f"supersense{slot}") not in layers.classes:
                 continue
             places, span = indices(pl.Series(layers.classes[name]), SUPERSENSES), layers.spans[name]
-            if model is self._ours:
+            if model is self._ours and self._use_table:
                 uses = labelled_uses(nominals[f"n{slot}"].cast(pl.String), self.lang)[:, places]
                 shares = _TABLE_SHARE * uses / (uses.sum(axis=1, keepdims=True) + 1)
                 probabilities[:, span] *= 1 - shares.sum(axis=1, keepdims=True)
@@ -188,6 +200,8 @@ class Interpreter:
 
     def _looked_up(self, nominals: pl.DataFrame) -> pl.DataFrame:
         """What the table and the corrections say of each nominal; null where they say nothing."""
+        if not self._use_table:
+            return INTERPRETATION.to_frame().clear(len(nominals))
         table = self._model.table
         if table is None:
             table = labelled_nominals(self.lang).with_columns(confidence=self._model.agreement)

@@ -14,6 +14,11 @@ _BINS = 10
 _RIGHT = pl.col("relation") == pl.col("predicted")
 
 
+def lemmas() -> pl.Expr:
+    """What two nominals share if the label of one gives the other's away."""
+    return pl.concat_str("n1", "prep", "n2", separator=" ", ignore_nulls=True)
+
+
 def folds_of(nominals: pl.DataFrame, folds: int) -> NDArray[np.intp]:
     """Each row's fold, whatever the order of the rows. Those with the same lemmas share one.
 
@@ -21,8 +26,7 @@ def folds_of(nominals: pl.DataFrame, folds: int) -> NDArray[np.intp]:
     """
     from sklearn.model_selection import GroupKFold
 
-    lemmas = pl.concat_str("n1", "prep", "n2", separator=" ", ignore_nulls=True)
-    groups, found = nominals.select(lemmas.rank("dense")).to_series(), np.zeros(len(nominals), np.intp)
+    groups, found = nominals.select(lemmas().rank("dense")).to_series(), np.zeros(len(nominals), np.intp)
     if (folds := min(folds, groups.n_unique())) > 1:
         splits = GroupKFold(folds, shuffle=True, random_state=0).split(groups, groups=groups)
         for fold, (_, rows) in enumerate(splits):

@@ -1,10 +1,17 @@
 """The resources that a lexicon is made with, and their licences, as `ontology/resources.toml` lists them."""
 
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from lexicon.resources.cache import shipped
 from lexicon.resources.languages import Language
+
+# What a user's own resource asks, which we do not know.
+OWN_TERMS = "See its licence."
+_NON_COMMERCIAL = "Use the lexicon for non-commercial purposes only."
+_NOTHING = "Nothing: the lexicon holds none of it."
 
 
 @dataclass(frozen=True)
@@ -16,13 +23,31 @@ class Resource:
     licence: str | None = None
     rights: str | None = None
     commercial: bool = True
+    asks: str | None = None
+    cite: str | None = None
+
+    @property
+    def terms(self) -> str:
+        return self.licence or self.rights or "no licence stated"
+
+    @property
+    def obligation(self) -> str:
+        """What it asks of one who publishes a lexicon."""
+        return " ".join(filter(None, [self.asks, None if self.commercial else _NON_COMMERCIAL])) or _NOTHING
 
 
-def credited(lang: Language) -> dict[str, Resource]:
-    """The resources of every lexicon in this language, by name."""
-    listed = tomllib.loads((shipped("ontology") / "resources.toml").read_text(encoding="utf-8"))
+def credited(lang: Language, file: str = "resources.toml") -> dict[str, dict[str, Any]]:
+    """The fields of each `Resource` of a lexicon in this language, by name."""
+    listed = tomllib.loads((shipped("ontology") / file).read_text(encoding="utf-8"))
+    own = {name: {"asks": OWN_TERMS} | fields for name, fields in lang.rules("resources.toml").items()}
     return {
-        name: Resource(**fields)
-        for name, fields in (listed | lang.rules("resources.toml")).items()
-        if lang.code in fields.pop("languages", [lang.code])
+        name: {key: value for key, value in fields.items() if key not in ("languages", "sources")}
+        for name, fields in (listed | own).items()
+        if lang.code in fields.get("languages", [lang.code])
     }
+
+
+def resources_of(recorded: Mapping[str, Mapping[str, Any]], lang: Language) -> dict[str, Resource]:
+    """The resources that a build recorded. One of format 1 or 2 recorded none, and has those of 0.1.0."""
+    listed = recorded or credited(lang, "resources-0.1.0.toml")
+    return {name: Resource(**fields) for name, fields in listed.items()}

@@ -155,9 +155,6 @@ def language(code: str) -> Language:
         The language.
 
     Raises:
-        InputError: No folder has this code.
-
-    Raises:
         InputError: No folder has this name, or its `language.toml` is faulty.
 
     >>> language("it").name

@@ -6,7 +6,7 @@ its place in WordNet's `data.noun`. Users see its id, such as `03383948-n`.
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from lexicon.errors import InputError
 from lexicon.files import read_arrow
 from lexicon.resources import wn_tables
 from lexicon.resources.cache import cached
-from lexicon.resources.credits import Resource
+from lexicon.resources.credits import OWN_TERMS, Resource
 from lexicon.resources.languages import Language
 from lexicon.resources.packages import nltk_corpus
 from lexicon.resources.princeton import ENGLISH, NOUN_ILIS, pertainyms
@@ -90,7 +90,9 @@ class Wordnet:
         if self.file is None:
             return {}
         stated = _table(f"credits-{_digest(self.file)}", partial(wn_tables.credits_of_file, self.file))
-        return {f"wordnet-{name}": Resource(*fields) for name, *fields in stated.rows()}
+        return {
+            f"wordnet-{name}": replace(Resource(*fields), asks=OWN_TERMS) for name, *fields in stated.rows()
+        }
 
     @cached_property
     def sources(self) -> dict[str, str]:

@@ -12,7 +12,7 @@ import polars as pl
 
 from lexicon.models.arithmetic import Indices, Matrix, softmax
 from lexicon.models.network import Network, Tensor
-from lexicon.models.vocabulary import bags, indices
+from lexicon.models.vocabulary import Vocabulary, bags, indices
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
 from lexicon.senses.nouns import Nouns
@@ -69,7 +69,7 @@ class SenseModel:
 
     def __init__(self, lang: Language) -> None:
         model = lang.weights(MODEL)
-        self.net, self._endings = Network(model.arrays), pl.Enum(model.settings["endings"])
+        self.net, self._endings = Network(model.arrays), Vocabulary(model.settings["endings"])
 
     def guess(self, nouns: Nouns) -> Matrix:
         """The probability of each supersense for each noun, from the word alone."""

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexicon.models.arithmetic import Indices, Matrix
-from lexicon.models.vocabulary import indices
+from lexicon.models.vocabulary import Vocabulary, indices
 
 Bags = NDArray[np.int64]
 
@@ -28,7 +28,7 @@ class Topics:
     """A language's words, each with its row of `table`. The forms of one lemma share a row."""
 
     def __init__(self, words: Sequence[str], rows: Indices, table: NDArray[np.int8]) -> None:
-        self._words, self._rows, self._table = pl.Enum(words), np.append(rows, -1), table
+        self._words, self._rows, self._table = Vocabulary(words), np.append(rows, -1), table
 
     def bags(self, words: pl.Series, owners: Indices, size: int) -> Bags:
         """One bag for each of `size` owners, given the owner of each word."""

@@ -11,7 +11,28 @@ from lexicon.text.passages import Passage
 from lexicon.text.spelling import plain
 
 Token = dict[str, Any]
-_SENSES = {"supersense": "Supersense", "synset": "Synset", "synset_confidence": "SynsetConfidence"}
+_MISC = {
+    "nominal": "Nominal",
+    "supersense": "Supersense",
+    "synset": "Synset",
+    "synset_confidence": "SynsetConfidence",
+}
+
+
+def with_nominals(tokens: pl.DataFrame, nominals: pl.DataFrame) -> pl.DataFrame:
+    """The tokens with `nominal`: the ids and relation of each that opens there, the longest first."""
+    ids = tokens.select(pl.int_range(1, pl.len() + 1).over("sentence")).to_series()
+    first, last = (ids.gather(nominals[end]) for end in ("token1", "token2"))
+    # A user's own relations may have the signs that part these fields.
+    mark = pl.format("{}-{}:{}", first, last, pl.col("relation").str.replace_all(r"[|,\s]", "_"))
+    marks = (
+        nominals.with_columns(mark=mark)
+        .sort("token2", descending=True)
+        .group_by("token1")
+        .agg(pl.col("mark").str.join(","))
+    )
+    column = pl.Series("nominal", dtype=pl.String).clear(len(tokens))
+    return tokens.with_columns(column.scatter(marks["token1"], marks["mark"]))
 
 
 def conllu_lines(
@@ -19,7 +40,7 @@ def conllu_lines(
 ) -> Iterator[str]:
     """The lines of a CoNLL-U file, without their line ends. `tokens` are those of `tag_passages(passages)`.
 
-    Forms are as written. The columns of the senses, if present, go into MISC. A treebank's
+    Forms are as written. The columns of senses and nominals, if present, go into MISC. A treebank's
     sentences keep their ids, and others are numbered from `first_id`: for the next shard, add the number of
     sentences in this one. `before` is the last passage that was written, whose document may go on.
     """
@@ -76,10 +97,10 @@ def _word(token: Token, first: int, spacing: list[str]) -> str:
     head = token["head"]
     if head is not None:
         head = "0" if head < 0 else str(head - first + 1)
-    senses = [f"{name}={token[column]}" for column, name in _SENSES.items() if token.get(column)]
+    said = [f"{name}={token[column]}" for column, name in _MISC.items() if token.get(column)]
     word = (str(token["row"] - first + 1), token["form"], token["lemma"], token["pos"])
     return _line(
-        *word, token.get("xpos"), features, head, token.get("deprel"), None, "|".join(senses + spacing)
+        *word, token.get("xpos"), features, head, token.get("deprel"), None, "|".join(said + spacing)
     )
 
 

@@ -1,6 +1,7 @@
 """The tables and columns that a caller holds in memory. pandas is accepted, and never imported."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -64,9 +65,14 @@ def as_strings(given: Strings, column: str) -> pl.Series:
         return table[column].cast(pl.String)
     if _is_pandas(given):
         return _series(column, given).cast(pl.String)
-    cells: Any = [given] if isinstance(given, str) else given
-    # `tolist` leaves NaN for an empty cell.
-    return pl.Series(column, [cell if cell == cell else None for cell in cells], pl.String, strict=False)
+    return pl.Series(column, list(cells_of(given)), pl.String, strict=False)
+
+
+def cells_of(given: Any) -> Iterator[Any]:
+    """One string, or the items of a column as they come, with None for each kind of missing value."""
+    for cell in [given] if isinstance(given, str) else given:
+        is_missing = (isinstance(cell, float) and math.isnan(cell)) or type(cell).__name__ == "NAType"
+        yield None if is_missing else cell
 
 
 def _is_pandas(given: object) -> bool:

@@ -73,14 +73,14 @@ def without_sentences(tokens: pl.DataFrame, sentences: pl.Series) -> pl.DataFram
     return kept.with_columns(pl.col("sentence").rle_id().cast(pl.Int32)).rechunk()
 
 
-def report_foreign(foreign: pl.DataFrame, own_words: int, lang: Language) -> None:
-    """Warn of the `foreign_sentences` of a corpus, or refuse it if they have more words than the rest."""
+def report_foreign(foreign: pl.DataFrame, own_words: int | None, lang: Language) -> None:
+    """Warn of the `foreign_sentences` of a corpus, or refuse it if they outnumber its `own_words`."""
     if foreign.is_empty():
         return
     words = int(foreign["words"].cast(pl.Int64).sum())
     code = foreign.group_by("language").agg(pl.sum("words")).sort("words", "language")["language"][-1]
     name = language(code).name if code in known_languages() else f"the language {code!r}"
-    if words > own_words:
+    if own_words is not None and words > own_words:
         cure = (
             f"pass --lang {code}"
             if code in known_languages()

@@ -77,6 +77,11 @@ class Article:
     tree: Tree | None = None
     links: Mapping[str, str] = field(default_factory=dict)
 
+    def _repr_html_(self) -> str:
+        from lexicon.views.notebook import notebook_html
+
+        return notebook_html("entry", self)
+
 
 def articles(
     entries: pl.DataFrame, wordnet: Wordnet, inventory_name: str | None, lexicon: pl.LazyFrame

@@ -22,6 +22,7 @@ from lexicon.resources.languages import language
 from lexicon.terms.termhood import least_termhood
 from lexicon.terms.variants import VARIANT, preferred_keys
 from lexicon.views.articles import Article, articles
+from lexicon.views.comparison.tokens import PARTITIONS, tokens_of
 from lexicon.views.decisions import History, decision_table
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.typed_text import lemma_of, nominal_of
@@ -248,9 +249,13 @@ class Catalogue:
     def counts(self, *columns: str) -> pl.DataFrame:
         """How many `senses` have each combination of values in these columns, the commonest first."""
         known = [name for name, kind in self.snapshot.revision.rows.schema.items() if not kind.is_nested()]
-        if not columns or len(set(known).intersection(columns)) < len(columns):
-            raise InputError(f"count by one or more of these, each once: {', '.join(known)}")
-        counted = self._entries.group_by(columns).len("senses")
+        if not columns or len({*known, *PARTITIONS}.intersection(columns)) < len(columns):
+            raise InputError(f"count by one or more of these, each once: {', '.join([*known, *PARTITIONS])}")
+        senses, counts = self._entries, [pl.len().alias("senses")]
+        if parts := [name for name in columns if name in PARTITIONS]:
+            senses = senses.join(tokens_of(self.snapshot, ()).group_by("key", *parts).len("tokens"), on="key")
+            counts.append(pl.col("tokens").filter(pl.col("sense") == 1).sum())
+        counted = senses.group_by(columns).agg(counts)
         return counted.sort("senses", *columns, descending=[True] + [False] * len(columns)).collect()
 
     def occurrences(self, phrase: str) -> pl.DataFrame:

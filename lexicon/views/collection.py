@@ -24,7 +24,18 @@ from lexicon.views.translations import translations
 # What the first lexicon names for all.
 _SHARED = ("synset", "translation")
 # What two lexicons with one base would name alike, though it tells of the one or of the other.
-_OWN = ("", "attestation", "concept", "construction", "document", "frequency", "resource", "tally")
+_OWN = (
+    "",
+    "attestation",
+    "concept",
+    "construction",
+    "count",
+    "document",
+    "frequency",
+    "part",
+    "resource",
+    "tally",
+)
 
 
 class Collection:

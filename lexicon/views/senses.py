@@ -15,6 +15,7 @@ from lexicon import progress
 from lexicon.errors import InputError
 from lexicon.senses.induction.collocates import cooccurrence_graph
 from lexicon.senses.induction.inducer import FEWEST, induce
+from lexicon.text.results import gives_tables
 from lexicon.views.concordance import lines_at, sorted_lines, words_of
 from lexicon.views.snapshot import Snapshot
 
@@ -94,6 +95,7 @@ class Senses:
         return f"{drawn}{self.total:,} occurrences"
 
     @cached_property
+    @gives_tables
     def table(self) -> pl.DataFrame:
         """A row for each sense, the commonest first. docs/induction.md describes the columns."""
         senses = self._induced.senses
@@ -116,6 +118,7 @@ class Senses:
         origins = self._index.origins(found["position"].to_numpy())
         return found.hstack(origins.select("document", "subcorpus", "year", "place"))
 
+    @gives_tables
     def lines(self, *, sort: str = "text", each: int | None = None) -> pl.DataFrame:
         """Give the concordance, sense by sense.
 
@@ -133,6 +136,7 @@ class Senses:
         lines = found.drop("position").hstack(lines_at(self._snapshot, found["position"].to_numpy()))
         return sorted_lines(lines, sort).sort("sense", maintain_order=True)
 
+    @gives_tables
     def shares(self, by: str = "subcorpus") -> pl.DataFrame:
         """Compare the senses between parts of the corpus.
 
@@ -154,6 +158,7 @@ class Senses:
         count = pl.col("occurrences").fill_null(0)
         return counts.with_columns(count, share=count / count.sum().over(by)).sort(by, "sense")
 
+    @gives_tables
     def nominals(self) -> pl.DataFrame:
         """List the entries that have the word.
 

@@ -127,6 +127,7 @@ class Snapshot:
             words=self.manifest.words,
             sources=list(self.manifest.inputs),
             resources=self.manifest.resources,
+            recorded=self.manifest.credits,
             induced=self._induced(),
             details={name: getattr(self.manifest.settings, name) for name in DETAILS},
         )

@@ -58,7 +58,7 @@ def _make_store(snapshot: Snapshot, draft: Path) -> None:
     """Load the store of the decisions that were built in. Any other is an earlier one, with what changed."""
     import polars as pl
 
-    from lexicon.views.turtle import built_turtle, quoter, save_turtle
+    from lexicon.views.turtle import built_turtle, for_triples, save_turtle
 
     versions = snapshot.editor.versions(snapshot.mark)
     base = _base(snapshot, draft.parent, versions.name())
@@ -69,9 +69,12 @@ def _make_store(snapshot: Snapshot, draft: Path) -> None:
         load_store(turtle, draft / "store")
         (draft / TURTLE).unlink(missing_ok=True)
     else:
-        built, quoted = snapshot.build.scan("entries").filter(pl.col("key").is_in(keys)), quoter(snapshot)
+        built, prepared = (
+            snapshot.build.scan("entries").filter(pl.col("key").is_in(keys)),
+            for_triples(snapshot),
+        )
         states = (versions.revision(mark.number, keys=keys) for mark in (base, snapshot.mark))
-        removed, added = (quoted(state.applied(built).collect(), state.moved) for state in states)
+        removed, added = (prepared(state.applied(built).collect(), state.moved) for state in states)
         earlier = store_path(replace(snapshot, mark=base))
         revise_store(earlier, draft / "store", removed, added, snapshot.about)
     if base != snapshot.mark:

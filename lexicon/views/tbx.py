@@ -58,7 +58,7 @@ def write_tbx(file: BinaryIO, glossary: Glossary, about: About, edition: Edition
     _add(origin, "p", creator and f"Creator: {creator}")
     _add(origin, "p", licence and f"Licence: {licence}")
     for found in about.credits.values():
-        _add(origin, "p", f"{found.title} ({found.licence or found.rights or 'no licence stated'})")
+        _add(origin, "p", f"{found.title} ({found.terms})")
     _add(origin, "p", about.rights)
     if edition.constraints:
         _add(SubElement(header, "encodingDesc"), "p", edition.constraints, "XCSURI")

@@ -12,21 +12,29 @@ from lexicon.building.quotations import chosen_quotations, quoting, quoting_rule
 from lexicon.files import read_arrow, replacing
 from lexicon.rdf.turtle import write_turtle
 from lexicon.seals import checksum
+from lexicon.views.comparison.tokens import counter
 from lexicon.views.snapshot import Snapshot
+
+# A function of entries and of moved keys.
+Preparer = Callable[[pl.DataFrame, Mapping[str, str]], pl.DataFrame]
 
 
 def batches(
     snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
 ) -> Iterator[pl.DataFrame]:
     """The entries that pass `keep`, in the Turtle's order, with the quotations that may be published."""
-    quoted, revision = quoter(snapshot, keep, quote), snapshot.revision
-    return (quoted(batch, revision.moved) for batch in revision.batches(snapshot.build, keep))
+    prepared, revision = for_triples(snapshot, keep, quote), snapshot.revision
+    return (prepared(batch, revision.moved) for batch in revision.batches(snapshot.build, keep))
 
 
-def quoter(
-    snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None
-) -> Callable[[pl.DataFrame, Mapping[str, str]], pl.DataFrame]:
-    """A function of entries and of moved keys. It removes the text that may not be published."""
+def for_triples(snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None) -> Preparer:
+    """It gives entries their counts in each part of the corpus, and quotes what may be published."""
+    quoted, counted = quoter(snapshot, keep, quote), counter(snapshot)
+    return lambda entries, moved: counted(quoted(entries, moved), moved)
+
+
+def quoter(snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None) -> Preparer:
+    """It removes the text that may not be published."""
     quote = quoting_rule(snapshot.manifest, quote)
     if quote == "all":
         return lambda entries, moved: entries

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.exceptions import HTTPException
 
+from lexicon.api.annotate import ANNOTATION
 from lexicon.api.translate import COLUMNS as TRANSLATION
 from lexicon.corrections.checking import COLUMNS
 from lexicon.corrections.decision import ACTIONS
@@ -20,6 +21,7 @@ from lexicon.views.catalogue import Catalogue, Listing
 from lexicon.views.decisions import latest_decisions
 from lexicon.views.sketches import FrameSketch, Sketch, frame_sketch, sketch
 from lexicon.views.translations import translated
+from lexicon.web.compare import comparison_of
 from lexicon.web.site import site_of
 from lexicon.web.terms import page_of_terms
 from lexicon.web.translations import foreign_sites
@@ -38,6 +40,18 @@ class Phrase(BaseModel):
     right: Text = ""
 
 
+class Pasted(BaseModel):
+    """One text."""
+
+    text: str
+
+
+class PastedTexts(BaseModel):
+    """Several texts."""
+
+    texts: list[str | None]
+
+
 class _Row(BaseModel):
     model_config = ConfigDict(extra="allow")
 
@@ -52,6 +66,12 @@ Interpretation = _row(
     "A nominal, its relation and its nouns' senses. A phrase that is not a nominal has an `error` instead.",
     _Row,
     dict.fromkeys(["phrase", "n1", "prep", "n2"], str) | INTERPRETATION.to_python() | FRAMING.to_python(),
+)
+Annotation = _row(
+    "Annotation",
+    "A nominal in the text with the number `document`. `start` and `end` count Unicode code points.",
+    Interpretation,
+    {name: kind for name, kind in ANNOTATION.to_python().items() if name not in Interpretation.model_fields},
 )
 Sense = _row(
     "Sense",
@@ -171,6 +191,35 @@ async def classify_many(
     """Interpret a list of phrases: strings, or objects with `phrase`, `left` and `right`."""
     rows = [dict(Phrase(phrase=item) if isinstance(item, str) else item) for item in phrases]
     return await _classified(request, pl.DataFrame(rows, dict.fromkeys(Phrase.model_fields, pl.String)))
+
+
+@api.post("/annotate", response_model=list[Annotation])  # type: ignore[valid-type]
+async def annotate(
+    request: Request, given: Annotated[Pasted | PastedTexts | list[str | None] | str, Body()]
+) -> Any:
+    """Find and interpret the nominals of a string, a list of them, or an object with `text` or `texts`."""
+    site = site_of(request)
+    texts: Any = getattr(given, "text", getattr(given, "texts", given))
+    return await site.read(lambda _: site.lexicon.annotate(texts).to_dicts(), slow=True)
+
+
+@api.get("/compare")
+async def compare(
+    request: Request,
+    by: Text = "subcorpus",
+    label: Text = "relation",
+    where: Annotated[list[Text] | None, Query()] = None,
+    measure: Text = "share",
+) -> dict[str, Any]:
+    """How a label's values differ between subcorpora or years, as in `label=relation&where=prep=di`."""
+
+    def compared(catalogue: Catalogue) -> dict[str, Any]:
+        found = vars(comparison_of(catalogue, by, label, where or [], measure))
+        return {
+            name: part.to_dicts() if isinstance(part, pl.DataFrame) else part for name, part in found.items()
+        }
+
+    return await site_of(request).read(compared, slow=True)
 
 
 @api.get("/neighbours", response_model=Neighbours)

@@ -24,6 +24,8 @@ from lexicon.errors import InputError, LexiconError
 from lexicon.rdf.details import given_details
 from lexicon.views.snapshot import one_or_more
 from lexicon.web import (
+    annotate,
+    compare,
     editing,
     endpoint,
     iris,
@@ -199,6 +201,8 @@ def _application(sites: Sites, origins: list[str]) -> ASGIApp:
         await sites.pool.close()
 
     routes = [
+        *annotate.ROUTES,
+        *compare.ROUTES,
         *editing.ROUTES,
         *endpoint.ROUTES,
         *pages.ROUTES,

@@ -1,11 +1,14 @@
 import gzip
 import re
+import tomllib
 
 import numpy as np
 import pytest
 
 from lexicon.errors import InputError
 from lexicon.models.weights import Weights
+from lexicon.resources.credits import credited
+from lexicon.resources.languages import language
 from training.__main__ import refuse_overlap, remake
 from training.job import Job
 from training.recipes import RESOURCES, ROOT, Project
@@ -169,3 +172,18 @@ def test_a_line_of_a_corpus_that_holds_a_scored_sentence_is_not_read(project):
 def test_a_script_cannot_read_a_source_that_its_recipe_does_not_name(project):
     with pytest.raises(LookupError, match="it/second reads labels"):
         job(project, "it/second").table("labels")
+
+
+@pytest.mark.parametrize("code", ["it", "en"])
+def test_a_lexicon_lists_exactly_the_sources_that_its_models_learned_from(code):
+    def sources_of(name):
+        if name in SHIPPED.sources:
+            return set() if SHIPPED.sources[name].table else {name}  # the tables are this project's
+        return set().union(*map(sources_of, SHIPPED.recipe(name).inputs))
+
+    models = [model for recipe in SHIPPED.recipes for model in recipe.models if model.startswith(code)]
+    listed = tomllib.loads((SHIPPED.root / "ontology/resources.toml").read_text("utf-8"))
+    stated = [listed[name] for name in credited(language(code)) if name != "nominal-lexicon"]
+    assert {name for each in stated for name in each["sources"]} == set().union(*map(sources_of, models))
+    for each in stated:
+        assert not each.get("commercial", True) or not any(map(SHIPPED.is_non_commercial, each["sources"]))

@@ -53,6 +53,18 @@ def paragraphs(lines: Iterable[Line], lang: str | None, *, wrapped: bool = False
         yield from whole
 
 
+def paragraph_spans(text: str, lang: str) -> Iterator[tuple[int, int]]:
+    """Where each of a text's `paragraphs` starts and ends in it.
+
+    >>> list(paragraph_spans("Un titolo\\n\\n  La casa di\\npietra.", "it"))
+    [(0, 9), (13, 31)]
+    """
+    end = 0
+    for _, paragraph in paragraphs(enumerate(text.split("\n")), lang):
+        start = text.index(paragraph, end)
+        yield start, (end := start + len(paragraph))
+
+
 def pieces(line: int, text: str) -> Iterator[Line]:
     """A paragraph without its outer white space, cut at sentence ends if it is too long."""
     start = 0

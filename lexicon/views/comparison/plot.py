@@ -1,0 +1,53 @@
+"""The plot of a comparison."""
+
+import polars as pl
+
+from lexicon.plots import Figure, colours, plain
+
+
+def comparison_figure(
+    table: pl.DataFrame, examples: pl.DataFrame, by: str, label: str, measure: str
+) -> Figure:
+    """The estimates and intervals: a line for each value over the years, or dots for each subcorpus."""
+    phrases = examples.group_by(by, label).agg(shown=pl.col("phrase").str.join(", "))
+    table = table.join(phrases, on=[by, label], how="left", maintain_order="left").with_columns(
+        pl.col("shown").fill_null("")
+    )
+    is_timeline = by == "year"
+    series, along, up = (label, "x", "y") if is_timeline else (by, "y", "x")
+    palette, data = colours(table[series]), []
+    for (name,), rows in table.drop_nulls(measure).group_by(series, maintain_order=True):
+        above, below = rows[f"{measure}_high"] - rows[measure], rows[measure] - rows[f"{measure}_low"]
+        data.append(
+            {
+                "name": plain(name),
+                along: rows[by].to_list() if is_timeline else list(map(plain, rows[label])),
+                up: rows[measure].to_list(),
+                f"error_{up}": {"array": above.to_list(), "arrayminus": below.to_list(), "width": 0},
+                "hovertext": [
+                    plain(f"{count:,} tokens: {shown}")
+                    for count, shown in rows.select("tokens", "shown").rows()
+                ],
+                "mode": "lines+markers" if is_timeline else "markers",
+                "orientation": "v" if is_timeline else "h",
+                "marker": {"color": palette[name], "size": 9},
+            }
+        )
+    scale = {
+        "title": {"text": "share of the tokens" if measure == "share" else "per million words"},
+        "rangemode": "tozero",
+    }
+    layout: Figure = {f"{up}axis": scale | ({"tickformat": ".0%"} if measure == "share" else {})}
+    if is_timeline:
+        return {"data": data, "layout": layout | {"xaxis": {"tickformat": "d"}}}
+    values = {"type": "category", "autorange": "reversed", "automargin": True, "tickson": "boundaries"}
+    return {
+        "data": data,
+        "layout": layout
+        | {
+            "yaxis": values,
+            "scattermode": "group",
+            "scattergap": 0.3,
+            "height": max(420, 160 + 18 * len(table)),
+        },
+    }

@@ -1,0 +1,96 @@
+"""What a comparison counts: each occurrence with its labels, and the words of each passage."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from lexicon.building.shards import Shard
+from lexicon.building.token_labels import CLASSIFIED, DISAMBIGUATED, write_token_labels
+from lexicon.building.workers import Workers
+from lexicon.errors import InputError
+from lexicon.extraction.nominals import of_head, with_nouns_only
+from lexicon.files import read_arrow
+from lexicon.rdf.part_counts import PART_COUNT
+from lexicon.resources.languages import language
+from lexicon.views.snapshot import Snapshot
+
+PARTITIONS = ("subcorpus", "year")
+OF_PASSAGES = (*PARTITIONS, "document")
+_OF_FORM = ("entry", "pattern", "prep", "determiner", "n1", "n2", "adjective", "head_noun", "nested")
+LABELS = (*CLASSIFIED[:-1], *DISAMBIGUATED, *_OF_FORM)
+COLUMNS = (*LABELS, *OF_PASSAGES, "key", "phrase", "confidence")
+
+
+def passage_words(snapshot: Snapshot) -> pl.DataFrame:
+    """Where each passage is, and its `words`."""
+    if not snapshot.manifest.words:
+        raise InputError(f"{snapshot.folder.path} was built from terms, and has no text: add some with --add")
+
+    def write(draft: Path) -> None:
+        shards = (Shard(snapshot.folder.whole_shard(name)) for name in snapshot.manifest.shards)
+        pl.concat(shard.passage_words() for shard in shards if shard.has_text).write_ipc(
+            draft / "words.arrow"
+        )
+
+    return read_arrow(snapshot.derived("passage-words", write) / "words.arrow")
+
+
+def tokens_of(snapshot: Snapshot, needed: Collection[str], *, entry_labels: bool = False) -> pl.LazyFrame:
+    """The occurrences of the entries that you have not rejected, with those of `COLUMNS` that are `needed`.
+
+    With `entry_labels`, each has the labels of its entry's first sense, and not the classifier's.
+    """
+    layers = [each for each in (CLASSIFIED, DISAMBIGUATED) if set(each) & set(needed)]
+    labelled = [] if entry_labels else [_labels(snapshot, each, Workers()) for each in layers]
+    found = pl.concat([snapshot.build.scan("occurrences"), *labelled], how="horizontal").drop_nulls(
+        "document"
+    )
+    of_entries = (name for each in layers for name in each if entry_labels)
+    entries = snapshot.entries().filter(sense=1).select("key", *of_entries, entry="phrase")
+    found = found.with_columns(pl.col("key").replace(snapshot.revision.moved)).join(
+        entries, on="key", maintain_order="left"
+    )
+    return with_nouns_only(found).with_columns(
+        head_noun=of_head("n{}", language(snapshot.build.lang)), nested=pl.col("part_of").is_not_null()
+    )
+
+
+def _labels(snapshot: Snapshot, layers: tuple[str, ...], workers: Workers) -> pl.LazyFrame:
+    folder = snapshot.derived(
+        f"token-{layers[0]}", partial(write_token_labels, snapshot.build, layers, workers)
+    )
+    return pl.scan_parquet([folder / file.name for file in snapshot.build.parts("occurrences")], glob=False)
+
+
+def part_counts(snapshot: Snapshot, workers: Workers) -> pl.DataFrame:
+    """The `tokens` of each built `key` with each `relation`, in each `part`. One part alone has no counts."""
+
+    def write(draft: Path) -> None:
+        found = [pl.DataFrame(schema={"key": pl.String, **PART_COUNT})]
+        for by in PARTITIONS if snapshot.manifest.words else ():
+            sizes = passage_words(snapshot).drop_nulls(by).group_by(by).agg(pl.sum("words"))
+            if len(sizes) > 1:
+                tokens = [snapshot.build.scan("occurrences"), _labels(snapshot, CLASSIFIED, workers)]
+                counts = pl.concat(tokens, how="horizontal").group_by("key", by, "relation").len("tokens")
+                counts = counts.join(sizes.lazy(), on=by).with_columns(by=pl.lit(by), part=by)
+                found.append(
+                    counts.select(found[0].columns).cast(found[0].schema).collect(engine="streaming")
+                )
+        pl.concat(found).write_ipc(draft / "counts.arrow")
+
+    return read_arrow(snapshot.derived("part-counts", write) / "counts.arrow")
+
+
+def counter(snapshot: Snapshot) -> Callable[[pl.DataFrame, Mapping[str, str]], pl.DataFrame]:
+    """A function of entries and of moved keys. It adds each entry's `part_counts`, for the triples."""
+    counts, cell = part_counts(snapshot, Workers()), ["key", *list(PART_COUNT)[:-1]]
+
+    def counted(entries: pl.DataFrame, moved: Mapping[str, str]) -> pl.DataFrame:
+        own = counts.with_columns(pl.col("key").replace(moved)).join(entries, on="key", how="semi")
+        summed = own.group_by(cell).sum().sort(cell)
+        lists = summed.group_by("key").agg(part_counts=pl.struct(*PART_COUNT))
+        return entries.join(lists, on="key", how="left", maintain_order="left")
+
+    return counted
