@@ -25,6 +25,4 @@ if __name__ == "__main__":
     print(f"One sentence, warm: {ours:.0f} ms, and spaCy's parse {theirs:.0f} ms")
     text, peer = "\n\n".join(lines), parsing_seconds(lines, every=8, processes=2)
     taken = seconds(lambda: lexicon.annotate(text))
-    print(
-        f"{len(text.split()):,} words: {taken:.1f} s, and spaCy {peer:.1f} s: {peer / taken:.1f} times its rate"
-    )
+    print(f"{len(text.split()):,} words: {taken:.1f} s, {peer / taken:.1f} times spaCy's rate")

@@ -155,3 +155,9 @@ def test_three_labellers_get_fleiss_kappa_and_alpha_counts_the_gaps():
         ("b", "c", 4),
     ]
     assert found.disagreements["phrase"].to_list() == ["casa di legno", "casa di paglia"]
+
+
+def test_a_model_trained_with_no_adjective_reads_adjectives_as_ours_does(ours, tmp_path):
+    lexicon.train(ours, model := tmp_path / "mine.model")
+    phrases = ["insufficienza renale", "principio attivo", "energia solare", "paese europeo", "treno merci"]
+    assert lexicon.classify(phrases, model=model)["relation"].equals(lexicon.classify(phrases)["relation"])

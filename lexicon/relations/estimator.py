@@ -21,6 +21,7 @@ from lexicon.relations.layers import NOUN_LAYERS, READING, Layers
 from lexicon.relations.learning import TrainingSet, learn, smoothed, temperature, with_new_outputs
 from lexicon.relations.model import MODEL, Model, shipped_model
 from lexicon.relations.network import initial_weights, pair_scores
+from lexicon.relations.unlinked import as_main_pattern
 from lexicon.resources.languages import Language, language
 from lexicon.text.dataframes import DataFrame, as_polars
 
@@ -132,7 +133,7 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
 def trained_model(labelled: pl.DataFrame, lang: Language) -> Model:
     """What `lexicon train` makes of labelled nominals: it starts from our model, and keeps their labels."""
     model = RelationClassifier(lang.code, pretrained=True).fit(labelled, labelled["relation"]).model_
-    return replace(model, table=by_entry(labelled))
+    return replace(model, table=by_entry(labelled), unlinked_rows=len(as_main_pattern(labelled, lang)[1]))
 
 
 def _pretrained(

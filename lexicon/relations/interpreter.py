@@ -170,9 +170,12 @@ class Interpreter:
         return found
 
     def _layer_probabilities(self, model: Model, nominals: pl.DataFrame) -> Matrix:
-        """Our model learned no adjectives, and has a second one for them. A user's learned its own table."""
-        if model is self._ours and self.lang.has_model(unlinked.MODEL):
+        """Our model learned no adjectives, and has a second one for them."""
+        ours = self._ours if self.lang.has_model(unlinked.MODEL) else None
+        if model is ours:
             return unlinked.layer_probabilities(model, nominals)
+        if ours and model.inventory == ours.inventory:
+            return unlinked.blended_probabilities(model, ours, nominals)
         return model.layer_probabilities(nominals)
 
     def _predicted(

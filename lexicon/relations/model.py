@@ -31,6 +31,7 @@ class Model:
 
     `rows` is the size of its training table, and `table` holds a user's labels by entry. Our model
     has none: it goes with the package's table, which a second reading confirms at the rate `agreement`.
+    `unlinked_rows` counts the rows of a user's table that have an adjective or lack the usual link.
     """
 
     features: Features
@@ -41,6 +42,7 @@ class Model:
     inventory: str | None
     table: pl.DataFrame | None = None
     agreement: float = 1.0
+    unlinked_rows: int = 0
 
     @property
     def lang(self) -> Language:
@@ -66,6 +68,7 @@ class Model:
             "layers": asdict(self.layers),
             "table": None if self.table is None else self.table.to_dict(as_series=False),
         }
+        settings |= {"unlinked_rows": self.unlinked_rows} if self.unlinked_rows else {}
         arrays = {name: np.stack([member[name] for member in members]) for name in members[0]}
         axes = {name: getattr(features, name) for name in _AXES}
         return Weights({**arrays, **axes, **features.encoder.weights}, settings)
@@ -84,6 +87,7 @@ class Model:
         if table := settings["table"]:
             table = pl.DataFrame(table, schema=dict.fromkeys(table, pl.String) | {"confidence": pl.Float64})
         others = {name: settings[name] for name in _SETTINGS}
+        others["unlinked_rows"] = settings.get("unlinked_rows", 0)
         return cls(features, Layers(**settings["layers"]), networks, table=table, **others)
 
 

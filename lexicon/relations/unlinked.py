@@ -21,6 +21,8 @@ from lexicon.resources.vectors import vectors
 from lexicon.text.distinct import factorize
 
 MODEL = "unlinked"
+# Beside a user's model, ours counts for as much as this many of the user's rows.
+_WORTH_ROWS = 200
 _COLUMNS = ("form", "n1", "n2", "prep", "determiner", "adjective", "pattern")
 
 
@@ -36,6 +38,20 @@ def layer_probabilities(model: Model, nominals: pl.DataFrame) -> Matrix:
             names, span = model.layers.classes[layer], model.layers.spans[layer]
             implies = [[f"{one}\t".startswith(f"{name}\t") for name in names] for one in small.classes]
             probabilities[rows, span] = (found[:, :, None] * np.array(implies)).sum(axis=1)
+    return probabilities
+
+
+def blended_probabilities(users: Model, ours: Model, nominals: pl.DataFrame) -> Matrix:
+    """A user's model of our relations, which leans on ours for such nominals if it has seen few."""
+    probabilities, rows = users.layer_probabilities(nominals), as_main_pattern(nominals, ours.lang)[1]
+    if not len(rows):
+        return probabilities
+    places = {output: place for place, output in enumerate(ours.layers.outputs)}
+    padded = np.pad(layer_probabilities(ours, nominals[rows]), ((0, 0), (0, 1)))
+    lent = padded[:, [places.get(output, -1) for output in users.layers.outputs]]
+    blend = users.unlinked_rows * probabilities[rows] + _WORTH_ROWS * lent + 1e-6
+    for span in users.layers.spans.values():
+        probabilities[rows, span] = blend[:, span] / blend[:, span].sum(axis=1, keepdims=True)
     return probabilities
 
 

@@ -7,6 +7,7 @@ from pyoxigraph import RdfFormat, Store
 
 from lexicon.extraction.keys import entry_key
 from lexicon.rdf.about import About
+from lexicon.rdf.part_counts import PART_COUNT
 from lexicon.rdf.turtle import write_turtle
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import synsets, wordnet
@@ -124,7 +125,10 @@ def shapes() -> pl.DataFrame:
 
 
 def every_shape() -> pl.DataFrame:
-    return pl.concat([entries(), shapes()], how="diagonal_relaxed")
+    parts = [("subcorpus", "romanzi dell'800", 600, "LL", 2), ("year", "1881", 400, "OP", 1)]
+    counts = pl.Series([[dict(zip(PART_COUNT, part, strict=True)) for part in parts]])
+    found = pl.concat([entries(), shapes()], how="diagonal_relaxed")
+    return found.with_columns(part_counts=pl.when(pl.col("n1") == "casa").then(pl.lit(counts).first()))
 
 
 def induced() -> pl.DataFrame:
