@@ -111,5 +111,5 @@ def test_a_table_with_no_contexts_matches_by_entry_and_any_column_can_be_compare
     a = pl.DataFrame({"phrase": ["casa di pietra"], "left": ["una"], "order": ["TL"]})
     summary = lexicon.agreement(a, a.drop("left"), column="order").summary
     assert (summary["rows"], summary["observed"], summary["kappa"]) == (1, 1, None)
-    with pytest.raises(lexicon.InputError, match="no phrase in common"):
+    with pytest.raises(lexicon.InputError, match="labelled a phrase in common"):
         lexicon.agreement(a, a.with_columns(left=pl.lit("la")), column="order")

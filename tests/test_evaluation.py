@@ -100,7 +100,9 @@ def test_folds_start_from_our_model_and_never_score_its_table(ours):
     with pytest.raises(lexicon.InputError, match="learned from every row"):
         lexicon.evaluate(ours, folds=2)
     new = pl.DataFrame({"phrase": MADE, "relation": "OP"})
-    found = lexicon.evaluate(pl.concat([read_table(ours).select(new.columns), new]), folds=2)
+    found = lexicon.evaluate(
+        pl.concat([read_table(ours, required=new.columns).select(new.columns), new]), folds=2
+    )
     assert found.summary["seen"] >= 40 and found.summary["accuracy"] >= 0.9
 
 

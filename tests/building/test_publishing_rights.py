@@ -113,7 +113,7 @@ def stated(built):
 def test_an_english_lexicon_states_its_own_licences(tmp_path):
     built = lexicon.build(language("en").file("sample.txt"), tmp_path / "out", lang="en")
     terms = stated(built)
-    assert not any("Morph-it" in title or "MultiWordNet" in title for title in terms)
+    assert any("SemEval-2010" in title for title in terms)
     for source in ("Web 1T", "Reuters"):
         assert [said for title, said in terms.items() if source in title] == ["For research use only"]
     assert b"non-commercial use only" in exported(built, "wn-lmf")

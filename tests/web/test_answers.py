@@ -108,8 +108,8 @@ def test_a_link_of_each_kind_of_iri_leads_to_its_page_and_its_rdf(client, shown)
                 path
             )
             followed.add(kind)
-    # The sample has no inventory of its own, and is one text in one language.
-    absent = {"", "concept", "acronym", "acronymform", "variant", "translation", "count", "part"}
+    # The sample has no inventory of its own, and is in one language.
+    absent = {"", "concept", "acronym", "acronymform", "variant", "translation"}
     assert followed == set(FOLDERS) - absent
 
 

@@ -14,7 +14,7 @@ TABLE = "errors.tsv"
 ERROR = pl.Schema(
     {"part": pl.String, "value": pl.String} | dict.fromkeys(["shift", "lean", "noise", "doubt"], pl.Float64)
 )
-FEWEST_LABELLED = 20
+FEWEST_LABELLED = 10
 
 
 def shape() -> pl.Expr:
