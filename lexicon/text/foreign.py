@@ -9,7 +9,7 @@ import warnings
 import numpy as np
 import polars as pl
 
-from lexicon.errors import InputError
+from lexicon.errors import InputError, counted
 from lexicon.resources.languages import Language, known_languages, language
 from lexicon.resources.word_frequencies import word_frequencies
 from lexicon.text.distinct import factorize
@@ -79,16 +79,11 @@ def report_foreign(foreign: pl.DataFrame, own_words: int | None, lang: Language)
         return
     words = int(foreign["words"].cast(pl.Int64).sum())
     code = foreign.group_by("language").agg(pl.sum("words")).sort("words", "language")["language"][-1]
-    name = language(code).name if code in known_languages() else f"the language {code!r}"
+    known = known_languages()
+    name = language(code).name if code in known else f"the language {code!r}"
     if own_words is not None and words > own_words:
-        cure = (
-            f"pass --lang {code}"
-            if code in known_languages()
-            else f"--lang takes {' or '.join(known_languages())}"
-        )
+        cure = f"pass --lang {code}" if code in known else f"--lang takes {' or '.join(known)}"
         share = words / (words + own_words)
         raise InputError(f"{share:.0%} of the text is not in {lang.name}, but mostly in {name}: {cure}")
-    sentences = f"{len(foreign):,} sentence{'s' * (len(foreign) > 1)} ({words:,} words)"
-    warnings.warn(
-        f"left out {sentences} in another language than {lang.name}, mostly in {name}", stacklevel=2
-    )
+    amount = f"{counted(len(foreign), 'sentence')} ({counted(words, 'word')})"
+    warnings.warn(f"left out {amount} in a language other than {lang.name}, mostly in {name}", stacklevel=2)

@@ -93,6 +93,8 @@ def test_a_slip_in_latex_costs_at_most_its_paragraph(read, slip):
 def test_latex_says_what_it_did_not_follow(read):
     with pytest.warns(UserWarning, match="give its folder.*capitolo1"):
         read("tesi.tex", r"\chapter{Premessa}\input{capitolo1}")
+    with pytest.warns(UserWarning, match="uno, due, tre and 1 more"):
+        read("tesi.tex", r"\chapter{Premessa}\input{uno}\input{due}\input{tre}\input{quattro}")
 
 
 SUBRIP = """1

@@ -86,6 +86,10 @@ def test_a_broken_file_is_named_with_its_line(read, name, content):
         read(name, content)
 
 
+def test_blank_lines_before_the_declaration_count_as_lines(read):
+    assert [passage.line for passage in read("a.tmx", "\n\n" + TMX)] == [6, 9]
+
+
 def test_a_lexicon_stores_the_segments(write, tmp_path):
     lexicon.build(write("a.tmx", TMX), tmp_path / "out", min_frequency=1, store=False)
     (stored,) = (tmp_path / "out").rglob("passages.parquet")

@@ -19,6 +19,7 @@ _DECLARED = re.compile(
     rb"""[^<]{0,20}<.{0,1000}?(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.DOTALL | re.I
 )
 _TOLD_FROM_BYTES = ("ascii", "iso8859-1", "cp1252")
+_SPACE_BEFORE_XML = re.compile(r"\A(\s+)(<\?xml\s[^>]*>)?")
 
 
 class Flow:
@@ -126,19 +127,27 @@ class Flow:
 
 
 def declared_text(reading: Reading, declaration: re.Pattern[bytes] = _DECLARED) -> Iterator[str]:
-    """The text of a file that declares its encoding. Editors change that and leave the declaration as it was,
-    so it counts only for an encoding that the bytes cannot tell."""
+    """The text of a file that declares its encoding.
+
+    Editors change the encoding and leave the declaration, so it counts only where the bytes cannot tell.
+    """
     opening = reading.stream.peek()
-    if (
-        not reading.encoding
-        and not opening.startswith(codecs.BOM_UTF8)
-        and (match := declaration.match(opening))
-    ):
+    is_known = reading.encoding or opening.startswith(codecs.BOM_UTF8)
+    if not is_known and (match := declaration.match(opening)):
         with suppress(LookupError):
             name = codecs.lookup(match[1].decode()).name
             if name not in _TOLD_FROM_BYTES and not name.startswith("utf"):
                 reading = reading._replace(encoding=name)
     return reading.blocks()
+
+
+def xml_text(reading: Reading) -> Iterator[str]:
+    """The text of an XML file. Blank lines before its declaration, which XML forbids, are moved after it."""
+    blocks = declared_text(reading)
+    yield _SPACE_BEFORE_XML.sub(
+        lambda found: (found[2] or "") + "\n" * found[1].count("\n"), next(blocks, "")
+    )
+    yield from blocks
 
 
 def _lines(text: str, number: int, *, plain: bool) -> Iterator[tuple[int, str]]:

@@ -12,7 +12,7 @@ from pylatexenc import latexwalker as latex
 from pylatexenc.latex2text import LatexNodes2Text
 from pylatexenc.macrospec import LatexContextDb, MacroSpec
 
-from lexicon.errors import InputError
+from lexicon.errors import InputError, some_of
 from lexicon.text.passages import Passage
 from lexicon.text.readers.documents import Document, Reading
 from lexicon.text.readers.flow import GAP, Flow
@@ -38,7 +38,7 @@ def read_latex(reading: Reading) -> Iterator[Passage]:
         reason = "this LaTeX cannot be parsed. Is a brace left open?"
         raise InputError(reason, reading.file, typesetter.first_line) from error
     if typesetter.inputs and reading.given:
-        names = ", ".join(typesetter.inputs[:3])
+        names = some_of(typesetter.inputs)
         warnings.warn(f"{reading.file}: give its folder to read what it includes too: {names}", stacklevel=2)
     return iter(typesetter.out)
 

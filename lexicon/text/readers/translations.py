@@ -10,7 +10,7 @@ from lxml.etree import _Element as Element
 from lexicon.errors import InputError
 from lexicon.text.passages import Passage
 from lexicon.text.readers.documents import Reading
-from lexicon.text.readers.flow import GAP, declared_text
+from lexicon.text.readers.flow import GAP, xml_text
 from lexicon.text.readers.segments import is_language, no_side, segment_passages
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -133,8 +133,8 @@ def _elements(reading: Reading, *names: str) -> Iterator[Element]:
     tags = [f"{{*}}{name}" for name in names]
     parser = etree.XMLPullParser(tag=tags, encoding="utf-8", resolve_entities=False, no_network=True)
     try:
-        for place, block in enumerate(declared_text(reading)):
-            parser.feed((block if place else block.lstrip()).encode())
+        for block in xml_text(reading):
+            parser.feed(block.encode())
             for _, element in parser.read_events():
                 yield element
                 element.clear()

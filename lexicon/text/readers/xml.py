@@ -1,7 +1,7 @@
 """TEI and other XML. Expat streams, knows its line, and has no means to fetch an entity or a DTD."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html import unescape
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from lexicon.text.passages import Passage, Word
 from lexicon.text.readers.alternatives import ALTERNATIVES, Node, Text, chosen, local_name, read_ahead
 from lexicon.text.readers.dates import HeaderDates, is_date_field
 from lexicon.text.readers.documents import DOCUMENT_TAGS, Document, OnlyIncludes, Reading
-from lexicon.text.readers.flow import GAP, Flow, declared_text
+from lexicon.text.readers.flow import GAP, Flow, xml_text
 from lexicon.text.readers.hyphenation import HYPHENS
 from lexicon.text.readers.tagsets import given_lemma, universal
 
@@ -82,14 +82,14 @@ def find_includes(reading: Reading) -> list[Include]:
 
 def _walk(walker: "_Walker", reading: Reading) -> Iterator[Passage]:
     try:
-        for block in walker.trimmed(declared_text(reading)):
+        for block in xml_text(reading):
             walker.parser.Parse(block)
             yield from walker.out
             walker.out.clear()
         walker.parser.Parse("", True)
     except expat.ExpatError as error:
         reason = f"this is not well-formed XML: {expat.ErrorString(error.code)}"
-        raise InputError(reason, reading.file, error.lineno + walker.blank_lines) from error
+        raise InputError(reason, reading.file, error.lineno) from error
     except RecursionError as error:
         raise InputError("its readings are nested too deeply", reading.file, walker.line) from error
     walker.flow.end(plain=True)
@@ -125,7 +125,7 @@ class _Walker:
         self.dates = HeaderDates()
         self.year: int | None = None
         self.replayed_line = 0
-        self.paragraphs = self.documents = self.blank_lines = 0
+        self.paragraphs = self.documents = 0
         self.is_tei = self.is_act = self.may_end = False
         self.hyphen_force: str | None = None
         self.parser = expat.ParserCreate()
@@ -135,16 +135,9 @@ class _Walker:
         self.parser.CharacterDataHandler = self.text
         self.parser.SkippedEntityHandler = self._entity
 
-    def trimmed(self, blocks: Iterable[str]) -> Iterator[str]:
-        """Without the blank lines that XML forbids before its declaration."""
-        for place, block in enumerate(blocks):
-            if not place:
-                self.blank_lines = block.count("\n", 0, len(block) - len(block.lstrip()))
-            yield block if place else block.lstrip()
-
     @property
     def line(self) -> int:
-        return (self.replayed_line or self.parser.CurrentLineNumber) + self.blank_lines
+        return self.replayed_line or self.parser.CurrentLineNumber
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         is_include = name == "xi:include" or "XInclude" in attributes.get("xmlns", "")
