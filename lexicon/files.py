@@ -1,4 +1,4 @@
-"""Our own files on disk. They appear whole or not at all."""
+"""Atomic writing, so that a file or folder appears whole or not at all, and checks on output paths."""
 
 from __future__ import annotations
 

@@ -34,7 +34,7 @@ def seal(folder: Path) -> None:
 def damaged_files(folder: Path) -> list[Path]:
     """The files of the folder that are missing, cut or changed; the folder itself if it is missing or empty.
 
-    Only a file that was written after the seal is read, so the check takes no time.
+    Only a file that was written after the seal is read, so the check is usually immediate.
     """
     try:
         sealed_at = (folder / SEAL).stat().st_mtime_ns
@@ -52,7 +52,8 @@ def damaged_files(folder: Path) -> list[Path]:
             damaged.append(file)
         elif crc is not None and status.st_mtime_ns >= sealed_at:
             was_read = True
-            damaged += [file] if checksum(file) != crc else []
+            if checksum(file) != crc:
+                damaged.append(file)
     if was_read and not damaged:  # the folder was only copied
         with suppress(OSError):
             os.utime(folder / SEAL)

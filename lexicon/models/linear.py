@@ -12,8 +12,9 @@ def log_odds(features: pl.DataFrame, model: Weights) -> NDArray[np.float64]:
     """The log-odds of each row, less the intercept, which is `model.settings["intercept"]`.
 
     Args:
-        features: A column for each feature. A text picks a coefficient, and a number multiplies one.
-        model: Its `coefficients` are by feature and then by value. A number's is under the empty value.
+        features: A column for each feature. A categorical value picks a coefficient, and a number is
+            multiplied by one.
+        model: Its `coefficients` are by feature and then by value. A numeric feature's only value is "".
     """
     known, total = model.settings["coefficients"], np.zeros(len(features))
     for column in (column for column in features if column.name in known):

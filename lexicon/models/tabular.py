@@ -17,9 +17,9 @@ _DROPOUT, _VALUE_DROPOUT, _VECTOR_DROPOUT = 0.3, 0.25, 0.25
 
 
 class Features(NamedTuple):
-    """`table` has a column of text or of numbers for each feature, and `words` some words of each row.
+    """`table` has a categorical or numeric column for each feature.
 
-    Those are rows of `vectors`, or -1 for none.
+    `words` has a few words for each row of the table, as indices into `vectors`, or -1 for none.
     """
 
     table: pl.DataFrame
@@ -50,9 +50,10 @@ def tabular_scores(net: Network, inputs: Inputs) -> Tensor:
 
 @dataclass(frozen=True)
 class TabularModel:
-    """The `weights` have the network's arrays and the vectors' `axes`.
+    """A trained classifier. Its `weights` hold the network's arrays and the word vectors' principal `axes`.
 
-    Their settings have the `classes`, each text's known `values`, and each number's mean and deviation.
+    Their settings hold the `classes`, the known `values` of each categorical feature, and under `numbers`
+    the mean and standard deviation of each numeric one.
     """
 
     weights: Weights

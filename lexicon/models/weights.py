@@ -21,8 +21,11 @@ from lexicon.files import replacing
 FORMAT = 2
 SUFFIX = ".npz"
 DAMAGED = "not a model from `lexicon train`, or a damaged one"
-# A shorter row is not worth a step of its own.
+# Each row is quantized with its own step, unless the rows are shorter than this.
 _SHORTEST_ROW = 16
+# What unzipping a damaged file raises, and what reading the header of another program's file does.
+_ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError)
+_HEADER_ERRORS = (LookupError, TypeError, ValueError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -65,21 +68,11 @@ class Weights:
                 stored = dict(zipped)
             settings = json.loads(stored.pop("header").tobytes())
             if (version := settings.pop("format")) > FORMAT:
-                raise InputError(
-                    f"a later release wrote this model, in format {version}: train it again", path
-                )
+                reason = f"a later release wrote this model, in format {version}: train it again"
+                raise InputError(reason, path)
         except OSError as error:
             raise InputError(error.strerror or DAMAGED, path) from error
-        except (
-            BadZipFile,
-            zlib.error,
-            EOFError,
-            LookupError,
-            TypeError,
-            ValueError,
-            RuntimeError,
-            AttributeError,
-        ) as error:
+        except _ZIP_ERRORS + _HEADER_ERRORS as error:
             raise InputError(DAMAGED, path) from error
         arrays = {}
         for name, array in stored.items():

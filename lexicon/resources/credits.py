@@ -16,7 +16,7 @@ _NOTHING = "Nothing: the lexicon holds none of it."
 
 @dataclass(frozen=True)
 class Resource:
-    """`licence` is an address, and `rights` gives in words the terms that have none."""
+    """A credited resource. `licence` is a URL, and `rights` states in words any terms that have no URL."""
 
     title: str
     version: str | None = None
@@ -48,6 +48,6 @@ def credited(lang: Language, file: str = "resources.toml") -> dict[str, dict[str
 
 
 def resources_of(recorded: Mapping[str, Mapping[str, Any]], lang: Language) -> dict[str, Resource]:
-    """The resources that a build recorded. One of format 1 or 2 recorded none, and has those of 0.1.0."""
+    """The resources that a build recorded. Formats 1 and 2 recorded none, and get those of release 0.1.0."""
     listed = recorded or credited(lang, "resources-0.1.0.toml")
     return {name: Resource(**fields) for name, fields in listed.items()}

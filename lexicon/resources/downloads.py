@@ -17,7 +17,7 @@ from lexicon.errors import ResourceError
 from lexicon.resources.cache import home
 from lexicon.resources.languages import known_languages, language
 
-# Each registry's default address comes from a library: conda's from where it finds this package URL.
+# Each registry's default address comes from a library. conda-forge's is cut from this package's address.
 _ANY_CONDA_PACKAGE = "pkg:conda/python@3?channel=conda-forge"
 # The setting that names a mirror of each registry.
 _MIRRORS = {"conda-forge": "CONDA_CHANNEL_ALIAS", "PyPI": "PIP_INDEX_URL", "Hugging Face": "HF_ENDPOINT"}
@@ -83,10 +83,11 @@ def download(source: Release, folder: Path, cure: str = "") -> list[Path]:
     # The ImportError is that of a SOCKS proxy, and names the package that it needs.
     except (httpx2.HTTPError, httpx2.InvalidURL, configparser.Error, ValueError, ImportError) as error:
         reason = str(error).partition("\n")[0] or type(error).__name__
+        alternative = f"{cure}, " if cure else ""
         raise ResourceError(
             f"cannot download {source.name} from {source.registry}: {reason}. Check your connection and "
             f"HTTPS_PROXY and run again, name a mirror in {_MIRRORS[source.registry]}, "
-            f"{cure and cure + ', '}or copy {home()} from a machine that has it"
+            f"{alternative}or copy {home()} from a machine that has it"
         ) from error
 
 

@@ -41,29 +41,29 @@ class Encoder:
         return matrix / np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), 1)[:, None]
 
     def _recalled(self, texts: list[str]) -> dict[str, bytes]:
-        """Each text's vector in whole numbers: from the cache, where the new ones are put."""
+        """Each text's vector in 8 bits. New ones are added to the cache, which is remade if it is corrupt."""
         file = home() / f"vectors-{self._folder}-v1.db"
         try:
             try:
-                return self._looked_up(texts, file)
+                return self._through_cache(texts, file)
             except sqlite3.DatabaseError as error:
                 if not error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
                     raise
                 file.unlink(missing_ok=True)
-                return self._looked_up(texts, file)
+                return self._through_cache(texts, file)
         except (sqlite3.Error, OSError) as error:
             raise ResourceError(f"cannot use {file}: {error}. LEXICON_HOME moves the cache") from error
 
-    def _looked_up(self, texts: list[str], file: Path) -> dict[str, bytes]:
+    def _through_cache(self, texts: list[str], file: Path) -> dict[str, bytes]:
         file.parent.mkdir(parents=True, exist_ok=True)
         query = "SELECT text, vector FROM vectors WHERE text IN (SELECT value FROM json_each(?))"
-        with closing(sqlite3.connect(file, timeout=60)) as table:
-            table.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
-            found = dict(table.execute(query, [json.dumps(texts)]))
+        with closing(sqlite3.connect(file, timeout=60)) as database:
+            database.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
+            found = dict(database.execute(query, [json.dumps(texts)]))
             if missing := [text for text in texts if text not in found]:
                 made = dict(zip(missing, map(bytes, self._encoded(missing)), strict=True))
-                with table:
-                    table.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", made.items())
+                with database:
+                    database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", made.items())
                 found |= made
         return found
 

@@ -98,12 +98,12 @@ def full_forms(lang: Language) -> FullForms:
 
 def _entries(lang: Language) -> Iterator[tuple[str, str, str]]:
     rules = lang.rules("morphology.toml")
-    recitations = [(re.compile(old), new) for old, new in rules["recitations"]]
+    verb_citations = [(re.compile(old), new) for old, new in rules["recitations"]]
     for pos, name in rules["lookups"].items():
         packed = (package_data(rules["lookups_package"]) / f"{name}.json.gz").read_bytes()
         for form, lemma in json.loads(gzip.decompress(packed)).items():
             form, lemma = (text.encode(rules["lookups_misread_as"]).decode() for text in (form, lemma))
-            for old, new in recitations if pos == "VERB" else ():
+            for old, new in verb_citations if pos == "VERB" else ():
                 lemma = old.sub(new, lemma)
             yield form.lower(), "PROPN" if form[0].isupper() else pos, lemma
     for pos, words in rules["closed_classes"].items():

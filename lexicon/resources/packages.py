@@ -46,8 +46,9 @@ def nltk_corpus(name: str) -> Path:
             _check_whole(folder, declared("nltk").get(name, {}))
             return folder
     source, cure = release("nltk_data"), f"unzip NLTK's {name.split('/')[0]} into $NLTK_DATA/corpora"
-    # The archive is large, so all declared corpora are taken at once. One that is declared later is added.
-    for suffix, corpora in ("", declared("nltk")), ("-" + name.replace("/", "-"), [name]):
+    # The archive is large, so all declared corpora are unpacked at once. Any other gets a folder of its own.
+    together, alone = ("", declared("nltk")), ("-" + name.replace("/", "-"), [name])
+    for suffix, corpora in (together, alone):
         kept = {f"{_NLTK_CORPORA}/{corpus}/": f"corpora/{corpus}/" for corpus in corpora}
         folder = _unpacked(f"nltk_data-{source.version}{suffix}", source, kept, cure) / "corpora" / name
         if folder.is_dir():

@@ -9,6 +9,7 @@ import polars as pl
 from lexicon.files import read_arrow
 from lexicon.resources.cache import cached
 from lexicon.resources.packages import nltk_corpus
+from lexicon.resources.princeton import lines
 
 # A pointer to a derivationally related verb: its synset, and the word's place there in hexadecimal.
 _DERIVED = re.compile(r" \+ (\d{8}) v ..(..)")
@@ -23,7 +24,7 @@ def verb_classes() -> pl.DataFrame:
         keys, classes = _sense_keys(), _classes()
         rows = {
             (f"{line[:8]}-n", name)
-            for line in _lines("data.noun")
+            for line in lines("data.noun")
             for synset, place in _DERIVED.findall(line)
             for name in classes.get(keys.get((synset, int(place, 16)), ""), ())
         }
@@ -32,21 +33,14 @@ def verb_classes() -> pl.DataFrame:
     return read_arrow(cached("verb-classes-v1", make) / "table.arrow")
 
 
-def _lines(name: str) -> list[str]:
-    lines = (nltk_corpus("wordnet") / name).read_text(encoding="ascii").splitlines()
-    return [line for line in lines if not line.startswith(" ")]
-
-
 def _sense_keys() -> dict[tuple[str, int], str]:
     """The key by which VerbNet names each word of each verb synset."""
-    return {
-        (
-            fields[0],
-            place,
-        ): f"{fields[2 + 2 * place].lower()}%2:{fields[1]}:{int(fields[3 + 2 * place], 16):02}"
-        for fields in map(str.split, _lines("data.verb"))
-        for place in range(1, int(fields[3], 16) + 1)
-    }
+    keys = {}
+    for offset, lexfile, _, size, *rest in map(str.split, lines("data.verb")):
+        for place in range(int(size, 16)):
+            word, lex_id = rest[2 * place : 2 * place + 2]
+            keys[offset, place + 1] = f"{word.lower()}%2:{lexfile}:{int(lex_id, 16):02}"
+    return keys
 
 
 def _classes() -> dict[str, set[str]]:

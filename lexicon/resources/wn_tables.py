@@ -102,27 +102,24 @@ def senses_of_file(file: Path) -> pl.DataFrame:
     """The noun senses of a WN-LMF file whose synsets have an ILI of WordNet 3.0."""
     lexicons, rows = _lexicons(file), {f"i{ili}": row for row, ili in enumerate(NOUN_ILIS)}
     linked = {
-        synset["id"]: (
-            rows[synset["ili"]],
-            next((each["text"] for each in synset.get("definitions", ())), None),
-        )
+        synset["id"]: synset
         for lexicon in lexicons
         for synset in lexicon.get("synsets", ())
         if synset.get("ili") in rows
     }
-    senses = [
-        (
-            entry["lemma"]["writtenForm"],
-            found[0],
-            sum(count["value"] for count in sense.get("counts", ())),
-            found[1],
-        )
+    nouns = (
+        entry
         for lexicon in lexicons
         for entry in lexicon.get("entries", ())
         if (entry.get("lemma") or {}).get("partOfSpeech") == "n"
-        for sense in entry.get("senses", ())
-        if (found := linked.get(sense.get("synset")))
-    ]
+    )
+    senses: list[Sense] = []
+    for noun in nouns:
+        for sense in noun.get("senses", ()):
+            if synset := linked.get(sense.get("synset")):
+                count = sum(each["value"] for each in sense.get("counts", ()))
+                gloss = next((each["text"] for each in synset.get("definitions", ())), None)
+                senses.append((noun["lemma"]["writtenForm"], rows[synset["ili"]], count, gloss))
     if not senses:
         raise InputError("no noun in this wordnet has the ILI of a WordNet 3.0 synset", file)
     return _senses(senses, file.name)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lexicon.resources.princeton import lines, synset_records
 
-# One inflected form: regular expressions and their replacements, of which the first that fits is used.
+# The rules for one inflected form: regular expressions and their replacements. The first match is used.
 Inflection = Sequence[Sequence[str]]
 
 

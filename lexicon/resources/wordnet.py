@@ -6,7 +6,7 @@ its place in WordNet's `data.noun`. Users see its id, such as `03383948-n`.
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 
@@ -30,9 +30,8 @@ SUPERSENSES = (
 
 
 def _table(name: str, read: Callable[[], pl.DataFrame]) -> pl.DataFrame:
-    return read_arrow(
-        cached(f"{name}-v1", lambda draft: read().write_ipc(draft / "table.arrow")) / "table.arrow"
-    )
+    folder = cached(f"{name}-v1", lambda draft: read().write_ipc(draft / "table.arrow"))
+    return read_arrow(folder / "table.arrow")
 
 
 def _english_senses() -> pl.DataFrame:
@@ -91,12 +90,13 @@ class Wordnet:
             return {}
         stated = _table(f"credits-{_digest(self.file)}", partial(wn_tables.credits_of_file, self.file))
         return {
-            f"wordnet-{name}": replace(Resource(*fields), asks=OWN_TERMS) for name, *fields in stated.rows()
+            f"wordnet-{name}": Resource(title, version, licence, asks=OWN_TERMS)
+            for name, title, version, licence in stated.rows()
         }
 
     @cached_property
     def sources(self) -> dict[str, str]:
-        """What the cache knows each of the language's wordnets by: one in its folder, also by its content."""
+        """Each wordnet's name in the cache. That of a file in the language's folder includes its digest."""
         files = {name: self._own_file(name) for name in self.lang.wordnets}
         return {name: f"{name}-{_digest(file)}" if file else name for name, file in files.items()}
 
