@@ -1,1 +1,1 @@
-"""Readers, tagging and the lemmatizer."""
+"""Readers, tables, tagging, the lemmatizer, and telling languages apart."""

@@ -17,7 +17,7 @@ _CONTENT = ["NOUN", "PROPN", "ADJ", "VERB"]
 _BUCKETS = 1 << 20
 # How far a rival must lead the likeliest lemma, in nats.
 _MARGIN = 2.0
-# Neighbours credited to every lemma, so that one which the corpus never shows can still be outdone.
+# Neighbours credited to every lemma, as smoothing for one that the corpus never shows unambiguously.
 _PRIOR_NEIGHBOURS = 10
 
 

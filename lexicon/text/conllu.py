@@ -20,10 +20,10 @@ _MISC = {
 
 
 def with_nominals(tokens: pl.DataFrame, nominals: pl.DataFrame) -> pl.DataFrame:
-    """The tokens with `nominal`: the ids and relation of each that opens there, the longest first."""
+    """The tokens with `nominal`: the span and relation of each nominal that starts there, longest first."""
     ids = tokens.select(pl.int_range(1, pl.len() + 1).over("sentence")).to_series()
     first, last = (ids.gather(nominals[end]) for end in ("token1", "token2"))
-    # A user's own relations may have the signs that part these fields.
+    # A user's own relations may have the signs that separate these fields.
     mark = pl.format("{}-{}:{}", first, last, pl.col("relation").str.replace_all(r"[|,\s]", "_"))
     marks = (
         nominals.with_columns(mark=mark)
@@ -80,7 +80,7 @@ def _sentence(sentence: list[Token], passage: Passage) -> Iterator[str]:
 
 
 def _span(token: Token) -> tuple[int, int]:
-    """The words of a contraction share it. A word with no place in the text shares it with none."""
+    """A key that the words of a contraction share. A word with no place in the text has one of its own."""
     return (token["start"], token["end"]) if token["end"] > token["start"] else (-1, token["row"])
 
 
@@ -97,11 +97,9 @@ def _word(token: Token, first: int, spacing: list[str]) -> str:
     head = token["head"]
     if head is not None:
         head = "0" if head < 0 else str(head - first + 1)
-    said = [f"{name}={token[column]}" for column, name in _MISC.items() if token.get(column)]
+    misc = [f"{name}={token[column]}" for column, name in _MISC.items() if token.get(column)] + spacing
     word = (str(token["row"] - first + 1), token["form"], token["lemma"], token["pos"])
-    return _line(
-        *word, token.get("xpos"), features, head, token.get("deprel"), None, "|".join(said + spacing)
-    )
+    return _line(*word, token.get("xpos"), features, head, token.get("deprel"), None, "|".join(misc))
 
 
 def _line(*fields: str | None) -> str:

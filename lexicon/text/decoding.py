@@ -17,6 +17,7 @@ from lexicon.text.limits import check_expansion, read_whole
 STDIN = "-"
 BLOCK = 1 << 18
 LONGEST_LINE = 1 << 28
+UTF16_CURE = "If it is UTF-16 with no byte-order mark, pass --encoding utf-16-le"
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\n]{0,1000}")
@@ -173,5 +174,4 @@ def _detect(lines: bytes, file: str, line: int) -> str:
 
 
 def _binary(file: str, line: int) -> InputError:
-    reason = "this is binary data, not text. If it is UTF-16 with no mark, pass --encoding utf-16-le"
-    return InputError(reason, file, line)
+    return InputError(f"this is binary data, not text. {UTF16_CURE}", file, line)

@@ -1,4 +1,4 @@
-"""Paying for each distinct word once."""
+"""Computes a result once for each distinct word, however often it occurs."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain

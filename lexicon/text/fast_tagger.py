@@ -22,7 +22,7 @@ from lexicon.text.word_features import features, vector_rows, word_types
 
 MODEL = "tagger"
 REACH = 3
-# A word is sure if its best tag leads the next by this many nats.
+# A word needs no context if its best tag leads the next by this many nats.
 SURE = 4.5
 
 

@@ -1,4 +1,4 @@
-"""Finds the sentences that are in another language than the corpus's, by naive Bayes over their words.
+"""Finds the sentences that are in a language other than the corpus's, by naive Bayes over their words.
 
 Word frequencies tell a language from three or four words, where counts of letters need a paragraph. They also
 know which loanwords a language has taken in, so *il file di backup* is Italian.

@@ -79,7 +79,7 @@ class Lemmatizer:
         return (word,)
 
     def is_acronym(self, word: str, number: str | None) -> bool:
-        """Whether a noun that is written in capitals, among small letters, is an acronym and so uninflected.
+        """Whether a noun that is written in capitals, in lower-case text, is an acronym and so uninflected.
 
         It is, unless it is a longer word of the dictionary in capitals for emphasis: API, but not DATI. A
         plural with a singular's article is no such word: il CONI.

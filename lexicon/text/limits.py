@@ -32,9 +32,8 @@ def check_size(size: int, kind: str, file: str) -> None:
     """Refuse more bytes than `MOST_BYTES` allows for this `kind` of input."""
     if size > MOST_BYTES[kind]:
         limit = f"{MOST_BYTES[kind] // MB:,} MB"
-        raise InputError(
-            f"{kind} may have at most {limit}, and this has more. Split it into smaller files", file
-        )
+        reason = f"{kind} may have at most {limit}, and this has more"
+        raise InputError(f"{reason}. Split it into smaller files", file)
 
 
 def read_whole(stream: io.BufferedReader, kind: str, file: str) -> bytes:
@@ -50,7 +49,7 @@ def check_expansion(packed: int, unpacked: int, file: str) -> None:
     """Refuse a small file that unpacks to a huge one."""
     if unpacked > max(ALWAYS_UNPACKED, MOST_EXPANSION * packed):
         reason = f"it unpacks to more than {MOST_EXPANSION} times its size, which no real text does"
-        raise InputError(f"{reason}. If it is sound, unpack it and give the text", file)
+        raise InputError(f"{reason}. If it is genuine, unpack it and give the text", file)
 
 
 def check_archive(archive: zipfile.ZipFile, file: str) -> None:

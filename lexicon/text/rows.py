@@ -16,10 +16,10 @@ from lexicon.text.limits import read_whole
 Row = tuple[int, list[str]]
 
 UNNAMED = "unnamed column "
-# What a spreadsheet would run. We write such a cell after an apostrophe, and drop that when we read.
+# What a spreadsheet takes for a formula. We write such a cell after an apostrophe, and drop that on reading.
 FORMULA = r"['\s]*[=+\-@]"
 
-_LIVE = re.compile(FORMULA)
+_FORMULA = re.compile(FORMULA)
 _GUARDED = re.compile("'" + FORMULA)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEADER_WITHIN = 50
@@ -39,8 +39,8 @@ class Table(NamedTuple):
 
 
 def guarded(cell: object) -> object:
-    """A cell that no spreadsheet will run."""
-    return f"'{cell}" if isinstance(cell, str) and _LIVE.match(cell) else cell
+    """The cell, after an apostrophe if a spreadsheet would run it as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def parse_table(
@@ -107,7 +107,7 @@ def _filled(cells: list[str]) -> int:
 
 
 def _find_header(readings: dict[str, list[Row]], required: Sequence[str]) -> tuple[str, Row] | None:
-    """The header and its delimiter: the first row with the required names, or with none, two cells."""
+    """The delimiter and the header: the first row with the required names, or if none are, two cells."""
     rows = [(delimiter, row) for delimiter, reading in readings.items() for row in reading if _filled(row[1])]
     if not required:
         return next((found for found in rows if _filled(found[1][1]) > 1), rows[0] if rows else None)
@@ -116,7 +116,7 @@ def _find_header(readings: dict[str, list[Row]], required: Sequence[str]) -> tup
 
 
 def _is_list(readings: dict[str, list[Row]], delimiters: Iterable[str]) -> bool:
-    """Whether there are terms, and no delimiter that parts the first few of them all."""
+    """Whether there are terms, and no delimiter that splits every one of the first few rows."""
     widths = [[n for _, cells in readings.get(mark, []) if (n := _filled(cells))] for mark in delimiters]
     return any(widths) and not any(min(counts[:5], default=0) > 1 for counts in widths)
 
@@ -125,9 +125,11 @@ def _no_header(readings: dict[str, list[Row]], required: Sequence[str], file: st
     rows = [(number, _names(cells)) for number, cells in chain(*readings.values()) if _filled(cells)]
     if not rows:
         return NoHeader("the table is empty: it needs a header and at least one row", file)
-    number, names = max(
-        rows, key=lambda row: (len(set(required) & set(row[1])), _filled(row[1]) > 1, -row[0])
-    )
+
+    def likeness(row: Row) -> tuple[int, bool, int]:
+        return len(set(required) & set(row[1])), _filled(row[1]) > 1, -row[0]
+
+    number, names = max(rows, key=likeness)
     missing = ", ".join(repr(name) for name in required if name not in names)
     present = ", ".join(repr(name[:40]) for name in names[:30] if name)
     return NoHeader(f"no column named {missing}. The header has {present}", file, number)
@@ -160,9 +162,8 @@ def _records(
         number, text = line
         cells = text.split(delimiter)
         if '"' in text:
-            reader = csv.reader(
-                record_lines(text), delimiter=delimiter, strict=True, skipinitialspace=not raw
-            )
+            following = record_lines(text)
+            reader = csv.reader(following, delimiter=delimiter, strict=True, skipinitialspace=not raw)
             try:
                 quoted = next(reader)
             except csv.Error as error:

@@ -17,7 +17,9 @@ from lexicon.text.limits import MB, check_archive
 
 # An XLS sheet has at most 16.8 million cells, so it needs no measuring.
 MOST_CELLS = 30_000_000
+DAMAGED_WORKBOOK = "this is not a workbook, or it is damaged or has a password"
 
+_DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, EOFError, RuntimeError, LookupError, ValueError)
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*\s)?r=["']([A-Z]+)(\d+)["'][^<>]*(?<!/)>(?!</)""")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
@@ -36,16 +38,8 @@ def check_sheets(workbook: bytes, file: str) -> None:
                 raise InputError("an XLSB workbook cannot be read. Save it as XLSX", file)
             extents = _ods_extents if "content.xml" in archive.namelist() else _xlsx_extents
             too_large = next((one for one in extents(archive) if one[1] * one[2] > MOST_CELLS), None)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        SyntaxError,
-        EOFError,
-        RuntimeError,
-        LookupError,
-        ValueError,
-    ) as error:
-        raise InputError("this is not a workbook, or it is damaged or has a password", file) from error
+    except _DAMAGE as error:
+        raise InputError(DAMAGED_WORKBOOK, file) from error
     if too_large:
         from xlsxwriter.utility import xl_col_to_name
 

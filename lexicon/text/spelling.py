@@ -13,10 +13,10 @@ APOSTROPHES = "'’‘ʼʹ′`´‛＇\x92"
 HYPHENS = "-‐‑"
 # The soft hyphen, zero-width spaces and joiners, direction marks, and the byte-order mark.
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+LIGATURES = {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 
-_LIGATURES = {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 _PLAIN = str.maketrans(
-    dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-") | dict.fromkeys(INVISIBLE, "") | _LIGATURES
+    dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-") | dict.fromkeys(INVISIBLE, "") | LIGATURES
 )
 _PARTS = re.compile(rf"[{HYPHENS}]|[^{HYPHENS}\s]+")
 _BROKEN = re.compile(rf"[{HYPHENS}\u00ad]\s+")

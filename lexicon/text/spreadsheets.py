@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -19,7 +20,7 @@ def read_sheets(workbook: bytes, file: str) -> Iterator[list[tuple[int, list[str
     """For each visible sheet, the rows that hold something, as text, with their numbers."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    from lexicon.text.sheet_sizes import check_sheets
+    from lexicon.text.sheet_sizes import DAMAGED_WORKBOOK, check_sheets
 
     check_sheets(workbook, file)
     try:
@@ -31,7 +32,7 @@ def read_sheets(workbook: bytes, file: str) -> Iterator[list[tuple[int, list[str
                     rows = enumerate(sheet.iter_rows(), 1)
                     yield [(line, list(map(_text, row))) for line, row in rows if row.count("") < len(row)]
     except CalamineError as error:
-        raise InputError("this is not a workbook, or it is damaged or has a password", file) from error
+        raise InputError(DAMAGED_WORKBOOK, file) from error
 
 
 def _text(cell: object) -> str:
@@ -42,15 +43,17 @@ def _text(cell: object) -> str:
 
 
 def check_limits(frame: pl.DataFrame, file: Path) -> None:
-    """Refuse what Excel would cut in silence."""
+    """Refuse a table that Excel would silently truncate."""
     cure = "Write a .tsv or .csv file instead"
     if frame.height >= _MOST_ROWS or frame.width > _MOST_COLUMNS:
         limit = f"{_MOST_ROWS - 1:,} rows and {_MOST_COLUMNS:,} columns"
-        raise InputError(f"a sheet holds {limit}, not {frame.height:,} and {frame.width:,}. {cure}", file)
+        size = f"{frame.height:,} and {frame.width:,}"
+        raise InputError(f"a sheet holds at most {limit}, and this table has {size}. {cure}", file)
     for column in frame.select(pl.col(pl.String)):
         if len(rows := (column.str.len_chars() > _LONGEST_CELL).arg_true()):
             place = f"{column.name!r} in row {rows[0] + 2:,}"
-            raise InputError(f"a cell holds {_LONGEST_CELL:,} characters, and {place} has more. {cure}", file)
+            limit = f"{_LONGEST_CELL:,} characters"
+            raise InputError(f"a cell holds at most {limit}, and {place} has more. {cure}", file)
 
 
 @contextmanager
@@ -67,7 +70,6 @@ def _as_os_error() -> Iterator[None]:
 def write_sheet(frame: pl.DataFrame, path: Path, choices: Mapping[str, Sequence[str]]) -> None:
     """Write one sheet, with a frozen header, a filter, and a drop-down list for each column of `choices`."""
     from xlsxwriter import Workbook
-    from xlsxwriter.utility import xl_range_abs
 
     options = {"constant_memory": True, "use_zip64": True, "nan_inf_to_errors": True}
     with path.open("wb") as file, _as_os_error(), Workbook(file, options) as book:
@@ -88,16 +90,18 @@ def write_sheet(frame: pl.DataFrame, path: Path, choices: Mapping[str, Sequence[
                     writers[place](number, place, value)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, frame.height, max(frame.width - 1, 0))
+        if choices:
+            _add_drop_downs(book, sheet, frame.columns, choices)
 
-        if choices:  # a list written into the rule itself could have only 255 characters
-            lists = book.add_worksheet("choices")
-            lists.hide()
-            for number, (name, values) in enumerate(choices.items()):
-                for place, value in enumerate(values):
-                    lists.write_string(number, place, value)
-                rule = {
-                    "validate": "list",
-                    "source": f"=choices!{xl_range_abs(number, 0, number, len(values) - 1)}",
-                }
-                place = frame.columns.index(name)
-                sheet.data_validation(1, place, _MOST_ROWS - 1, place, rule)
+
+def _add_drop_downs(book: Any, sheet: Any, columns: list[str], choices: Mapping[str, Sequence[str]]) -> None:
+    """The lists go on a hidden sheet: one that is written into its rule can have only 255 characters."""
+    from xlsxwriter.utility import xl_range_abs
+
+    lists = book.add_worksheet("choices")
+    lists.hide()
+    for row, (name, values) in enumerate(choices.items()):
+        for place, value in enumerate(values):
+            lists.write_string(row, place, value)
+        source, column = f"=choices!{xl_range_abs(row, 0, row, len(values) - 1)}", columns.index(name)
+        sheet.data_validation(1, column, _MOST_ROWS - 1, column, {"validate": "list", "source": source})

@@ -119,7 +119,7 @@ def _analysed(words: pl.DataFrame, lang: Language, *, whole: bool) -> pl.DataFra
 
 
 def _with_acronyms(tokens: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The tokens, where an acronym is its own lemma. Capitals beside capitals, as in a title, show none."""
+    """The tokens, where an acronym is its own lemma. Capitals among capitals, as in a title, are not one."""
     form, sentence = pl.col("form"), pl.col("sentence")
     nouns = tokens.select("form", "lemma", "pos").with_row_index("row").filter(pl.col("pos") == "NOUN")
     rows = nouns.filter(form.str.contains(CAPITALS)).filter(form.str.to_lowercase() != pl.col("lemma"))["row"]

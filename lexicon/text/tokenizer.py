@@ -102,7 +102,7 @@ def _quoted(pieces: pl.DataFrame) -> pl.Series:
 
 
 def _sentences(words: pl.DataFrame) -> pl.Series:
-    """A sentence ends at a stop, with any closing quotes, unless a small letter or a comma follows."""
+    """A sentence ends at a stop, with any closing quotes, unless lower case or a comma follows."""
     form, fresh = pl.col("form"), pl.col("fresh")
     stop = form.is_in(_STOPS)
     closer = form.is_in(_CLOSERS) & (pl.col("start") == pl.col("end").shift()) & ~fresh

@@ -36,12 +36,8 @@ def read_conllu(reading: Reading) -> Iterator[Passage]:
         if not line.strip() or tag or line.startswith(("<?", "<!")):
             if rows:
                 columns = columns or (_WITHOUT_LAST_TWO if rows[0][1].count("\t") == 7 else _NAMES)
-                rows = rows if columns == _NAMES else _in_ten_columns(rows, columns, reading.file)
-                written, words = (text and _sentence(rows, text, reading.file)) or _rebuilt(
-                    rows,
-                    reading.file,
-                    guess_spaces="MISC" not in columns or structures.document != reading.document,
-                )
+                guess_spaces = "MISC" not in columns or structures.document != reading.document
+                written, words = _text_and_words(rows, columns, text, reading.file, guess_spaces=guess_spaces)
                 yield from document.sentence(rows[0][0], written, words, sent_id, newdoc)
                 rows, text, sent_id = [], None, None
             if tag:
@@ -60,13 +56,20 @@ def read_conllu(reading: Reading) -> Iterator[Passage]:
             elif key == "global.columns":
                 columns = value.upper().split()
                 if "FORM" not in columns:
-                    raise InputError(
-                        "global.columns must name FORM, the column of the words", reading.file, number
-                    )
+                    reason = "global.columns must name FORM, the column of the words"
+                    raise InputError(reason, reading.file, number)
             elif key == "subcorpus" or is_date_field(key):
                 document = document.described({key: value})
         else:
             rows.append((number, line))
+
+
+def _text_and_words(
+    rows: Rows, columns: list[str], text: str | None, file: str, *, guess_spaces: bool
+) -> tuple[str, list[Word]]:
+    """A sentence with the `text` of its comment, or with a rebuilt one if its words do not spell that."""
+    rows = rows if columns == _NAMES else _in_ten_columns(rows, columns, file)
+    return (text and _sentence(rows, text, file)) or _rebuilt(rows, file, guess_spaces=guess_spaces)
 
 
 def _in_ten_columns(rows: Rows, columns: list[str], file: str) -> Rows:

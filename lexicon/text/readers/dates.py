@@ -12,7 +12,7 @@ _FIELDS = """year anno pubyear publicationyear datepublished published published
     dctermscreated dcdatecreated timestamp"""
 _RANKS = {name: rank for rank, name in enumerate(_FIELDS.split())}
 
-# A year, alone or at the start of 19450425 or 19450425103000. The +1000 of a time zone is none.
+# A year, alone or at the start of 19450425 or 19450425103000. The +1000 of a time zone is not a year.
 _YEAR = re.compile(
     r"(?<![\d+])(?<!\d -)(?<!\d\.\d\d:)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d(?:\d{4}|\d{6})?)?(?!\d)"
 )
@@ -21,14 +21,8 @@ _LONGEST_DATE = 100
 
 # What dates an XML text, best first. The last dates only the electronic edition.
 _SOURCES = (
-    "work",
-    "written",
-    "creation",
-    "performed",
-    "sourcedesc",
-    "settingdesc",
-    "title",
-    "publicationstmt",
+    *("work", "written", "creation", "performed"),
+    *("sourcedesc", "settingdesc", "title", "publicationstmt"),
 )
 _EVENTS = {"written": "written", "print": "performed", "premiere": "performed"}
 _PEOPLE = frozenset({"author", "editor", "person", "persname", "birth", "death", "respstmt"})

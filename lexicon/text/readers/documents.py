@@ -22,7 +22,7 @@ _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))"
 
 
 class NoText(InputError):
-    """A file is sound, but no corpus: an error if it was asked for, and a warning if a folder holds it."""
+    """A file is undamaged, but not a corpus: an error if it was named, and a warning if a folder holds it."""
 
 
 class OnlyIncludes(NoText):
@@ -58,7 +58,7 @@ class Document(NamedTuple):
         return (Passage(*self.origin, *piece) for piece in pieces(line, text))
 
     def record(self, line: int, text: str) -> Iterator[Passage]:
-        """The passages of a text that is laid out like a plain file, and stands all at one `line`."""
+        """The passages of a text that is laid out like a plain file, all of which is at one `line`."""
         lines = ((line, part) for part in text.replace("\r\n", "\n").split("\n"))
         return self.joined(lines)
 
@@ -92,7 +92,7 @@ class Document(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """An open file, and the user's options for it. `given` tells a file that was asked for by name."""
+    """An open file, and the user's options for it. `given` is whether the user named the file itself."""
 
     path: Path
     stream: io.BufferedReader

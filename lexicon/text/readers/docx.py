@@ -27,9 +27,8 @@ def read_docx(reading: Reading) -> Iterator[Passage]:
     with open_archive(reading, "a DOCX file") as archive:
         parts = [part for part in _PARTS if part in archive.namelist()]
         if not parts:
-            raise InputError(
-                "this archive is not a Word document. Unpack it, and give its folder", reading.file
-            )
+            reason = "this archive is not a Word document. Unpack it, and give its folder"
+            raise InputError(reason, reading.file)
         styles = _styles(archive)
         texts = (text for part in parts for text in _paragraphs(archive.open(part), styles))
         for number, text in enumerate(texts, 1):

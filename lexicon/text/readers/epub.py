@@ -27,9 +27,8 @@ def read_epub(reading: Reading) -> Iterator[Passage]:
             if name in locked:
                 raise InputError("this EPUB file is locked by DRM, and cannot be read", reading.file)
             with archive.open(name) as page:
-                passages = read_html(
-                    reading._replace(stream=io.BufferedReader(cast(Any, page)), document=book)
-                )
+                stream = io.BufferedReader(cast(Any, page))
+                passages = read_html(reading._replace(stream=stream, document=book))
             yield from (passage._replace(line=number, year=book.year) for passage in passages)
 
 
@@ -42,7 +41,7 @@ def _chapters(package: ElementTree.Element, folder: str) -> Iterator[str]:
 
 
 def _encrypted(archive: zipfile.ZipFile) -> set[str]:
-    """The parts that are encrypted. In an open book these are only fonts."""
+    """The parts that are encrypted. In a book without DRM these are only fonts."""
     if "META-INF/encryption.xml" not in archive.namelist():
         return set()
     listed = ElementTree.fromstring(archive.read("META-INF/encryption.xml"))

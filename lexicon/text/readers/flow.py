@@ -23,7 +23,7 @@ _SPACE_BEFORE_XML = re.compile(r"\A(\s+)(<\?xml\s[^>]*>)?")
 
 
 class Flow:
-    """A paragraph in the making. Its passages go to `out`."""
+    """The paragraph that is being gathered. Its passages go to `out`."""
 
     def __init__(self, document: Document, out: list[Passage]) -> None:
         self.document, self.out = document, out
@@ -94,8 +94,8 @@ class Flow:
             self._parts.append(_BREAK)
             self.size += 1
 
-    def bound(self, *, plain: bool = False) -> None:
-        """Give up the start of a paragraph that has grown too long to hold."""
+    def flush_if_long(self, *, plain: bool = False) -> None:
+        """Send the start of the paragraph to `out`, if it has grown too long to hold."""
         if self.size > 4 * LONGEST_PASSAGE and self.words:
             self.end()
         elif self.size > 4 * LONGEST_PASSAGE:

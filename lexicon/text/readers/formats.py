@@ -159,7 +159,7 @@ def _markup_format(text: str, lines: list[str], untagged: list[str]) -> str:
     if text.startswith(("<?xml", "<!DOCTYPE")):
         return "xml"
     if all(tag.name in DOCUMENT_TAGS for tag in tags):
-        # Between the lines that part documents, a link or some emphasis does not make a text XML.
+        # Between the lines that separate documents, a link or some emphasis does not make a text XML.
         rest = [without_tags(line) if tags and not line.startswith("<") else line for line in untagged]
         if not any("</" in line for line in rest):
             return "xml" if "xmlns" in text else "text"
@@ -176,15 +176,10 @@ def _light_markup(text: str, path: Path) -> str:
     likely = likely or ("latex" if len(_LATEX_SIGN.findall(text)) > 1 else None)
     if likely and suffix(path) != ".txt":
         return likely
+    notice = f"{label(path)}: read as plain text"
     if likely:
-        warnings.warn(
-            f"{label(path)}: read as plain text. If it is {likely}, pass --input-format {likely}",
-            stacklevel=3,
-        )
+        warnings.warn(f"{notice}. If it is {likely}, pass --input-format {likely}", stacklevel=3)
     for other in unread.unread_formats():
         if other.signs and len(re.findall(other.signs, text, re.MULTILINE)) > 1:
-            warnings.warn(
-                f"{label(path)}: read as plain text, but it looks like {other.name}. {other.cure}",
-                stacklevel=3,
-            )
+            warnings.warn(f"{notice}, but it looks like {other.name}. {other.cure}", stacklevel=3)
     return "text"

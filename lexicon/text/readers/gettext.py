@@ -41,10 +41,9 @@ def read_po(reading: Reading) -> Iterator[Passage]:
             texts = [entry.msgstr or entry.msgstr_plural.get(0, ""), entry.msgstr_plural.get(1, "")]
         # gettext knows a message by its context and source text, so the id holds across catalogues too.
         key = hashlib.sha256(f"{entry.msgctxt or ''}\4{entry.msgid}".encode()).hexdigest()[:16]
+        line = entry.linenum or 1
         for segment, text in zip((key, f"{key}/plural"), texts, strict=True):
-            yield from segment_passages(
-                reading.document, entry.linenum or 1, segment, _without_access_key(text)
-            )
+            yield from segment_passages(reading.document, line, segment, _without_access_key(text))
 
 
 def _parsed(reading: Reading) -> polib.POFile:

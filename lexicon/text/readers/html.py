@@ -56,7 +56,7 @@ def _numbered(line: str, number: int) -> str:
 
 
 def parse(source: str) -> LexborHTMLParser:
-    """With `scripting`, a tag that is left open inside `<noscript>` ends with it."""
+    """The page's tree. With `scripting`, a tag that is left open inside `<noscript>` ends with it."""
     return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", source), scripting=True)
 
 
@@ -73,7 +73,7 @@ def shown_passages(page: LexborHTMLParser, document: Document, *, plain: bool = 
         elif node.is_text_node:
             text = _LINE_ATTRIBUTE.sub("", node.text_content or "")  # in a <textarea>, tags are text
             flow.add(without_typed_marks(text), line)
-            flow.bound(plain=bool(preformatted))
+            flow.flush_if_long(plain=bool(preformatted))
             line += text.count("\n")
         elif node.is_element_node:
             tag, attributes = node.tag or "", {name: value or "" for name, value in node.attributes.items()}
@@ -115,9 +115,8 @@ def _is_raised(tag: str, attributes: Mapping[str, str], flow: Flow) -> bool:
     """A link within the page that is glued to a word is raised by a style sheet."""
     if tag == "a" and attributes.get("href", "").startswith("#") and flow.last().isalpha():
         return True
-    return tag == "sup" or (
-        tag not in _BLOCKS and _RAISED_STYLE.search(attributes.get("style", "")) is not None
-    )
+    is_styled = _RAISED_STYLE.search(attributes.get("style", "")) is not None
+    return tag == "sup" or (is_styled and tag not in _BLOCKS)
 
 
 def _dates(page: LexborHTMLParser) -> dict[str, str | None]:

@@ -25,17 +25,15 @@ def included_files(path: Path, encoding: str | None, year: int | None) -> Iterat
 
     with open_bytes(path) as stream:
         includes = find_includes(Reading(path, stream, Document("", "", year), encoding))
+    folder = path.parent.resolve()
     for attributes, line, inherited in includes:
         href = attributes.get("href", "")
         target = path.parent / unquote(href)
         if "xpointer" in attributes or not href:
             reason = "an include of part of a file (xpointer) cannot be read. Include whole files"
-        elif urlsplit(href.partition("/")[0]).scheme or not target.resolve().is_relative_to(
-            path.parent.resolve()
-        ):
-            reason = (
-                f"it includes {href}, which is outside its folder. Copy that file in, or give it by itself"
-            )
+        elif urlsplit(href.partition("/")[0]).scheme or not target.resolve().is_relative_to(folder):
+            cure = "Copy that file in, or give it by itself"
+            reason = f"it includes {href}, which is outside its folder. {cure}"
         elif not target.is_file():
             reason = f"it includes {href}, and there is no such file"
         else:

@@ -141,7 +141,7 @@ class _Typesetter:
             self._space_after(node)
 
     def _space_after(self, node: latex.LatexMacroNode) -> None:
-        """TeX eats the space after a letter such as \\ss. After any other command it parts two words."""
+        """TeX eats the space after a letter such as \\ss. After any other command it separates words."""
         if node.macro_post_space and len(node.macroname) > 2:
             self._flow.space()
 
@@ -163,9 +163,9 @@ class _Typesetter:
             self._notes.clear()
 
     def _line(self, node: latex.LatexNode) -> int:
-        return (
-            self._expanding[0] if self._expanding else bisect(self._line_ends, node.pos - 1) + self.first_line
-        )
+        if self._expanding:
+            return self._expanding[0]
+        return self.first_line + bisect(self._line_ends, node.pos - 1)
 
 
 def _verbatim(nodes: Sequence[latex.LatexNode | None]) -> str:

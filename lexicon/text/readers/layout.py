@@ -10,6 +10,7 @@ from functools import cache
 from itertools import pairwise
 
 from lexicon.resources.languages import Language, language
+from lexicon.text.readers.hyphenation import HYPHENS
 
 Line = tuple[int, str]
 
@@ -135,7 +136,7 @@ def _stops(line: str) -> bool:
 def _breaks_sentence(line: str, following: str, unfinished: frozenset[str]) -> bool:
     if _stops(line) or _ITEM.match(following):
         return False
-    if line[-1] in "-‐\xad¬" and line[-2:-1].isalpha() and following[0].isalnum():  # a broken word
+    if line[-1] in HYPHENS and line[-2:-1].isalpha() and following[0].isalnum():  # a broken word
         return True
     continues = following.lstrip(_OPENERS)[:1].islower()
     is_open = line[-20:].rsplit(maxsplit=1)[-1].replace("’", "'") in unfinished

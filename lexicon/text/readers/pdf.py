@@ -44,9 +44,9 @@ def read_pdf(reading: Reading) -> Iterator[Passage]:
         first_note = _first_note(page, step, size)
         body += ((place + 1, text) for text in _with_gaps(page[:first_note], step))
         notes += ((place + 1, text) for text in ["", *_with_gaps(page[first_note:], step)])
-    words = Dehyphenator("\n".join(text for _, text in body + notes), reading.lang)
+    dehyphenator = Dehyphenator("\n".join(text for _, text in body + notes), reading.lang)
     for passage in reading.document.joined(body + notes, wrapped=True):
-        yield passage._replace(text=words.mend(passage.text))
+        yield passage._replace(text=dehyphenator.mend(passage.text))
 
 
 def _pages(reading: Reading) -> list[Page]:
@@ -87,9 +87,8 @@ def _without_margins(page: Page, near: Mapping[int, Page], step: float, size: fl
     def is_running(line: PageLine, gap: float) -> bool:
         level = [(n, other) for n, other in others if abs(other.baseline - line.baseline) < step / 2]
         # A head that names the section changes, but its page number keeps step.
-        numbered = sum(
-            bool({k + n for k in _outer_numbers(line)} & _outer_numbers(other)) for n, other in level
-        )
+        numbers = _outer_numbers(line)
+        numbered = sum(any(number + n in _outer_numbers(other) for number in numbers) for n, other in level)
         if _PAGE_NUMBER.fullmatch(line.text) or (numbered > 1 and line.size < _LARGE_TYPE * size):
             return True
         shape = _shape(line.text)
@@ -105,11 +104,8 @@ def _without_margins(page: Page, near: Mapping[int, Page], step: float, size: fl
         for count in range(1, min(_MOST_RUNNING_LINES + 1, len(kept))):
             gap = abs(kept[count - 1].baseline - kept[count].baseline)
             is_body = count > cut + 1 and _length(kept[:count]) > _length(kept[count:])
-            if (
-                gap > _PARAGRAPH_GAP * step
-                and not is_body
-                and all(is_running(line, gap) for line in kept[cut:count])
-            ):
+            is_apart = gap > _PARAGRAPH_GAP * step
+            if is_apart and not is_body and all(is_running(line, gap) for line in kept[cut:count]):
                 cut = count
         kept = kept[cut:][::-1]
     remaining = set(kept)

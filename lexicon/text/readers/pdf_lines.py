@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from lexicon.text.readers.notes import raised, without_typed_marks
+from lexicon.text.spelling import LIGATURES
 
 # TeX draws an accent as a character of its own, over the letter.
 _ACCENTS = dict(
@@ -22,10 +23,9 @@ _ACCENTS = dict(
 _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _REACH = 200  # characters between an accent and its letter: a raised one may be listed after its line
 _MARK = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*|[*∗†‡]+|[\[(]\d{1,3}[\])]")
-# PDFium joins a word that a hyphen parts at a line's end, and leaves U+FFFE there.
+# PDFium joins a word that a hyphen splits at a line's end, and leaves U+FFFE there.
 _LINE = re.compile(r"[^\s\0\ufffe][^\r\n\ufffe]*\ufffe?")
-_LIGATURES = {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
-_LETTERS = str.maketrans({"\ufffe": "-", "\0": "", **_LIGATURES})
+_LETTERS = str.maketrans({"\ufffe": "-", "\0": "", **LIGATURES})
 _GONE = "\0"  # stands for a character that is left out, so that the others keep their places
 
 
@@ -57,9 +57,8 @@ def page_lines(layer: pdfium.PdfTextPage) -> list[PageLine]:
         places = {start + size * part // 4 for part in range(4)}
         glyphs = [page.glyph(place) for place in places if text[place].strip(" \t\0")]
         written = without_typed_marks(line[0].translate(_LETTERS)).rstrip()
-        lines.append(
-            PageLine(written, median_low(g.baseline for g in glyphs), median_low(g.size for g in glyphs))
-        )
+        baseline = median_low(glyph.baseline for glyph in glyphs)
+        lines.append(PageLine(written, baseline, median_low(glyph.size for glyph in glyphs)))
     return lines
 
 
@@ -91,10 +90,8 @@ class _Page:
             if len(composed := unicodedata.normalize("NFC", letter)) > 1 or self.text[other] in _ACCENTS:
                 continue
             glyph = self.glyph(other)
-            if (
-                glyph.left < (left + right) / 2 < glyph.right
-                and abs(accent.baseline - glyph.baseline) < 0.6 * glyph.size
-            ):
+            is_over = glyph.left < (left + right) / 2 < glyph.right
+            if is_over and abs(accent.baseline - glyph.baseline) < 0.6 * glyph.size:
                 self.characters[other] = composed
                 self._drop(place, place + 1)
                 self._respace(self._neighbour(other, -1), other)
@@ -107,9 +104,8 @@ class _Page:
             if not self.text[first].isspace() and self._is_raised(first, end):
                 before = self._neighbour(first, -1)
                 context = "" if before is None else self.text[max(before - 9, 0) : before + 1]
-                if self._on_one_line(before, first) and (
-                    kept := raised(context, self.text[first:end].replace("∗", "*"))
-                ):
+                kept = raised(context, self.text[first:end].replace("∗", "*"))
+                if kept and self._on_one_line(before, first):
                     self.characters[first:end] = kept
                 else:
                     self._drop(first, end)
@@ -142,9 +138,8 @@ class _Page:
         if before is None:
             return False
         one, other = self.glyph(before), self.glyph(after)
-        return (
-            abs(one.baseline - other.baseline) < 0.7 * max(one.size, other.size) and one.left <= other.right
-        )
+        is_level = abs(one.baseline - other.baseline) < 0.7 * max(one.size, other.size)
+        return is_level and one.left <= other.right
 
     def _neighbour(self, place: int, step: int) -> int | None:
         """The place of the next character that is seen, in this direction."""
@@ -155,6 +150,5 @@ class _Page:
         if pdfium_c.FPDFText_IsHyphen(self._layer, place) == 1:
             return "\ufffe"
         code = pdfium_c.FPDFText_GetUnicode(self._layer, place)
-        return (
-            chr(code) if code in (9, 10, 13) or 32 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else _GONE
-        )
+        is_text = code in (9, 10, 13) or 32 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF
+        return chr(code) if is_text else _GONE

@@ -12,13 +12,12 @@ from lexicon.text.readers.leftovers import without_html
 def read_text(reading: Reading) -> Iterator[Passage]:
     """One passage for each paragraph."""
     document = reading.document
-    for is_tag, lines in groupby(_bounded_lines(reading.blocks()), _parts_documents):
+    for is_tag, lines in groupby(_bounded_lines(reading.blocks()), _is_document_tag):
         if is_tag:
             for number, line in lines:
-                tag = parse_tag(line)
-                document = (
-                    reading.document.part(tag.attributes, number) if tag and tag.opens else reading.document
-                )
+                document = reading.document
+                if (tag := parse_tag(line)) and tag.opens:
+                    document = document.part(tag.attributes, number)
         else:
             name, subcorpus, year = document.origin
             for number, text in paragraphs(lines, document.lang):
@@ -33,7 +32,7 @@ def _blocks(document: Document, number: int, text: str) -> Iterator[Passage]:
         yield from document.paragraph(number, block)
 
 
-def _parts_documents(line: Line) -> bool:
+def _is_document_tag(line: Line) -> bool:
     return line[1].startswith("<") and (tag := parse_tag(line[1])) is not None and tag.name in DOCUMENT_TAGS
 
 

@@ -1,7 +1,7 @@
 """Formats with a document in each record: JSON Lines, and a table's text column."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from lexicon.errors import InputError
 from lexicon.text.passages import Passage
@@ -33,9 +33,7 @@ def read_jsonl(reading: Reading) -> Iterator[Passage]:
         if not isinstance(text := record[field], str | None):
             raise InputError(f"the field {field!r} must be a string", reading.file, number)
         first = False
-        yield from reading.document.part(record, number).record(
-            number, without_html(text or "", reading.lang)
-        )
+        yield from _passages(reading, record, number, text or "")
 
 
 def read_column(reading: Reading) -> Iterator[Passage]:
@@ -47,9 +45,11 @@ def read_column(reading: Reading) -> Iterator[Passage]:
         raise NoText(f"{error}. {_CURE}") from error
     for number, cells in table.rows:
         record = dict(zip(table.columns, cells, strict=True))
-        yield from reading.document.part(record, number).record(
-            number, without_html(record[column], reading.lang)
-        )
+        yield from _passages(reading, record, number, record[column])
+
+
+def _passages(reading: Reading, record: Mapping[str, object], line: int, text: str) -> Iterator[Passage]:
+    return reading.document.part(record, line).record(line, without_html(text, reading.lang))
 
 
 def _text_column(reading: Reading) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexicon.errors import InputError, some_of
-from lexicon.text.decoding import STDIN, open_bytes, opening_text, suffix
+from lexicon.text.decoding import STDIN, UTF16_CURE, open_bytes, opening_text, suffix
 from lexicon.text.readers import unread
 from lexicon.text.readers.formats import SUFFIXES, packed_format
 from lexicon.text.readers.includes import included_files
@@ -23,7 +23,7 @@ _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin"
 class Source:
     """A file to read. `path` is absolute, or `-` for standard input. `name` is what users and IRIs call it.
 
-    `size` is in bytes on disk. `given` tells a file that was asked for from one that a folder holds. `year`
+    `size` is in bytes on disk. `given` is whether the user named the file itself, and not its folder. `year`
     is that of the file which includes this one.
     """
 
@@ -41,9 +41,8 @@ def find_sources(paths: Paths, *, encoding: str | None = None) -> list[Source]:
     `encoding` is needed only to tell UTF-16 with no mark from a binary file.
     """
     if hasattr(paths, "columns"):
-        raise InputError(
-            "a corpus is read from files: save the table with a `text` column, and give its path"
-        )
+        cure = "save the table with a `text` column, and give its path"
+        raise InputError(f"a corpus is read from files: {cure}")
     found: list[Source] = []
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
         if str(path) == STDIN:
@@ -65,10 +64,9 @@ def _add_included(source: Source, found: dict[str, Source], encoding: str | None
     for path, year in included_files(source.path, encoding, source.year):
         if (real := os.path.realpath(path)) not in seen:
             seen.add(real)
-            name = Path(source.name).parent / os.path.relpath(path, source.path.parent)
-            new = Source(
-                _absolute(path), _printable(name.as_posix()), source.subcorpus, path.stat().st_size, False
-            )
+            relative = Path(source.name).parent / os.path.relpath(path, source.path.parent)
+            name = _printable(relative.as_posix())
+            new = Source(_absolute(path), name, source.subcorpus, path.stat().st_size, given=False)
             found[real] = replace(found.get(real, new), year=year)
             _add_included(found[real], found, encoding, seen)
 
@@ -128,7 +126,7 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 def _fault(path: Path, encoding: str | None) -> str | None:
-    """Why a file can be no corpus."""
+    """Why a file cannot be a corpus, or None if it can."""
     with open_bytes(path) as stream:
         opening = stream.peek()
     if not opening:
@@ -140,8 +138,7 @@ def _fault(path: Path, encoding: str | None) -> str | None:
         return refused.reason
     if zero:
         line = before.count("\n") + 1
-        cure = "If it is UTF-16 with no mark, pass --encoding utf-16-le"
-        return f"this is binary, not text: line {line} has a zero byte. {cure}"
+        return f"this is binary, not text: line {line} has a zero byte. {UTF16_CURE}"
     return None
 
 
@@ -165,5 +162,5 @@ def _absolute(path: Path) -> Path:
 
 
 def _printable(name: str) -> str:
-    """macOS spells the accents of a name apart, and an old archive may hold names that are not UTF-8."""
+    """The name in NFC. macOS decomposes accents, and an old archive may hold names that are not UTF-8."""
     return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))

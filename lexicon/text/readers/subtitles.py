@@ -29,10 +29,8 @@ def read_subtitles(reading: Reading) -> Iterator[Passage]:
     try:
         cues = pysubs2.SSAFile.from_string(text, format_=kind, fps=_ANY_FRAME_RATE)
     except (pysubs2.Pysubs2Error, ValueError, LookupError, SyntaxError, NotImplementedError) as error:
-        reason = (
-            "these subtitles are damaged, or in a form that cannot be read. Convert them to SubRip (.srt)"
-        )
-        raise InputError(reason, reading.file) from error
+        reason = "these subtitles are damaged, or in a form that cannot be read"
+        raise InputError(f"{reason}. Convert them to SubRip (.srt)", reading.file) from error
     return reading.document.joined(_spoken_lines(cues))
 
 
@@ -44,9 +42,8 @@ def _spoken_lines(cues: Iterable[pysubs2.SSAEvent]) -> list[Line]:
     for number, cue in enumerate(cues, 1):
         if cue.is_comment or cue.is_drawing:
             continue
-        texts = [
-            text for line in _SOUND.sub("", without_html(cue.plaintext)).split("\n") if (text := line.strip())
-        ]
+        speech = _SOUND.sub("", without_html(cue.plaintext))
+        texts = [text for line in speech.split("\n") if (text := line.strip())]
         if cue.start - end > _LONGEST_PAUSE:
             lines.append((number, ""))
         # Live captions roll: a cue opens with the last line of the one before.

@@ -123,13 +123,13 @@ def _text(element: Element) -> str:
 
 
 def _unique(name: str, seen: Counter[str]) -> str:
-    """Files that were merged repeat their ids."""
+    """The name, numbered if it has occurred before: files that were merged repeat their ids."""
     seen[name] += 1
     return name if seen[name] == 1 else f"{name}~{seen[name]}"
 
 
 def _elements(reading: Reading, *names: str) -> Iterator[Element]:
-    """The elements of these names, each let go before the next is read. No DTD or entity is loaded."""
+    """The elements of these names, each freed before the next is read. No DTD or entity is loaded."""
     tags = [f"{{*}}{name}" for name in names]
     parser = etree.XMLPullParser(tag=tags, encoding="utf-8", resolve_entities=False, no_network=True)
     try:

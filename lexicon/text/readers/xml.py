@@ -22,20 +22,9 @@ Include = tuple[dict[str, str], int, int | None]
 
 _TEI = {"tei", "tei.2", "teicorpus"}
 _NOTES = {"note", "authorialnote", "footnote", "fn"}
-_PARAGRAPHS = _NOTES | {
-    "p",
-    "para",
-    "ab",
-    "head",
-    "s",
-    "u",
-    "lg",
-    "item",
-    "li",
-    "cell",
-    "td",
-    "speaker",
-    "stage",
+_PARAGRAPHS = {
+    *("p", "para", "ab", "head", "s", "u", "lg", "item", "li", "cell", "td", "speaker", "stage"),
+    *_NOTES,
 }
 _BLOCKS = _PARAGRAPHS | DOCUMENT_TAGS | _TEI | {"body", "div", "list", "table", "row", "sp", "figure", "gap"}
 _INLINE = {"hi", "emph", "foreign", "name", "term", "ref", "choice", "b", "i", "em", "strong", "span", "a"}
@@ -91,7 +80,9 @@ def _walk(walker: "_Walker", reading: Reading) -> Iterator[Passage]:
         reason = f"this is not well-formed XML: {expat.ErrorString(error.code)}"
         raise InputError(reason, reading.file, error.lineno) from error
     except RecursionError as error:
-        raise InputError("its readings are nested too deeply", reading.file, walker.line) from error
+        raise InputError(
+            "the elements in a <choice> or <app> are nested too deeply", reading.file, walker.line
+        ) from error
     walker.flow.end(plain=True)
     yield from walker.out + walker.notes
 
@@ -214,12 +205,8 @@ class _Walker:
             self.flow.add(GAP, self.line)
         elif element.role == "unknown":
             self.may_end = True
-            if (
-                not self.is_tei
-                and self.open
-                and self.open[-1].name in DOCUMENT_TAGS
-                and is_date_field(element.name)
-            ):
+            is_field = self.open and self.open[-1].name in DOCUMENT_TAGS
+            if is_field and not self.is_tei and is_date_field(element.name):
                 self.flow.document = self.flow.document.described({element.name: self.flow.since(0)})
         self.paragraphs -= element.name in _PARAGRAPHS
 
@@ -232,7 +219,7 @@ class _Walker:
                 self.hyphen_force = None
             self.flow.add(text, self.line)
             if self.open[-1].role != "word":
-                self.flow.bound(plain=not self.paragraphs)
+                self.flow.flush_if_long(plain=not self.paragraphs)
         elif self.flow.words:
             self.flow.space()
         elif self.flow.size and self.open[-1].name != "subst":
@@ -292,7 +279,7 @@ class _Walker:
     def _start_word(self, name: str, attributes: dict[str, str]) -> None:
         if self.open and self.open[-1].role == "word":
             return
-        self.flow.bound()
+        self.flow.flush_if_long()
         if attributes.get("join") in ("left", "both"):
             self.flow.glue()
         elif name != "pc" and self.flow.words and self.flow.last() not in "'’([«“-":
@@ -315,10 +302,8 @@ class _Walker:
 
 
 def _is_raised(attributes: dict[str, str]) -> bool:
-    return any(
-        _RAISED.search(attributes.get(name, ""))
-        for name in ("rend", "rendition", "style", "type", "ref-type")
-    )
+    names = ("rend", "rendition", "style", "type", "ref-type")
+    return any(_RAISED.search(attributes.get(name, "")) for name in names)
 
 
 def _word(form: str, start: int, end: int, element: _Open) -> Word:
