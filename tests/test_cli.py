@@ -80,6 +80,23 @@ def test_everyday_commands_import_no_heavy_library(built):
     assert not loaded_by("classify", "gatto di marmo") & heavy
 
 
+def test_help_groups_the_commands_by_job_with_the_main_ones_first(command):
+    panels = re.findall(r"╭─ (.*?) ─+╮(.*?)╰", command("--help").stdout, re.S)
+    listed = {heading: re.findall(r"^│ (\w\S*)", rows, re.M) for heading, rows in panels}
+    assert list(listed) == [
+        "Options",
+        "Building and reading a lexicon",
+        "Correcting, translating and publishing it",
+        "Interpreting text",
+        "Studying a corpus",
+        "Training and evaluating",
+        "The papers' experiments",
+    ]
+    assert listed["Building and reading a lexicon"] == ["build", "terms", "show", "query", "export", "serve"]
+    assert listed["The papers' experiments"] == ["celli-nissim", "kim-baldwin"]
+    assert [name for names in listed.values() for name in names] == list(typer.main.get_command(app).commands)
+
+
 def test_every_command_and_option_is_documented():
     manual = "".join(
         page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]

@@ -17,19 +17,15 @@ from lexicon.cli.output import bars, note
 from lexicon.errors import LexiconError
 from lexicon.progress import reporting
 
-_GROUPS = (
-    "lexicons",
-    "decisions",
-    "corpus",
-    "studies",
-    "relations",
-    "evaluation",
-    "compounds",
-    "paraphrases",
-    "similarity",
-    "senses",
-    "web",
-)
+# The headings of `--help`, in order, each with the modules whose commands it lists.
+_HEADINGS = {
+    "Building and reading a lexicon": ("lexicons", "web"),
+    "Correcting, translating and publishing it": ("publishing",),
+    "Interpreting text": ("nominals", "corpus"),
+    "Studying a corpus": ("senses", "studies"),
+    "Training and evaluating": ("training",),
+    "The papers' experiments": ("papers",),
+}
 
 app = typer.Typer(
     help="Find the complex nominals of a corpus, interpret them, and build an RDF lexicon.",
@@ -37,8 +33,18 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _group in _GROUPS:
-    app.add_typer(import_module(f"lexicon.cli.{_group}").app)
+
+
+def _add_commands() -> None:
+    for heading, modules in _HEADINGS.items():
+        for module in modules:
+            group = import_module(f"lexicon.cli.{module}").app
+            for command in group.registered_commands:
+                command.rich_help_panel = heading
+            app.add_typer(group)
+
+
+_add_commands()
 
 
 def _print_version(asked: bool) -> None:

@@ -29,6 +29,10 @@ def _text(*parts: tuple[str | None, str]) -> Text:
     return Text("  ").join(Text(printable(text), style) for text, style in parts if text)
 
 
+def _indented(part: RenderableType, columns: int = 2) -> Padding:
+    return Padding(part, (0, 0, 0, columns), expand=False)
+
+
 def _counts(row: Row) -> str | None:
     if not row["frequency"]:
         return None
@@ -46,17 +50,17 @@ def _article(article: Article, paraphrases: Iterable[str | None]) -> Iterator[Re
         (_TERMS.get(row["set_term"]), "green"),
     )
     if article.tree:
-        yield Padding(_text((str(article.tree), "cyan")), (0, 0, 0, 2), expand=False)
+        yield _indented(_text((str(article.tree), "cyan")))
     if article.links:
         facts = (part for name, text in article.links.items() for part in ((name, "dim"), (text, "")))
-        yield Padding(_text(*facts), (0, 0, 0, 2), expand=False)
+        yield _indented(_text(*facts))
     if said := "; ".join(filter(None, paraphrases)):
-        yield Padding(_text(("that is:", "dim"), (said, "italic")), (0, 0, 0, 2), expand=False)
+        yield _indented(_text(("that is:", "dim"), (said, "italic")))
     for sense in article.senses:
         yield ""
-        yield Padding(_relation(sense), (0, 0, 0, 2), expand=False)
+        yield _indented(_relation(sense))
         for part in _details(sense):
-            yield Padding(part, (0, 0, 0, 5), expand=False)
+            yield _indented(part, 5)
     yield ""
 
 
@@ -117,9 +121,6 @@ def _overview(articles: list[Article]) -> Iterator[RenderableType]:
             row["phrase"] + (f" ({row['frequency']})" if row["frequency"] > 1 else "")
             for row in rows[:_FOR_EACH_RELATION]
         ]
-        more = (
-            f", and {len(rows) - len(shown):,} more (--format tsv lists all)"
-            if len(rows) > len(shown)
-            else ""
-        )
+        left_out = len(rows) - len(shown)
+        more = f", and {left_out:,} more (--format tsv lists all)" if left_out else ""
         yield Padding(_text((", ".join(shown) + more, "")), (0, 0, 1, 2), expand=False)

@@ -1,4 +1,4 @@
-"""Commands that read a corpus."""
+"""Commands that list or tag the nominals of a text, and build nothing."""
 
 import sys
 from pathlib import Path
@@ -23,6 +23,7 @@ from lexicon.cli.options import (
     Texts,
     Where,
     WordnetFile,
+    options_except,
 )
 from lexicon.cli.output import note, print_frames
 from lexicon.errors import InputError
@@ -79,20 +80,18 @@ def extract(
     jobs: Jobs = None,
 ) -> None:
     """List the nominals of a text, in text order and in context."""
-    options = {name: value for name, value in context.params.items() if name not in ("sheet", "format")}
-    shaping = {name: value for name in _OF_A_SHEET if (value := options.pop(name)) not in (None, (), [])}
+    options = options_except(context, "sheet", "format")
+    of_sheet = {name: value for name in _OF_A_SHEET if (value := options.pop(name)) not in (None, (), [])}
     if sheet:
-        written = lexicon.label_sheet(output=sheet, **shaping, **options)
-        note(
-            f"Wrote {sheet}: {len(written):,} to label. Fill in `relation`, with X for what is not a nominal."
-        )
+        count = len(lexicon.label_sheet(output=sheet, **of_sheet, **options))
+        note(f"Wrote {sheet}: {count:,} to label. Fill in `relation`, with X for what is not a nominal.")
         if unit == "tokens" and sample in ("random", "stratified"):
             note(f"Next: lexicon compare DIR --sample {sheet}")
         else:
             note(f"Next: lexicon train {sheet} -o mine.model --lang {lang}")
         return
-    if shaping:
-        raise InputError(f"--{next(iter(shaping))} shapes a sheet to label: add --sheet FILE")
+    if of_sheet:
+        raise InputError(f"--{next(iter(of_sheet))} shapes a sheet to label: add --sheet FILE")
     found = lexicon.extract_batches(**options)
     if format is Format.table:
         found = (batch.select(*_ON_SCREEN, *["excluded"] * keep_excluded, "left", "right") for batch in found)

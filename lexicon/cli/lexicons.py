@@ -1,8 +1,8 @@
-"""Commands that build, read and publish a lexicon."""
+"""Commands that build and read a lexicon."""
 
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -23,15 +23,13 @@ from lexicon.cli.options import (
     Format,
     FormatOption,
     InputFormat,
-    InputTable,
     Jobs,
     Licence,
     Model,
-    Phrases,
     Quote,
     Title,
     WordnetFile,
-    phrases_or_table,
+    options_except,
 )
 from lexicon.cli.output import note, print_frames, print_rows
 from lexicon.cli.signals import ending_at_ctrl_c, unwinding_at_kill
@@ -112,22 +110,6 @@ def terms(
 
 
 @app.command()
-def translate(
-    folder: Folder,
-    other: Annotated[
-        Path, Option("--with", metavar="DIR", help="A lexicon of another language.", show_default=False)
-    ],
-    phrases: Phrases = None,
-    input: InputTable = None,
-    encoding: Encoding = None,
-    format: FormatOption = Format.table,
-) -> None:
-    """Give each nominal's equivalent in another lexicon. With no phrase, each term's."""
-    given = phrases_or_table(phrases, input, "layer mask") if phrases or input else None
-    print_frames(lexicon.translate(folder, given, other=other, encoding=encoding), format)
-
-
-@app.command()
 def show(
     folder: Folder,
     text: Annotated[
@@ -168,10 +150,8 @@ def query(
 ) -> None:
     """Ask a lexicon a question in SPARQL."""
     if describe:
-        rows = [
-            (stock.name, stock.description, _as_bindings(stock.variables))
-            for stock in lexicon.stock_queries()
-        ]
+        queries = lexicon.stock_queries()
+        rows = [(stock.name, stock.description, _as_bindings(stock.variables)) for stock in queries]
         print_rows(("name", "question", "bind"), rows, format)
         return
     if source is None or text is None:
@@ -185,13 +165,17 @@ def query(
         result = lexicon.query(source, text, bindings, graph=graph, others=others or ())
         first = list(islice(result.rows, 1))
         print_rows(result.columns, chain(first, result.rows), format)
-    stock = [
-        variable for found in lexicon.stock_queries() if found.name == text for variable in found.variables
-    ]
-    if not first and stock:
-        taken = "; ".join(f"{variable.name}, {variable.description}" for variable in stock)
+    for stock in lexicon.stock_queries():
+        if stock.name == text:
+            _explain_variables(stock.variables, bindings, has_rows=bool(first))
+
+
+def _explain_variables(variables: Sequence["Parameter"], bound: Iterable[str], *, has_rows: bool) -> None:
+    """Say what a stock query takes if it found nothing, and which of its variables kept their examples."""
+    if variables and not has_rows:
+        taken = "; ".join(f"{variable.name}, {variable.description}" for variable in variables)
         note(f"No rows. It takes {taken}.")
-    if unbound := [variable for variable in stock if variable.name not in map(str.lower, bindings)]:
+    if unbound := [variable for variable in variables if variable.name not in map(str.lower, bound)]:
         note(f"With {_as_bindings(unbound)}. --bind changes that.")
 
 
@@ -233,28 +217,5 @@ def export(
     """Write a lexicon, with your corrections, for another tool."""
     if output is None and (format or "").lower() == "xlsx" and sys.stdout.isatty():
         raise InputError("a workbook needs a file: add -o lexicon.xlsx")
-    options = {name: value for name, value in context.params.items() if name not in ("folders", "output")}
+    options = options_except(context, "folders", "output")
     lexicon.Lexicon(folders[0]).export(output or sys.stdout.buffer, others=folders[1:], **options)
-
-
-@app.command()
-def publish(
-    context: typer.Context,
-    folders: Folders,
-    url: Annotated[
-        str, Argument(help="The triple store's Graph Store Protocol address.", show_default=False)
-    ],
-    graph: Annotated[str | None, Option(help="The named graph to fill.", show_default="the base IRI")] = None,
-    update_url: Annotated[
-        str | None, Option(help="Its SPARQL update address.", show_default="found beside the URL")
-    ] = None,
-    quote: Quote = None,
-    title: Title = None,
-    creator: Creator = None,
-    licence: Licence = None,
-) -> None:
-    """Load a lexicon into a named graph of a triple store."""
-    options = {name: value for name, value in context.params.items() if name != "folders"}
-    with unwinding_at_kill():
-        lexicon.Lexicon(folders[0]).publish(others=folders[1:], **options)
-    note(f"Published {', '.join(map(str, folders))}")

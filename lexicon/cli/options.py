@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from lexicon.errors import InputError
 
@@ -23,6 +23,11 @@ def phrases_or_table(phrases: list[str] | None, table: Path | None, example: str
     return table or phrases or []
 
 
+def options_except(context: Context, *names: str) -> dict[str, Any]:
+    """The command's arguments and options, less these, to pass on to its Python twin."""
+    return {name: value for name, value in context.params.items() if name not in names}
+
+
 FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the rows.")]
 Lang = Annotated[str, Option("--lang", help="The language of the text.")]
 LexiconLang = Annotated[
@@ -35,6 +40,9 @@ Phrases = Annotated[
 InputTable = Annotated[
     Path | None,
     Option("--input", help="A table with a `phrase` column, and `left` and `right` as optional context."),
+]
+LabelledTable = Annotated[
+    Path | None, Argument(help="A table with `phrase` and `relation`.", show_default="our table")
 ]
 Model = Annotated[Path | None, Option("--model", help="A model from `lexicon train`, in place of ours.")]
 WordnetFile = Annotated[Path | None, Option("--wordnet", help="A WN-LMF wordnet, linked by ILI.")]

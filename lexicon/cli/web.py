@@ -43,7 +43,6 @@ def serve(
     licence: Licence = None,
 ) -> None:
     """Browse a lexicon, and query it over HTTP."""
-
     from lexicon.web.access import needed_token
 
     def announce(url: str) -> None:
