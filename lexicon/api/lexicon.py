@@ -571,6 +571,7 @@ class Lexicon:
 
     def correct(
         self,
+        /,
         phrase: str,
         action: str = "change",
         *,

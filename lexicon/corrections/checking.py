@@ -23,11 +23,14 @@ from lexicon.frames.inventory import NONE, frame_name, role_name
 from lexicon.rdf.vocabulary import concepts
 from lexicon.resources.wordnet import synsets
 
-COLUMNS = ("phrase", "action", *FIELDS, "sense", "note")
+VALUE_COLUMNS = (*FIELDS, "sense", "note")
+COLUMNS = ("phrase", "action", *VALUE_COLUMNS)
 # What an exported log says of each decision besides.
 RECORD = ("entry_key", "reading_seen", "decided_by", "decided_at", "decision_id")
-# A new column whose name is this like one of ours is taken for a slip.
+# A new column whose name is at least this similar to one of ours is taken for a misspelling.
 _MISSPELT = 0.85
+# A misspelt `version` would become a note, and the decision would skip the check for a conflict.
+_OUR_NAMES = (*COLUMNS, "version")
 _LONGEST_VALUE = 10_000
 _TRUTHS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 
@@ -73,7 +76,8 @@ def typed_row(
     for typed, value in values.items():
         if (name := as_cell(typed).lower()) in (*row, *RECORD, ""):
             raise InputError(f"{typed!r} cannot name a column of your own")
-        if name not in (*COLUMNS, *own_columns) and (alike := get_close_matches(name, COLUMNS, 1, _MISSPELT)):
+        is_new = name not in (*COLUMNS, *own_columns)
+        if is_new and (alike := get_close_matches(name, _OUR_NAMES, 1, _MISSPELT)):
             cure = f"write {alike[0]!r}, or add your own column to corrections.tsv first"
             raise InputError(f"a decision has no {typed!r}: {cure}")
         row[name] = value or ""

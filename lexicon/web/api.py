@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from lexicon.api.annotate import ANNOTATION
 from lexicon.api.translate import COLUMNS as TRANSLATION
-from lexicon.corrections.checking import COLUMNS
+from lexicon.corrections.checking import VALUE_COLUMNS
 from lexicon.corrections.decision import ACTIONS
 from lexicon.errors import ConflictError, LexiconError
 from lexicon.frames.labelling import FRAMING
@@ -88,13 +88,22 @@ Translation = _row(
     _Row,
     dict.fromkeys(["phrase", "translation", "forms", "lang"], str) | {"confidence": float},
 )
+
+
+class _WithOwnColumns(BaseModel):
+    """Any other field is a column of the user's own. `Lexicon.correct` refuses one that looks misspelt."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Text | None]
+
+
 Correction = create_model(  # type: ignore[call-overload]
     "Correction",
-    __config__=ConfigDict(extra="forbid"),
-    __doc__="A row of corrections.tsv, who decides, and the entry's `version` when it was shown.",
+    __base__=_WithOwnColumns,
+    __doc__="A row of corrections.tsv, with any columns of your own; who decides; and the `version` shown.",
     phrase=(Text, ...),
     action=(Literal[ACTIONS], "change"),
-    **dict.fromkeys([*COLUMNS[2:], "by", "version"], (Text | None, None)),
+    **dict.fromkeys([*VALUE_COLUMNS, "by", "version"], (Text | None, None)),
 )
 
 
@@ -304,10 +313,8 @@ async def review_queue(request: Request, limit: Limit = 20, offset: Offset = 0) 
 @api.post("/corrections", status_code=204)
 async def correct(request: Request, correction: Correction, later: BackgroundTasks) -> Response:  # type: ignore[valid-type]
     """Decide on an entry. It is on disk when the answer comes, whose header `Decision` has its number."""
-    site, values = (
-        site_of(request),
-        {name: value for name, value in vars(correction).items() if value is not None},
-    )
+    site = site_of(request)
+    values = {name: value for name, value in dict(correction).items() if value is not None}
     phrase, action, version = (values.pop(name, None) for name in ("phrase", "action", "version"))
     number = await site.correct(request, phrase, action, values, version)
     later.add_task(site.warm)

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from lexicon.corrections.checking import COLUMNS
+from lexicon.corrections.checking import VALUE_COLUMNS
 from lexicon.corrections.decision import HEAD, LINKS
 from lexicon.frames.inventory import frame_name
 from lexicon.rdf.vocabulary import concepts
@@ -73,7 +73,7 @@ def _changed(fields: Mapping[str, str]) -> dict[str, str]:
     """A form sends each field with what it was, in `was_NAME`. Only those that differ are decided."""
     values = {
         name: fields[name]
-        for name in [*COLUMNS[2:], *(name for name in fields if name.startswith("translation_"))]
+        for name in [*VALUE_COLUMNS, *(name for name in fields if name.startswith("translation_"))]
         if fields.get(name, "").strip() not in ("", fields.get(f"was_{name}"))
     }
     values |= {

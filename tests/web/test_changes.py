@@ -28,6 +28,23 @@ def test_a_correction_is_on_disk_shows_at_once_and_survives_a_build(editable, st
     assert relation(client) == "CE" and client.get("/entry/giacca-di-lana").status_code == 200
 
 
+def test_the_api_takes_the_users_own_columns_but_no_misspelling_of_ours(editable, start):
+    client = start(editable, edit=True)
+
+    def send(**fields):
+        return client.post("/api/corrections", json={"phrase": "cane da caccia", **fields})
+
+    assert send(translation_en="hunting dog", domain="caccia", self="sì", by="Ada").status_code == 204
+    for typed, meant in ("relaton", "relation"), ("verison", "version"):
+        refused = send(**{typed: "LL"})
+        assert refused.status_code == 400 and f"write {meant!r}" in refused.json()["detail"]
+    assert [send(domain=value).status_code for value in (7, ["caccia"], "a" * 1001)] == [422] * 3
+    assert send(decided_by="Bice").status_code == 400
+    assert editable.decisions().select("user", "decision").rows() == [
+        ("Ada", "wrote translation_en “hunting dog”, wrote domain “caccia”, wrote self “sì”")
+    ]
+
+
 def test_forms_reject_bring_back_and_add_without_scripts(editable, start):
     client = start(editable, edit=True)
 
