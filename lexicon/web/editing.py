@@ -79,7 +79,7 @@ def _changed(fields: Mapping[str, str]) -> dict[str, str]:
     values |= {
         name: "none" for name in LINKS if fields.get(f"was_{name}") and not fields.get(name, "").strip()
     }
-    if values.get("kind_of", "").strip() == fields.get("head_noun"):
+    if (kind_of := values.get("kind_of", "none").strip()) != "none" and kind_of == fields.get("head_noun"):
         values["kind_of"] = HEAD
     if fields.get("was_frame") and not fields.get("frame", "").strip():
         return values | {"frame": "none"}

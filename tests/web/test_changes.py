@@ -63,6 +63,12 @@ def test_forms_reject_bring_back_and_add_without_scripts(editable, start):
     assert send(phrase="cane-da-caccia", action="confirm", sense="LL").status_code == 200
 
 
+def test_emptying_kind_of_unlinks_an_entry_that_has_no_head_noun(editable, start):
+    fields = {"phrase": "cane-da-caccia", "kind_of": "", "was_kind_of": "cane", "head_noun": "none"}
+    start(editable, edit=True).post("/corrections", data=fields)
+    assert editable.decisions()["decision"].to_list() == ["set kind_of to none"]
+
+
 def test_an_entry_shows_its_frame_and_role(editable, start):
     editable.correct("fumo degli incendi", frame="Fire_burning", role="Fire")
     text = start(editable).get("/entry/fumo-di-def-incendio-pl").text

@@ -4,6 +4,8 @@ import pytest
 import rdflib
 from playwright.sync_api import expect
 
+import lexicon
+
 TURTLE = {"Accept": "text/turtle"}
 
 
@@ -30,6 +32,15 @@ def test_a_translation_is_reviewed_in_the_browser(both, start, page):
     page.get_by_label("A variant of").fill("alpha channel")
     page.get_by_role("form", name="Variant").get_by_role("button").click()
     expect(page.locator("#variants")).to_contain_text("alpha channel preferred")
+
+
+def test_the_next_page_of_occurrences_is_in_the_same_lexicon(manuals, start, write, tmp_path):
+    text = "\n\n".join(f"The layer mask covers {number} pixels." for number in range(2, 112))
+    english = lexicon.build(write("masks.txt", text), tmp_path / "en", lang="en", store=False, jobs=1)
+    client = start([manuals[0], english])
+    following = re.search('rel="next" href="(.*?)"', client.get("/en/occurrences/layer-mask").text)[1]
+    assert following == "/en/occurrences/layer-mask?offset=100"
+    assert "101–110 of 110" in client.get(following).text
 
 
 def test_the_iris_of_each_lexicon_resolve(manuals, start):
