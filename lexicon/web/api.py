@@ -56,33 +56,35 @@ class _Row(BaseModel):
     model_config = ConfigDict(extra="allow")
 
 
-def _row(name: str, description: str, base: type[BaseModel], columns: dict[str, Any]) -> Any:
+def _row_model(name: str, description: str, base: type[BaseModel], columns: dict[str, Any]) -> Any:
     fields: dict[str, Any] = {column: (kind | None, ...) for column, kind in columns.items()}
     return create_model(name, __base__=base, __doc__=description, **fields)
 
 
-Interpretation = _row(
+Interpretation = _row_model(
     "Interpretation",
     "A nominal, its relation and its nouns' senses. A phrase that is not a nominal has an `error` instead.",
     _Row,
     dict.fromkeys(["phrase", "n1", "prep", "n2"], str) | INTERPRETATION.to_python() | FRAMING.to_python(),
 )
-Annotation = _row(
+Annotation = _row_model(
     "Annotation",
     "A nominal in the text with the number `document`. `start` and `end` count Unicode code points.",
     Interpretation,
     {name: kind for name, kind in ANNOTATION.to_python().items() if name not in Interpretation.model_fields},
 )
-Sense = _row(
+Sense = _row_model(
     "Sense",
     "One sense of an entry.",
     Interpretation,
     {"key": str, "sense": int, "frequency": int, "documents": int, "log_dice": float}
     | {"termhood": float, "forms": str},
 )
-Term = _row("Term", "The first sense of a term, with its best example.", Sense, {"example": str})
-Neighbour = _row("Neighbour", "A near nominal.", _Row, {"phrase": str, "relation": str, "similarity": float})
-Translation = _row(
+Term = _row_model("Term", "The first sense of a term, with its best example.", Sense, {"example": str})
+Neighbour = _row_model(
+    "Neighbour", "A near nominal.", _Row, {"phrase": str, "relation": str, "similarity": float}
+)
+Translation = _row_model(
     "Translation",
     "A phrase's equivalent in the lexicon of the language `lang`, or nulls.",
     _Row,
@@ -163,7 +165,7 @@ api = FastAPI(
 
 
 def status_of(error: Exception) -> int:
-    """An error that is not ours lies in the folder or the machine."""
+    """An error's HTTP status. One that is not a `LexiconError` is a fault of the folder or the machine."""
     return 409 if isinstance(error, ConflictError) else 400 if isinstance(error, LexiconError) else 503
 
 
@@ -246,21 +248,18 @@ async def translate(request: Request, phrase: Annotated[list[Text], Query()]) ->
     site, asked = site_of(request), pl.DataFrame({"phrase": phrase})
 
     def rows(catalogue: Catalogue) -> list[dict[str, Any]]:
-        ours = site.member
-        return [
-            row | {"lang": theirs.about.lang}
-            for theirs in (other.member for other in foreign_sites(site))
-            for row in translated(asked, ours.snapshot, ours.translations(theirs))
-            .select(TRANSLATION)
-            .to_dicts()
-        ]
+        ours, found = site.member, []
+        for theirs in (other.member for other in foreign_sites(site)):
+            table = translated(asked, ours.snapshot, ours.translations(theirs)).select(TRANSLATION)
+            found += table.with_columns(lang=pl.lit(theirs.about.lang)).to_dicts()
+        return found
 
     return await site.read(rows, slow=True)
 
 
 @api.get("/search", response_model=Senses)
 async def search(request: Request, q: Text, limit: Limit = 20, offset: Offset = 0) -> Any:
-    """The senses whose words begin with those of `q`, blind to accents and case."""
+    """The senses whose words begin with those of `q`, whatever their accents and letter case."""
     return _listed(await site_of(request).read(lambda found: found.search(q, limit, offset), slow=True))
 
 
@@ -314,7 +313,7 @@ async def review_queue(request: Request, limit: Limit = 20, offset: Offset = 0) 
 async def correct(request: Request, correction: Correction, later: BackgroundTasks) -> Response:  # type: ignore[valid-type]
     """Decide on an entry. It is on disk when the answer comes, whose header `Decision` has its number."""
     site = site_of(request)
-    values = {name: value for name, value in dict(correction).items() if value is not None}
+    values = BaseModel.model_dump(correction, exclude_none=True)
     phrase, action, version = (values.pop(name, None) for name in ("phrase", "action", "version"))
     number = await site.correct(request, phrase, action, values, version)
     later.add_task(site.warm)

@@ -34,15 +34,16 @@ def test_the_api_takes_the_users_own_columns_but_no_misspelling_of_ours(editable
     def send(**fields):
         return client.post("/api/corrections", json={"phrase": "cane da caccia", **fields})
 
-    assert send(translation_en="hunting dog", domain="caccia", self="sì", by="Ada").status_code == 204
+    assert send(translation_en="hunting dog", domain="caccia", by="Ada").status_code == 204
     for typed, meant in ("relaton", "relation"), ("verison", "version"):
         refused = send(**{typed: "LL"})
         assert refused.status_code == 400 and f"write {meant!r}" in refused.json()["detail"]
     assert [send(domain=value).status_code for value in (7, ["caccia"], "a" * 1001)] == [422] * 3
     assert send(decided_by="Bice").status_code == 400
     assert editable.decisions().select("user", "decision").rows() == [
-        ("Ada", "wrote translation_en “hunting dog”, wrote domain “caccia”, wrote self “sì”")
+        ("Ada", "wrote translation_en “hunting dog”, wrote domain “caccia”")
     ]
+    assert send(self="sì", keys="due", model_dump="no").status_code == 204  # names that Python uses
 
 
 def test_forms_reject_bring_back_and_add_without_scripts(editable, start):
