@@ -64,9 +64,8 @@ def agreement(
     """
     if len(given := (a, b, *others)) > len(ascii_lowercase):
         raise InputError(f"at most {len(ascii_lowercase)} labellings can be compared")
-    tables = with_items(
-        [_labelled(table, column.strip().lower(), language(lang), encoding) for table in given]
-    )
+    column = column.strip().lower()
+    tables = with_items([_labelled(table, column, language(lang), encoding) for table in given])
     names = list(ascii_lowercase[: len(tables)])
     rows = _side_by_side(tables, names)
     both = {pair: rows.select(pair).drop_nulls() for pair in combinations(names, 2)}
@@ -76,9 +75,8 @@ def agreement(
     summary: dict[str, float | None] = {"rows": len(full)}
     summary |= {f"only_{name}": len(table) - len(full) for name, table in zip(names, tables, strict=True)}
     if others:
-        summary |= (fleiss_kappa(full) if len(full) else {"kappa": None}) | {
-            "alpha": krippendorff_alpha(rows.select(names))
-        }
+        summary |= fleiss_kappa(full) if len(full) else {"kappa": None}
+        summary["alpha"] = krippendorff_alpha(rows.select(names))
     else:
         summary |= kappa(*full)
     down, across = (pl.concat(labels.to_series(side) for labels in both.values()) for side in (0, 1))

@@ -43,7 +43,7 @@ def relational_similarity(
                 f"{nominal['phrase'][:80]!r} has no paraphrases to compare: its modifier stands for no noun"
             )
         total = sum(found["score"] for found in patterns)
-        # Roots, so that one common preposition does not drown the verbs.
+        # Square roots, so that one common preposition does not drown the verbs.
         vectors.append({found["pattern"]: (found["score"] / total) ** 0.5 for found in patterns})
     rows = []
     for text, vector in zip(phrases[1:], vectors[1:], strict=True):

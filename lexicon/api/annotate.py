@@ -31,7 +31,7 @@ ANNOTATION = pl.Schema(
     | FRAMING
     | dict.fromkeys(["error", "pattern", "adjective", "key", "part_of", *PARTS], pl.String())
 )
-# Half of an emoji that was cut in two. Python holds it, and UTF-8 cannot.
+# A lone surrogate, such as half of an emoji. A Python string can hold it, and UTF-8 cannot.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TEXTS_SHOWN, _CHARACTERS_SHOWN = 10, 5000
 
@@ -80,13 +80,13 @@ def annotate(
     """
     first: list[str] = []
 
-    def noted() -> Iterator[str]:
+    def keeping_the_first() -> Iterator[str]:
         for text in _strings(texts):
             if len(first) < _TEXTS_SHOWN:
                 first.append(text[:_CHARACTERS_SHOWN])
             yield text
 
-    batches = annotate_batches(noted(), lang=lang, model=model, wordnet=wordnet, jobs=jobs)
+    batches = annotate_batches(keeping_the_first(), lang=lang, model=model, wordnet=wordnet, jobs=jobs)
     found = Annotations(pl.concat([ANNOTATION.to_frame(), *batches]))
     found.texts = first
     return found
@@ -117,7 +117,7 @@ def annotate_batches(
         InputError: A text is not a string, or the language, model or wordnet cannot be used.
     """
     model, wordnet = (Path(file).resolve() if file else None for file in (model, wordnet))
-    interpreter_of(lang, model, wordnet)  # a fault in one shows even if there is no text
+    interpreter_of(lang, model, wordnet)  # a bad model or wordnet is reported even if there is no text
     batches = stretch_batches(_strings(texts), language(lang))
     for found, foreign in Workers(jobs).map(partial(annotated, lang, model, wordnet), batches):
         report_foreign(foreign, None, language(lang))

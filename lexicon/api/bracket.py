@@ -55,11 +55,10 @@ def bracket(
     snapshot, settings = snapshot_and_language(lexicon, lang)
     build = snapshot.build if snapshot else None
     bracketer = Bracketer(settings, build.pairs() if build else None, method)
-    interpreter = (
-        build.interpreter
-        if build and not model
-        else Interpreter(settings, model=Path(model) if model else None)
-    )
+    if build and not model:
+        interpreter = build.interpreter
+    else:
+        interpreter = Interpreter(settings, model=Path(model) if model else None)
     texts = phrase_table(phrases, encoding).select(collapsed(pl.col("phrase").cast(pl.String)).fill_null(""))
     corrected = snapshot.revision.rows if snapshot and not model else None
     parts = []

@@ -1,4 +1,4 @@
-"""Celli & Nissim's experiments, repeated on a labelled table."""
+"""`celli-nissim`: Celli & Nissim's experiments, repeated on a labelled table."""
 
 import polars as pl
 
@@ -29,14 +29,10 @@ def celli_nissim(
     Raises:
         InputError: There are too few distinct nominals for ten folds.
     """
-    nominals = shuffled_rows(table, language(lang), encoding)
+    file, nominals = file_of(table), shuffled_rows(table, language(lang), encoding)
     if rows is not None and not FOLDS <= rows <= len(nominals):
-        raise InputError(
-            f"a sample must have from {FOLDS} to {len(nominals):,} rows, and not {rows:,}", file_of(table)
-        )
+        raise InputError(f"a sample must have from {FOLDS} to {len(nominals):,} rows, and not {rows:,}", file)
     nominals = nominals.slice(0, rows)
     if (count := nominals["triple"].n_unique()) < FOLDS:
-        raise InputError(
-            f"{FOLDS} folds need as many distinct nominals, and there are {count}", file_of(table)
-        )
+        raise InputError(f"{FOLDS} folds need as many distinct nominals, and there are {count}", file)
     return paper_tables(nominals, language(lang))

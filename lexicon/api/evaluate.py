@@ -1,4 +1,4 @@
-"""Judge a model, or the learner itself, against a labelled table."""
+"""`evaluate`: judge a model, or the learner itself, against a labelled table."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +21,7 @@ from lexicon.text.tables import LINE, read_table
 from lexicon.views.plot_pages import check_page, write_page
 
 _MOST_FOLDS = 20
-_READ = pl.col("error").is_null()
+_IS_NOMINAL = pl.col("error").is_null()
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def evaluate(
     rows = _with_second_labels(read_labelled(table, settings, encoding=encoding), table, encoding)
     if rows.is_empty():
         raise InputError("no row has a label in `relation`, other than X", file)
-    if not len(readable := rows.filter(_READ)):
+    if not len(readable := rows.filter(_IS_NOMINAL)):
         raise InputError(
             f"no labelled phrase is a nominal of {settings.name}: {rows['error'][0]}", file, rows[LINE][0]
         )
@@ -111,7 +111,9 @@ def evaluate(
         found, notes = _by_model(readable, settings, Path(model) if model else None, file)
     else:
         found, notes = _by_folds(readable, settings, folds, file)
-    evaluation = _scored(pl.concat([found, rows.filter(~_READ)], how="diagonal").sort(LINE), notes, file)
+    evaluation = _scored(
+        pl.concat([found, rows.filter(~_IS_NOMINAL)], how="diagonal").sort(LINE), notes, file
+    )
     if output is not None:
         evaluation.plot(output)
     return evaluation
@@ -129,7 +131,7 @@ def _with_second_labels(rows: pl.DataFrame, table: Table, encoding: str | None) 
 
 
 def _in_our_table(rows: pl.DataFrame, lang: Language) -> pl.Series:
-    """By lemmas and preposition, as folds go: casa del mare gives casa di mare away."""
+    """Rows are matched by lemmas and preposition, as in folds: casa del mare would give casa di mare away."""
     ours = labelled_nominals(lang).select(scores.lemmas()).to_series()
     return rows.select(scores.lemmas().is_in(ours.implode())).to_series()
 
@@ -155,7 +157,7 @@ def _by_model(
     rows = rows.with_columns(
         found["confidence"], predicted=found["relation"], seen=found["source"] != "predicted"
     )
-    rows, notes = _inheriting(rows, interpreter.inventory == lang.inventory)
+    rows, notes = _with_our_table_seen(rows, interpreter.inventory == lang.inventory)
     if len(foreign):
         notes.append(
             f"The model never says {names}: {counted(len(foreign), 'row')}, from line {foreign[LINE][0]}."
@@ -191,7 +193,7 @@ def _by_folds(
             return found.select("confidence", predicted="relation")
 
         rows = rows.hstack(scores.cross_validated(rows, places, predict)).with_columns(seen=False)
-    rows, notes = _inheriting(rows, has_our_relations)
+    rows, notes = _with_our_table_seen(rows, has_our_relations)
     if len(lone := rows.filter(pl.col("relation").is_unique())):
         mistakes = (f"{label} (line {line})" for label, line in lone.select("relation", LINE).head(10).rows())
         notes.append(
@@ -200,9 +202,9 @@ def _by_folds(
     return rows, notes
 
 
-def _inheriting(rows: pl.DataFrame, our_relations: bool) -> tuple[pl.DataFrame, list[str]]:
+def _with_our_table_seen(rows: pl.DataFrame, has_our_relations: bool) -> tuple[pl.DataFrame, list[str]]:
     """A model that starts from ours has seen the entries of our table too, but only with our labels."""
-    if our_relations:
+    if has_our_relations:
         return rows.with_columns(seen=pl.col("seen") | pl.col("ours")), []
     shared = len(rows.filter("ours", seen=False))
     reason = "our table has them under other labels and training starts from it"
@@ -212,9 +214,9 @@ def _inheriting(rows: pl.DataFrame, our_relations: bool) -> tuple[pl.DataFrame, 
 
 def _scored(rows: pl.DataFrame, notes: list[str], file: str | Path | None) -> Evaluation:
     right = pl.col("relation") == pl.col("predicted")
-    status = pl.when(~_READ).then(pl.lit("unread")).when("seen").then(pl.lit("seen"))
+    status = pl.when(~_IS_NOMINAL).then(pl.lit("unread")).when("seen").then(pl.lit("seen"))
     rows = rows.with_columns(status=status.when(right).then(pl.lit("right")).otherwise(pl.lit("wrong")))
-    scored, seen, unread = rows.filter(~pl.col("seen")), rows.filter("seen"), rows.filter(~_READ)
+    scored, seen, unread = rows.filter(~pl.col("seen")), rows.filter("seen"), rows.filter(~_IS_NOMINAL)
     if scored.is_empty():
         raise InputError(
             "the model has learned from every row, so none is a prediction. "

@@ -18,7 +18,7 @@ from lexicon.views.snapshot import LexiconLike, snapshot_of
 
 # Each view, with the most nominals that a page of it can show legibly.
 VIEWS = {"nouns": 400, "synsets": 60, "kinds": 80, "neighbours": 300}
-_LINKS = 5
+_NEIGHBOURS = 5
 
 
 class Networks:
@@ -55,7 +55,7 @@ class Networks:
             if self._senses.is_empty():
                 raise InputError(f"no nominal here has the noun {around!r}")
 
-    def network(self, view: str = "nouns", *, k: int = _LINKS) -> nx.DiGraph:
+    def network(self, view: str = "nouns", *, k: int = _NEIGHBOURS) -> nx.DiGraph:
         """Make one view of the lexicon.
 
         Args:
@@ -122,7 +122,7 @@ class Networks:
         Returns:
             Each with the `vote`, its `share` and the `nearest` voter, the most outvoted first.
         """
-        senses = self._foremost(among)
+        senses = self._most_frequent(among)
         votes = neighbourhood(self._snapshot, MEASURE).votes(senses["key"])
         columns = ("phrase", "relation", "source", "frequency", "vote", "share", "support", "nearest")
         # An entry with several senses agrees if any of them does.
@@ -131,7 +131,7 @@ class Networks:
         found = found.sort(pl.col("support") - pl.col("share"), -pl.col("frequency"), "key")
         return found.select(columns).head(limit)
 
-    def write(self, path: str | Path, view: str = "nouns", *, k: int = _LINKS) -> None:
+    def write(self, path: str | Path, view: str = "nouns", *, k: int = _NEIGHBOURS) -> None:
         """Write a view to a file.
 
         Args:
@@ -171,15 +171,14 @@ class Networks:
             return views.kind_network(senses, self._snapshot.entries(), self._snapshot.build.wordnet.lang)
         if view == "neighbours":
             check(k)
-            return views.neighbour_network(
-                senses, neighbourhood(self._snapshot, MEASURE).links(senses["key"], k)
-            )
+            links = neighbourhood(self._snapshot, MEASURE).links(senses["key"], k)
+            return views.neighbour_network(senses, links)
         raise InputError(f"unknown view {view!r}: choose from {', '.join(VIEWS)}")
 
     def _noun(self, typed: str) -> str:
         return Catalogue(self._snapshot).noun(typed).lower()
 
-    def _foremost(self, limit: int | None, *, two_nouns: bool = False) -> pl.DataFrame:
+    def _most_frequent(self, limit: int | None, *, two_nouns: bool = False) -> pl.DataFrame:
         """The most frequent senses. In a list of terms, those whose nouns are both the best connected."""
         connected = pl.min_horizontal(pl.count("n1").over("n1"), pl.count("n2").over("n2"))
         senses = self._senses.drop_nulls(["n1", "n2"]) if two_nouns else self._senses
@@ -192,7 +191,7 @@ class Networks:
 
         if self._senses.is_empty():
             raise InputError("no entry passes the filters, so there is nothing to draw")
-        if (shown := self._foremost(VIEWS.get(view), two_nouns=view == "nouns")).is_empty():
+        if (shown := self._most_frequent(VIEWS.get(view), two_nouns=view == "nouns")).is_empty():
             raise InputError(
                 "none of these nominals joins two nouns, so the view `nouns` is empty: try `synsets`"
             )

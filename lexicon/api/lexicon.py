@@ -50,7 +50,7 @@ class Lexicon:
         self.path = Path(path)
         self._folder = Folder(self.path)
         self._snapshot = Snapshot.now(self._folder)
-        self._bears_slips = False
+        self._tolerates_sheet_errors = False
         self._catalogue: Catalogue | None = None
 
     def __repr__(self) -> str:
@@ -67,7 +67,7 @@ class Lexicon:
         Returns:
             The same object, until a build or a correction changes the lexicon.
         """
-        return self._latest() if self._bears_slips else self._latest().checked()
+        return self._latest() if self._tolerates_sheet_errors else self._latest().checked()
 
     def _latest(self) -> Snapshot:
         if (latest := Snapshot.now(self._folder)) != self._snapshot:
@@ -75,10 +75,10 @@ class Lexicon:
             self._snapshot = latest
         return self._snapshot
 
-    def _bearing_slips(self) -> Lexicon:
+    def _tolerating_sheet_errors(self) -> Lexicon:
         """For a server: while the sheet has a mistake, it goes on with the decisions that are logged."""
         served = copy.copy(self)
-        served._bears_slips = True
+        served._tolerates_sheet_errors = True
         return served
 
     @property
@@ -358,7 +358,7 @@ class Lexicon:
             texts: One string, any iterable of them, or a Polars or pandas column.
 
         Returns:
-            A row for each nominal, as its own context has it read.
+            A row for each nominal, interpreted in its own context.
         """
         from lexicon.api.annotate import annotate
 
@@ -391,19 +391,19 @@ class Lexicon:
         return method_of(self.snapshot())
 
     @gives_tables
-    def neighbours(self, phrase: str, **setting: Any) -> Neighbours:
+    def neighbours(self, phrase: str, **options: Any) -> Neighbours:
         """Call `lexicon.neighbours` on this lexicon's entries.
 
         Args:
             phrase: A nominal, in any of its forms.
-            **setting: The options of `lexicon.neighbours`.
+            **options: The options of `lexicon.neighbours`.
 
         Returns:
             The neighbours and their vote.
         """
         from lexicon.api.neighbours import neighbours
 
-        return neighbours(phrase, lexicon=self, **setting)
+        return neighbours(phrase, lexicon=self, **options)
 
     @gives_tables
     def paraphrase(self, phrases: Phrases, **options: Any) -> pl.DataFrame:

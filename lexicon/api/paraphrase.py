@@ -57,13 +57,9 @@ def paraphrase(
     paraphraser, rows = Paraphraser(lexicon, lang), []
     for part in phrase_table(phrases, encoding).iter_slices(_ROWS_AT_ONCE):
         for nominal, patterns in paraphraser.ranked(part):
-            # A nominal is not a paraphrase of itself.
+            itself = PREPOSITION, nominal["prep"]  # a nominal is not a paraphrase of itself
             wanted = [found for found in patterns if kind in (None, found["kind"])]
-            wanted = [
-                found
-                for found in wanted
-                if (found["kind"], found["pattern"]) != (PREPOSITION, nominal["prep"])
-            ]
+            wanted = [found for found in wanted if (found["kind"], found["pattern"]) != itself]
             worded = paraphraser.worded(nominal, wanted[:k]) if wanted else [{}]
             rows += [found | {"phrase": nominal["phrase"], "error": nominal["error"]} for found in worded]
     return pl.DataFrame(rows, SCHEMA).with_columns(pl.col("score").round(3))

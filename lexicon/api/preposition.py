@@ -1,4 +1,4 @@
-"""From a relation to the words that say it."""
+"""`preposition`: the preposition that expresses a relation between two nouns."""
 
 import polars as pl
 
@@ -38,13 +38,10 @@ def preposition(n1: str, n2: str, *, relation: str, lang: str = "it") -> pl.Data
     pair = parse_phrases(pl.DataFrame({"phrase": [f"{n1} {settings.prepositions[0]} {n2}"]}), settings)
     if pair["error"][0] or pair["adjective"][0] or pair["nouns"][0]:
         raise InputError(f"give two nouns, each of one word, and not {n1[:40]!r} and {n2[:40]!r}")
-    probabilities = preposition_probabilities(pair.with_columns(relation=pl.lit(code)), settings)[0].astype(
-        float
-    )
-    found = pl.DataFrame({"preposition": settings.prepositions, "probability": probabilities})
-    return found.sort("probability", descending=True, maintain_order=True).with_columns(
-        pl.col("probability").round(3)
-    )
+    probabilities = preposition_probabilities(pair.with_columns(relation=pl.lit(code)), settings)[0]
+    found = pl.DataFrame({"preposition": settings.prepositions, "probability": probabilities.astype(float)})
+    found = found.sort("probability", descending=True, maintain_order=True)
+    return found.with_columns(pl.col("probability").round(3))
 
 
 def _code(relation: str, relations: Inventory) -> str:

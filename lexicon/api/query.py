@@ -39,6 +39,5 @@ def query(
                 "an endpoint cannot see a folder: publish both lexicons, and name both with FROM"
             )
         return run_query(source, query, bindings=bindings, graph=graph)
-    return query_snapshots(
-        [snapshot_of(folder) for folder in (source, *others)], query, bindings or {}, graph
-    )
+    snapshots = [snapshot_of(folder) for folder in (source, *others)]
+    return query_snapshots(snapshots, query, bindings or {}, graph)

@@ -115,9 +115,8 @@ def _counted(
     """The occurrences to keep. As they pass, `counts` comes to hold a table of each `key`'s `frequency`."""
     for batch in batches:
         kept = batch.filter(keep)
-        counts[:] = [
-            pl.concat([*counts, kept.select("key", frequency=pl.lit(1, pl.Int64))]).group_by("key").sum()
-        ]
+        ones = kept.select("key", frequency=pl.lit(1, pl.Int64))
+        counts[:] = [pl.concat([*counts, ones]).group_by("key").sum()]
         yield kept
 
 

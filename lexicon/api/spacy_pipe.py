@@ -65,7 +65,7 @@ class NominalsPipe:
             yield from batch
 
     def _stretches(self, number: int, doc: Doc) -> Iterator[Stretch]:
-        """A document with no tags is read as plain text, and another sentence by sentence."""
+        """An untagged document is read as plain text, and a tagged one sentence by sentence."""
         from lexicon.api.annotate import encodable
         from lexicon.building.in_memory import Stretch
         from lexicon.text.readers.layout import paragraph_spans
@@ -78,13 +78,12 @@ class NominalsPipe:
             for tokens in _sentences(doc.char_span(start, end, alignment_mode="contract") or ()):
                 opening, closing = tokens[0].idx, tokens[-1].idx + len(tokens[-1])
                 words = tuple(_words(tokens, has_tree))
-                yield Stretch(
-                    number, opening, Passage(str(number), "", None, 1, text[opening:closing], words)
-                )
+                passage = Passage(str(number), "", None, 1, text[opening:closing], words)
+                yield Stretch(number, opening, passage)
 
 
 def _sentences(paragraph: Iterable[Token]) -> list[list[Token]]:
-    """Its words by sentence. White space is no word."""
+    """Its words by sentence. White space is not a word."""
     found: list[list[Token]] = [[]]
     for token in paragraph:
         if token.is_sent_start:

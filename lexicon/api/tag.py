@@ -64,11 +64,10 @@ def tag(
     senses = SenseTagger(open_wordnet(language(lang), Path(wordnet) if wordnet else None))
     texts = read_texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)
     shards = ([passage for _, passage in batch] for batch in batches(texts))
+    tagged = partial(_tagged, lang, tagger, Path(model) if model else None)
     with TemporaryDirectory() as scratch:
         files: list[Path] = []
-        for tokens, passages in Workers(jobs).map(
-            partial(_tagged, lang, tagger, Path(model) if model else None), shards
-        ):
+        for tokens, passages in Workers(jobs).map(tagged, shards):
             files.append(Path(scratch, f"{len(files)}.parquet"))
             tokens.write_parquet(files[-1])
             files[-1].with_suffix(".passages").write_bytes(pickle.dumps(passages))

@@ -53,15 +53,13 @@ def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str |
     skipped = rows.drop_nulls("error").select(LINE, "error").rows()
     rows = rows.filter(pl.col("error").is_null())
     if rows.is_empty() and skipped:
-        raise InputError(
-            f"no labelled phrase is a nominal of {settings.name}: {skipped[0][1]}", file, skipped[0][0]
-        )
+        line, error = skipped[0]
+        raise InputError(f"no labelled phrase is a nominal of {settings.name}: {error}", file, line)
     if (count := rows["relation"].n_unique()) < 2:
         raise InputError(f"training needs rows of two relations at least, and `relation` has {count}", file)
 
     from lexicon.relations.estimator import trained_model  # imports scikit-learn
 
     (model := trained_model(rows, settings)).to_weights().save(output)
-    return Training(
-        output, model.inventory, dict(rows["relation"].value_counts().sort("relation").rows()), skipped
-    )
+    relations = dict(rows["relation"].value_counts().sort("relation").rows())
+    return Training(output, model.inventory, relations, skipped)

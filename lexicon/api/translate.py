@@ -43,6 +43,5 @@ def translate(
     catalogue = Catalogue(ours)
     # A lexicon that was built from a list of terms has nothing else.
     terms = term_rows(catalogue) if ours.manifest.words else catalogue.rows(pl.col("sense") == 1)
-    return (
-        terms.select("key", "phrase").join(known, on="key", how="left", maintain_order="left").select(COLUMNS)
-    )
+    found = terms.select("key", "phrase").join(known, on="key", how="left", maintain_order="left")
+    return found.select(COLUMNS)

@@ -70,7 +70,8 @@ def compare(
     format: FormatOption = Format.table,
 ) -> None:
     """Count relations, patterns or entries by subcorpus or year, and test the differences."""
-    options = options_except(context, "folder", "show", "format") | {"top": top or None}
+    options = options_except(context, "folder", "show", "format")
+    options["top"] = top or None
     found = lexicon.compare(folder, **options)
     print_report(found, list(ComparisonPart)[:3], show, format)
     for line in found.notes:

@@ -1,4 +1,4 @@
-"""Keeps a build's versions up with the log. The cost is that of the entries that new decisions bear on."""
+"""Applies new decisions to a build. Only the entries that they affect are worked out again."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from lexicon.terms.variants import VARIANT
 
 # Where a link to each key now leads, if not to itself, and the extent that it has there. None is nowhere.
 Detours = dict[str, tuple[str | None, str | None]]
-_LEADING = (*PARTS, *LINKS)
+_LINK_COLUMNS = (*PARTS, *LINKS)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ class Applier:
             found.update(replay.outcome(affected, keep=diverted))
 
         senses = [sense for own in found.senses.values() for sense in own]
-        targets = {key for sense in senses for key in (*sense["continues"], *map(sense.get, _LEADING)) if key}
+        targets = {
+            key for sense in senses for key in (*sense["continues"], *map(sense.get, _LINK_COLUMNS)) if key
+        }
         detours |= self._detours(targets - found.keys, applied)
         for sense in senses:
             ends = {detours.get(key, (key, None))[0] for key in sense["continues"]}
@@ -81,9 +83,9 @@ class Applier:
             return {}
         is_asked = pl.col("key").is_in(list(of))
         if to:
-            is_asked |= pl.any_horizontal(pl.col(_LEADING).is_in(list(to))).fill_null(False)
+            is_asked |= pl.any_horizontal(pl.col(_LINK_COLUMNS).is_in(list(to))).fill_null(False)
             is_asked |= pl.col("continues").list.eval(pl.element().is_in(list(to))).list.any()
-        links = pl.concat_list("continues", *_LEADING).list.drop_nulls()
+        links = pl.concat_list("continues", *_LINK_COLUMNS).list.drop_nulls()
         found = self.build.scan("entries").filter(is_asked).select("key", links=links).collect()
         return {key: set(targets) for key, targets in found.rows()}
 

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from lexicon.errors import InputError
 
@@ -14,7 +15,7 @@ _SECONDS_TO_WAIT = 120
 
 
 class DamagedDatabaseError(InputError):
-    """The file is cut, or is no database."""
+    """The file is truncated, or is not a database."""
 
 
 def listed(values: Iterable[object]) -> str:
@@ -32,3 +33,11 @@ def transaction(file: Path) -> Iterator[sqlite3.Connection]:
         if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
             raise DamagedDatabaseError(f"it is damaged ({error})", file) from None
         raise InputError(f"cannot be read or written: {error}", file) from None
+
+
+def rows_of(file: Path, query: str, *parameters: object) -> list[Any]:
+    """The rows of a query. A file that does not exist has none, and is not created."""
+    if not file.exists():
+        return []
+    with transaction(file) as database:
+        return database.execute(query, parameters).fetchall()

@@ -9,8 +9,8 @@ from lexicon.frames.labelling import GIVEN
 
 Sense = dict[str, Any]
 
-# A sense's marks, beside its columns. Those of the first row ask for a model.
-UNREAD, UNFRAMED = "unread", "unframed"
+# Flags that a sense has beside its columns. The first two say that a model must fill in its labels again.
+UNINTERPRETED, UNFRAMED = "uninterpreted", "unframed"
 REVIEWED, REJECTED = "reviewed", "rejected"
 _CHOSEN, _FRAME_WAS_SEEN = "chosen", "frame_was_seen"
 _NO_SENSE = "{decision.phrase!r} has no sense {decision.sense}"
@@ -21,7 +21,9 @@ def edited(
     senses: list[Sense], decisions: Sequence[Decision], *, is_new: bool
 ) -> tuple[list[Sense], dict[int, str]]:
     """The senses after the decisions, the `REJECTED` ones too, and the faults of those that do not apply."""
-    marks = dict.fromkeys([UNREAD, UNFRAMED, REVIEWED, REJECTED], False) | dict.fromkeys(GIVEN.values())
+    marks = dict.fromkeys([UNINTERPRETED, UNFRAMED, REVIEWED, REJECTED], False) | dict.fromkeys(
+        GIVEN.values()
+    )
     senses, faults = [sense | marks for sense in senses], {}
     for decision in decisions:
         if not decision.reshapes:
@@ -49,7 +51,7 @@ def edited(
 
 
 def with_noun_senses(senses: list[Sense], synsets: Mapping[str, str]) -> bool:
-    """Give each noun the synset that it has in the whole lexicon, unless this entry's was chosen apart.
+    """Give each noun the synset that it has in the whole lexicon, unless one was chosen for this entry.
 
     Returns whether that changed anything.
     """
@@ -111,7 +113,7 @@ def _restore(sense: Sense, reading: Reading, decision: Decision) -> None:
     """A decision on the relation vouches for the labels that go with it. A confirmation vouches for all."""
     if decision.vouches:
         sense[UNFRAMED] |= sense["relation"] != reading["relation"]
-        sense.update(_labels(reading) | {UNREAD: False})
+        sense.update(_labels(reading) | {UNINTERPRETED: False})
     if decision.action != "confirm":
         return
     for slot in (1, 2):
@@ -130,7 +132,7 @@ def _merged(senses: list[Sense], meant: list[Sense], relation: str) -> tuple[lis
     """An entry has one sense for each relation, so the senses that are to share one become one."""
     alike = [sense for sense in senses if sense["relation"] == relation] + meant
     if alike[0]["relation"] != relation:
-        alike[0].update(dict.fromkeys(READING) | {UNREAD: True})
+        alike[0].update(dict.fromkeys(READING) | {UNINTERPRETED: True})
         _unframe(alike[0])
     gone = {id(sense) for sense in alike} - {id(alike[0])}
     return [sense for sense in senses if id(sense) not in gone], alike[:1]

@@ -64,12 +64,10 @@ class Editor:
             applied = self._catch_up()
             (decision,), unknown = self._addressed([asked], applied)
             if unknown and asked.action != "add":
-                lack = (
-                    "no noun {!r}"
-                    if asked.action == "noun"
-                    else "no entry for {!r}: the action `add` makes one"
-                )
-                raise InputError(f"{self._ledger.folder.path} has {lack.format(asked.phrase)}")
+                lack = f"no entry for {asked.phrase!r}: the action `add` makes one"
+                if asked.action == "noun":
+                    lack = f"no noun {asked.phrase!r}"
+                raise InputError(f"{self._ledger.folder.path} has {lack}")
             if version is not None:
                 self._refuse_if_changed(decision, version, applied)
             return self._record([decision], applied, strict=True)
@@ -106,8 +104,8 @@ class Editor:
             try:
                 sheet = Sheet(self._ledger.folder.corrections, content)
                 gone, new = sheet.changes(self._log.sheet_rows(), relations)
-            except InputError as slip:
-                return str(slip)
+            except InputError as mistake:
+                return str(mistake)
             before = self._log.mark().number
             if not before and (file := self._ledger.confirmations_file).exists():
                 keys, _ = keys_named({row.phrase for row in new}, self._build, self._versions, 0)
@@ -128,7 +126,7 @@ class Editor:
         return self._log.about([key, home, *(old for old in moved if moved[old] == home)], until)
 
     def faults(self) -> list[tuple[int, Decision, str]]:
-        """Each decision in force that does not apply, after its line in the sheet or 0, with the reason."""
+        """For each decision in force that does not apply: its line in the sheet or 0, itself, and why."""
         reasons = self.versions(self._log.mark()).faults()
         decisions = self._log.numbered(reasons)
         rows = [decision.row for decision in decisions]
@@ -138,16 +136,13 @@ class Editor:
     def warn_of_faults(self, *, after: int = 0, until: float = math.inf) -> None:
         """Tell the user which of the decisions in this range do not apply."""
         faults = [fault for fault in self.faults() if after < fault[1].number <= until]
+        sheet = self._ledger.folder.corrections
         for line, decision, reason in faults[:_MOST_WARNINGS]:
-            place = (
-                f"{self._ledger.folder.corrections}, line {line}" if line else f"decision {decision.number}"
-            )
+            place = f"{sheet}, line {line}" if line else f"decision {decision.number}"
             warnings.warn(f"{place}: {reason}. It is kept", stacklevel=2)
-        if len(faults) > _MOST_WARNINGS:
-            more = len(faults) - _MOST_WARNINGS
-            warnings.warn(
-                f"{more:,} more decisions do not apply: `lexicon decisions` lists them", stacklevel=2
-            )
+        if (more := len(faults) - _MOST_WARNINGS) > 0:
+            message = f"{more:,} more decisions do not apply: `lexicon decisions` lists them"
+            warnings.warn(message, stacklevel=2)
 
     def sheet(self) -> Sheet:
         """The sheet as it was last taken in."""
@@ -170,7 +165,7 @@ class Editor:
         return applied if applied and self._log.mark(applied.number) == applied else None
 
     def _catch_up(self) -> int:
-        """Apply all that is logged, and give the last number. The built-in state gets versions too."""
+        """Apply all that is logged, and give the last number. The state at the build gets versions too."""
         if not (applied := self._applied()):
             self._versions.start()
             applied = Mark()
@@ -194,9 +189,8 @@ class Editor:
             now, later, busy, renames = list[Decision](), [], set(), False
             for asked, decision in zip(waiting, addressed, strict=True):
                 # It may name an entry as an earlier decision of this turn will leave it.
-                must_wait = decision.key in busy or (
-                    renames and asked.phrase in unknown and asked.action != "add"
-                )
+                may_be_renamed = renames and asked.phrase in unknown and asked.action != "add"
+                must_wait = decision.key in busy or may_be_renamed
                 if must_wait and turn < _MOST_TURNS:
                     later.append(asked)
                 else:
@@ -235,9 +229,8 @@ class Editor:
                 lemma, is_known = self._noun(decision.phrase)
                 unknown.update([] if is_known else [decision.phrase])
                 return replace(decision, phrase=lemma, key=noun_key(lemma), origin=noun_key(lemma))
-            key = keys[
-                decision.origin if decision.origin and decision.origin not in unknown else decision.phrase
-            ]
+            has_origin = decision.origin and decision.origin not in unknown
+            key = keys[decision.origin if has_origin else decision.phrase]
             origin, own = origins.get(key, key), senses.get(key, [])
             return replace(
                 decision,
@@ -256,20 +249,16 @@ class Editor:
         self, keys: set[str], applied: int
     ) -> tuple[dict[str, list[Sense]], dict[str, str], set[str]]:
         """Each key's senses now or when it was rejected; an origin of each new key; the built keys."""
-        keys_and_more = self._versions.linked(keys)
-        revision = self._versions.revision(applied, keys=keys_and_more)
+        linked = self._versions.linked(keys)
+        revision = self._versions.revision(applied, keys=linked)
         columns = ("key", "phrase", *SEEN)
         built = (
-            self._build.scan("entries")
-            .filter(pl.col("key").is_in(list(keys_and_more)))
-            .select(columns)
-            .collect()
+            self._build.scan("entries").filter(pl.col("key").is_in(list(linked))).select(columns).collect()
         )
         unchanged = built.filter(~pl.col("key").is_in(revision.replaced.implode()))
+        rows = pl.concat([unchanged, revision.rows.select(columns), revision.rejected.select(columns)])
         senses = defaultdict(list)
-        for sense in pl.concat(
-            [unchanged, revision.rows.select(columns), revision.rejected.select(columns)]
-        ).to_dicts():
+        for sense in rows.to_dicts():
             senses[sense["key"]].append(sense)
         built_keys = set(built["key"])
         moves = sorted(revision.moved.items(), key=lambda move: (move[0] in built_keys, move[0]))

@@ -32,14 +32,14 @@ class Ledger:
         if self._is_writable:
             return own
         state = digest(f"{self.folder.path.resolve()} {own.mark()} {own.sheet_digest()}".encode())
-        if not (copy := self._workplace / f"{state}.sqlite").exists():
+        if not (copy := self._work_folder / f"{state}.sqlite").exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
             own.copy_to(copy)
         return Log(copy)
 
     @property
     def versions_file(self) -> Path:
-        return self._workplace / "versions.sqlite"
+        return self._work_folder / "versions.sqlite"
 
     @property
     def confirmations_file(self) -> Path:
@@ -91,7 +91,7 @@ class Ledger:
         """Hold the log, so that two writers lose nothing of each other's."""
         from filelock import FileLock
 
-        with FileLock(self.folder.lock if self._is_writable else self._workplace / "lock"):
+        with FileLock(self.folder.lock if self._is_writable else self._work_folder / "lock"):
             yield
 
     @cached_property
@@ -99,6 +99,6 @@ class Ledger:
         return os.access(self.folder.path, os.W_OK)
 
     @property
-    def _workplace(self) -> Path:
+    def _work_folder(self) -> Path:
         build = self.manifest.build
         return self.folder.build(build) if self._is_writable else home() / "lexicons" / build

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexicon.corrections.database import AMONG, listed, transaction
+from lexicon.corrections.database import AMONG, listed, rows_of, transaction
 from lexicon.corrections.decision import Decision
 from lexicon.errors import InputError
 from lexicon.files import replacing
@@ -87,9 +87,8 @@ class Log:
 
     def sheet_rows(self) -> dict[int, str]:
         """The fingerprint of each decision whose row is still in the sheet, by its number."""
-        records = self._rows(
-            "SELECT number, row, undoes FROM decisions WHERE row IS NOT NULL ORDER BY number"
-        )
+        query = "SELECT number, row, undoes FROM decisions WHERE row IS NOT NULL ORDER BY number"
+        records = self._rows(query)
         deleted = {undoes for _, _, undoes in records}
         return {number: row for number, row, undoes in records if not undoes and number not in deleted}
 
@@ -107,14 +106,7 @@ class Log:
 
     def append(self, decisions: Sequence[Decision]) -> None:
         """Add decisions that are numbered from the mark on. They are on disk when this returns."""
-        records = (
-            [
-                json.dumps(value, ensure_ascii=False) if name in _IN_JSON else value
-                for name, value in vars(one).items()
-            ]
-            for one in decisions
-        )
-        self._write(f"INSERT INTO decisions VALUES ({', '.join('?' * len(_NAMES))})", records)
+        self._write(f"INSERT INTO decisions VALUES ({', '.join('?' * len(_NAMES))})", map(_record, decisions))
 
     def copy_to(self, file: Path) -> None:
         """Copy the log, if there is one."""
@@ -130,10 +122,7 @@ class Log:
         ]
 
     def _rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
-        if not self.file.exists():
-            return []
-        with transaction(self.file) as database:
-            return database.execute(query, parameters).fetchall()
+        return rows_of(self.file, query, *parameters)
 
     def _write(self, statement: str, records: Iterable[Sequence[object]]) -> None:
         if not self.file.exists():
@@ -141,3 +130,10 @@ class Log:
                 database.executescript(_SCHEMA)
         with transaction(self.file) as database:
             database.executemany(statement, records)
+
+
+def _record(decision: Decision) -> list[object]:
+    return [
+        json.dumps(value, ensure_ascii=False) if name in _IN_JSON else value
+        for name, value in vars(decision).items()
+    ]

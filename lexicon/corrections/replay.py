@@ -8,8 +8,16 @@ import polars as pl
 
 from lexicon.building.entries import Build
 from lexicon.building.folder import Manifest
-from lexicon.corrections.decision import NOTE, READING, UNDO, Decision, in_force, noun_key
-from lexicon.corrections.editing import REJECTED, REVIEWED, UNFRAMED, UNREAD, Sense, edited, with_noun_senses
+from lexicon.corrections.decision import LEMMAS, NOTE, READING, UNDO, Decision, in_force, noun_key
+from lexicon.corrections.editing import (
+    REJECTED,
+    REVIEWED,
+    UNFRAMED,
+    UNINTERPRETED,
+    Sense,
+    edited,
+    with_noun_senses,
+)
 from lexicon.corrections.groups import DESCRIPTION, NO_ENTRY, Groups
 from lexicon.corrections.shapes import Shape, once_each, shapes_of, with_extent
 from lexicon.extraction.nominals import NOMINAL
@@ -58,12 +66,10 @@ class Replay:
     def outcome(self, keys: Iterable[str], *, keep: Collection[str] = ()) -> Outcome:
         """The outcome of these keys and of those that they depend on. Those in `keep` get their `senses`."""
         found, groups, built = self._grouped(set(keys))
-        entries = _by_key(
-            pl.concat([built.filter(~pl.col("key").is_in(_remade(groups))), self._remake(groups, built)])
-        )
-        nouns = self._noun_senses(
-            {sense[n] for senses in entries.values() for sense in senses for n in ("n1", "n2")}
-        )
+        as_built = built.filter(~pl.col("key").is_in(_remade(groups)))
+        entries = _by_key(pl.concat([as_built, self._remake(groups, built)]))
+        lemmas = {sense[slot] for senses in entries.values() for sense in senses for slot in LEMMAS}
+        nouns = self._noun_senses(lemmas)
         found.faults |= groups.faults
         for key, group in groups.by_key.items():
             found.moved |= {
@@ -76,9 +82,7 @@ class Replay:
             if with_noun_senses(senses, nouns) or group.decisions or key in groups.typed or key in keep:
                 found.senses[key] = senses
             if any(sense[REVIEWED] for sense in senses):
-                verdicts = [
-                    decision.values["is_term"] for decision in group.decisions if "is_term" in decision.values
-                ]
+                verdicts = [each.values["is_term"] for each in group.decisions if "is_term" in each.values]
                 found.terms[key] = verdicts[-1:] != ["no"] and not all(sense[REJECTED] for sense in senses)
         self._complete([sense for senses in found.senses.values() for sense in senses])
         return found
@@ -127,11 +131,8 @@ class Replay:
         def own_phrase(decision: Decision) -> str | None:
             """More text may make a build drop an entry. One that the user has worked on stays."""
             was_built = decision.lineage == self.manifest.lineage and decision.action != "reject"
-            return (
-                decision.phrase
-                if decision.origin not in known and (decision.action == "add" or was_built)
-                else None
-            )
+            is_missing = decision.origin not in known
+            return decision.phrase if is_missing and (decision.action == "add" or was_built) else None
 
         def new_phrase(decision: Decision) -> str | None:
             if "bracketing" in decision.values:
@@ -157,6 +158,19 @@ class Replay:
         if not (keys := _remade(groups)):
             return built.clear()
         homes = {origin: key for key in keys for origin in groups.by_key[key].origins}
+        found = self._occurrences(groups, homes)
+        if found.is_empty():
+            return built.clear()
+        # An entry with new lemmas is as much a term as those that it was made from.
+        ranked = built.select(pl.col("key").replace(homes), "termhood").group_by("key").max()
+        entries = self.build.entries_of(found, self.build.marginals(), self.build.fields())
+        entries = _with_earlier_senses(entries, built.with_columns(pl.col("key").replace(homes)))
+        for kept in ranked, built.filter(sense=1).select("key", *VARIANT):
+            entries = entries.update(kept, on="key", maintain_order="left")
+        return entries.select(built.columns).cast(built.schema)
+
+    def _occurrences(self, groups: Groups, homes: Mapping[str, str]) -> pl.DataFrame:
+        """Each origin's occurrences, under the key of its new home. An unattested entry gets a typed one."""
         stored = self.build.scan("occurrences").filter(pl.col("key").is_in(list(homes))).collect()
         by_origin, schema = stored.partition_by("key", as_dict=True), stored.schema
         tables, typed = [stored.clear().with_columns(extent=pl.lit(None, pl.String))], []
@@ -170,25 +184,12 @@ class Replay:
                 typed += [] if extent else [groups.typed[origin] | changes]
                 continue
             found = with_extent(by_origin[origin,], extent) if extent else by_origin[origin,]
-            tables.append(
-                found.with_columns(pl.lit(value, pl.String).alias(name) for name, value in changes.items())
-            )
-        found = once_each(
-            pl.concat(tables, how="diagonal_relaxed").sort(
-                pl.col("extent").is_not_null(), maintain_order=True
-            )
-        )
+            changed = (pl.lit(value, pl.String).alias(name) for name, value in changes.items())
+            tables.append(found.with_columns(changed))
+        found = pl.concat(tables, how="diagonal_relaxed")
+        found = once_each(found.sort(pl.col("extent").is_not_null(), maintain_order=True))
         unattested = pl.DataFrame(typed, schema).join(found, on="key", how="anti", maintain_order="left")
-        found = pl.concat([found.drop("extent"), unattested], how="vertical_relaxed")
-        if found.is_empty():
-            return built.clear()
-        # An entry with new lemmas is as much a term as those that it was made from.
-        ranked = built.select(pl.col("key").replace(homes), "termhood").group_by("key").max()
-        entries = self.build.entries_of(found, self.build.marginals(), self.build.fields())
-        entries = _with_earlier_senses(entries, built.with_columns(pl.col("key").replace(homes)))
-        for kept in ranked, built.filter(sense=1).select("key", *VARIANT):
-            entries = entries.update(kept, on="key", maintain_order="left")
-        return entries.select(built.columns).cast(built.schema)
+        return pl.concat([found.drop("extent"), unattested], how="vertical_relaxed")
 
     def _noun_senses(self, lemmas: set[str]) -> dict[str, str]:
         decided = in_force(self.about([noun_key(lemma) for lemma in lemmas]))
@@ -196,31 +197,19 @@ class Replay:
 
     def _complete(self, senses: list[Sense]) -> None:
         """Fill in what follows from the new values: a relation's order, a synset's supersense, the frame."""
-        schema = dict(self.build.scan("entries").collect_schema()) | dict.fromkeys(
-            GIVEN.values(), pl.String()
-        )
+        schema = dict(self.build.scan("entries").collect_schema())
+        schema |= dict.fromkeys(GIVEN.values(), pl.String())
         del schema["attestations"], schema["continues"]
-        if unread := [sense for sense in senses if sense[UNREAD]]:
+        if uninterpreted := [sense for sense in senses if sense[UNINTERPRETED]]:
             nothing = pl.lit(None, pl.String)
-            nominals = pl.DataFrame(unread, schema).with_columns(form="phrase", left=nothing, right=nothing)
+            nominals = pl.DataFrame(uninterpreted, schema).with_columns(
+                form="phrase", left=nothing, right=nothing
+            )
             implied = self.build.interpreter.interpret(nominals.select(*NOMINAL, given_relation="relation"))
-            for sense, labels in zip(unread, implied.select(READING).to_dicts(), strict=True):
+            for sense, labels in zip(uninterpreted, implied.select(READING).to_dicts(), strict=True):
                 sense.update({name: sense[name] or label for name, label in labels.items()})
         if unframed := [sense for sense in senses if sense[UNFRAMED]]:
-            rows = pl.DataFrame(unframed, schema)
-            chosen = {
-                slot: pl.when(pl.col(f"synset_confidence{slot}") == 1).then(f"synset{slot}")
-                for slot in (1, 2)
-            }
-            classes = synsets().filter(
-                pl.col("id").is_in(pl.concat([rows["synset1"], rows["synset2"]]).implode())
-            )
-            rows = rows.with_columns(
-                synset.replace_strict(
-                    classes["id"], classes["supersense"], default=pl.col(f"supersense{slot}")
-                ).alias(f"supersense{slot}")
-                for slot, synset in chosen.items()
-            )
+            rows = _with_chosen_supersenses(pl.DataFrame(unframed, schema))
             framed = with_frames(rows, language(self.build.lang)).select(
                 "supersense1", "supersense2", *FRAMING
             )
@@ -230,6 +219,17 @@ class Replay:
 
 def _remade(groups: Groups) -> list[str]:
     return [key for key, group in groups.by_key.items() if group.origins != {key: {}} or key in groups.typed]
+
+
+def _with_chosen_supersenses(rows: pl.DataFrame) -> pl.DataFrame:
+    """A synset that the user chose, and so has a confidence of 1, gives its noun its supersense."""
+    known = synsets().filter(pl.col("id").is_in(pl.concat([rows["synset1"], rows["synset2"]]).implode()))
+    for slot in (1, 2):
+        column = f"supersense{slot}"
+        chosen = pl.when(pl.col(f"synset_confidence{slot}") == 1).then(f"synset{slot}")
+        supersense = chosen.replace_strict(known["id"], known["supersense"], default=pl.col(column))
+        rows = rows.with_columns(supersense.alias(column))
+    return rows
 
 
 def _with_earlier_senses(entries: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:

@@ -23,10 +23,8 @@ def shapes_of(phrases: Sequence[str], build: Build, bracketing: str | None = Non
     if not phrases:
         return {}
     lang = language(build.lang)
-    parsed = parse_phrases(pl.DataFrame({"phrase": sorted(set(phrases))}), lang).filter(
-        pl.col("error").is_null()
-    )
-    wholes, splits = as_occurrences(parsed), [NO_SPLITS]
+    parsed = parse_phrases(pl.DataFrame({"phrase": sorted(set(phrases))}), lang)
+    wholes, splits = as_occurrences(parsed.filter(pl.col("error").is_null())), [NO_SPLITS]
     long = wholes.drop_nulls("members")
     if bracketing:
         split = _SIZE - 1 if bracketing == "left" else pl.lit(1 if bracketing == "right" else int(bracketing))
@@ -58,14 +56,12 @@ def with_extent(occurrences: pl.DataFrame, phrase: str) -> pl.DataFrame:
     reach = len(words) - 1
     before = left.str.extract(rf"((?:\w+\W*){{0,{reach}}})$").fill_null("")
     after = right.str.extract(rf"^((?:\W*\w+){{0,{reach}}})").fill_null("")
-    found = occurrences.with_columns(
-        found=pl.concat_str(before, own, after, separator=" ").str.extract(pattern, 0)
-    )
-    found = found.drop_nulls("found")
-    shift = pl.concat_str(before, own, after, separator=" ").str.splitn(pl.col("found"), 2)
+    window = pl.concat_str(before, own, after, separator=" ")
+    found = occurrences.with_columns(found=window.str.extract(pattern, 0)).drop_nulls("found")
+    around = window.str.splitn(pl.col("found"), 2)
     return found.with_columns(
-        left=(left.str.strip_suffix(before) + shift.struct[0]).str.strip_chars(),
-        right=(shift.struct[1] + right.str.strip_prefix(after)).str.strip_chars(),
+        left=(left.str.strip_suffix(before) + around.struct[0]).str.strip_chars(),
+        right=(around.struct[1] + right.str.strip_prefix(after)).str.strip_chars(),
         phrase="found",
         form=pl.col("found").str.to_lowercase(),
     ).drop("found")
@@ -73,12 +69,6 @@ def with_extent(occurrences: pl.DataFrame, phrase: str) -> pl.DataFrame:
 
 def once_each(occurrences: pl.DataFrame) -> pl.DataFrame:
     """Without the occurrences that a new extent has made the same as an earlier one."""
-    place = pl.struct(
-        "key",
-        "document",
-        "line",
-        "place",
-        "quotation",
-        pl.col("right").str.replace_all(r"\W", "").str.head(12),
-    )
+    following = pl.col("right").str.replace_all(r"\W", "").str.head(12)
+    place = pl.struct("key", "document", "line", "place", "quotation", following)
     return occurrences.filter(place.is_first_distinct() | pl.col("extent").is_null())

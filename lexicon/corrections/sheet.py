@@ -41,7 +41,7 @@ def read_decisions(table: Path | pl.DataFrame, relations: Sequence[str]) -> list
 
 
 class Sheet:
-    """The sheet with this content. Each row gives a decision, and apart from it a note.
+    """The sheet with this content. A row's decision and its notes are logged separately.
 
     So a note that is added to an old row does not decide that row again.
     """
@@ -65,9 +65,8 @@ class Sheet:
         gone, new = _difference(list(logged.values()), self._parts["fingerprint"].to_list())
         numbers, found = list(logged), []
         parts = self._parts[new]
-        for (fingerprint, is_note, _), row in zip(
-            parts.rows(), self._rows[parts["row"]].to_dicts(), strict=True
-        ):
+        rows = self._rows[parts["row"]].to_dicts()
+        for (fingerprint, is_note, _), row in zip(parts.rows(), rows, strict=True):
             decision = _checked(row, relations, self._file)
             note = Decision(decision.phrase, NOTE, notes=decision.notes, origin=decision.origin)
             part = note if is_note else replace(decision, notes={}, id="")
@@ -96,15 +95,12 @@ class Sheet:
         def part(cells: pl.DataFrame, is_there: pl.Series, *, is_note: bool) -> pl.DataFrame:
             named = (f"{column.name}=" + column for column in cells)
             fingerprint = pl.concat_str(phrase.fill_null(""), *named, separator="\t", ignore_nulls=True)
-            found = pl.select(fingerprint=fingerprint).with_columns(
-                is_note=is_note, row=pl.int_range(pl.len())
-            )
-            return found.filter(is_there)
+            found = pl.select(fingerprint=fingerprint)
+            return found.with_columns(is_note=is_note, row=pl.int_range(pl.len())).filter(is_there)
 
         is_filled = pl.any_horizontal(pl.all().is_not_null())
-        deciding, noting = (
-            cells.select(is_filled).to_series() for cells in (rows.select("action", *FIELDS), noted)
-        )
+        deciding = rows.select("action", *FIELDS).select(is_filled).to_series()
+        noting = noted.select(is_filled).to_series()
         parts = [
             part(said, deciding, is_note=False),
             part(noted, noting & phrase.is_not_null(), is_note=True),
@@ -134,7 +130,7 @@ def _difference(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
         for place, row in enumerate(rows):
             if places := by_phrase.get(row.partition("\t")[0]):
                 places[side].append(place)
-    gone, come = [], []
+    gone, added = [], []
     for before, after in by_phrase.values():
         # Of two rows that are alike, the one that keeps its place among the entry's others is the old one.
         matcher = SequenceMatcher(None, [old[at] for at in before], [new[at] for at in after], autojunk=False)
@@ -142,8 +138,8 @@ def _difference(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
             del before[start : start + size], after[other : other + size]
         for place in after:
             if (moved := next((at for at in before if old[at] == new[place]), None)) is None:
-                come.append(place)
+                added.append(place)
             else:
                 before.remove(moved)
         gone += before
-    return sorted(gone), sorted(come)
+    return sorted(gone), sorted(added)

@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from lexicon.corrections.database import AMONG, listed, transaction
+from lexicon.corrections.database import AMONG, listed, rows_of, transaction
 from lexicon.corrections.editing import REJECTED, REVIEWED
 from lexicon.corrections.log import Mark
 from lexicon.corrections.replay import Outcome
@@ -51,7 +51,7 @@ class Versions:
         return Mark(*self._rows("SELECT number, id FROM state")[0]) if self.file.exists() else None
 
     def name(self) -> str:
-        """A name that changes at each `start`. Numbers say nothing from one start to another."""
+        """A name that changes at each `start`. Versions from different starts cannot be compared."""
         return next((name for (name,) in self._rows("SELECT name FROM state")), "")
 
     def write(self, outcome: Outcome, mark: Mark) -> None:
@@ -59,9 +59,8 @@ class Versions:
         senses = [sense for found in outcome.senses.values() for sense in found]
         rows = pl.DataFrame(senses, self._stored)
         place = (~pl.col(REJECTED)).cum_sum().over("key").cast(self.schema["sense"])
-        texts = rows.with_columns(sense=place).select(
-            "key", text=pl.struct(pl.all()).struct.json_encode() + "\n"
-        )
+        as_json = pl.struct(pl.all()).struct.json_encode() + "\n"
+        texts = rows.with_columns(sense=place).select("key", text=as_json)
         written = dict(texts.group_by("key").agg(pl.col("text").str.join()).rows())
 
         def record(key: str) -> tuple[object, ...]:
@@ -107,19 +106,13 @@ class Versions:
 
     def keys_with_nouns(self, lemmas: Collection[str]) -> set[str]:
         """The entries that have had one of these nouns."""
-        asked = listed(lemmas)
-        return {
-            key
-            for (key,) in self._rows(f"SELECT key FROM versions WHERE n1 {AMONG} OR n2 {AMONG}", asked, asked)
-        }
+        query, asked = f"SELECT key FROM versions WHERE n1 {AMONG} OR n2 {AMONG}", listed(lemmas)
+        return {key for (key,) in self._rows(query, asked, asked)}
 
     def keys_cited_as(self, phrases: Collection[str]) -> dict[str, str]:
         """The entry that each of these texts, in lower case, was last the canonical form of."""
-        return dict(
-            self._rows(
-                f"SELECT phrase, key FROM versions WHERE phrase {AMONG} ORDER BY number", listed(phrases)
-            )
-        )
+        query = f"SELECT phrase, key FROM versions WHERE phrase {AMONG} ORDER BY number"
+        return dict(self._rows(query, listed(phrases)))
 
     def faults(self) -> dict[int, str]:
         """Why some decisions in force do not apply, by their numbers."""
@@ -130,7 +123,4 @@ class Versions:
         return pl.Schema({**self.schema, REVIEWED: pl.Boolean(), REJECTED: pl.Boolean()})
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
-        if not self.file.exists():
-            return []
-        with transaction(self.file) as database:
-            return database.execute(query, parameters).fetchall()
+        return rows_of(self.file, query, *parameters)

@@ -1,4 +1,4 @@
-"""The page on which each field of an entry is mended, and what its forms and the queue's send."""
+"""The page that edits an entry, and the routes that take forms: decisions, undoing and signing in."""
 
 import re
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ from lexicon.web.site import site_of
 
 
 def edit(visit: Visit) -> Response:
-    catalogue, rows = visit.catalogue, pages.senses(visit)
+    catalogue, rows = visit.catalogue, pages.entry_rows(visit)
     (article,) = catalogue.articles(rows)
     nouns = {noun.lemma for noun in article.senses[0].nouns if noun.is_noun}
     return visit.show(

@@ -45,9 +45,8 @@ async def sparql(request: Request) -> Response:
         raise HTTPException(400, f"a request must have one `query`, and this has {len(queries)}")
     dataset = _graphs(fields, "default-graph-uri"), _graphs(fields, "named-graph-uri")
     types = best(accept, list(SOLUTIONS.values())), best(accept, list(GRAPHS.values()))
-    reply = await site_of(request).query(
-        request, queries[0], types, dataset=dataset if any(dataset) else None
-    )
+    site = site_of(request)
+    reply = await site.query(request, queries[0], types, dataset=dataset if any(dataset) else None)
     return Response(reply.body, media_type=reply.type, headers={"Vary": "Accept"})
 
 

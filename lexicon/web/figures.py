@@ -8,8 +8,8 @@ import polars as pl
 from lexicon.extraction.nominals import with_nouns_only
 from lexicon.views.catalogue import Catalogue
 
-_LINE = 26
-_BRANCHES = 7
+_LINE_HEIGHT = 26
+_NOMINALS_PER_NOUN = 7
 
 
 @dataclass(frozen=True)
@@ -37,29 +37,28 @@ def bars(catalogue: Catalogue, column: str, limit: int = 12) -> list[Bar]:
 
 
 @dataclass(frozen=True)
-class Web:
-    """A nominal between its nouns, and their other nominals. Each comes with its height."""
+class NounGraph:
+    """A nominal between its nouns, and their other nominals. Each comes with its y coordinate."""
 
     nouns: dict[str, int]
     nominals: list[tuple[dict[str, Any], int]]
     height: int
 
 
-def web(catalogue: Catalogue, entry: pl.DataFrame) -> Web:
+def noun_graph(catalogue: Catalogue, entry: pl.DataFrame) -> NounGraph:
     """The first noun's strongest nominals above the entry, and the last noun's below it."""
     own = entry.row(0, named=True)
     seen, fans = {own["key"]}, {}
     for lemma in dict.fromkeys(filter(None, with_nouns_only(entry).select("n1", "n2").row(0))):
-        rows = catalogue.listing(4 * _BRANCHES, noun=lemma).rows.unique(
-            "key", keep="first", maintain_order=True
-        )
-        fans[lemma] = rows.filter(~pl.col("key").is_in(seen)).head(_BRANCHES).to_dicts()
+        senses = catalogue.listing(4 * _NOMINALS_PER_NOUN, noun=lemma).rows
+        rows = senses.unique("key", keep="first", maintain_order=True)
+        fans[lemma] = rows.filter(~pl.col("key").is_in(seen)).head(_NOMINALS_PER_NOUN).to_dicts()
         seen |= {row["key"] for row in fans[lemma]}
     above, below = [*fans.values(), []][:2]
     lines = [None, *above, None, own, None, *below, *[None] * (len(fans) - 1)]
-    heights = [place * _LINE + _LINE // 2 for place in range(len(lines))]
-    return Web(
+    heights = [place * _LINE_HEIGHT + _LINE_HEIGHT // 2 for place in range(len(lines))]
+    return NounGraph(
         dict(zip(fans, (heights[0], heights[-1]), strict=False)),
         [(row, height) for row, height in zip(lines, heights, strict=True) if row],
-        len(lines) * _LINE,
+        len(lines) * _LINE_HEIGHT,
     )

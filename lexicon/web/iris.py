@@ -79,14 +79,14 @@ async def _address_elsewhere(site: Site, key: str) -> str | None:
 
     for other in [site, *site.sites.all]:
         own = key.removesuffix(f"@{other.member.about.name}")
-        if other.member.about.base_iri == site.member.about.base_iri and await other.read(
-            partial(has_entry, own)
-        ):
+        has_same_base = other.member.about.base_iri == site.member.about.base_iri
+        if has_same_base and await other.read(partial(has_entry, own)):
             return None if (other, own) == (site, key) else address(f"{other.root}/entry", own)
     return None
 
 
 async def _properties(request: Request, iri: str) -> Response:
+    """The page of any IRI: the triples about it, and those that mention it."""
     site, found = site_of(request), list[Table]()
     names = ("offset", "mentions")
     offsets = await site.read(

@@ -51,11 +51,9 @@ def browse(visit: Visit) -> Response:
     roles = visit.catalogue.counts("frame", "role").filter(pl.col("frame").eq_missing(facets.get("frame")))
     choices["role"] = [*roles["role"].drop_nulls().sort(), NONE] if "frame" in facets else []
     choices["place"] = [*PLACES, INSIDE] if "noun" in facets else []
-    choices |= {
-        name: [*choices[name], value]
-        for name, value in facets.items()
-        if value not in choices.get(name, [value])
-    }
+    for name, value in facets.items():  # the form shows a value that was asked for, even if no sense has it
+        if name in choices and value not in choices[name]:
+            choices[name].append(value)
     found = visit.catalogue.listing(PAGE, offset, **facets)
     return visit.show("browse.html", facets=facets, choices=choices, found=found, offset=offset, size=PAGE)
 
@@ -64,9 +62,8 @@ def noun(visit: Visit) -> Response:
     found = sketch(visit.catalogue, visit.field("lemma"))
     if not found.senses and not found.inside.total:
         raise HTTPException(404, f"no nominal of this lexicon has the noun {found.lemma!r}")
-    return visit.show(
-        "noun.html", sketch=found, has_senses=can_cluster(visit.catalogue.snapshot, found.lemma)
-    )
+    has_senses = can_cluster(visit.catalogue.snapshot, found.lemma)
+    return visit.show("noun.html", sketch=found, has_senses=has_senses)
 
 
 def frames(visit: Visit) -> Response:
@@ -77,7 +74,7 @@ def frame(visit: Visit) -> Response:
     return visit.show("frame.html", sketch=frame_sketch(visit.catalogue, visit.text("name")))
 
 
-def senses(visit: Visit) -> pl.DataFrame:
+def entry_rows(visit: Visit) -> pl.DataFrame:
     """The rows of the entry that the path names."""
     if (rows := visit.catalogue.entry(visit.field("key"))).is_empty():
         raise HTTPException(404, f"this lexicon has no entry {visit.field('key')!r}")
@@ -89,18 +86,15 @@ def entry(visit: Visit) -> Response:
     rows = catalogue.entry(key)
     if rows.is_empty() and len(gone := catalogue.rejected_entry(key)):
         return visit.show("rejected.html", 404, row=gone.row(0, named=True), version=catalogue.version(gone))
-    (article,) = catalogue.articles(visit.site.member.settled(rows if len(rows) else senses(visit)))
+    (article,) = catalogue.articles(visit.site.member.settled(rows if len(rows) else entry_rows(visit)))
     if article.row["key"] != key:
         return RedirectResponse(link("/entry", article.row["key"]), 303)
     version = catalogue.version(rows) if visit.site.access.edit else None
-    following = article.row["continues"][:8]
-    chain = (
-        catalogue.rows(pl.col("key").is_in(following)).filter(sense=1).sort("key")
-        if following
-        else rows.clear()
-    )
+    chain = []
+    if following := article.row["continues"][:8]:
+        chain = catalogue.rows(pl.col("key").is_in(following)).filter(sense=1).sort("key").to_dicts()
     linked = {"names": catalogue.names_of(key).to_dicts(), "translations": translations_of(visit, key)}
-    return visit.show("entry.html", article=article, chain=chain.to_dicts(), version=version, **linked)
+    return visit.show("entry.html", article=article, chain=chain, version=version, **linked)
 
 
 def kinds(visit: Visit) -> Response:
@@ -108,18 +102,19 @@ def kinds(visit: Visit) -> Response:
     catalogue = visit.catalogue
     if noun := visit.text("noun"):
         return visit.show("kinds.html", phrase=noun, above=None, tree=kinds_of_noun(catalogue, noun))
-    rows = visit.site.member.settled(senses(visit))
+    rows = visit.site.member.settled(entry_rows(visit))
     above, tree = ancestors(catalogue, rows), kinds_of_entry(catalogue, rows["key"][0])
     return visit.show("kinds.html", phrase=rows["phrase"][0], above=above, tree=tree)
 
 
 def graph(visit: Visit) -> Response:
-    rows = senses(visit)
-    return visit.show("graph.html", row=rows.row(0, named=True), web=figures.web(visit.catalogue, rows))
+    rows = entry_rows(visit)
+    drawn = figures.noun_graph(visit.catalogue, rows)
+    return visit.show("graph.html", row=rows.row(0, named=True), graph=drawn)
 
 
 def occurrences(visit: Visit) -> Response:
-    row, offset = senses(visit).row(0, named=True), visit.number("offset")
+    row, offset = entry_rows(visit).row(0, named=True), visit.number("offset")
     lines = visit.site.lexicon.occurrences(row["key"])
     return visit.show("occurrences.html", row=row, lines=lines, offset=offset, size=2 * PAGE)
 
@@ -143,20 +138,16 @@ def paraphrases(visit: Visit) -> Response:
 def interpret(visit: Visit) -> Response:
     if not (phrase := visit.text("phrase")):
         return visit.show("interpret.html", phrase="", error=None, sense=None, known=None, tree=None)
-    rows = visit.site.lexicon.classify([phrase])
-    error, known = rows["error"][0], visit.catalogue.senses_of(phrase)
+    catalogue, rows = visit.catalogue, visit.site.lexicon.classify([phrase])
+    error, known = rows["error"][0], catalogue.senses_of(phrase)
     sense, tree, first = None, None, known.row(0, named=True) if len(known) else None
     if not error:  # `classify` names only nouns, and the diagram also shows an adjective or a code
-        nominal = first or headed_nominal(phrase, visit.catalogue.lang)
+        nominal = first or headed_nominal(phrase, catalogue.lang)
         rows = rows.with_columns(
             pl.lit(nominal[name], pl.String).alias(name) for name in ("n1", "n2", "adjective", "pattern")
         )
-        sense = visit.catalogue.articles(rows)[0].senses[0]
-        tree = (
-            visit.catalogue.articles(known[:1])[0].tree
-            if first
-            else typed_tree(phrase, visit.catalogue.snapshot)
-        )
+        sense = catalogue.articles(rows)[0].senses[0]
+        tree = catalogue.articles(known[:1])[0].tree if first else typed_tree(phrase, catalogue.snapshot)
     return visit.show("interpret.html", tree=tree, phrase=phrase, error=error, sense=sense, known=first)
 
 

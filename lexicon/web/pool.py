@@ -65,9 +65,8 @@ class Pool:
             async with asyncio.timeout(2 * self.limits.seconds + 5):
                 await self._turns.acquire()
         except TimeoutError:
-            raise HTTPException(
-                503, "too many queries are waiting: try again", {"Retry-After": "10"}
-            ) from None
+            reason = "too many queries are waiting: try again"
+            raise HTTPException(503, reason, {"Retry-After": "10"}) from None
         try:
             head, body = await self._run(job, gone)
         finally:
@@ -81,19 +80,19 @@ class Pool:
     async def _run(self, job: Job, gone: Gone) -> tuple[dict, bytes]:
         self._idle = [worker for worker in self._idle if worker.returncode is None]
         worker = self._idle.pop() if self._idle else await _started()
-        # The watch is the side task, since each change of task waits behind every page that is being made.
-        watch, is_fit = asyncio.create_task(self._watch(worker, gone)), False
+        # The query runs in this task and the watch in another: a switch of task waits behind other requests.
+        watch, is_reusable = asyncio.create_task(self._watch(worker, gone)), False
         try:
             found = await _ask(worker, job)
             # Memory that a large query took is seldom given back, and would count against the next.
-            is_fit = not watch.done() and _megabytes(worker) < self.limits.memory / 2
+            is_reusable = not watch.done() and _megabytes(worker) < self.limits.memory / 2
             return found
         except (EOFError, ConnectionError):
             reason = watch.result() if watch.done() else "the query crashed the query engine: simplify it"
             raise HTTPException(422, reason) from None
         finally:
             watch.cancel()
-            if is_fit:
+            if is_reusable:
                 self._idle.append(worker)
             else:
                 await _end(worker)

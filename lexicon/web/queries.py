@@ -52,7 +52,7 @@ async def query_page(request: Request) -> Response:
     typed = {found.name: fields.get(found.name, "").strip() for found in stock.variables} if stock else {}
     # The text in the editor has the variables that the page last showed, unless the user has edited it.
     values = {name: value for name, value in typed.items() if value not in ("", fields.get(f"was_{name}"))}
-    shown: dict[str, Any] = {"table": None, "error": None, "place": None}
+    shown: dict[str, Any] = {"table": None, "error": None}
     status, started, is_fresh = 200, time.monotonic(), not text
     try:
         if stock:
@@ -67,11 +67,11 @@ async def query_page(request: Request) -> Response:
             values = {name: examples[name] for name in typed if name in examples}
             text = await site.read(partial(_bound, site, stock.text, values), slow=True)
             shown["table"] = table(await site.query(request, text, (ROWS, ROWS), rows=_SHOWN))
-    except (HTTPException, QueryError) as error:
-        status, reason = (
-            (error.status_code, error.detail) if isinstance(error, HTTPException) else (400, error)
-        )
-        shown.update(error=str(reason), place=_place(str(reason), text))
+    except HTTPException as error:
+        status, shown["error"] = error.status_code, str(error.detail)
+    except QueryError as error:
+        status, shown["error"] = 400, str(error)
+    shown["place"] = _place(shown["error"] or "", text)
     text = text or (stock.text if stock else _FIRST_QUERY)
     if stock and status == 200:
         values = {found.name: found.example for found in parameters(Outline(text))} | values
@@ -121,9 +121,8 @@ async def _download(request: Request, text: str, suffix: str, name: str) -> Resp
     else:
         reply = await site.query(request, text, (SOLUTIONS.get(suffix), GRAPHS.get(suffix)))
         body, kind = reply.body, reply.type
-    return Response(
-        body, media_type=kind, headers={"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
-    )
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+    return Response(body, media_type=kind, headers=headers)
 
 
 def _sheet(reply: Reply, suffix: str) -> bytes:

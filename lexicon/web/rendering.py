@@ -164,12 +164,11 @@ class Visit:
         """The template as a page. With `?bare` it is only the `part` block, for another page to load."""
         sites = self.site.sites
         members = sites.collection().members
+        served = [Served(site.root, member.about) for site, member in zip(sites.all, members, strict=True)]
         common = {
             "catalogue": self.catalogue,
             "about": members[sites.all.index(self.site)].about,
-            "served": [
-                Served(site.root, member.about) for site, member in zip(sites.all, members, strict=True)
-            ],
+            "served": served,
             "lang": self.catalogue.lang,
             "relations": _Relations(self.catalogue),
             "edit": self.site.access.edit,
@@ -180,18 +179,10 @@ class Visit:
 
 
 def rendered(request: Request, template: str, status: int, /, **values: Any) -> HTMLResponse:
-    """A template as a response. It needs no lexicon, so it can tell of one that is broken."""
-    here = b"?".join(filter(None, [request.scope["raw_path"], request.scope["query_string"]])).decode(
-        "latin-1"
-    )
-    common = {
-        "request": request,
-        "here": link(here),
-        "served": (),
-        "edit": False,
-        "bare": False,
-        "slip": None,
-    }
+    """A template as a response. It needs no lexicon, so it can report one that is damaged."""
+    target = b"?".join(filter(None, [request.scope["raw_path"], request.scope["query_string"]]))
+    defaults = {"served": (), "edit": False, "bare": False, "slip": None}
+    common = {"request": request, "here": link(target.decode("latin-1")), **defaults}
     text = _TEMPLATES.get_template(template).render(common | values)
     return HTMLResponse(text, status, {"Vary": "Accept"})
 
@@ -206,13 +197,13 @@ def page(path: str, view: View, *, slow: bool = False) -> Route:
         site = site_of(request)
         if not slow:
             return await site.read(lambda catalogue: view(Visit(request, catalogue)))
-        address = request.scope["path"], request.scope["query_string"]
+        url = request.scope["path"], request.scope["query_string"]
         kept = await site.read(lambda _: site.pages)
-        if (response := kept.get(address)) is None:
+        if (response := kept.get(url)) is None:
             response = await site.read(lambda catalogue: view(Visit(request, catalogue)), slow=True)
             if len(kept) >= _PAGES_KEPT:
                 del kept[next(iter(kept))]
-            kept[address] = response
+            kept[url] = response
         return Response(response.body, response.status_code, response.headers)
 
     return Route(path, endpoint)

@@ -19,16 +19,17 @@ _MARK_LENGTH = 8
 
 
 def queue(visit: Visit) -> Response:
-    catalogue, facets, skipped, dealer = visit.catalogue, visit.facets(), _skipped(visit), visit.site.dealer
+    catalogue, facets, skipped = visit.catalogue, visit.facets(), _skipped(visit)
+    reservations = visit.site.reservations
     reviewer = cookie(visit.request, "reviewer") or secrets.token_hex(8)
-    with dealer.lock:
-        held = dealer.held_by_others(reviewer)
+    with reservations.lock:
+        held = reservations.held_by_others(reviewer)
         rows = catalogue.review_queue(_CARDS + len(skipped), 0, held, **facets).rows
         is_new = [_mark(row) not in skipped for row in rows.select("key", "relation").to_dicts()]
         rows = rows.filter(pl.Series(is_new, dtype=pl.Boolean)).head(_CARDS)
         # A change can merge an entry's senses, so the page ends before a second card of one entry.
         rows = rows.filter(rows["key"].is_first_distinct().cum_min())
-        dealer.deal(reviewer, rows["key"])
+        reservations.reserve(reviewer, rows["key"])
     cards = [_card(visit, row["key"], row["relation"]) for row in rows.select("key", "relation").to_dicts()]
     name = visit.site.access.name(visit.request)
     values = {"skipped": "".join(skipped), "facets": facets, "held": len(held), "name": name}
@@ -90,9 +91,8 @@ def rejected(visit: Visit) -> Response:
     text, offset = visit.text("q"), visit.number("offset")
     found = visit.catalogue.rejected(text, PAGE, offset)
     histories = [visit.catalogue.history(visit.catalogue.rejected_entry(key)) for key in found.rows["key"]]
-    return visit.show(
-        "rejections.html", found=found, histories=histories, text=text, offset=offset, size=PAGE
-    )
+    paging = {"offset": offset, "size": PAGE}
+    return visit.show("rejections.html", found=found, histories=histories, text=text, **paging)
 
 
 def decisions(visit: Visit) -> Response:

@@ -12,7 +12,9 @@ from lexicon.views.plot_pages import plotly_script
 from lexicon.views.senses import Senses, can_cluster
 from lexicon.web.rendering import Visit, page
 
-_SOME_LINES, _PAGE, _NOMINALS, _PARTS = 6, 100, 8, 40
+_LINES_PER_SENSE, _NOMINALS_PER_SENSE = 6, 8
+_LINES_PER_PAGE = 100
+_MOST_PARTS = 40  # subcorpora or years in a plot of shares
 
 
 def _senses(visit: Visit) -> Senses:
@@ -30,16 +32,15 @@ def senses(visit: Visit) -> Response:
     found = _senses(visit)
     if visit.field("format") == "json":
         return JSONResponse(found.table.to_dicts())
-    comparable = [
-        by for by in ("subcorpus", "year") if 1 < found.occurrences[by].drop_nulls().n_unique() <= _PARTS
-    ]
+    parts = {by: found.occurrences[by].drop_nulls().n_unique() for by in ("subcorpus", "year")}
+    comparable = [by for by, count in parts.items() if 1 < count <= _MOST_PARTS]
     return visit.show(
         "senses.html",
         found=found,
         figure=figure(found.lemma, found.table, found.graph()),
         colours=sense_colours(found.table),
-        lines=found.lines(each=_SOME_LINES),
-        nominals=found.nominals().group_by("sense", maintain_order=True).head(_NOMINALS),
+        lines=found.lines(each=_LINES_PER_SENSE),
+        nominals=found.nominals().group_by("sense", maintain_order=True).head(_NOMINALS_PER_SENSE),
         shares={by: found.shares(by).partition_by(by) for by in comparable},
     )
 
@@ -55,7 +56,7 @@ def lines(visit: Visit) -> Response:
         lines=found.lines(sort=sort).filter(pl.col("sense") == number),
         sort=sort,
         offset=visit.number("offset"),
-        size=_PAGE,
+        size=_LINES_PER_PAGE,
     )
 
 

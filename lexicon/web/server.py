@@ -180,15 +180,13 @@ async def _run(server: uvicorn.Server, listener: socket.socket) -> None:
 
 
 def _listening(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise InputError(
-            f"cannot listen on {host}, port {port}: {reason}. Choose another --port or --host"
-        ) from None
+        cure = "Choose another --port or --host"
+        raise InputError(f"cannot listen on {host}, port {port}: {reason}. {cure}") from None
     # Connections inherit it. Without it, each small answer would wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -218,12 +216,10 @@ def _application(sites: Sites, origins: list[str]) -> ASGIApp:
         *iris.ROUTES,
     ]
     handlers = dict.fromkeys([HTTPException, LexiconError, OSError], _failure)
-    app = Roots(
-        Starlette(
-            routes=routes, exception_handlers=handlers, lifespan=lifespan, max_body_size=_LARGEST_REQUEST
-        ),
-        sites,
+    routed = Starlette(
+        routes=routes, exception_handlers=handlers, lifespan=lifespan, max_body_size=_LARGEST_REQUEST
     )
+    app = Roots(routed, sites)
     if not origins:
         return app
     return CORSMiddleware(
@@ -235,10 +231,8 @@ async def _failure(request: Request, error: Exception) -> Response:
     """The reason: as a page for a browser, and as plain text for a program."""
     if not isinstance(error, HTTPException):
         error = HTTPException(status_of(error), str(error))
-    if (
-        best(request.headers.get("accept"), ["text/plain", HTML]) == HTML
-        and "bare" not in request.query_params
-    ):
+    wants_page = best(request.headers.get("accept"), ["text/plain", HTML]) == HTML
+    if wants_page and "bare" not in request.query_params:
         edit = site_of(request).access.edit
         response = rendered(request, "error.html", error.status_code, error=error, edit=edit)
         response.headers.update(error.headers or {})

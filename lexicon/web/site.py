@@ -17,8 +17,8 @@ from lexicon.views.collection import Collection, Member
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.stores import joint_store_path
 from lexicon.web.access import Access
-from lexicon.web.dealer import Dealer
 from lexicon.web.pool import Limits, Pool, Reply
+from lexicon.web.reservations import Reservations
 from lexicon.web.worker import Job
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class Sites:
         self, lexicons: Sequence[Lexicon], details: Mapping[str, str], *, access: Access, limits: Limits
     ) -> None:
         self.access, self.pool = access, Pool(limits)
-        self._lexicons = [lexicon._bearing_slips() for lexicon in lexicons]
+        self._lexicons = [lexicon._tolerating_sheet_errors() for lexicon in lexicons]
         self._collection = Collection([lexicon.snapshot() for lexicon in self._lexicons], details)
         self._store: tuple[Collection | None, str] = None, ""
         self._storing = asyncio.Lock()
@@ -67,7 +67,7 @@ class Site:
 
     def __init__(self, lexicon: Lexicon, root: str, sites: Sites) -> None:
         self.lexicon, self.root, self.sites, self.access = lexicon, root, sites, sites.access
-        self.dealer = Dealer()
+        self.reservations = Reservations()
         self._catalogue = self.lexicon.catalogue()
         self._pages: tuple[Collection | None, dict[object, Response]] = None, {}
         self._indexing = asyncio.Lock()
@@ -97,7 +97,7 @@ class Site:
             async with self._slow_turns:
                 return await asyncio.to_thread(work, catalogue)
 
-        return await self._steadily(attempt)
+        return await self._retrying(attempt)
 
     async def query(
         self,
@@ -124,7 +124,7 @@ class Site:
             )
             return await pool.run(job, request.is_disconnected)
 
-        return await self._steadily(attempt)
+        return await self._retrying(attempt)
 
     async def correct(
         self,
@@ -137,13 +137,13 @@ class Site:
         """Log a decision, and give its number. `values` may say `by` whom."""
         self.access.require(request)
         said: dict[str, Any] = {"by": self.access.name(request), **values, "version": version}
-        return await self._steadily(lambda _: asyncio.to_thread(self.lexicon.correct, phrase, action, **said))
+        return await self._retrying(lambda _: asyncio.to_thread(self.lexicon.correct, phrase, action, **said))
 
     async def undo(self, request: Request, number: int, by: str | None = None) -> int:
         """Take a decision back, and give the number of the undo."""
         self.access.require(request)
         name = by or self.access.name(request)
-        return await self._steadily(lambda _: asyncio.to_thread(self.lexicon.undo, number, by=name))
+        return await self._retrying(lambda _: asyncio.to_thread(self.lexicon.undo, number, by=name))
 
     async def warm(self) -> None:
         """Apply a correction while the user reads, so that the next page or query need not wait."""
@@ -154,11 +154,11 @@ class Site:
                 self._is_warming = True
                 try:
                     while not self.sites.has_latest_store:
-                        await self._steadily(lambda _: self.sites.store())
+                        await self._retrying(lambda _: self.sites.store())
                 finally:
                     self._is_warming = False
 
-    async def _steadily(self, attempt: Callable[[Snapshot], Awaitable[T]]) -> T:
+    async def _retrying(self, attempt: Callable[[Snapshot], Awaitable[T]]) -> T:
         """A build deletes the one before. Work that fails while the lexicon changes is done again."""
         for _ in range(_TRIES - 1):
             snapshot = self.lexicon.snapshot()

@@ -58,7 +58,7 @@ def _terms(name: str) -> list[Term]:
 
 
 async def vocabulary(request: Request) -> Response:
-    """The one that the path names."""
+    """The vocabulary that the path names."""
     if (name := request.scope["path"][1:]) not in _files():
         raise HTTPException(404, "there is no such inventory: /inventories lists them")
     if (kind := page_or_graph(request)) == HTML:
