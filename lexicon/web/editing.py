@@ -1,4 +1,4 @@
-"""The page on which each field of an entry is mended, and what its forms and the queue's send."""
+"""The page that edits an entry, and the routes that take forms: decisions, undoing and signing in."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from lexicon.corrections.checking import COLUMNS
+from lexicon.corrections.checking import VALUE_COLUMNS
 from lexicon.corrections.decision import HEAD, LINKS
 from lexicon.frames.inventory import frame_name
 from lexicon.rdf.vocabulary import concepts
@@ -24,7 +24,7 @@ from lexicon.web.site import site_of
 
 
 def edit(visit: Visit) -> Response:
-    catalogue, rows = visit.catalogue, pages.senses(visit)
+    catalogue, rows = visit.catalogue, pages.entry_rows(visit)
     (article,) = catalogue.articles(rows)
     nouns = {noun.lemma for noun in article.senses[0].nouns if noun.is_noun}
     return visit.show(
@@ -73,13 +73,13 @@ def _changed(fields: Mapping[str, str]) -> dict[str, str]:
     """A form sends each field with what it was, in `was_NAME`. Only those that differ are decided."""
     values = {
         name: fields[name]
-        for name in [*COLUMNS[2:], *(name for name in fields if name.startswith("translation_"))]
+        for name in [*VALUE_COLUMNS, *(name for name in fields if name.startswith("translation_"))]
         if fields.get(name, "").strip() not in ("", fields.get(f"was_{name}"))
     }
     values |= {
         name: "none" for name in LINKS if fields.get(f"was_{name}") and not fields.get(name, "").strip()
     }
-    if values.get("kind_of", "").strip() == fields.get("head_noun"):
+    if (kind_of := values.get("kind_of", "none").strip()) != "none" and kind_of == fields.get("head_noun"):
         values["kind_of"] = HEAD
     if fields.get("was_frame") and not fields.get("frame", "").strip():
         return values | {"frame": "none"}
