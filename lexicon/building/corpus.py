@@ -4,11 +4,13 @@ The shards are only read.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from lexicon.building.workers import Workers
 from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import all_splits, nested
@@ -54,6 +56,7 @@ def settled_occurrences(shards: Sequence[Shard], lang: Language) -> Iterator[pl.
 def bracketed_occurrences(
     shards: Sequence[Shard],
     lang: Language,
+    workers: Workers,
     *,
     parts: bool,
     counts_file: Path | None = None,
@@ -69,14 +72,17 @@ def bracketed_occurrences(
         with task("Judging and bracketing nominals"):
             neighbours = NeighbourCounts(_kept_in(settled_occurrences(shards, lang), files))
             fragments = UsualFragments()
-            verdicts = (fragments.counted(judged(found, neighbours, lang)) for found in _read(files))
-            counts, long = count_pairs(_kept_in(verdicts, files))
+            verdicts = workers.threads(partial(judged, counts=neighbours, lang=lang), _read(files))
+            counts, long = count_pairs(_kept_in(map(fragments.counted, verdicts), files))
             splits = all_splits(long, Bracketer(lang, counts))
-        del neighbours, long
+        del neighbours, verdicts, long
         if counts_file:
             counts.write_parquet(counts_file)
-        for found in _read(files):
-            yield _with_next(nested(fragments.excluded(found), splits, lang, parts=parts))
+
+        def bracketed(found: pl.DataFrame) -> pl.DataFrame:
+            return _with_next(nested(fragments.excluded(found), splits, lang, parts=parts))
+
+        yield from workers.threads(bracketed, _read(files))
 
 
 def _kept_in(tables: Iterable[pl.DataFrame], files: Sequence[Path]) -> Iterator[pl.DataFrame]:

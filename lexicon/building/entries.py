@@ -7,11 +7,14 @@ and where the parts are cut depends only on the counts, so the result does not d
 import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import polars as pl
 
+from lexicon.seals import damaged_files
+from lexicon.building.reuse import entry_digests, method_digest
+from lexicon.extraction.entries import with_association
 from lexicon import progress
 from lexicon.bracketing.counts import COUNTS, PAIR
 from lexicon.bracketing.parts import as_pairs
@@ -45,6 +48,8 @@ _LATER_COLUMNS = {
     **VARIANT,
 }
 _LATER_OF_OCCURRENCES = {"part_of": pl.String(), "wholeness": pl.Float32()}
+# The arguments of `Build.entries_of`.
+_Job = tuple[pl.DataFrame, Marginals, pl.DataFrame | None, pl.DataFrame | None]
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,12 @@ class Build:
     def fields_file(self) -> Path:
         return self.folder / "fields.parquet"
 
+    @cached_property
+    def digests_file(self) -> Path:
+        """The file of its `entry_digests`. Only a build that would read them alike looks for this name."""
+        method = method_digest(language(self.lang), [self.model, self.wordnet_file])
+        return self.folder / f"digests-{method}.parquet"
+
     def pairs(self) -> pl.DataFrame:
         """The corpus's counts for bracketing. Where no entry has parts, they are the entries' own."""
         if self.pairs_file.exists():
@@ -110,17 +121,43 @@ class Build:
         return pl.read_parquet(self.fields_file, glob=False) if self.fields_file.exists() else None
 
     def entries_of(
-        self, occurrences: pl.DataFrame, marginals: Marginals, fields: pl.DataFrame | None
+        self,
+        occurrences: pl.DataFrame,
+        marginals: Marginals,
+        fields: pl.DataFrame | None,
+        known: pl.DataFrame | None = None,
     ) -> pl.DataFrame:
-        """Interpret and merge occurrences, which must be all those of their entries."""
-        occurrences = with_one_reading(occurrences)
+        """Interpret and merge occurrences, which must be all those of their entries.
+
+        `known` are the entries that an earlier build made of the very same occurrences.
+        """
+        occurrences = new = with_one_reading(occurrences)
+        found = []
+        if known is not None:
+            new = occurrences.join(known, on="key", how="anti", maintain_order="left")
+            found.append(known.with_columns(known[name].clear(len(known)) for name in ("termhood", *VARIANT)))
+        if len(new):
+            found.append(self._interpreted(new, fields))
+        entries = with_association(pl.concat(found), marginals)
+        return with_kinds(entries, occurrences, language(self.lang)).sort(initial(), "key", "sense")
+
+    def _interpreted(self, occurrences: pl.DataFrame, fields: pl.DataFrame | None) -> pl.DataFrame:
         asked = with_fields(as_pairs(voters(occurrences)), fields)
         votes = self.interpreter.interpret(asked, pool=True).drop(FIELD, strict=False)
-        entries = make_entries(occurrences, votes, marginals, self.wordnet)
-        entries = with_kinds(with_frames(entries, language(self.lang)), occurrences, language(self.lang))
+        entries = with_frames(make_entries(occurrences, votes, self.wordnet), language(self.lang))
         entries = entries.join(defined_acronyms(occurrences), on="key", how="left")
-        entries = entries.sort(initial(), "key", "sense")
         return with_later_columns(entries.lazy()).collect()
+
+    def can_lend_to(self, later: "Build") -> bool:
+        """Whether it is whole, and was made by the same code and models."""
+        return (self.folder / later.digests_file.name).exists() and not damaged_files(self.folder)
+
+    def unchanged_entries(self, digests: pl.DataFrame) -> pl.DataFrame:
+        """Its entries whose occurrences have these `entry_digests`."""
+        same = digests.join(pl.read_parquet(self.digests_file, glob=False), on=["key", "digest"])["key"]
+        # The range lets the scan pass over most of the files.
+        is_near = pl.col("key").is_between(pl.lit(same.min()), pl.lit(same.max())) if len(same) else False
+        return self.scan("entries").filter(is_near, pl.col("key").is_in(same.implode())).collect()
 
 
 def with_later_columns(entries: pl.LazyFrame) -> pl.LazyFrame:
@@ -150,8 +187,12 @@ def merge(
     *,
     min_frequency: int,
     workers: Workers,
+    earlier: Build | None = None,
 ) -> int:
-    """Write the build's occurrences and entries, and count the entries. `words` are the `word_counts`."""
+    """Write the build's occurrences and entries, and count the entries.
+
+    `words` are the `word_counts`. An `earlier` build, which text is added to, lends its unchanged entries.
+    """
     for table in ("runs", "occurrences", "entries"):
         (build.folder / table).mkdir()
     with progress.task("Counting nominals"):
@@ -166,15 +207,23 @@ def merge(
         )
         ranked = termhoods(usage.sort("key"), words, language(build.lang))
     marginals, fields, entries = build.marginals(), build.fields(), 0
-    frequent = (_frequent(pl.read_parquet(files, glob=False), min_frequency) for files in parts)
-    jobs = ((part, _within(marginals, part), fields_within(fields, part)) for part in frequent if len(part))
+    digests: list[pl.DataFrame] = []
+
+    def jobs() -> Iterator[_Job]:
+        for files in parts:
+            if len(part := _frequent(pl.read_parquet(files, glob=False), min_frequency)):
+                digests.append(entry_digests(part))
+                known = earlier.unchanged_entries(digests[-1]) if earlier else None
+                yield part, _within(marginals, part), fields_within(fields, part), known
+
     with progress.task("Interpreting nominals", len(parts)) as advance:
-        for place, part in enumerate(workers.map(partial(_entries_of, build), jobs)):
+        for place, part in enumerate(workers.map(partial(_entries_of, build), jobs())):
             part = part.update(ranked, on="key", maintain_order="left")
             part.write_ipc(build.folder / "runs" / f"{place:05}", compression="lz4")
             entries += part["key"].n_unique()
             advance(1)
     if entries:
+        pl.concat(digests).write_parquet(build.digests_file)
         with progress.task("Linking kinds and variants"):
             _write_linked(build)
     shutil.rmtree(build.folder / "runs")
@@ -189,7 +238,7 @@ def _write_linked(build: Build) -> None:
         part.write_parquet(build.folder / "entries" / f"{run.name}.parquet", row_group_size=2000)
 
 
-def _entries_of(build: Build, job: tuple[pl.DataFrame, Marginals, pl.DataFrame | None]) -> pl.DataFrame:
+def _entries_of(build: Build, job: _Job) -> pl.DataFrame:
     return build.entries_of(*job)
 
 

@@ -7,7 +7,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +20,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
+_MOST_THREADS = 4
 _ENVIRONMENT = {
     **dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"),
     # glibc would give each large array back to the system, and fault the next one's pages in again.
@@ -49,6 +50,12 @@ class Workers:
         if len(first) < 2 or self.jobs == 1:  # starting processes would cost more than it saves
             return map(function, items)
         return _on_cores(self.jobs, function, items)
+
+    def threads(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """As `map`, in this process: for work in Polars and NumPy on tables too large to send."""
+        count = min(self.jobs or os.cpu_count() or 1, _MOST_THREADS)
+        with ThreadPoolExecutor(count) as pool:
+            yield from _in_order(pool, function, iter(items), ahead=count - 1)
 
 
 def _on_cores(

@@ -56,42 +56,42 @@ def voters(occurrences: pl.DataFrame) -> pl.DataFrame:
     return ordered.filter(place * VOTERS % size < VOTERS)
 
 
-def make_entries(
-    occurrences: pl.DataFrame, votes: pl.DataFrame, marginals: Marginals, wordnet: Wordnet
-) -> pl.DataFrame:
-    """One row for each sense of each entry.
+def make_entries(occurrences: pl.DataFrame, votes: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
+    """One row for each sense of each entry. `with_association` fills its `log_dice` and `set_term`.
 
     `occurrences` holds every occurrence of its entries, and `votes` the interpretations of their `voters`.
     """
     forms = cited_forms(occurrences, wordnet)
-    counted = _counted(occurrences, marginals).update(forms, on="key", include_nulls=True)
+    counted = _counted(occurrences).update(forms, on="key", include_nulls=True)
     counted = counted.join(forms.drop("number2"), on="key")
     counted = counted.join(_written_forms(occurrences), on="key", how="left")
     senses = _senses(votes, [name for name in votes.columns if name not in occurrences.columns])
     entries = counted.join(_listed(occurrences, forms, wordnet), on="key", how="left").join(senses, on="key")
-    singled_out = (
-        (pl.col("frequency") >= _TERM_FREQUENCY)
-        & (pl.col("log_dice") >= _TERM_LOG_DICE)
-        & (pl.col("determiner") != "other")
-    )
-    set_term = pl.when(pl.col("term_synset").is_not_null()).then(pl.lit("wordnet"))
-    entries = entries.with_columns(set_term=set_term.when(singled_out).then(pl.lit("counts")))
-    return entries.sort("key", "sense")
+    return entries.with_columns(set_term=pl.lit(None, pl.String)).sort("key", "sense")
 
 
-def _counted(occurrences: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
+def with_association(entries: pl.DataFrame, marginals: Marginals) -> pl.DataFrame:
+    """The entries with what depends on their nouns' other nominals: `log_dice`, and so `set_term`."""
+    counts = entries.join(marginals.first, on="n1", how="left", maintain_order="left")
+    counts = counts.join(marginals.last, on="n2", how="left", maintain_order="left")
+    # Rychlý (2008), with the nouns counted in their slots, as a word sketch counts them.
+    together = pl.col("frequency")
+    apart = pl.max_horizontal("count1", together) + pl.max_horizontal("count2", together)
+    log_dice = pl.when(together > 0).then((14 + (2 * together / apart).log(2)).round(2))
+    is_bound = (together >= _TERM_FREQUENCY) & (log_dice >= _TERM_LOG_DICE) & (pl.col("determiner") != "other")
+    listed = pl.when(pl.col("term_synset").is_not_null()).then(pl.lit("wordnet"))
+    set_term = listed.when(is_bound).then(pl.lit("counts"))
+    return counts.with_columns(log_dice=log_dice, set_term=set_term).drop("count1", "count2")
+
+
+def _counted(occurrences: pl.DataFrame) -> pl.DataFrame:
     counts = occurrences.group_by("key").agg(
         *(pl.col(name).first() for name in (*IDENTITY, *PARTS)),
         frequency=_ATTESTED.sum(),
         documents=pl.col("document").drop_nulls().n_unique(),
         continues=pl.col("next").drop_nulls().unique().sort(),
     )
-    counts = counts.join(marginals.first, on="n1", how="left").join(marginals.last, on="n2", how="left")
-    # Rychlý (2008), with the nouns counted in their slots, as a word sketch counts them.
-    together = pl.col("frequency")
-    apart = pl.max_horizontal("count1", together) + pl.max_horizontal("count2", together)
-    log_dice = pl.when(together > 0).then((14 + (2 * together / apart).log(2)).round(2))
-    return counts.with_columns(log_dice=log_dice).drop("count1", "count2")
+    return counts.with_columns(log_dice=pl.lit(None, pl.Float64))
 
 
 def _written_forms(occurrences: pl.DataFrame) -> pl.DataFrame:

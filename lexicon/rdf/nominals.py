@@ -37,6 +37,9 @@ _OF_THE_ENTRY = ("n1", "n2", "pattern", "number1", "frequency", "documents", "te
 # The places of an entry's components, in text order. The second is for the adjective of a flat N+A+P+N.
 SLOTS = ("n1", "adjective", "prep", "determiner", "n2")
 _LINK_WORDS = {"prep": ("prep", "preposition"), "determiner": ("article", "determiner")}
+# In a corpus of more words, an entry that occurs once and has a lower termhood does without some figures.
+_LARGE_CORPUS, _LEAST_TERMHOOD = 100_000, 0.3
+_OF_MAJOR_ENTRIES = ("termhood", "synset_confidence1", "synset_confidence2")
 
 
 def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
@@ -62,7 +65,13 @@ def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
             article=pl.col("determiner").replace_strict(articles, default=None, return_dtype=pl.String),
         )
         .pipe(with_sides)
+        .with_columns(pl.when(~_is_minor(about)).then(pl.col(_OF_MAJOR_ENTRIES)))
     )
+
+
+def _is_minor(about: About) -> pl.Expr:
+    is_passing = (pl.col("frequency") == 1) & (pl.col("termhood") < _LEAST_TERMHOOD)
+    return is_passing.fill_null(False) & (about.words > _LARGE_CORPUS)
 
 
 def slot_columns(slot: str) -> dict[str, pl.Expr]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import RdfFormat, Store
 
+from lexicon.rdf.differences import differences
 from lexicon import progress
 from lexicon.errors import InputError
 from lexicon.rdf.pieces import pieces
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 # take about twenty times their size in memory.
 _THREADS = min(os.cpu_count() or 1, 4)
 _PIECE = (48 << 20) // max(_THREADS, 2)
+# To change a line in a store takes as long as to load this many bytes. The lines are held in memory.
+_BYTES_PER_CHANGE, _MOST_CHANGES = 300, 400_000
 
 
 def load_store(turtle: Path, path: Path) -> None:
@@ -72,3 +75,21 @@ def revise_store(base: Path, path: Path, removed: pl.DataFrame, added: pl.DataFr
     store = Store(path)
     revise(store, removed, added, about)
     store.flush()
+
+
+def follow_store(base: Path, old: Path, new: Path, path: Path) -> bool:
+    """Make the store of the `new` Turtle from `base`, which is that of the `old`, if few of their lines differ.
+
+    Returns:
+        Whether it was made. It shares the base's files, and never changes them.
+    """
+    with progress.task("Updating the store"):
+        if not (found := differences(old, new, min(new.stat().st_size // _BYTES_PER_CHANGE, _MOST_CHANGES))):
+            return False
+        open_store(base).backup(path)
+        store, (gone, come) = Store(path), found
+        for quad in gone:
+            store.remove(quad)
+        store.extend(come)
+        store.flush()
+    return True
