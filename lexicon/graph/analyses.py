@@ -22,17 +22,20 @@ Edge = dict[str, Any]
 def hubs(network: nx.MultiDiGraph, limit: int) -> pl.DataFrame:
     """The nouns that occur in the most nominals."""
 
+    def nominals(noun: str) -> int:
+        # The degree counts a nominal twice if both its nouns are this one: figlio del figlio.
+        return network.degree(noun) - network.number_of_edges(noun, noun)
+
     def row(noun: str) -> tuple[Any, ...]:
-        edges = [
-            edge for *_, edge in (*network.out_edges(noun, data=True), *network.in_edges(noun, data=True))
-        ]
+        edges = [edge for *_, edge in network.out_edges(noun, data=True)]
+        edges += [edge for other, _, edge in network.in_edges(noun, data=True) if other != noun]
         partners = len(set(nx.all_neighbors(network, noun)))
         return noun, len(edges), network.out_degree(noun), network.in_degree(noun), partners, *_summary(edges)
 
     counts = dict.fromkeys(["nominals", "as_n1", "as_n2", "partners"], pl.Int64)
     schema = {"noun": pl.String, **counts, "relations": pl.String, "examples": pl.String}
     joined = (noun for noun, degree in network.degree if degree)
-    return pl.DataFrame(map(row, nlargest(limit, joined, key=network.degree)), schema, orient="row")
+    return pl.DataFrame(map(row, nlargest(limit, joined, key=nominals)), schema, orient="row")
 
 
 def communities(network: nx.MultiDiGraph) -> list[list[str]]:
@@ -63,9 +66,8 @@ def describe_communities(network: nx.MultiDiGraph, groups: list[list[str]]) -> p
 
     schema = dict.fromkeys(["community", "size", "nominals"], pl.Int64)
     texts = dict.fromkeys(["nouns", "relations", "examples"], pl.String)
-    return pl.DataFrame(
-        [row(*numbered) for numbered in enumerate(groups, 1)], {**schema, **texts}, orient="row"
-    )
+    rows = [row(number, group) for number, group in enumerate(groups, 1)]
+    return pl.DataFrame(rows, {**schema, **texts}, orient="row")
 
 
 def path(network: nx.MultiDiGraph, start: str, end: str) -> pl.DataFrame:

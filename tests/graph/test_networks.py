@@ -94,6 +94,13 @@ def test_hubs_count_nominals(networks):
     ]
 
 
+def test_a_nominal_with_one_noun_twice_counts_once(write, tmp_path):
+    terms = write("terms.txt", "figlio del figlio\nstatua di marmo\ncava di marmo")
+    hubs = lexicon.Networks(lexicon.build(terms, tmp_path / "loop", terms=True, store=False)).hubs()
+    assert hubs["noun"][0] == "marmo"
+    assert hubs.filter(noun="figlio").select("nominals", "as_n1", "as_n2").rows() == [(1, 1, 1)]
+
+
 def test_communities_do_not_mix_stone_and_fruit(networks):
     groups = [set(nouns.split(", ")) for nouns in networks.communities()["nouns"]]
     fruit = {"torta", "succo", "mela", "pera", "uva"}
