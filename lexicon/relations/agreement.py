@@ -30,7 +30,7 @@ def with_items(tables: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
 
 
 def letters(column: str) -> pl.Expr:
-    """What is left of a text whichever way an editor has changed its quotes, spaces and accents."""
+    """A text's letters and digits alone, which stay when an editor changes quotes, spaces or accents."""
     text = pl.col(column).cast(pl.String).fill_null("")
     return text.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
 
@@ -70,16 +70,17 @@ def krippendorff_alpha(labels: pl.DataFrame) -> float | None:
 def _votes(labels: pl.DataFrame) -> NDArray[np.float64]:
     """For each row, how many labellers gave each label."""
     names = pl.concat(labels.get_columns()).drop_nulls().unique().sort()
-    return (
-        labels.select(pl.sum_horizontal(pl.all() == name).alias(name) for name in names)
-        .to_numpy()
-        .astype(float)
-    )
+    votes = labels.select(pl.sum_horizontal(pl.all() == name).alias(name) for name in names)
+    return votes.to_numpy().astype(float)
 
 
 def _kappa(observed: float, chance: float, error: float) -> dict[str, float | None]:
     found: dict[str, float | None] = dict.fromkeys(["kappa", "kappa_low", "kappa_high"])
     if chance < 1:
-        value, reach = (observed - chance) / (1 - chance), _Z * error / (1 - chance)
-        found = {"kappa": value, "kappa_low": max(value - reach, -1.0), "kappa_high": min(value + reach, 1.0)}
+        value, margin = (observed - chance) / (1 - chance), _Z * error / (1 - chance)
+        found = {
+            "kappa": value,
+            "kappa_low": max(value - margin, -1.0),
+            "kappa_high": min(value + margin, 1.0),
+        }
     return found | {"observed": observed, "chance": chance}

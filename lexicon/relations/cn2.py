@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicon.similarity.sparse import Places, Sparse
+from lexicon.models.arithmetic import Indices
+from lexicon.similarity.sparse import Sparse
 
 _BEAM = 6
 # The m of the estimate, and the fewest new rows that a rule must explain, as shares of the table.
-_CAUTION, _LEAST = 0.002, 0.001
+_M_SHARE, _LEAST_SHARE = 0.002, 0.001
 # The likelihood ratio that a rule reaches by chance once in a hundred times.
 _SIGNIFICANT = 6.63
 # What one more condition must add to a rule's quality to be worth reading.
@@ -32,7 +33,7 @@ class Examples:
     of_condition: Sparse
 
     @classmethod
-    def of(cls, rows: Places, conditions: Places, shape: tuple[int, int]) -> "Examples":
+    def of(cls, rows: Indices, conditions: Indices, shape: tuple[int, int]) -> "Examples":
         of_row = Sparse.of(rows, conditions, np.ones(len(rows), np.bool_), shape[0])
         return cls(of_row, of_row.transposed(shape[1]))
 
@@ -43,7 +44,7 @@ class Examples:
             met[self.of_condition.row(condition)[0]] += 1
         return met == len(conjunction)
 
-    def counts(self, rows: Mask) -> Places:
+    def counts(self, rows: Mask) -> Indices:
         """How many of these rows meet each condition."""
         return np.bincount(self.of_row.take(np.flatnonzero(rows)).columns, minlength=len(self.of_condition))
 
@@ -63,9 +64,9 @@ class _Search:
         self._examples, self._negative, self._min_precision = examples, negative, min_precision
         size = int(positive.sum() + negative.sum())
         self._prior = min(int(positive.sum()) / size, 0.999)
-        self._caution, self._least = max(_CAUTION * size, 2), max(_LEAST * size, 3)
+        self._m, self._least = max(_M_SHARE * size, 2), max(_LEAST_SHARE * size, 3)
         # The negative rows are never set aside, so their counts serve every search.
-        self._against: dict[Conjunction, Places] = {}
+        self._against: dict[Conjunction, Indices] = {}
 
     def best(self, positive: Mask, conditions: int) -> Conjunction:
         """The best rule for the positive rows that are left; none if no rule is good enough."""
@@ -90,10 +91,9 @@ class _Search:
             self._against[conjunction] = self._examples.counts(covered & self._negative).astype(np.int32)
         right, wrong = self._examples.counts(covered & positive), self._against[conjunction]
         precision = right / np.maximum(right + wrong, 1)
-        useful = (
-            (right >= self._least) & (wrong < (covered & self._negative).sum()) & (precision > self._prior)
-        )
-        estimate = (right + self._caution * self._prior) / (right + wrong + self._caution)
+        is_narrower = wrong < (covered & self._negative).sum()
+        useful = (right >= self._least) & is_narrower & (precision > self._prior)
+        estimate = (right + self._m * self._prior) / (right + wrong + self._m)
         ratio = 2 * (
             right * np.log(np.maximum(precision, 1e-9) / max(self._prior, 1e-9))
             + wrong * np.log(np.maximum(1 - precision, 1e-9) / (1 - self._prior))

@@ -17,7 +17,7 @@ from lexicon.models.arithmetic import Matrix
 from lexicon.models.network import Network
 from lexicon.relations.features import Features
 from lexicon.relations.labels import by_entry, inventory_of
-from lexicon.relations.layers import NOUN_LAYERS, READING, Layers
+from lexicon.relations.layers import LAYERS, NOUN_LAYERS, READING, Layers
 from lexicon.relations.learning import TrainingSet, learn, smoothed, temperature, with_new_outputs
 from lexicon.relations.model import MODEL, Model, shipped_model
 from lexicon.relations.network import initial_weights, pair_scores
@@ -75,7 +75,7 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
         X = in_main_order(as_polars(X), lang)
         self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
         names = pl.Series([str(label) for label in self.classes_])
-        others = [name for name in (*READING[1:], *NOUN_LAYERS) if name in X.columns]
+        others = [name for name in LAYERS if name != "relation" and name in X.columns]
         labels = X.with_columns(pl.col(others).cast(pl.String), relation=names.gather(codes))
         layers, inventory = Layers.fit(labels), inventory_of(names, lang)
         self._columns = [layers.relations.index(name) for name in names]
@@ -93,11 +93,9 @@ class RelationClassifier(ClassifierMixin, BaseEstimator):
 
         scores, held = [], _held_groups(groups, self.members) or _held_rows(codes, self.members, random)
         with progress.task("Training", self.members) as advance:
-            train = partial(
-                learn, epochs=self.epochs, pretrained=bool(parent), random=random, advance=advance
-            )
+            train = partial(learn, epochs=self.epochs, pretrained=bool(parent), random=random)
             for weights, rows in zip(members, held, strict=True):
-                train(weights, data, np.setdiff1d(np.arange(len(X)), rows))
+                train(weights, data, np.setdiff1d(np.arange(len(X)), rows), advance=advance)
                 scores.append(pair_scores(Network(weights), features.encode(X[rows]))[:, relations])
         calibration = temperature(np.concatenate(scores), targets[np.concatenate(held), relations])
         networks = _averaged(members, len(parent.networks) if parent else self.members)
@@ -160,9 +158,8 @@ def _held_groups(groups: ArrayLike | None, members: int) -> list[NDArray[np.intp
     if groups is None:
         return []
     _, codes, sizes = np.unique(np.asarray(groups), return_inverse=True, return_counts=True)
-    small = [
-        group for group in np.argsort(sizes, kind="stable") if sizes[group] <= _HELD_OUT_SHARE * len(codes)
-    ]
+    by_size = np.argsort(sizes, kind="stable")
+    small = by_size[sizes[by_size] <= _HELD_OUT_SHARE * len(codes)]
     if len(small) < members:
         return []
     return [np.flatnonzero(np.isin(codes, small[member::members])) for member in range(members)]

@@ -30,7 +30,7 @@ INTERPRETATION = pl.Schema(
     | dict.fromkeys(["synset1", "synset2", "type1", "type2"], pl.String)
     | dict.fromkeys(["synset_confidence1", "synset_confidence2"], pl.Float64)
 )
-# The table's say in the supersense of a noun that it has often. Chosen on held-out rows.
+# The table's weight in the supersense of a noun that it has often. Chosen on held-out rows.
 _TABLE_SHARE = 0.5
 _ROWS_AT_ONCE = 50_000
 
@@ -39,7 +39,7 @@ class Interpreter:
     """Interprets the nominals of a language, by our model or by one from `lexicon train`.
 
     `wordnet` supplies the synsets. The relation does not depend on it. Without `use_table` no label is
-    looked up, so that every nominal is measured with one instrument.
+    looked up, so that every nominal is labelled by the model alone.
     """
 
     def __init__(
@@ -170,7 +170,7 @@ class Interpreter:
         return found
 
     def _layer_probabilities(self, model: Model, nominals: pl.DataFrame) -> Matrix:
-        """Our model learned no adjectives, and has a second one for them."""
+        """Our model was not trained on adjectives, so the small model of `unlinked` reads those."""
         ours = self._ours if self.lang.has_model(unlinked.MODEL) else None
         if model is ours:
             return unlinked.layer_probabilities(model, nominals)

@@ -33,12 +33,17 @@ def inventory_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted((shipped("ontology") / "inventories").glob("*.ttl"))}
 
 
+def local_name(iri: str) -> str:
+    """The part of an IRI after its `#`."""
+    return iri.rpartition("#")[2]
+
+
 def english_values(path: Path) -> dict[str, dict[str, str]]:
     """A SKOS file as {predicate's local name: {subject: value}}, less the text in other languages."""
     values: dict[str, dict[str, str]] = defaultdict(dict)
     for subject, predicate, value, _ in parse(path=path):
         if getattr(value, "language", None) in (None, "en"):
-            values[predicate.value.rpartition("#")[2]][subject.value] = value.value
+            values[local_name(predicate.value)][subject.value] = value.value
     return values
 
 

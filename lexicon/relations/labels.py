@@ -9,7 +9,7 @@ from lexicon.errors import InputError
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.relations.inventories import inventory, inventory_files
-from lexicon.relations.layers import NOUN_LAYERS, READING
+from lexicon.relations.layers import LAYERS
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import SUPERSENSES
 from lexicon.text.dataframes import Table, file_of
@@ -33,25 +33,20 @@ def read_labelled(table: Table, lang: Language, *, encoding: str | None = None) 
     to one, and otherwise as the table most often does.
     """
     file, rows = file_of(table), read_table(table, required=_REQUIRED, encoding=encoding)
-    layers = [name for name in (*READING, *NOUN_LAYERS) if name in rows.columns]
+    layers = [name for name in LAYERS if name in rows.columns]
+    labels = pl.col(layers).cast(pl.String).str.normalize("NFC").str.replace_all(r"\s+", " ")
     rows = rows.select(
         *(name for name in ("phrase", "left", "right", LINE) if name in rows.columns),
-        pl.col(layers)
-        .cast(pl.String)
-        .str.normalize("NFC")
-        .str.replace_all(r"\s+", " ")
-        .str.strip_chars()
-        .replace("", None),
+        labels.str.strip_chars().replace("", None),
     )
     rows = rows.filter(pl.col("relation").str.to_uppercase() != EXCLUDED)
     if (count := rows["relation"].str.to_lowercase().n_unique()) > MOST_RELATIONS:
         raise InputError(f"`relation` has {count} different values, and the limit is {MOST_RELATIONS}", file)
-    name = inventory_of(rows["relation"], lang)
-    spellings = _CLOSED | ({"relation": inventory(name).codes} if name else {})
+    shipped = inventory_of(rows["relation"], lang)
+    spellings = _CLOSED | ({"relation": inventory(shipped).codes} if shipped else {})
     rows = rows.with_columns(pl.col(name).str.to_lowercase() for name in layers if name != "relation")
-    return parse_phrases(
-        rows.with_columns(_respelt(rows, name, spellings.get(name), file) for name in layers), lang
-    )
+    rows = rows.with_columns(_respelt(rows, name, spellings.get(name), file) for name in layers)
+    return parse_phrases(rows, lang)
 
 
 def inventory_of(relations: Iterable[str], lang: Language) -> str | None:
@@ -63,11 +58,10 @@ def inventory_of(relations: Iterable[str], lang: Language) -> str | None:
 
 def by_entry(labelled: pl.DataFrame) -> pl.DataFrame:
     """Each entry's commonest relation, with its layers. `confidence` is that relation's share of its rows."""
-    layers = [name for name in (*READING, *NOUN_LAYERS) if name in labelled.columns]
+    layers = [name for name in LAYERS if name in labelled.columns]
     share = pl.len().over("key", "relation") / pl.len().over("key")
-    rows = labelled.select(entry_key(), *layers).with_columns(
-        confidence=share, source=pl.lit("user-labelled")
-    )
+    rows = labelled.select(entry_key(), *layers)
+    rows = rows.with_columns(confidence=share, source=pl.lit("user-labelled"))
     # Of labels that tie, the later is taken: it is the user's second thought.
     rows = rows.reverse().sort("confidence", descending=True, maintain_order=True)
     return rows.unique("key", keep="first").sort("key")
@@ -76,6 +70,7 @@ def by_entry(labelled: pl.DataFrame) -> pl.DataFrame:
 def _respelt(
     rows: pl.DataFrame, layer: str, allowed: Iterable[str] | None, file: str | Path | None
 ) -> pl.Series:
+    """A layer's labels, spelt as in `allowed`. Where that is None, each gets its commonest spelling."""
     values = rows[layer]
     if allowed is None:
         counts = values.drop_nulls().value_counts().sort("count", layer, descending=[False, True])

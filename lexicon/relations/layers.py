@@ -16,6 +16,7 @@ from lexicon.models.vocabulary import indices
 
 READING = ("relation", "order", "head", "phrase_type")
 NOUN_LAYERS = ("supersense1", "supersense2", "type1", "type2")
+LAYERS = (*READING, *NOUN_LAYERS)
 # A combination that fewer than this share of its relation's rows have is probably a labelling mistake.
 _RARE_READING = 0.002
 # The runner-up is kept as `relation2` if it has this share of the winner's probability (Kim & Baldwin 2013).
@@ -31,7 +32,8 @@ class Layers:
 
     @classmethod
     def fit(cls, labels: pl.DataFrame) -> "Layers":
-        names = [name for name in (*READING, *NOUN_LAYERS) if name in labels and labels[name].count()]
+        """The layers that a table fills, with the classes and the readings that it attests."""
+        names = [name for name in LAYERS if name in labels and labels[name].count()]
         classes = {
             name: labels.select(_class(name)).to_series().drop_nulls().unique().sort().to_list()
             for name in names
@@ -121,4 +123,5 @@ def two_best(probabilities: Matrix, names: Sequence[str]) -> pl.DataFrame:
 
 
 def _class(layer: str) -> pl.Expr:
+    """A row's class in a layer. Order, head and phrase type have the relation and a tab before them."""
     return pl.concat_str("relation", layer, separator="\t") if layer in READING[1:] else pl.col(layer)

@@ -58,9 +58,8 @@ class TrainingSet:
         pairs, order, noise = self.pairs, np.arange(len(rows)), Differentiable({}, random)
         rows = rows + len(self.targets) * (random.random(len(rows)) < _CONTEXT_DROPOUT)
         used, links = np.concatenate([pairs.first[rows], pairs.second[rows]]), pairs.links[pairs.link[rows]]
-        nouns = np.where(
-            random.random((len(used), 1)) < _LISTING_DROPOUT, self.unlisted[used], pairs.nouns[used]
-        )
+        is_unlisted = random.random((len(used), 1)) < _LISTING_DROPOUT
+        nouns = np.where(is_unlisted, self.unlisted[used], pairs.nouns[used])
         links = np.where(random.random(links.shape) < _CUE_DROPOUT, -1, links)
         nouns, context = (noise.dropout(inputs, _INPUT_DROPOUT) for inputs in (nouns, pairs.context[rows]))
         return Pairs(nouns, order, order + len(rows), links, order, context)
@@ -114,9 +113,8 @@ def learn(
     for step, batch in enumerate(order[: steps * size].reshape(steps, size)):
         pairs, errors = data.batch(batch, random), partial(data.errors, rows=batch)
         if not distilling:
-            ascent = gradients(partial(forward, pairs), {"nouns": pairs.nouns}, errors)["nouns"].reshape(
-                2, size, -1
-            )
+            ascent = gradients(partial(forward, pairs), {"nouns": pairs.nouns}, errors)["nouns"]
+            ascent = ascent.reshape(2, size, -1)
             ascent *= (_PERTURBATION / np.sqrt(np.einsum("ijk,ijk->j", ascent, ascent) + 1e-20))[:, None]
             pairs.nouns[:] += ascent.reshape(2 * size, -1)
         schedule = min(20 * (step + 1) / steps, 1 - step / steps)

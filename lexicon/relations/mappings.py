@@ -16,7 +16,7 @@ from lexicon.errors import InputError
 from lexicon.extraction.nominals import of_head, of_modifier
 from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix
-from lexicon.relations.inventories import inventory, inventory_files
+from lexicon.relations.inventories import inventory, inventory_files, local_name
 from lexicon.resources.cache import shipped
 from lexicon.resources.languages import Language
 
@@ -27,21 +27,18 @@ Reading = Mapping[str, str | None]
 
 
 @cache
-def _said() -> dict[str, dict[str, list[str]]]:
-    """The IRIs that each subject has for each predicate's local name."""
-    said: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+def _statements() -> dict[str, dict[str, list[str]]]:
+    """The inventories and the readings, as {subject: {predicate's local name: values}}."""
+    found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for path in [*inventory_files().values(), shipped("ontology") / "readings.ttl"]:
         for subject, predicate, value, _ in parse(path=path):
-            said[subject.value][_local(predicate.value)].append(value.value)
-    return said
-
-
-def _local(iri: str) -> str:
-    return iri.rpartition("#")[2]
+            found[subject.value][local_name(predicate.value)].append(value.value)
+    return found
 
 
 def _names(subject: str, predicate: str) -> list[str]:
-    return [_local(value) for value in _said()[subject].get(predicate, [])]
+    """The local names of a subject's values for a predicate."""
+    return [local_name(value) for value in _statements()[subject].get(predicate, [])]
 
 
 def broader(name: str) -> dict[str, str]:
@@ -107,6 +104,7 @@ def mapped(
 
 
 def _matrix(members: list[list[str | None]] | list[list[str]], codes: tuple[str, ...]) -> Matrix:
+    """A row for each list of members, with 1 for each of the codes that it has."""
     return np.array([[code in names for code in codes] for names in members], np.float32)
 
 
@@ -114,7 +112,7 @@ def _of_reading(reading: Reading, lang: Language) -> str | None:
     """The hub's match for a relation, an order and a phrase type."""
     fitting = [
         subject
-        for subject in list(_said())
+        for subject in list(_statements())
         if _names(subject, "type") == ["Reading"]
         and _names(subject, "broadMatch") == [reading["relation"]]
         and _order(_names(subject, "modifierPole")[0], lang) == reading.get("order")

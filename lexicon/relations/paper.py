@@ -15,12 +15,11 @@ from sklearn.utils.validation import check_is_fitted
 from lexicon.errors import InputError
 from lexicon.resources.languages import Language, language
 from lexicon.resources.wordnet import synsets, wordnet
+from lexicon.senses.candidates import DEFAULT_SUPERSENSE
 from lexicon.senses.tagger import SenseTagger
 from lexicon.text.dataframes import DataFrame, as_polars
 
 SUPERSENSE_COLUMNS = ["supersense1", "supersense2"]
-# Section 4.2: the commonest supersense of their data, for a noun that the wordnet lacks.
-_DEFAULT = "act"
 
 
 class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
@@ -90,7 +89,8 @@ class CelliNissimClassifier(ClassifierMixin, BaseEstimator):
         return found
 
     def _read(self, nominals: pl.DataFrame) -> pl.DataFrame:
-        rows = nominals.select(pl.col("prep").cast(pl.String).fill_null(""), *["n1", "n2"] * self.strings)
+        lemmas = ["n1", "n2"] if self.strings else []
+        rows = nominals.select(pl.col("prep").cast(pl.String).fill_null(""), *lemmas)
         if self.supersenses is None:
             return rows
         return rows.hstack(supersenses_of(nominals, language(self.lang), self.supersenses, self.backoff))
@@ -127,7 +127,7 @@ def supersenses_of(nominals: pl.DataFrame, lang: Language, source: str, backoff:
         raise InputError(f"gold supersenses need the column `{missing[0]}`")
     else:
         found = nominals.select(pl.col(SUPERSENSE_COLUMNS).cast(pl.String))
-    return found.fill_null(_DEFAULT) if backoff else found
+    return found.fill_null(DEFAULT_SUPERSENSE) if backoff else found
 
 
 def _looked_up(lang: Language) -> pl.DataFrame:

@@ -19,7 +19,6 @@ def preposition_probabilities(pairs: pl.DataFrame, lang: Language) -> Matrix:
         ResourceError: The language has no such model.
     """
     model = shipped_model(lang, MODEL)
-    probabilities = model.layer_probabilities(pairs.select("n1", "n2")).reshape(
-        len(pairs), -1, len(lang.prepositions)
-    )
+    probabilities = model.layer_probabilities(pairs.select("n1", "n2"))
+    probabilities = probabilities.reshape(len(pairs), -1, len(lang.prepositions))
     return probabilities[np.arange(len(pairs)), indices(pairs["relation"], list(model.layers.classes))]

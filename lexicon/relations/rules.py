@@ -1,5 +1,7 @@
 """Rules that a linguist can read, over the link between the nouns, their supersenses and their hypernyms."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
@@ -52,28 +54,26 @@ def learn_rules(
     met = met.join(named.select("code", "condition"), on="code", maintain_order="left")
     examples = Examples.of(met["row"].to_numpy(), met["condition"].to_numpy(), (len(table), len(named)))
     seen, relations, rows = np.arange(len(table)) < len(train), train["relation"].unique().sort(), []
+    search = partial(induce, examples, min_precision=min_precision, conditions=conditions)
     with progress.task("Learning rules", len(relations)) as advance:
         for relation in relations:
             right = (table["relation"] == relation).to_numpy()
-            for found in induce(
-                examples, right & seen, ~right & seen, min_precision=min_precision, conditions=conditions
-            ):
+            for found in search(right & seen, ~right & seen):
                 covered, parts = examples.covered(found), named[list(found)].sort("place", "rank")
                 size, unseen = int((covered & seen).sum()), covered & ~seen
-                rows.append(
-                    (
-                        ", ".join(parts["text"]) + f" → {relation}",
-                        relation,
-                        size,
-                        round(size / len(train), 4),
-                        int(unseen.sum()),
-                        round(float(right[unseen].mean()), 4) if unseen.any() else None,
-                        _examples(table.filter(covered & right)),
-                        " ".join(parts["code"]),
-                    )
-                )
+                rule = {
+                    "rule": ", ".join(parts["text"]) + f" → {relation}",
+                    "relation": relation,
+                    "rows": size,
+                    "coverage": round(size / len(train), 4),
+                    "unseen": int(unseen.sum()),
+                    "precision": round(float(right[unseen].mean()), 4) if unseen.any() else None,
+                    "examples": _examples(table.filter(covered & right)),
+                    "conditions": " ".join(parts["code"]),
+                }
+                rows.append(rule)
             advance(1)
-    return pl.DataFrame(rows, _SCHEMA, orient="row").sort("rows", descending=True, maintain_order=True)
+    return pl.DataFrame(rows, _SCHEMA).sort("rows", descending=True, maintain_order=True)
 
 
 def _examples(nominals: pl.DataFrame) -> str:
@@ -86,7 +86,7 @@ def _examples(nominals: pl.DataFrame) -> str:
 def _conditions(nominals: pl.DataFrame, verbnet: bool) -> pl.DataFrame:
     """Each `row` with the `code` and `text` of each condition that it meets.
 
-    `place` orders the conditions of a rule. Between two that tell the same, the lower `rank` reads better.
+    `place` orders the conditions of a rule. Of two that cover the same rows, the lower `rank` is chosen.
     """
     rows = nominals.with_row_index("row")
 
@@ -104,24 +104,19 @@ def _conditions(nominals: pl.DataFrame, verbnet: bool) -> pl.DataFrame:
     names = synsets().select("id", "depth", name=pl.col("lemmas").list.first())
     for noun in (1, 2):
         supersense, hypernym = f"supersense{noun}", f"hypernym{noun}"
-        article = (
-            pl.when(pl.col(supersense).str.contains("^[aeiou]")).then(pl.lit("an ")).otherwise(pl.lit("a "))
-        )
+        has_vowel = pl.col(supersense).str.contains("^[aeiou]")
+        article = pl.when(has_vowel).then(pl.lit("an ")).otherwise(pl.lit("a "))
         phrase = pl.col(supersense).replace_strict(_SUPERSENSES, default=article + pl.col(supersense))
         above = rows.join(synsets().select("id", "ancestors"), left_on=f"synset{noun}", right_on="id")
         above = above.select("row", "ancestors").explode("ancestors").sort("row", "ancestors")
         above = above.hstack(names[above["ancestors"]]).rename({"id": hypernym})
-        parts += [
-            condition(rows, supersense, f"N{noun} is " + phrase, noun),
-            condition(
-                above, hypernym, f"N{noun} is a kind of " + pl.col("name"), noun, 100 - pl.col("depth")
-            ),
-        ]
+        kind_of = f"N{noun} is a kind of " + pl.col("name")
+        parts.append(condition(rows, supersense, f"N{noun} is " + phrase, noun))
+        parts.append(condition(above, hypernym, kind_of, noun, 100 - pl.col("depth")))
         if verbnet:
             verb = f"verb{noun}"
-            derived = rows.join(verb_classes(), left_on=f"synset{noun}", right_on="id").rename(
-                {"verb_class": verb}
-            )
+            classes = verb_classes().rename({"verb_class": verb})
+            derived = rows.join(classes, left_on=f"synset{noun}", right_on="id")
             text = f"N{noun} goes with a verb of the class " + pl.col(verb)
             parts.append(condition(derived.sort("row", verb), verb, text, noun, 102))
     return pl.concat(parts)

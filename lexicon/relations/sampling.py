@@ -46,25 +46,23 @@ class Design:
         `weight` is how many rows of the whole each stands for. Only those drawn so far are held in memory.
         """
         random, strata = np.random.default_rng(self.seed), [*self.strata, "_all"]
+        rank = pl.int_range(pl.len()).over(strata)
         kept: list[pl.DataFrame] = []
         for batch in batches:
-            found = pl.concat(
-                [*kept, batch.with_columns(_all=0, _lot=random.random(len(batch)), _size=pl.lit(1.0))]
-            ).sort("_lot")
+            numbered = batch.with_columns(_all=0, _lot=random.random(len(batch)), _size=pl.lit(1.0))
+            found = pl.concat([*kept, numbered]).sort("_lot")
             # A stratum's first row carries the count of all that it has had.
-            turn = pl.int_range(pl.len()).over(strata)
-            found = found.with_columns(_size=(turn == 0) * pl.sum("_size").over(strata))
-            kept = [found.filter(turn < (rows or len(found)))]
+            found = found.with_columns(_size=(rank == 0) * pl.sum("_size").over(strata))
+            kept = [found.filter(rank < (rows or len(found)))]
         if rows and (count := kept[0].n_unique(strata)) > rows:
             raise InputError(f"there are {count:,} strata, and each needs a row: ask for more than {rows:,}")
-        drawn = kept[0].sort(turn, "_lot").slice(0, rows).sort("_lot")
-        return drawn.with_columns(weight=(pl.sum("_size") / pl.len()).over(strata).round(3)).drop(
-            "_all", "_lot", "_size"
-        )
+        drawn = kept[0].sort(rank, "_lot").slice(0, rows).sort("_lot")
+        weight = (pl.sum("_size") / pl.len()).over(strata).round(3)
+        return drawn.with_columns(weight=weight).drop("_all", "_lot", "_size")
 
 
 def check_drawn(drawn: str, filters: Sequence[Condition], file: str | Path | None, line: int) -> None:
-    """Refuse a sheet that is no random sample of the tokens that pass the filters. It may be a wider one."""
+    """Refuse a sheet that is not a random sample of the tokens that pass the filters, or of more tokens."""
     design, *own = drawn.split(_AND)
     if design and design.replace(",", "").split()[:2] not in ([RANDOM, TOKENS], [STRATIFIED, TOKENS]):
         cure = "draw one with `lexicon extract --sheet FILE --sample random --unit tokens`"

@@ -15,7 +15,7 @@ _RIGHT = pl.col("relation") == pl.col("predicted")
 
 
 def lemmas() -> pl.Expr:
-    """What two nominals share if the label of one gives the other's away."""
+    """A nominal's lemmas as one text. Rows that share it must not be split between training and test."""
     return pl.concat_str("n1", "prep", "n2", separator=" ", ignore_nulls=True)
 
 

@@ -48,8 +48,8 @@ def blended_probabilities(users: Model, ours: Model, nominals: pl.DataFrame) -> 
         return probabilities
     places = {output: place for place, output in enumerate(ours.layers.outputs)}
     padded = np.pad(layer_probabilities(ours, nominals[rows]), ((0, 0), (0, 1)))
-    lent = padded[:, [places.get(output, -1) for output in users.layers.outputs]]
-    blend = users.unlinked_rows * probabilities[rows] + _WORTH_ROWS * lent + 1e-6
+    from_ours = padded[:, [places.get(output, -1) for output in users.layers.outputs]]
+    blend = users.unlinked_rows * probabilities[rows] + _WORTH_ROWS * from_ours + 1e-6
     for span in users.layers.spans.values():
         probabilities[rows, span] = blend[:, span] / blend[:, span].sum(axis=1, keepdims=True)
     return probabilities
@@ -91,10 +91,8 @@ def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model)
     words = nominals.select(
         head=f"n{head}", modifier=pl.coalesce("adjective", f"n{modifier}"), noun=f"n{modifier}"
     )
-    table = words.with_columns(
-        adjective_uses(nominals["adjective"], lang).fill_null(""),
-        nominals["has_noun"],
-    )
+    uses = adjective_uses(nominals["adjective"], lang).fill_null("")
+    table = words.with_columns(uses, nominals["has_noun"])
     taught = probabilities[:, layers.spans[taught_layer(model)]]
     read_as = pl.DataFrame(np.hstack([probabilities, np.log(taught + 1e-3)]))
     table = table.hstack(read_as.select(pl.all() * table["has_noun"]))

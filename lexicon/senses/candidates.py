@@ -14,10 +14,10 @@ from lexicon.senses.nouns import Nouns
 from lexicon.senses.priors import described_nouns, sense_priors, supersense_priors, usual_senses
 
 _SUPERSENSE = pl.Enum(SUPERSENSES)
-# Celli & Nissim's default, for a language with no weights to guess by.
-_DEFAULT = "act"
-# The power of the guess, for a noun whose senses nobody has ranked.
-_GUESS = 0.7
+# Celli & Nissim's default (section 4.2): the commonest supersense of their data.
+DEFAULT_SUPERSENSE = "act"
+# The exponent of the guessed supersense's probability, for a noun whose senses nobody has ranked.
+_GUESS_POWER = 0.7
 # The priors count as this many of the labelled table's uses, whose number is damped: they share few topics.
 _PRIOR_USES = 4.0
 
@@ -25,15 +25,15 @@ _PRIOR_USES = 4.0
 def candidate_senses(wordnet: Wordnet, lemmas: pl.Series, *, use_table: bool = True) -> pl.DataFrame:
     """The columns of `sense_priors`, by noun. One with no known sense has bare supersenses, with no `synset`.
 
-    With `use_table`, how the language's labelled table has each noun counts too.
+    With `use_table`, the supersenses that each noun has in the language's labelled table count too.
     """
     lang, senses = wordnet.lang, sense_priors(wordnet, lemmas)
     nouns, classes, priors = (senses[name].to_numpy() for name in ("noun", "supersense", "prior"))
-    guesses = np.tile(np.equal(SUPERSENSES, _DEFAULT).astype(np.float32), (len(lemmas), 1))
+    guesses = np.tile(np.equal(SUPERSENSES, DEFAULT_SUPERSENSE).astype(np.float32), (len(lemmas), 1))
     if model := sense_model(lang):
         guesses = model.guess(Nouns(lemmas, lang))
         unranked = ~lemmas.is_in(described_nouns(lang)["lemma"].implode()).to_numpy()
-        priors = priors * guesses[nouns, classes] ** (_GUESS * unranked[nouns])
+        priors = priors * guesses[nouns, classes] ** (_GUESS_POWER * unranked[nouns])
     known = supersense_priors(senses.with_columns(prior=priors.astype(np.float32)), len(lemmas))
     totals = known.sum(axis=1, keepdims=True)
     weights = _PRIOR_USES * np.where(totals > 0, known / np.maximum(totals, 1e-30), guesses)
@@ -64,7 +64,6 @@ def _labelled_uses(lang: Language) -> pl.DataFrame:
         if f"supersense{slot}" in table.columns
     ]
     found = pl.concat([pl.DataFrame(schema={"lemma": pl.String, "supersense": pl.String}), *uses])
-    found = found.with_columns(
-        pl.col("supersense").cast(_SUPERSENSE, strict=False).to_physical()
-    ).drop_nulls()
+    code = pl.col("supersense").cast(_SUPERSENSE, strict=False).to_physical()
+    found = found.with_columns(code).drop_nulls()
     return found.group_by("lemma", "supersense").agg(prior=pl.len().cast(pl.Float32))

@@ -43,7 +43,7 @@ class Uses:
 
 @dataclass(frozen=True)
 class Options:
-    """Each sense of each use in turn: its `owner`, its `synset` or -1, its `supersense` and its `prior`."""
+    """Each candidate sense of each use: the use (`owner`), its `synset` or -1, `supersense` and `prior`."""
 
     owner: Indices
     synset: Indices

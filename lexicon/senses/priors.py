@@ -23,7 +23,7 @@ _DECAY, _AFTER_DOMINANT = 0.4, 0.25
 _UNLISTED = 0.08
 # A synset's count stands in for the count of the word in it. It includes synonyms, so it is damped.
 _DAMPING = 0.75
-# The say of a noun's shares, beside the ranks and counts, which are a second opinion.
+# The weight of `sense-shares.tsv` in a blend with the priors from ranks and counts.
 _SHARES_WEIGHT = 0.7
 
 
@@ -49,7 +49,7 @@ def sense_priors(wordnet: Wordnet, lemmas: pl.Series, *, listed: bool = True) ->
     Columns: `noun` (the lemma's place), `synset` (a row of `synsets()`), `supersense` (a place in
     `SUPERSENSES`) and `prior`. A noun's priors add up to 1, and a noun with no known sense has no row.
     """
-    nouns = lemmas.cast(pl.String).str.to_lowercase().to_frame("lemma").with_row_index("noun")
+    nouns = _numbered(lemmas)
     known = nouns.join(wordnet.senses.select("lemma", "synset", "count"), on="lemma").sort("noun", "synset")
     shared = pl.lit(synsets()["count"]).gather("synset")
     weight = pl.col("count") + (shared + 1).pow(_DAMPING) / (1 + pl.col("count").sum().over("noun")).sqrt()
@@ -62,24 +62,26 @@ def sense_priors(wordnet: Wordnet, lemmas: pl.Series, *, listed: bool = True) ->
         coalesce=True,
     )
     senses = senses.with_columns(weight=pl.sum_horizontal("weight", "listed")).sort("noun", "synset")
-    senses = senses.select(
-        "noun",
-        "synset",
-        supersense=supersense_codes()[senses["synset"].to_numpy()],
-        prior=_share("weight").cast(pl.Float32),
-    )
-    return senses.sort("noun", "prior", descending=[False, True], maintain_order=True)
+    return _as_priors(senses).sort("noun", "prior", descending=[False, True], maintain_order=True)
 
 
 def usual_senses(wordnet: Wordnet, lemmas: pl.Series, ranked: pl.DataFrame | None = None) -> pl.DataFrame:
     """The `sense_priors`, or those given as `ranked`, blended with the language's `sense-shares.tsv`."""
     ranked = sense_priors(wordnet, lemmas) if ranked is None else ranked
-    nouns = lemmas.cast(pl.String).str.to_lowercase().to_frame("lemma").with_row_index("noun")
-    shares = nouns.join(sense_shares(wordnet.lang).drop_nulls("synset"), on="lemma").drop("lemma")
+    shares = _numbered(lemmas).join(sense_shares(wordnet.lang).drop_nulls("synset"), on="lemma").drop("lemma")
     senses = ranked.join(shares, on=["noun", "synset"], how="left" if wordnet.file else "full", coalesce=True)
     senses = senses.sort("noun", "synset").with_columns(pl.col("prior", "share").fill_null(0))
     weight = (1 - _SHARES_WEIGHT) * _share("prior").fill_nan(0) + _SHARES_WEIGHT * _share("share").fill_nan(0)
-    return senses.with_columns(weight=weight).select(
+    return _as_priors(senses.with_columns(weight=weight))
+
+
+def _numbered(lemmas: pl.Series) -> pl.DataFrame:
+    return lemmas.cast(pl.String).str.to_lowercase().to_frame("lemma").with_row_index("noun")
+
+
+def _as_priors(senses: pl.DataFrame) -> pl.DataFrame:
+    """The columns of `sense_priors`, from the `weight` of each `synset` of each `noun`."""
+    return senses.select(
         "noun",
         "synset",
         supersense=supersense_codes()[senses["synset"].to_numpy()],
@@ -89,7 +91,7 @@ def usual_senses(wordnet: Wordnet, lemmas: pl.Series, ranked: pl.DataFrame | Non
 
 @cache
 def sense_shares(lang: Language) -> pl.DataFrame:
-    """Each `lemma`'s `synset`, as a row or null for the senses that WordNet lacks, with its `share` of 1."""
+    """The `share` of each `synset` in a `lemma`'s uses. A null synset stands for those that WordNet lacks."""
     table = lang.table(SHARES).with_columns(pl.col("share").cast(pl.Float32))
     table = table.join(synsets().select(synset="id", row="synset"), on="synset", how="left")
     for unknown in table.filter(pl.col("row").is_null()).drop_nulls("synset")["synset"].head(1):
@@ -104,6 +106,7 @@ def _share(column: str) -> pl.Expr:
 
 
 def _listed(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """Each `noun`'s `synset`s in `nouns.tsv`, with a weight, `listed`, that falls with their rank."""
     listed = nouns.join(described_nouns(lang), on="lemma")
     listed = listed.with_columns(rank=pl.int_ranges(pl.col("synsets").list.len())).explode("synsets", "rank")
     listed = listed.join(synsets().select("synset", synsets="id"), on="synsets")
@@ -114,7 +117,6 @@ def _listed(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:
 def supersense_priors(senses: pl.DataFrame, nouns: int) -> NDArray[np.float32]:
     """The priors of `sense_priors`, added up for each noun and supersense."""
     priors = np.zeros((nouns, len(SUPERSENSES)), np.float32)
-    np.add.at(
-        priors, (senses["noun"].to_numpy(), senses["supersense"].to_numpy()), senses["prior"].to_numpy()
-    )
+    cells = senses["noun"].to_numpy(), senses["supersense"].to_numpy()
+    np.add.at(priors, cells, senses["prior"].to_numpy())
     return priors

@@ -14,7 +14,7 @@ from lexicon.senses.uses import pooled, uses_in_nominals, uses_in_text
 from lexicon.text.distinct import factorize
 
 SENSE = pl.Schema({"supersense": pl.String, "synset": pl.String, "synset_confidence": pl.Float64})
-# What a given supersense adds to the scores of its senses, and the power of another model's probabilities.
+# What a given supersense adds to the scores of its senses, and the weight of a model's log-probabilities.
 _CERTAIN, _OPINION = 100, 0.5
 # A noun's neighbours say less of it than its partner in a nominal does. Chosen on a held-out tenth of SemCor.
 _IN_TEXT = 0.6

@@ -50,7 +50,7 @@ class Topics:
 
 
 def mean(bags: Bags, of: str) -> Matrix:
-    """The mean vector of each bag, which is that `of` a partner, a sentence, a stretch or a corpus."""
+    """The mean vector of each bag. `of` says what the bags hold, as a key of `_SHRINKAGE`."""
     return (bags[:, :-1] / (bags[:, -1:] + STEPS * _SHRINKAGE[of])).astype(np.float32)
 
 

@@ -120,6 +120,5 @@ def _table(X: Any) -> pl.DataFrame:
     cells = cells[:, None] if cells.ndim == 1 else np.atleast_2d(cells)
     names = {1: ["phrase"], 2: ["n1", "n2"], 3: ["n1", "prep", "n2"]}.get(cells.shape[1], [])
     texts = ([cell if isinstance(cell, str) else None for cell in column] for column in cells.T)
-    return pl.DataFrame(
-        [pl.Series(str(name), column, pl.String) for name, column in zip(names, texts, strict=False)]
-    )
+    columns = zip(names, texts, strict=False)
+    return pl.DataFrame([pl.Series(name, column, pl.String) for name, column in columns])

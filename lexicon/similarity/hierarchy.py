@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.models.arithmetic import Indices
 from lexicon.resources.cache import cached
 from lexicon.resources.packages import nltk_corpus
 from lexicon.resources.wordnet import SIZE, synsets
-from lexicon.similarity.sparse import Places, Sparse, starts_of
+from lexicon.similarity.sparse import Sparse, starts_of
 
 # Kim & Baldwin used WordNet::Similarity, whose counts are SemCor's. With one added, none is zero.
 COUNTS = "ic-semcor-add1.dat"
@@ -26,7 +27,7 @@ class Hierarchy:
     """
 
     ancestors: Sparse
-    depth: Places
+    depth: Indices
     information: NDArray[np.float64]
 
     def lowest_shared(self, first: int, second: int) -> int:
@@ -57,8 +58,10 @@ def _write(draft: Path) -> None:
 
 
 def _shortest_paths() -> pl.DataFrame:
-    """The `steps` from each `synset` to each one `above`. Where a synset has two parents, the shortest way
-    may pass the ancestor by and come down to it again."""
+    """The `steps` from each `synset` to each one `above`.
+
+    Where a synset has two parents, the shortest way may pass the ancestor by and come down to it again.
+    """
     up = synsets().select("synset", above="ancestors", steps="distances").explode("above", "steps")
     tangled = synsets().filter(pl.col("ancestors").list.len() > pl.col("depth") + 1)
     detours = (

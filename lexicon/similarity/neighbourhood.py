@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction.nominals import in_main_order, sides_with_nouns
+from lexicon.models.arithmetic import Indices
 from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.wordnet import synsets
 from lexicon.similarity.hierarchy import hierarchy
 from lexicon.similarity.nouns import Nouns
 from lexicon.similarity.search import ALPHA, LINK, MEASURE, Index, K, best, check
-from lexicon.similarity.sparse import Places
 from lexicon.similarity.voting import vote, vote_weights
 
 COLUMNS = ("key", "phrase", "n1", "n2", "adjective", *LINK, "pattern", "relation", "source")
@@ -74,9 +74,8 @@ class Neighbourhood:
 
     def entry(self, text: str) -> dict[str, Any] | None:
         """The nominal that has this key, or this canonical form in lower case."""
-        rows = (
-            (self.nominals["key"] == text) | (self.nominals["phrase"].str.to_lowercase() == text)
-        ).arg_true()
+        keys, phrases = self.nominals["key"], self.nominals["phrase"].str.to_lowercase()
+        rows = ((keys == text) | (phrases == text)).arg_true()
         return self.nominals.row(rows[0], named=True) if len(rows) else None
 
     def around(
@@ -91,9 +90,9 @@ class Neighbourhood:
         scores = index.scores(query, alpha)
         scores[(self.nominals["key"] == nominal["key"]).arg_true().to_numpy()] = -1
         listed, voters = best(scores[: self.size], k), self._known[best(scores[self._known], k)]
-        say = dict(zip(voters.tolist(), vote_weights(scores[voters]).tolist(), strict=True))
+        weights = dict(zip(voters.tolist(), vote_weights(scores[voters]).tolist(), strict=True))
 
-        def explained(rows: Places) -> pl.DataFrame:
+        def explained(rows: Indices) -> pl.DataFrame:
             found, first, second = self.nominals[rows], index.first[rows], index.second[rows]
             hypernyms = sides_with_nouns(found).select(
                 pl.when(pl.nth(side) & has_noun[side])
@@ -109,7 +108,7 @@ class Neighbourhood:
                 "similarity2": _rounded(query.second[second]),
                 **hypernyms.to_dict(),
                 "source": found["source"],
-                "weight": _rounded([say.get(row, 0) for row in rows.tolist()]),
+                "weight": _rounded([weights.get(row, 0) for row in rows.tolist()]),
                 "key": found["key"],
             }
             return pl.DataFrame(columns)
@@ -117,7 +116,7 @@ class Neighbourhood:
         table = explained(listed)
         voting = table if np.array_equal(listed, voters) else explained(voters)
         shares: dict[str, float] = {}
-        for relation, weight in zip(voting["relation"], say.values(), strict=True):
+        for relation, weight in zip(voting["relation"], weights.values(), strict=True):
             shares[relation] = shares.get(relation, 0) + weight
         stand_ins = zip(nouns.lemmas, nouns.read_as, strict=True)
         return Neighbours(
@@ -148,23 +147,22 @@ class Neighbourhood:
         asked, voters = self._entries(keys), self.nominals[self._known]
         if len(voters) < 2:
             asked = asked.clear()
-        own = asked.join(
-            voters.select("key").with_row_index("row"), on="key", how="left", maintain_order="left"
-        )
+        numbered = voters.select("key").with_row_index("row")
+        own = asked.join(numbered, on="key", how="left", maintain_order="left")
         skip = own["row"].cast(pl.Int64).fill_null(-1).to_numpy()
         found = self._indexed(voters).nearest(asked, k, skip=skip)
         classes = self.nominals["relation"].unique().sort()
         labels = places_in(classes, voters["relation"])[found.rows]
         shares, each = vote(found.similarity, labels, len(classes)), np.arange(len(asked))
         winners = shares.argmax(axis=1)
-        allies = (labels == winners[:, None]).argmax(axis=1) if len(asked) else each
+        first_of_winners = (labels == winners[:, None]).argmax(axis=1) if len(asked) else each
         columns = {
             "key": asked["key"],
             "relation": asked["relation"],
             "vote": classes.gather(winners),
             "share": _rounded(shares[each, winners]),
             "support": _rounded(shares[each, places_in(classes, asked["relation"])]),
-            "nearest": voters["phrase"].gather(found.rows[each, allies]),
+            "nearest": voters["phrase"].gather(found.rows[each, first_of_winners]),
         }
         return pl.DataFrame(columns)
 
@@ -176,7 +174,7 @@ def _rounded(values: Any) -> np.ndarray:
     return np.asarray(values, np.float64).round(4)
 
 
-def _shared_hypernyms(nouns: Nouns, noun: int, others: Nouns, places: Places) -> pl.Series:
+def _shared_hypernyms(nouns: Nouns, noun: int, others: Nouns, places: Indices) -> pl.Series:
     """The name of the most telling hypernym that a noun shares with each of some others, in likely senses."""
     tree = hierarchy()
 

@@ -9,18 +9,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexicon.models.arithmetic import Indices, Matrix
 from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import wordnet
 from lexicon.senses.priors import described_nouns, sense_priors
-from lexicon.similarity.sparse import Matrix, Places, Sparse
+from lexicon.similarity.sparse import Sparse
 
 # An ending tells the class of a derived noun: -tore, -zione. Each one shared counts as this much cosine.
 _ENDINGS, _ENDING_WEIGHT = (3, 4, 5, 6), 0.06
 _AT_ONCE = 512
-# Finding more stand-ins than this takes long enough to keep them.
+# This many stand-ins take so long to find that they are cached on disk.
 _WORTH_KEEPING = 600
 
 
@@ -40,37 +41,37 @@ class Nouns:
 
     @classmethod
     def of(cls, lemmas: pl.Series, lang: Language) -> "Nouns":
-        """Look the lemmas up."""
+        """Look the lemmas up. An unranked one takes its stand-in's kinds, and its senses if it has none."""
         lemmas = lemmas.cast(pl.String).fill_null("").str.to_lowercase()
-        models = _models(lang)
-        places = places_in(models.lemmas, lemmas)
-        if not len(strange := np.flatnonzero(places < 0)):
-            return Nouns(lang, lemmas, lemmas, models.senses.take(places), models.kinds[places])
+        ranked = _ranked_nouns(lang)
+        places = places_in(ranked.lemmas, lemmas)
+        if not len(unranked := np.flatnonzero(places < 0)):
+            return Nouns(lang, lemmas, lemmas, ranked.senses.take(places), ranked.kinds[places])
 
-        places[strange] = _stand_ins(lemmas.gather(strange), lang)
+        places[unranked] = _stand_ins(lemmas.gather(unranked), lang)
         is_alone, places = places < 0, places.clip(0)
-        is_listed = wordnet(lang).senses["lemma"].is_in(lemmas.gather(strange).implode())
+        is_listed = wordnet(lang).senses["lemma"].is_in(lemmas.gather(unranked).implode())
         if not is_listed.any() and not is_alone.any():
-            return replace(models.take(places), lemmas=lemmas)
+            return replace(ranked.take(places), lemmas=lemmas)
 
-        own = _senses(lemmas.gather(strange), lang)
-        has_own = (np.diff(own.starts) > 0) | is_alone[strange]
-        borrowed = models.senses.take(places)
+        own = _senses(lemmas.gather(unranked), lang)
+        has_own = (np.diff(own.starts) > 0) | is_alone[unranked]
+        borrowed = ranked.senses.take(places)
         joined = Sparse(
             np.concatenate([borrowed.starts, own.starts[1:] + borrowed.starts[-1]]),
             np.concatenate([borrowed.columns, own.columns]),
             np.concatenate([borrowed.values, own.values]),
         )
         rows = np.arange(len(lemmas))
-        rows[strange[has_own]] = len(lemmas) + np.flatnonzero(has_own)
-        lacking = strange[~has_own]
-        read_as = lemmas.clone().scatter(lacking, models.lemmas.gather(places[lacking]))
-        return Nouns(lang, lemmas, read_as, joined.take(rows), models.kinds[places] * ~is_alone[:, None])
+        rows[unranked[has_own]] = len(lemmas) + np.flatnonzero(has_own)
+        lacking = unranked[~has_own]
+        read_as = lemmas.clone().scatter(lacking, ranked.lemmas.gather(places[lacking]))
+        return Nouns(lang, lemmas, read_as, joined.take(rows), ranked.kinds[places] * ~is_alone[:, None])
 
     def __len__(self) -> int:
         return len(self.lemmas)
 
-    def take(self, places: Places) -> "Nouns":
+    def take(self, places: Indices) -> "Nouns":
         """The nouns at these places."""
         texts = self.lemmas.gather(places), self.read_as.gather(places)
         return Nouns(self.lang, *texts, self.senses.take(places), self.kinds[places])
@@ -79,7 +80,7 @@ class Nouns:
 @cache
 def typical_vector(lang: Language) -> Matrix:
     """What the vectors of all nouns have in common, which makes any two look alike."""
-    return _model_traits(lang)[0].mean(axis=0)
+    return _ranked_traits(lang)[0].mean(axis=0)
 
 
 def _senses(lemmas: pl.Series, lang: Language) -> Sparse:
@@ -89,7 +90,7 @@ def _senses(lemmas: pl.Series, lang: Language) -> Sparse:
 
 
 @cache
-def _models(lang: Language) -> Nouns:
+def _ranked_nouns(lang: Language) -> Nouns:
     """The nouns whose senses are ranked: by the language's list, or by the wordnet's counts."""
     senses, described = wordnet(lang).senses, described_nouns(lang)
     ranked = pl.concat([described["lemma"], senses.filter(pl.col("count") > 0)["lemma"]])
@@ -104,32 +105,33 @@ def _models(lang: Language) -> Nouns:
 
 
 @cache
-def _model_traits(lang: Language) -> tuple[Matrix, list[NDArray]]:
-    return _traits(_models(lang).lemmas, lang)
+def _ranked_traits(lang: Language) -> tuple[Matrix, list[NDArray]]:
+    return _traits(_ranked_nouns(lang).lemmas, lang)
 
 
 def _traits(lemmas: pl.Series, lang: Language) -> tuple[Matrix, list[NDArray]]:
     return vectors(lang)(lemmas), [lemmas.str.tail(size).hash().to_numpy() for size in _ENDINGS]
 
 
-def _stand_ins(lemmas: pl.Series, lang: Language) -> Places:
-    """The place among the models of the one that is most like each noun, in use and ending; -1 if none is."""
+def _stand_ins(lemmas: pl.Series, lang: Language) -> Indices:
+    """The place of the ranked noun that is most like each of these, in vector and ending; -1 if none is."""
     if len(lemmas) < _WORTH_KEEPING:
-        return _likest(lemmas, lang)
+        return _most_alike(lemmas, lang)
 
     def make(draft: Path) -> None:
-        np.save(draft / "places.npy", _likest(lemmas, lang))
+        np.save(draft / "places.npy", _most_alike(lemmas, lang))
 
-    words = pl.concat([lemmas, _models(lang).lemmas]).str.join("\n").item()
+    words = pl.concat([lemmas, _ranked_nouns(lang).lemmas]).str.join("\n").item()
     digest = hashlib.sha256(words.encode()).hexdigest()[:12]
     return np.load(cached(f"stand-ins-{lang.code}-{digest}-v3", make) / "places.npy")
 
 
-def _likest(lemmas: pl.Series, lang: Language) -> Places:
-    (models, endings), found = _model_traits(lang), []
+def _most_alike(lemmas: pl.Series, lang: Language) -> Indices:
+    ranked, endings = _ranked_traits(lang)
+    found = []
     for start in range(0, len(lemmas), _AT_ONCE):
         embedded, theirs = _traits(lemmas.slice(start, _AT_ONCE), lang)
-        likeness = embedded @ models.T
+        likeness = embedded @ ranked.T
         for mine, others in zip(theirs, endings, strict=True):
             likeness += (mine[:, None] == others) * np.float32(_ENDING_WEIGHT)
         # Some nouns share a vector. The first wins, however BLAS rounds in a batch of this size.

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from lexicon import progress
 from lexicon.errors import InputError
+from lexicon.models.arithmetic import Indices, Matrix
 from lexicon.models.vocabulary import indices
 from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
 from lexicon.similarity.nouns import Nouns
-from lexicon.similarity.sparse import Matrix, Places
 from lexicon.similarity.synsets import bounded
 from lexicon.similarity.words import comparison
 
@@ -28,6 +28,7 @@ K, MEASURE, ALPHA = 15, "blend", 0.6
 LINK = {"prep": 0.4, "determiner": 0.78, "number2": 0.92}
 # The similarities of words that are held at a time.
 _CELLS = 1 << 24
+# `best` bounds the scores by the maxima of groups of this size.
 _GROUP = 64
 
 
@@ -38,7 +39,7 @@ class Nearest:
     Where there are too few, the rest have the row -1 and the similarity -1.
     """
 
-    rows: Places
+    rows: Indices
     similarity: Matrix
     first: Matrix
     second: Matrix
@@ -46,7 +47,7 @@ class Nearest:
 
 @dataclass(frozen=True)
 class Compared:
-    """One query beside an index: how like its N1 and N2 each noun is, and how like its link each row's."""
+    """A query's similarities: of its N1 and N2 to each noun of an index, and of its link to each row's."""
 
     place: int
     first: Matrix
@@ -63,9 +64,8 @@ class Index:
         self.nouns = Nouns.of(lemmas, lang)
         self._compare = comparison(measure, self.nouns)
         links = _links(nominals)
-        self._link_places = (
-            links.select(pl.struct(pl.all()).rank("dense") - 1).to_series().to_numpy().astype(np.intp)
-        )
+        ranks = links.select(pl.struct(pl.all()).rank("dense") - 1).to_series()
+        self._link_places = ranks.to_numpy().astype(np.intp)
         self._links = links[np.unique(self._link_places, return_index=True)[1]].rows()
         self._factors: dict[tuple[str | None, ...], Matrix] = {}
 
@@ -86,7 +86,7 @@ class Index:
         *,
         alpha: float = ALPHA,
         link: bool = True,
-        skip: Places | None = None,
+        skip: Indices | None = None,
     ) -> Nearest:
         """The `k` nearest rows to each query. `skip` has for each a row to pass over, its own, or -1."""
         check(k, alpha)
@@ -136,6 +136,7 @@ class Index:
         return self.nouns.take(places) if (places >= 0).all() else Nouns.of(lemmas, self.lang)
 
     def _factor(self, link: tuple[str | None, ...]) -> Matrix:
+        """For each row, what S is multiplied by for the ways in which its link differs from this one."""
         if link not in self._factors:
             factors = np.ones(len(self._links), np.float32)
             for mine, theirs, factor in zip(link, zip(*self._links, strict=True), LINK.values(), strict=True):
@@ -145,14 +146,14 @@ class Index:
 
 
 def check(k: int, alpha: float = ALPHA) -> None:
-    """Refuse a setting that means nothing."""
+    """Refuse a `k` or an `alpha` that is out of range."""
     if k < 1:
         raise InputError(f"k, the number of neighbours, must be 1 or more, not {k}")
     if not 0 <= alpha <= 1:
         raise InputError(f"alpha must be between 0 and 1, not {alpha:g}")
 
 
-def best(scores: Matrix, k: int) -> Places:
+def best(scores: Matrix, k: int) -> Indices:
     """The places of the `k` highest scores that are not negative, highest first. Ties go to the earlier."""
     floor = np.float32(0)
     if (width := len(scores) // _GROUP) >= k:
@@ -163,11 +164,10 @@ def best(scores: Matrix, k: int) -> Places:
     return places[np.argsort(-scores[places], kind="stable")[:k]]
 
 
-def _vocabulary(nominals: pl.DataFrame) -> tuple[pl.Series, Places, Places]:
+def _vocabulary(nominals: pl.DataFrame) -> tuple[pl.Series, Indices, Indices]:
     """The distinct nouns, sorted, and the place among them of each N1 and N2."""
-    nouns = (
-        pl.concat([nominals[name].cast(pl.String) for name in ("n1", "n2")]).fill_null("").str.to_lowercase()
-    )
+    nouns = pl.concat([nominals[name].cast(pl.String) for name in ("n1", "n2")])
+    nouns = nouns.fill_null("").str.to_lowercase()
     lemmas = nouns.unique().sort()
     places = indices(nouns, lemmas)
     return lemmas, places[: len(nominals)], places[len(nominals) :]
@@ -178,7 +178,7 @@ def _links(nominals: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame({name: nominals.get_column(name, default=absent).cast(pl.String) for name in LINK})
 
 
-def _tiles(first: Places, second: Places, side: int) -> Iterator[NDArray[np.intp]]:
+def _tiles(first: Indices, second: Indices, side: int) -> Iterator[NDArray[np.intp]]:
     """The queries in groups, each with at most `side` distinct first nouns and as many second ones."""
     bands = np.unique(first, return_inverse=True)[1] // side
     for band in range(bands.max() + 1):

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Places = NDArray[np.integer]
-Matrix = NDArray[np.float32]
+from lexicon.models.arithmetic import Indices
 
 
-def starts_of(groups: Places, size: int) -> Places:
+def starts_of(groups: Indices, size: int) -> Indices:
     """Where each of `size` groups begins once the items are sorted by group, and where the last one ends."""
     return np.concatenate([[0], np.bincount(groups, minlength=size).cumsum()])
 
@@ -18,12 +17,12 @@ def starts_of(groups: Places, size: int) -> Places:
 class Sparse:
     """A table whose row `r` has `values[starts[r] : starts[r + 1]]` in the same stretch of `columns`."""
 
-    starts: Places
-    columns: Places
+    starts: Indices
+    columns: Indices
     values: NDArray
 
     @classmethod
-    def of(cls, rows: Places, columns: Places, values: NDArray, size: int) -> "Sparse":
+    def of(cls, rows: Indices, columns: Indices, values: NDArray, size: int) -> "Sparse":
         """The table of `size` rows with these cells. Those of a row keep their order."""
         order = np.argsort(rows, kind="stable")
         return cls(starts_of(rows, size), columns[order], values[order])
@@ -31,12 +30,12 @@ class Sparse:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def row(self, row: int | np.integer) -> tuple[Places, NDArray]:
+    def row(self, row: int | np.integer) -> tuple[Indices, NDArray]:
         """The columns and values of one row."""
         cells = slice(self.starts[row], self.starts[row + 1])
         return self.columns[cells], self.values[cells]
 
-    def cells(self) -> tuple[Places, Places, NDArray]:
+    def cells(self) -> tuple[Indices, Indices, NDArray]:
         """The row, column and value of each cell."""
         return np.repeat(np.arange(len(self)), np.diff(self.starts)), self.columns, self.values
 
@@ -59,7 +58,7 @@ class Sparse:
         lengths = np.sqrt(np.bincount(rows, values**2, len(self)))
         return Sparse(self.starts, columns, (values / np.maximum(lengths, 1e-9)[rows]).astype(np.float32))
 
-    def add_product(self, columns: Places, weights: NDArray, out: NDArray) -> None:
+    def add_product(self, columns: Indices, weights: NDArray, out: NDArray) -> None:
         """Add to `out` the product of a sparse vector with this table."""
         for column, weight in zip(columns.tolist(), weights.tolist(), strict=True):
             places, values = self.row(column)

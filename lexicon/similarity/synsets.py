@@ -13,15 +13,16 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from lexicon.files import read_arrow
+from lexicon.models.arithmetic import Indices
 from lexicon.resources.cache import cached
 from lexicon.resources.wordnet import SIZE, synsets
 from lexicon.similarity.hierarchy import hierarchy
-from lexicon.similarity.sparse import Places, Sparse, starts_of
+from lexicon.similarity.sparse import Sparse, starts_of
 
 MEASURES = ("wup", "lch", "jcn", "lin", "lesk", "path")
 # The longest path from a noun to the root: wn's `taxonomy_depth`.
 DEPTH = 19
-# A word that more of the glosses hold, such as "the", says nothing.
+# A word that occurs in a larger share of the glosses, such as "the", is a stop word.
 _STOP_SHARE = 0.03
 
 Values = NDArray[np.float64]
@@ -39,11 +40,11 @@ class Synsets:
         self._hierarchy = hierarchy()
 
     def wup(self, synset: int) -> Values:
-        """Wu & Palmer: the depth of the lowest common hypernym, against the steps to it."""
+        """Wu & Palmer: the depth k of the lowest common hypernym, against the steps i and j up to it."""
         found = np.empty(len(self.rows))
-        for above, mine, places, theirs in self._shared(synset):
-            depth = 2 * (int(self._hierarchy.depth[above]) + 1)
-            found[places] = depth / (theirs + (mine + depth))
+        for above, i, places, j in self._shared(synset):
+            k = int(self._hierarchy.depth[above]) + 1
+            found[places] = (2 * k) / (i + j + 2 * k)
         return found
 
     def path(self, synset: int) -> Values:
@@ -79,7 +80,7 @@ class Synsets:
     def _with_word(self) -> Sparse:
         return _glosses().take(self.rows).transposed(int(_glosses().columns.max()) + 1)
 
-    def _shared(self, synset: int) -> Iterator[tuple[int, int, Places, Places]]:
+    def _shared(self, synset: int) -> Iterator[tuple[int, int, Indices, Indices]]:
         """From the root down: an ancestor, the steps to it, those of ours under it, and their steps."""
         ancestors, steps = self._hierarchy.ancestors.row(synset)
         for above, mine in zip(ancestors.tolist(), steps.tolist(), strict=True):
@@ -92,7 +93,7 @@ class Synsets:
         return steps.astype(np.float64) + 1
 
     def _information(self, synset: int) -> tuple[Values, Values]:
-        """That of each lowest common hypernym, and that of the two synsets together."""
+        """The information content of each lowest common hypernym, and the sum of the two synsets'."""
         information, shared = self._hierarchy.information, np.empty(len(self.rows))
         for above, _, places, _ in self._shared(synset):
             shared[places] = information[above]
@@ -111,15 +112,13 @@ def _glosses() -> Sparse:
     """The words that describe each synset, by number."""
 
     def make(draft: Path) -> None:
-        text = pl.concat_str(
-            pl.col("lemmas").list.join(" "), pl.col("gloss").str.replace(r'; ".*', ""), separator=" "
-        )
+        definition = pl.col("gloss").str.replace(r'; ".*', "")
+        text = pl.concat_str(pl.col("lemmas").list.join(" "), definition, separator=" ")
         own = synsets().select("synset", word=text.str.to_lowercase().str.extract_all("[a-z]+"))
         own = own.explode("word").unique().filter(pl.len().over("word") < _STOP_SHARE * SIZE)
         parents = synsets().select("hypernyms", child="synset").explode("hypernyms")
-        inherited = parents.join(own, left_on="hypernyms", right_on="synset").select(
-            synset="child", word="word"
-        )
+        inherited = parents.join(own, left_on="hypernyms", right_on="synset")
+        inherited = inherited.select(synset="child", word="word")
         words = pl.concat([own, inherited]).unique().with_columns(pl.col("word").rank("dense"))
         words.sort("synset", "word").write_ipc(draft / "words.arrow")
 

@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 
 from lexicon.errors import InputError
+from lexicon.models.arithmetic import Matrix
 from lexicon.resources.vectors import vectors
 from lexicon.resources.wordnet import SIZE, SUPERSENSES
 from lexicon.senses.priors import supersense_codes
 from lexicon.similarity import synsets
 from lexicon.similarity.hierarchy import hierarchy
 from lexicon.similarity.nouns import Nouns, typical_vector
-from lexicon.similarity.sparse import Matrix, Sparse
+from lexicon.similarity.sparse import Sparse
 
 MEASURES = ("blend", *synsets.MEASURES, "vectors", "random")
 # The share of each cosine in the blend, fitted to held-out rows of the Italian table.
@@ -33,9 +34,8 @@ def comparison(measure: str, vocabulary: Nouns) -> Comparison:
         raise InputError(f"unknown measure {measure!r}: choose from {', '.join(MEASURES)}")
     if measure == "random":
         return _by_chance(vocabulary)
-    compare = {"blend": _by_blend, "vectors": _by_vectors}.get(measure, partial(_by_senses, measure))(
-        vocabulary
-    )
+    prepare = {"blend": _by_blend, "vectors": _by_vectors}.get(measure, partial(_by_senses, measure))
+    compare = prepare(vocabulary)
 
     def similarities(nouns: Nouns) -> Matrix:
         found = compare(nouns)
@@ -129,5 +129,5 @@ def _hypernyms(nouns: Nouns) -> Sparse:
     sense, above, _ = hierarchy().ancestors.take(synset[common]).cells()
     cells, places = np.unique(noun[common][sense] * SIZE + above, return_inverse=True)
     weights = np.sqrt(np.bincount(places, prior[common][sense]) * hierarchy().information[cells % SIZE])
-    told = weights > 0
-    return Sparse.of(cells[told] // SIZE, cells[told] % SIZE, weights[told], len(nouns)).normalized()
+    kept = weights > 0
+    return Sparse.of(cells[kept] // SIZE, cells[kept] % SIZE, weights[kept], len(nouns)).normalized()

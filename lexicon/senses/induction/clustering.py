@@ -14,7 +14,8 @@ from lexicon.senses.induction.index import Numbers
 MODEL = "clustering"
 # The senses are found in this many occurrences at most. The others are then assigned to them.
 SAMPLE = 1000
-_MOST_CLUSTERS, _EACH_AT_FIRST = 14, 25
+# There are at first at most this many clusters, and fewer if their mean size would fall below this.
+_MOST_CLUSTERS, _FIRST_SIZE = 14, 25
 _SMALLEST = 5
 _STARTS, _ROUNDS = 4, 12
 # How sharply a cosine turns into a confidence.
@@ -60,12 +61,12 @@ def stages(reader: ContextReader, coefficients: Sequence[float]) -> Iterator[Sta
         is_small = np.bincount(clusters) < _SMALLEST
         choices = np.where(is_small[:, None], sameness, -np.inf) if is_small.any() else sameness
         one, other = np.unravel_index(choices.argmax(), choices.shape)
-        clusters = _settled(vectors, np.where(clusters == one, other, clusters), 2)[0]
+        clusters = _k_means(vectors, np.where(clusters == one, other, clusters), 2)[0]
 
 
 def merging_features(reader: ContextReader, clusters: Numbers) -> NDArray[np.float64]:
     """For each two clusters, the features that tell whether they are one sense, and last a constant 1."""
-    members, contexts = _members(clusters), reader.sample
+    members, contexts = one_hot(clusters), reader.sample
     sizes = members.sum(axis=0)
     centres = unit(members.T @ contexts.vectors)
     probabilities = reader.probabilities(centres)
@@ -87,10 +88,11 @@ def merging_features(reader: ContextReader, clusters: Numbers) -> NDArray[np.flo
 
 def assigned(reader: ContextReader, clusters: Numbers, vectors: Matrix) -> Matrix:
     """How well each smoothed vector suits each of the sample's clusters. A row adds up to 1."""
-    return softmax(_INVERSE_TEMPERATURE * vectors @ unit(_members(clusters).T @ reader.sample.smoothed).T)
+    return softmax(_INVERSE_TEMPERATURE * vectors @ unit(one_hot(clusters).T @ reader.sample.smoothed).T)
 
 
-def _members(clusters: Numbers) -> Matrix:
+def one_hot(clusters: Numbers) -> Matrix:
+    """A row for each occurrence, with 1 in the column of its cluster."""
     return np.eye(clusters.max() + 1, dtype=np.float32)[clusters]
 
 
@@ -103,17 +105,17 @@ def _first_clusters(vectors: Matrix) -> Numbers:
 
     def start() -> Numbers:
         cosines = [vectors @ vectors[random.integers(len(vectors))]]
-        for _ in range(min(max(len(vectors) // _EACH_AT_FIRST, 3), _MOST_CLUSTERS) - 1):
+        for _ in range(min(max(len(vectors) // _FIRST_SIZE, 3), _MOST_CLUSTERS) - 1):
             distances = (1 - np.max(cosines, axis=0).astype(np.float64)).clip(1e-6) ** 2
             cosines.append(vectors @ vectors[random.choice(len(vectors), p=distances / distances.sum())])
         return np.argmax(cosines, axis=0)
 
-    return max((_settled(vectors, start(), _ROUNDS) for _ in range(_STARTS)), key=lambda found: found[1])[0]
+    return max((_k_means(vectors, start(), _ROUNDS) for _ in range(_STARTS)), key=lambda found: found[1])[0]
 
 
-def _settled(vectors: Matrix, clusters: Numbers, rounds: int) -> tuple[Numbers, float]:
+def _k_means(vectors: Matrix, clusters: Numbers, rounds: int) -> tuple[Numbers, float]:
     """Move each occurrence to its nearest centre, a few times over. Also gives how well they then fit."""
     for _ in range(rounds):
-        cosines = vectors @ unit(_members(np.unique(clusters, return_inverse=True)[1]).T @ vectors).T
+        cosines = vectors @ unit(one_hot(np.unique(clusters, return_inverse=True)[1]).T @ vectors).T
         clusters = cosines.argmax(axis=1)
     return np.unique(clusters, return_inverse=True)[1], float(cosines.max(axis=1).sum())

@@ -40,9 +40,7 @@ def collocates(index: Index, positions: Numbers, hidden: Sequence[int] | Numbers
     words, counts = words[kept], counts[kept]
     ratios = log_likelihood(counts, len(tokens), index.counts[words], len(index.words))
     order = np.argsort(-ratios, kind="stable")[: (ratios >= _SIGNIFICANT).sum()]
-    return pl.DataFrame(
-        {"word": words[order].astype(np.int64), "count": counts[order], "ratio": ratios[order]}
-    )
+    return pl.DataFrame({"word": words.astype(np.int64), "count": counts, "ratio": ratios})[order]
 
 
 def log_likelihood(near: Numbers, sample: int, anywhere: Numbers, corpus: int) -> NDArray[np.float64]:
@@ -76,9 +74,8 @@ def plain_senses(index: Index, positions: Numbers, hidden: Sequence[int] | Numbe
     import networkx
 
     found = collocates(index, positions, hidden).head(_COLLOCATES)
-    clusters = networkx.community.louvain_communities(
-        cooccurrence_graph(index, found["word"].to_list()), seed=0
-    )
+    graph = cooccurrence_graph(index, found["word"].to_list())
+    clusters = networkx.community.louvain_communities(graph, seed=0)
     clusters = sorted(sorted(cluster) for cluster in clusters if len(cluster) >= _SMALLEST_CLUSTER)
     if not clusters:
         return np.zeros(len(positions), np.int64)

@@ -19,7 +19,7 @@ _SENTENCE, _BEYOND, _NEAR = 1.0, 0.6, 0.4
 _DISCOURSE_TOKENS = 200
 # A word that is commoner than one token in this many says nothing of a sense.
 _TOO_COMMON = 20
-# All the senses of a word that the network knows point to that word. This much of that is taken out.
+# In every sense, a word's contexts point to the word itself. This share of that component is removed.
 _OWN_DROPPED = 0.5
 _ROWS_AT_ONCE = 2000
 
@@ -34,7 +34,7 @@ class Contexts:
 
 
 class ContextReader:
-    """Reads the `sample` of a word's occurrences, and then any others in its light."""
+    """Encodes a `sample` of a word's occurrences. Any others then find their neighbours in that sample."""
 
     def __init__(self, index: Index, positions: Numbers, lang: Language) -> None:
         self._index, self._positions, self.lang = index, positions, lang
@@ -54,7 +54,7 @@ class ContextReader:
         self._has_term[-1] = 0
 
         neighbours = self._neighbours(positions, windows, vectors)
-        self._lent = vectors + vectors[neighbours].mean(axis=1)
+        self._with_neighbours = vectors + vectors[neighbours].mean(axis=1)
         self.sample = Contexts(vectors, self._smoothed(vectors, neighbours), neighbours)
 
     def smoothed(self, positions: Numbers) -> Matrix:
@@ -72,8 +72,8 @@ class ContextReader:
         return self.network.probabilities(centres, self._lemmas)
 
     def _smoothed(self, vectors: Matrix, neighbours: Numbers) -> Matrix:
-        """One context is a noisy witness, so its neighbours and theirs are heard too."""
-        return unit(vectors + 2 * self._lent[neighbours].mean(axis=1))
+        """One context is noisy, so the vectors of its neighbours, and of theirs, are added to it."""
+        return unit(vectors + 2 * self._with_neighbours[neighbours].mean(axis=1))
 
     def _rarity(self, words: Numbers) -> Matrix:
         rarity = np.log(len(self._index.words) / _TOO_COMMON / self._index.counts[words]).clip(0)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lexicon.errors import InputError
 from lexicon.models.arithmetic import Matrix, unit
 from lexicon.resources.wordnet import SUPERSENSES, Wordnet, synsets
-from lexicon.senses.induction.clustering import SAMPLE, assigned, cluster
+from lexicon.senses.induction.clustering import SAMPLE, assigned, cluster, one_hot
 from lexicon.senses.induction.collocates import collocates, plain_senses
 from lexicon.senses.induction.contexts import ContextReader
 from lexicon.senses.induction.fixed import fixed_string
@@ -20,7 +20,7 @@ from lexicon.senses.priors import sense_priors, supersense_priors
 
 METHODS = ("contexts", "plain")
 FEWEST = 30
-# Two clusters that suit one synset best are joined, if the log odds that they are one word pass this.
+# Two clusters that suit one synset best are joined, if the log odds that they are one sense pass this.
 _AKIN = -1.5
 _COLLOCATES, _SUBSTITUTES = 20, 5
 SENSE: dict[str, Any] = {
@@ -68,7 +68,7 @@ def induce(
     reader = ContextReader(index, positions[drawn], nouns.lang)
     if method == "plain":
         _, clusters = np.unique(plain_senses(index, positions, reader.hidden), return_inverse=True)
-        fits, sameness = np.eye(clusters.max() + 1, dtype=np.float32)[clusters], None
+        fits, sameness = one_hot(clusters), None
     else:
         stage = cluster(reader, detail)
         vectors = reader.sample.smoothed if len(drawn) == len(positions) else reader.smoothed(positions)
@@ -80,11 +80,8 @@ def induce(
         centre = unit(members[drawn] @ reader.sample.vectors)
         found = collocates(index, positions[members])
         found = found.with_columns(lemma=index.vocabulary["lemma"].gather(found["word"]))
-        return _Cluster(
-            centre,
-            found.unique("lemma", keep="first", maintain_order=True),
-            fixed_string(index, positions[members]),
-        )
+        found = found.unique("lemma", keep="first", maintain_order=True)
+        return _Cluster(centre, found, fixed_string(index, positions[members]))
 
     clusters = fits.argmax(axis=1)
     found = [describe(clusters == number) for number in range(fits.shape[1])]
@@ -125,9 +122,8 @@ def _named(
     """The likeliest names are given first. Clusters that are far apart cannot have one synset."""
     if noun is None or (senses := candidates(nouns, noun)).is_empty():
         return [_Group([number]) for number in range(len(clusters))]
-    odds = suitability(
-        nouns, noun, senses, [Use(found.centre, found.collocates["lemma"].to_list()) for found in clusters]
-    )
+    uses = [Use(found.centre, found.collocates["lemma"].to_list()) for found in clusters]
+    odds = suitability(nouns, noun, senses, uses)
     groups: list[_Group] = []
     holders: dict[int, _Group] = {}
     waiting = set(range(len(clusters)))
@@ -139,7 +135,8 @@ def _named(
         is_apart = sameness is None or clusters[number].span is not None
         if is_apart or choice not in holders:
             groups.append(_Group([number], senses["synset"][choice], senses["in_wordnet"][choice]))
-            holders |= {} if is_apart else {choice: groups[-1]}
+            if not is_apart:
+                holders[choice] = groups[-1]
         elif sameness is not None and sameness[number, holders[choice].members].max() > _AKIN:
             holders[choice].members.append(number)
         else:
@@ -151,6 +148,7 @@ def _named(
 def _row(
     found: _Cluster, group: _Group, reader: ContextReader, nouns: Wordnet, noun: str | None
 ) -> dict[str, object]:
+    """The columns of `SENSE` that describe a sense: all but its number and its counts."""
     best = found.collocates.head(_COLLOCATES)
     row: dict[str, object] = {
         "label": "with " + ", ".join(best["lemma"][:2]) if len(best) else "no collocate",

@@ -1,6 +1,7 @@
 """Names clusters of occurrences with synsets, which the paper leaves as future work (section 6).
 
-A synset suits a cluster if its kin could stand in the word's place, and its gloss speaks of the collocates.
+A synset suits a cluster if the words of related synsets could replace the noun, and if its gloss is about
+the collocates.
 """
 
 from dataclasses import dataclass
@@ -37,11 +38,10 @@ class Use:
 def candidates(nouns: Wordnet, lemma: str) -> pl.DataFrame:
     """The `synset` and `prior` of each sense that a noun may have, and whether it is `in_wordnet`."""
     own = sense_priors(nouns, pl.Series([lemma])).select("synset", "prior")
-    english = synsets()["lemmas"].gather(own.filter(pl.col("prior") > _UNKNOWN)["synset"]).explode()
-    # WordNet itself lacks none of its own words' synsets.
-    borrowed = (
-        own if ENGLISH in nouns.lang.wordnets else _english().filter(pl.col("lemma").is_in(english.implode()))
-    )
+    borrowed = own
+    if ENGLISH not in nouns.lang.wordnets:  # WordNet itself lacks none of its own words' synsets
+        english = synsets()["lemmas"].gather(own.filter(pl.col("prior") > _UNKNOWN)["synset"]).explode()
+        borrowed = _english().filter(pl.col("lemma").is_in(english.implode()))
     borrowed = borrowed.select("synset", prior=pl.lit(_BORROWED, pl.Float32))
     found = pl.concat([own, borrowed]).group_by("synset").max().sort("synset")
     listed = nouns.senses.filter(lemma=lemma)["synset"]
@@ -55,31 +55,30 @@ def suitability(nouns: Wordnet, lemma: str, senses: pl.DataFrame, uses: list[Use
 
 
 def naming_features(nouns: Wordnet, lemma: str, rows: pl.Series, uses: list[Use]) -> NDArray[np.float64]:
-    """For each use and synset: how well its kin stand in, how near its topic is, shared words, and 1."""
+    """For each use and synset: its relatives' fit as substitutes, its topic's cosine, shared words, 1."""
     related = _related(rows)
     words = nouns.senses.select("lemma", related="synset").filter(pl.col("lemma") != lemma)
-    kin = _shared_out(related.join(words, on="related"))
-    topic = pl.concat([kin, _shared_out(_glossed(related).join(words, on="related"))])
+    relatives = _shared_out(related.join(words, on="related"))
+    topic = pl.concat([relatives, _shared_out(_glossed(related).join(words, on="related"))])
     topic = topic.group_by("row", "lemma").max().sort("row", "lemma")
     found = np.zeros((len(uses), len(rows), 4))
     found[..., 3] = 1
     for place, use in enumerate(uses):
         shared = topic.join(_ranked(use), on="lemma", maintain_order="left")
-        totals = np.bincount(
-            shared["row"], (shared["weight"].sqrt() * shared["strength"]).to_numpy(), len(rows)
-        )
-        found[place, :, 2] = np.log1p(totals)
+        weights = (shared["weight"].sqrt() * shared["strength"]).to_numpy()
+        found[place, :, 2] = np.log1p(np.bincount(shared["row"], weights, len(rows)))
     network, centres = substitutes(nouns.lang), np.stack([use.centre for use in uses])
-    found[..., 0] = network.z_scores(centres, _summed(kin, network.of_words(kin["lemma"]), len(rows)))
-    # All nouns lean one way, which says nothing of a topic.
-    lean = network.vectors(network.nouns).mean(axis=0)
+    as_substitutes = _summed(relatives, network.of_words(relatives["lemma"]), len(rows))
+    found[..., 0] = network.z_scores(centres, as_substitutes)
+    # What the vectors of all nouns share says nothing of a topic.
+    mean = network.vectors(network.nouns).mean(axis=0)
 
     def topical(lemmas: pl.Series) -> Matrix:
         found = network.vectors(lemmas)
-        return found - lean * found.any(axis=1, keepdims=True)
+        return found - mean * found.any(axis=1, keepdims=True)
 
-    spoken_of = [ranked["strength"].to_numpy() @ topical(ranked["lemma"]) for ranked in map(_ranked, uses)]
-    found[..., 1] = unit(np.stack(spoken_of)) @ _summed(topic, topical(topic["lemma"]), len(rows)).T
+    collocated = [ranked["strength"].to_numpy() @ topical(ranked["lemma"]) for ranked in map(_ranked, uses)]
+    found[..., 1] = unit(np.stack(collocated)) @ _summed(topic, topical(topic["lemma"]), len(rows)).T
     return found
 
 
@@ -125,9 +124,8 @@ def _glossed(related: pl.DataFrame) -> pl.DataFrame:
 def _shared_out(found: pl.DataFrame) -> pl.DataFrame:
     """A kind with many words counts for a little more than one with few."""
     weight = pl.col("weight") / pl.len().over("row", "kind").pow(0.75)
-    return (
-        found.with_columns(weight=weight).group_by("row", "lemma").agg(pl.max("weight")).sort("row", "lemma")
-    )
+    found = found.with_columns(weight=weight)
+    return found.group_by("row", "lemma").agg(pl.max("weight")).sort("row", "lemma")
 
 
 def _summed(words: pl.DataFrame, embedded: Matrix, rows: int) -> Matrix:

@@ -63,10 +63,8 @@ class Substitutes:
     def __init__(self, lang: Language) -> None:
         model = lang.weights(MODEL)
         self._net, self.vectors = Network(model.arrays), vectors_of(model, lang)
-        self._own, lemmas = (
-            WordTable(model.settings["lemmas"], model.arrays["own"]),
-            pl.Series(model.settings["lemmas"]),
-        )
+        self._own = WordTable(model.settings["lemmas"], model.arrays["own"])
+        lemmas = pl.Series(model.settings["lemmas"])
         common = described_nouns(lang)["lemma"]
         if common.is_empty():
             common = wordnet(lang).senses.filter(pl.col("count") > 1)["written"]
