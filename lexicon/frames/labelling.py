@@ -6,7 +6,7 @@ from lexicon.extraction.keys import entry_key
 from lexicon.extraction.nominals import has_no_noun, of_head
 from lexicon.frames.features import pairs
 from lexicon.frames.inventory import NONE
-from lexicon.frames.model import Model, shipped_model
+from lexicon.frames.model import MODEL, Model, shipped_model
 from lexicon.frames.of_synsets import synset_frames
 from lexicon.resources.languages import Language
 from lexicon.text.distinct import factorize
@@ -30,53 +30,53 @@ def with_frames(interpreted: pl.DataFrame, lang: Language, *, use_table: bool = 
     corrected frame, the role is chosen anew. A language with no model of frames has none.
     """
     rows = interpreted.drop(*FRAMING, *GIVEN.values(), strict=False)
-    if interpreted.is_empty() or not lang.has_model("frames"):
+    if interpreted.is_empty() or not lang.has_model(MODEL):
         return rows.hstack(FRAMING.to_frame().clear(len(rows)))
     frame, role = (pl.col(name) for name in GIVEN.values())
-    blank = interpreted["n1"].cast(pl.String).clear(len(rows))
-    given = pl.DataFrame({name: interpreted.get_column(name, default=blank) for name in GIVEN.values()})
-    table = (
-        lang.table(TABLE)
-        .filter(use_table)
-        .select("key", listed=pl.col("frame").fill_null(NONE), filled=pl.col("role").fill_null(NONE))
-    )
-    keys = rows.drop("nouns", strict=False).select(entry_key())  # a long compound goes by its parts' heads
-    known = given.hstack(keys).join(table, on="key", how="left", maintain_order="left")
-    # The table's role holds only in the table's frame.
-    known = known.with_columns(pl.when(frame.is_null() | (frame == pl.col("listed"))).then("filled"))
-    # A classifier or a code is no participant: vino rosso, vitamina C.
-    no_filler = rows.select(has_no_noun(1) | has_no_noun(2)).to_series()
-    known = known.with_columns(filled=pl.when(no_filler).then(pl.lit(NONE)).otherwise("filled"))
-
-    settled = known.select(settled=frame.fill_null(pl.col("listed")).replace(NONE, None))
-    model = shipped_model(lang)
+    known, model = _known(interpreted, lang, use_table), shipped_model(lang)
+    settled = known.select(settled=frame.fill_null(pl.col("listed_frame")).replace(NONE, None))
     found = known.hstack(_predicted(rows, settled, model, lang))
 
-    def layer(name: str, corrected: pl.Expr, listed: pl.Expr, least: float | pl.Expr) -> list[pl.Expr]:
-        probability = pl.col(f"{name}_confidence")
-        value = pl.coalesce(corrected, listed, pl.when(probability >= least).then(name)).replace(NONE, None)
-        sure = (
-            pl.when(corrected.is_not_null())
-            .then(1.0)
-            .when(listed.is_not_null())
-            .then(_LABELLED)
-            .otherwise(probability)
-        )
-        return [value.alias(name), pl.when(value.is_not_null()).then(sure).alias(f"{name}_confidence")]
-
-    # The language's bar allows for wrong synsets, so it does not hold under one that the user chose.
+    # The language's threshold allows for wrong synsets, so it does not hold under one that the user chose.
     is_chosen = pl.lit(rows.select(of_head("synset_confidence{}", lang).eq_missing(1)).to_series())
-    bar = pl.when(is_chosen).then(0).otherwise(lang.least_confidence("frame"))
+    least = pl.when(is_chosen).then(0).otherwise(lang.least_confidence("frame"))
     found = found.with_columns(
-        *layer("frame", frame, pl.col("listed"), bar.clip(model.calibration.least_frame)),
-        *layer("role", role, pl.col("filled"), model.calibration.least_role),
+        *_layer("frame", frame, least.clip(model.calibration.least_frame)),
+        *_layer("role", role, model.calibration.least_role),
         frame_source=pl.when(frame.is_not_null())
         .then(pl.lit("corrected"))
-        .when(pl.col("listed").is_not_null())
+        .when(pl.col("listed_frame").is_not_null())
         .then(pl.lit("model-labelled"))
         .otherwise(pl.lit("predicted")),
     )
     return rows.hstack(found.select(pl.when(pl.col("frame").is_not_null()).then(pl.col(*FRAMING))))
+
+
+def _known(interpreted: pl.DataFrame, lang: Language, use_table: bool) -> pl.DataFrame:
+    """Each row's corrections, as in `GIVEN`, and the `listed_frame` and `listed_role` of our table."""
+    blank = interpreted["n1"].cast(pl.String).clear(len(interpreted))
+    given = pl.DataFrame({name: interpreted.get_column(name, default=blank) for name in GIVEN.values()})
+    table = lang.table(TABLE).filter(use_table)
+    table = table.select("key", pl.col("frame", "role").fill_null(NONE).name.prefix("listed_"))
+    # A long compound goes by its parts' heads.
+    keys = interpreted.drop("nouns", strict=False).select(entry_key())
+    known = given.hstack(keys).join(table, on="key", how="left", maintain_order="left")
+    # The table's role holds only in the table's frame.
+    frame = pl.col(GIVEN["frame"])
+    role = pl.when(frame.is_null() | (frame == pl.col("listed_frame"))).then("listed_role")
+    # A classifier or a code is no participant: vino rosso, vitamina C.
+    no_filler = interpreted.select(has_no_noun(1) | has_no_noun(2)).to_series()
+    return known.with_columns(listed_role=pl.when(no_filler).then(pl.lit(NONE)).otherwise(role))
+
+
+def _layer(name: str, corrected: pl.Expr, least: float | pl.Expr) -> list[pl.Expr]:
+    """The frame or the role, and its confidence: corrected, or else listed, or else predicted if sure."""
+    listed, probability = pl.col(f"listed_{name}"), pl.col(f"{name}_confidence")
+    value = pl.coalesce(corrected, listed, pl.when(probability >= least).then(name)).replace(NONE, None)
+    confidence = pl.coalesce(
+        pl.when(corrected.is_not_null()).then(1.0), pl.when(listed.is_not_null()).then(_LABELLED), probability
+    )
+    return [value.alias(name), pl.when(value.is_not_null()).then(confidence).alias(f"{name}_confidence")]
 
 
 def _predicted(rows: pl.DataFrame, settled: pl.DataFrame, model: Model, lang: Language) -> pl.DataFrame:
@@ -84,11 +84,9 @@ def _predicted(rows: pl.DataFrame, settled: pl.DataFrame, model: Model, lang: La
     sure = rows.select(of_head("synset_confidence{}", lang).fill_null(1).round(1).alias("trust"))
     distinct, places = factorize(pairs(rows, lang).hstack(settled).hstack(sure))
     distinct = distinct.hstack(synset_frames(distinct["synset"], lang))
-    distinct = distinct.with_columns(
-        pl.col("trust") * pl.when("own").then(_OF_SYNSET).otherwise(_OF_HYPERNYM)
-    )
-    has_none = distinct.select(
-        pl.col("own") & (pl.col("frames").list.len() == 0) & pl.col("settled").is_null()
-    )
+    trust = pl.col("trust") * pl.when("own").then(_OF_SYNSET).otherwise(_OF_HYPERNYM)
+    distinct = distinct.with_columns(trust)
+    has_none = pl.col("own") & (pl.col("frames").list.len() == 0) & pl.col("settled").is_null()
+    has_frame = distinct.select(~has_none.fill_null(False)).to_series()
     found = model.predict(distinct, distinct["settled"])
-    return found.select(pl.when(~has_none.to_series().fill_null(False)).then(pl.all()))[places]
+    return found.select(pl.when(has_frame).then(pl.all()))[places]

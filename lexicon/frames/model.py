@@ -18,7 +18,7 @@ MODEL, HEADS = "frames", "frame-heads.tsv"
 
 @dataclass(frozen=True)
 class Calibration:
-    """The weight of each column of `frame_features`, and how role scores become chances.
+    """The weight of each column of `frame_features`, and how role scores become probabilities.
 
     A frame or a role is written when its confidence is at least `least_frame` or `least_role`.
     """

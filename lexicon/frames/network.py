@@ -45,7 +45,7 @@ def option_scores(net: Network, queries: Tensor, table: str, owners: Indices, op
 
 
 def role_options(frames: Indices) -> tuple[Indices, Indices, Indices]:
-    """For each option of each of the frames: whose it is, its place there, and its row. Frame -1 has none."""
+    """For each role of the frames: its frame's place, its place in that frame, and its row. -1 has none."""
     starts = inventory().starts
     sizes = np.diff(starts)[frames] * (frames >= 0)
     owners, places = np.nonzero(np.arange(sizes.max(initial=0)) < sizes[:, None])

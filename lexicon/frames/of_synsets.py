@@ -26,7 +26,6 @@ def synset_frames(ids: pl.Series, lang: Language) -> pl.DataFrame:
 
 @cache
 def _table(lang: Language) -> pl.DataFrame:
-    table = lang.table(TABLE).select(
-        id="synset", frames=pl.col("frames").fill_null("").str.extract_all(r"\S+")
-    )
+    frames = pl.col("frames").fill_null("").str.extract_all(r"\S+")
+    table = lang.table(TABLE).select(id="synset", frames=frames)
     return table.join(synsets().select("id", "synset"), on="id").drop("id")

@@ -1,4 +1,4 @@
-"""Tells an idiom, which no paraphrase of its words is true of: luna di miele, red herring."""
+"""Detects idioms, of which no paraphrase of the words is true: luna di miele, red herring."""
 
 import numpy as np
 import polars as pl
@@ -20,13 +20,10 @@ def are_idioms(nominals: pl.DataFrame, lang: Language) -> pl.Series:
     rows, found = wholes.is_not_null().arg_true(), pl.repeat(False, len(nominals), eager=True)
     if model is None or rows.is_empty():
         return found
-    senses = usual_senses(
-        wordnet(lang), pl.concat(nominals[name].cast(pl.String)[rows] for name in ("n1", "n2"))
-    )
+    nouns = pl.concat(nominals[name].cast(pl.String)[rows] for name in ("n1", "n2"))
+    senses = usual_senses(wordnet(lang), nouns)
     owners, meanings = senses["noun"].to_numpy() % len(rows), unit(model.meanings(wholes[rows].to_numpy()))
-    likeness, nearest = (
-        np.einsum("ij,ij->i", unit(model.meanings(senses["synset"].to_numpy())), meanings[owners]),
-        np.zeros(len(rows)),
-    )
+    likeness = np.einsum("ij,ij->i", unit(model.meanings(senses["synset"].to_numpy())), meanings[owners])
+    nearest = np.zeros(len(rows))
     np.maximum.at(nearest, owners, likeness)
     return found.scatter(rows, pl.Series((nearest < _OPAQUE) & meanings.any(axis=1)))

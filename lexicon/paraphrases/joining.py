@@ -34,9 +34,8 @@ def joinings(index: Index, head: str, modifier: str, lang: Language) -> dict[Key
     first, second = (int(found["word"][0]) for found in words)
     steps = np.arange(2, _GAP + 2)
     # The search starts from the rarer noun.
-    anchor, other, sign = (
-        (first, second, 1) if index.counts[first] <= index.counts[second] else (second, first, -1)
-    )
+    head_is_rarer = index.counts[first] <= index.counts[second]
+    anchor, other, sign = (first, second, 1) if head_is_rarer else (second, first, -1)
     positions = index.positions([anchor], most=_PLACES)
     rows, columns = np.nonzero(index.window(positions, sign * steps) == other)
     starts = positions[rows] - steps[columns] * (sign < 0)
@@ -84,10 +83,9 @@ def listed_keys(lang: Language) -> set[Key]:
 
 
 def modifies_noun(words: str, key: Key, lang: Language) -> bool:
-    """Whether the words after a noun make a phrase with it, and no sentence: (oil) pressed from olives."""
+    """Whether the words after a noun modify it, and do not make a sentence: (oil) pressed from olives."""
     opening = words.split()[0].lower()
     is_participle = re.search(lang.rules(WORD_CLASSES)["modifiers"]["participle"], opening)
     is_verb = full_forms(lang).readings(opening).get("VERB") == key[1].split()[0]
-    return opening in lang.rules(RULES)["relatives"].split() or bool(
-        is_participle and is_verb and " " in key[1]
-    )
+    is_relative = opening in lang.rules(RULES)["relatives"].split()
+    return is_relative or bool(is_participle and is_verb and " " in key[1])

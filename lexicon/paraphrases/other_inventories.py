@@ -1,4 +1,4 @@
-"""Interpretations, said again in another inventory."""
+"""Interpretations, mapped to another inventory of relations."""
 
 import numpy as np
 import polars as pl
@@ -30,9 +30,8 @@ def translated(found: pl.DataFrame, interpreter: Interpreter, target: str) -> pl
     if source == target or found.is_empty():
         return found
     probabilities = _probabilities(found, interpreter, str(source), target)
-    best = two_best(
-        np.column_stack([probabilities, 1 - probabilities.sum(axis=1)]), [*inventory(target).codes, _NONE]
-    )
+    with_none = np.column_stack([probabilities, 1 - probabilities.sum(axis=1)])
+    best = two_best(with_none, [*inventory(target).codes, _NONE])
     found = found.with_columns(best).with_columns(pl.col("relation", "relation2").replace(_NONE, None))
     lacking = pl.col("relation").is_null()
     return found.with_columns(

@@ -58,9 +58,8 @@ def labelled(lang: Language) -> pl.DataFrame:
     """
     columns = ["n1", "n2", "relation", "preposition", "verbs"]
     table = lang.table(TABLE)
-    table = (
-        table.select(columns) if "verbs" in table else pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
-    )
+    blank = pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
+    table = table.select(columns) if "verbs" in table else blank
     table = table.filter(pl.col("relation") != "X").unique(["n1", "n2"], keep="first", maintain_order=True)
     lists = {PREPOSITION: pl.col("preposition").fill_null(""), VERB: pl.col("verbs")}
     found = pl.concat(
@@ -71,6 +70,6 @@ def labelled(lang: Language) -> pl.DataFrame:
 
 
 def with_shares(ranked: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
-    """The rows, which stand best first among those with the same `keys`, each with its `share` of them."""
+    """The rows, each with a `share` that falls with its rank among those that have the same `keys`."""
     ranked = ranked.with_columns(share=1 / (pl.int_range(pl.len()).over(keys) + 2))
     return ranked.with_columns(pl.col("share") / pl.sum("share").over(keys))

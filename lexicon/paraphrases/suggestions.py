@@ -1,4 +1,4 @@
-"""The patterns that may spell out each nominal's own reading, by what was said of similar nominals."""
+"""The patterns that may spell out each nominal's own reading, learned from the paraphrases of others."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -18,7 +18,7 @@ from lexicon.text.distinct import factorize
 MODEL = "paraphrases"
 # The layer of the verbs that people gave. They are more general than our table's, and weigh this much.
 PEOPLE, PEOPLE_WEIGHT = "people", 0.25
-# The layer that says whether any pattern is true of a nominal, and what those of the forms are named by.
+# The layer that says whether any pattern is true of a nominal, and the prefix of the layers of forms.
 LITERAL, FORM_AFTER = "literal", "form after a "
 # What a nominal's own labelled paraphrases weigh against the network's, and what the list's order does.
 _OWN_WEIGHT, _LIST_WEIGHT = 0.6, 0.05
@@ -78,9 +78,9 @@ class Suggester:
                 score=scores[rows, columns],
                 support=support[rows],
             )
-            parts.append(
-                part if probabilities is None else self._with_forms(part, found, probabilities, kind)
-            )
+            if probabilities is not None:
+                part = self._with_forms(part, found, probabilities, kind)
+            parts.append(part)
         return pl.concat(parts, how="diagonal_relaxed").cast(SUGGESTIONS)
 
     def prepositions(self, nominals: pl.DataFrame, names: list[str]) -> Matrix | None:
@@ -103,12 +103,8 @@ class Suggester:
         found = self._layer(probabilities, kind, patterns)
         if kind == VERB and PEOPLE in self._model.layers.classes:
             found += PEOPLE_WEIGHT * (self._layer(probabilities, PEOPLE, patterns) - found)
-        pairs = (
-            in_main_order(nominals, self.lang)
-            .select(pl.col("n1", "n2").cast(pl.String))
-            .with_row_index("row")
-        )
-        own = pairs.join(labelled(self.lang).filter(kind=kind), on=["n1", "n2"])
+        pairs = in_main_order(nominals, self.lang).select(pl.col("n1", "n2").cast(pl.String))
+        own = pairs.with_row_index("row").join(labelled(self.lang).filter(kind=kind), on=["n1", "n2"])
         rows, columns = own["row"].to_numpy(), indices(own["pattern"], patterns)
         found[np.unique(rows)] *= 1 - _OWN_WEIGHT
         np.add.at(found, (rows, columns), _OWN_WEIGHT * own["share"].to_numpy() * (columns >= 0))

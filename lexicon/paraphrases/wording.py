@@ -93,13 +93,19 @@ class Wording:
             template = _rewritten(template, self._rules["clauses"])
         link = AGREEING.sub(partial(self._agreeing, is_plural), template.removesuffix(" DET"))
         if form in (DEFINITE, DEFINITE_PLURAL):
-            forms = self._rules["articles"][f"{self._gender} {'Plur' if is_plural else 'Sing'}"]
-            article = next(word for start, word in forms if re.match(start, modifier.lower()))
-            rest, _, last = link.rpartition(" ")
-            link = f"{rest} {_contractions(self._lang).get(f'{last} {article}', f'{last} {article}')}".strip()
+            link = self._with_definite_article(link, modifier, is_plural)
         elif form == INDEFINITE and self._plural and not is_plural:
             link += " " + next(word for start, word in self._rules["indefinite"] if re.match(start, modifier))
-        return f"{self._head} {link}{' ' * (not link.endswith(chr(39)))}{modifier}"
+        space = "" if link.endswith("'") else " "
+        return f"{self._head} {link}{space}{modifier}"
+
+    def _with_definite_article(self, link: str, modifier: str, is_plural: bool) -> str:
+        """The link and the modifier's article, fused where the language fuses them: di + il = del."""
+        forms = self._rules["articles"][f"{self._gender} {'Plur' if is_plural else 'Sing'}"]
+        article = next(word for start, word in forms if re.match(start, modifier.lower()))
+        rest, _, last = link.rpartition(" ")
+        apart = f"{last} {article}"
+        return f"{rest} {_contractions(self._lang).get(apart, apart)}".strip()
 
     def _numbers(self, lemma: str) -> tuple[str, str | None]:
         """The modifier in the singular and in the plural, in a language whose compounds leave that open.
@@ -147,8 +153,6 @@ def _templates(lang: Language) -> dict[str, str]:
 
 @cache
 def _contractions(lang: Language) -> dict[str, str]:
-    fusing, found = (
-        lang.rules(RULES)["fusing"].split(),
-        lang.rules("tokenizer.toml")["contractions"],
-    )
+    fusing = lang.rules(RULES)["fusing"].split()
+    found = lang.rules("tokenizer.toml")["contractions"]
     return {words: fused for fused, words in reversed(found.items()) if words.split()[0] in fusing}

@@ -5,8 +5,6 @@ import polars as pl
 from lexicon.extraction.nominals import of_head, of_modifier
 from lexicon.resources.languages import Language
 
-# What `content_words` reads of the entries.
-DESCRIBING = ("key", "n1", "n2", "adjective", "prep", "pattern", "part1", "part2")
 _LISTS = ("nouns", "lemmas")
 
 
@@ -35,7 +33,7 @@ def content_words(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 
 def _with_known_parts(entries: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    """Those of the entries whose parts all have their words, with their own."""
+    """The entries whose parts are all `known`, each with the lists that its parts make up."""
     found = entries
     for side in ("head", "modifier"):
         words = known.select(pl.col("key").alias(f"{side}_part"), pl.col(_LISTS).name.prefix(f"{side}_"))

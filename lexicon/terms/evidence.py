@@ -41,10 +41,8 @@ _COUNTS = ("count", "documents", "passages", "forms", "wholes", "before", "after
 
 def entry_words(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Each `word` of each entry's `form`, in order and less the function words, with the entry's `row`."""
-    words = entries.select(
-        word=pl.col("form").str.to_lowercase().str.extract_all(r"[^ ']+'?")
-    ).with_row_index("row")
-    words = words.explode("word", empty_as_null=False)
+    words = entries.select(word=pl.col("form").str.to_lowercase().str.extract_all(r"[^ ']+'?"))
+    words = words.with_row_index("row").explode("word", empty_as_null=False)
     is_open = ~pl.col("word").is_in(never_nouns(lang))
     return words.filter(is_open | ~is_open.any().over("row"))
 
@@ -55,28 +53,7 @@ def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language)
     members = members.with_columns(uses=entries["count"].gather(members["row"]))
     words = _described_words(members, counts, lang)
     members = members.join(words, on="word", how="left", maintain_order="left")
-    measures = pl.col(_OF_A_WORD)
-    head, other = (measures.first(), measures.last())[:: 1 if main_pattern(lang).head_first else -1]
-    ends = (pl.first("word"), pl.last("word"))[:: 1 if main_pattern(lang).head_first else -1]
-    of_words = members.group_by("row", maintain_order=True).agg(
-        *(
-            found.name.prefix(f"{name}.")
-            for name, found in {
-                "head": head,
-                "other": other,
-                "least": measures.min(),
-                "most": measures.max(),
-                "mean": measures.mean(),
-            }.items()
-        ),
-        ends[0].alias("head.word"),
-        ends[1].alias("other.word"),
-        size=pl.len(),
-        rarest=pl.min("count"),
-        chance=(pl.col("count") / size).log().sum(),
-        letters=pl.col("word").str.len_chars().mean(),
-    )
-    table = entries.with_columns(of_words.drop("row")).with_columns(_of_relatives(entries, lang))
+    table = entries.with_columns(_of_words(members, size, lang)).with_columns(_of_relatives(entries, lang))
     count, terms = pl.col("count"), wordnet(lang).senses["lemma"].implode()
     table = table.select(
         pl.exclude("key", "form", "n1", "n2", "adjective", "repeats", "rarest", "chance", *PARTS, *_COUNTS),
@@ -97,14 +74,32 @@ def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language)
     return Features(table, places.reshape(len(WORDS), -1).T, vectors(lang)(distinct["word"]))
 
 
+def _of_words(members: pl.DataFrame, size: int, lang: Language) -> pl.DataFrame:
+    """For each entry, the measures of its words: at each end, and the least, the most and the mean."""
+    head, other = (pl.Expr.first, pl.Expr.last)[:: 1 if main_pattern(lang).head_first else -1]
+    measures, word = pl.col(_OF_A_WORD), pl.col("word")
+    summaries = {"head": head(measures), "other": other(measures)}
+    summaries |= {"least": measures.min(), "most": measures.max(), "mean": measures.mean()}
+    found = members.group_by("row", maintain_order=True).agg(
+        *(summary.name.prefix(f"{name}.") for name, summary in summaries.items()),
+        head(word).alias("head.word"),
+        other(word).alias("other.word"),
+        size=pl.len(),
+        rarest=pl.min("count"),
+        chance=(pl.col("count") / size).log().sum(),
+        letters=word.str.len_chars().mean(),
+    )
+    return found.drop("row")
+
+
 def _described_words(members: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Each word of the entries, with its `count` and the columns of `_OF_A_WORD`."""
     size, count = counts["count"].sum(), pl.col("count")
     used = members.group_by("word").agg(entries=pl.len().log(), bound=pl.sum("uses")).sort("word")
     words = used.join(counts, on="word", how="left", maintain_order="left").fill_null(1)
-    words = words.with_columns(
-        zipf=zipf_frequencies(words["word"], lang.code), rate=9 + (count / size).log10()
-    )
+    # The rate is on the Zipf scale too: the logarithm of the count in a billion words.
+    rate = 9 + (count / size).log10()
+    words = words.with_columns(zipf=zipf_frequencies(words["word"], lang.code), rate=rate)
     # A word that occurs once says little, however rare it is elsewhere.
     keyness = 9 + ((count - 0.7) / size).log10() - pl.col("zipf").clip(2)
     words = words.with_columns(
@@ -115,12 +110,9 @@ def _described_words(members: pl.DataFrame, counts: pl.DataFrame, lang: Language
         content=pl.col("content") / count,
     )
     embedded = vectors(lang)(words["word"])
-    strength = (
-        words.select(pl.col("passages").sqrt() * pl.col("keyness").clip(0, 3) ** 2 * pl.col("content"))
-        .to_series()
-        .to_numpy()
-    )
-    centrality, nearness = _likeness_to_keywords(embedded, strength * embedded.any(axis=1))
+    strength = pl.col("passages").sqrt() * pl.col("keyness").clip(0, 3) ** 2 * pl.col("content")
+    strengths = words.select(strength).to_series().to_numpy() * embedded.any(axis=1)
+    centrality, nearness = _likeness_to_keywords(embedded, strengths)
     return words.with_columns(centrality=centrality, nearness=nearness)
 
 
@@ -143,25 +135,19 @@ def _likeness_to_keywords(embedded: Matrix, strength: Matrix) -> tuple[Matrix, M
 def _of_relatives(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """What is known of each entry's head, modifier and parts, and how many entries share them."""
     sides = entries.select("count", "prep", head=of_head("n{}", lang), modifier=of_modifier("n{}", lang))
-    senses = (
-        wordnet(lang).senses.sort("count", descending=True, maintain_order=True).unique("lemma", keep="first")
-    )
+    senses = wordnet(lang).senses.sort("count", descending=True, maintain_order=True)
+    senses = senses.unique("lemma", keep="first")
     classes = senses["lemma"], synsets()["supersense"].gather(senses["synset"]).cast(pl.String)
     parts = [
         entries[name].replace_strict(entries["key"], entries["count"], default=None, return_dtype=pl.Int64)
         for name in PARTS
     ]
+    both, count = ("head", "modifier"), pl.col("count")
     return sides.select(
         adjective_uses(entries["adjective"], lang),
-        *(
-            pl.col(side).replace_strict(*classes, default="").alias(f"{side}.supersense")
-            for side in ("head", "modifier")
-        ),
-        *(pl.len().over(side).log().alias(f"{side}.family") for side in ("head", "modifier")),
-        *(
-            (pl.col("count") / pl.sum("count").over(side)).log().alias(f"{side}.share")
-            for side in ("head", "modifier")
-        ),
+        *(pl.col(side).replace_strict(*classes, default="").alias(f"{side}.supersense") for side in both),
+        *(pl.len().over(side).log().alias(f"{side}.family") for side in both),
+        *((count / count.sum().over(side)).log().alias(f"{side}.share") for side in both),
         # A head and link that take many modifiers make free combinations: dose di, example of.
         openness=pl.when(pl.col("prep").is_not_null()).then(pl.len().over("head", "prep").log()).otherwise(0),
         variants=pl.len().over("head", "modifier").log(),

@@ -10,15 +10,15 @@ from lexicon.terms.content_words import as_text
 RULES = "kinds.toml"
 # A shorter nominal that is not a part is only trusted if it also occurs without the words that it lacks.
 _LEAST_FREQUENCY = 2
-# How surely whole one occurrence must be. The judge of wholeness is harder on a part, which is not alone.
+# The wholeness that one occurrence must reach. A part needs less: it scores lower inside a longer nominal.
 _LEAST_WHOLENESS, _LEAST_OF_A_PART = 0.6, 0.2
 
 
 def with_kinds(entries: pl.DataFrame, occurrences: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The entries with `is_hyponym`, and with `kind_of`: the key of the part that holds the head, if any.
 
-    An idiom is no hyponym of its head, and neither is a measure of something, or a false one. What may well
-    be a fragment names no kind.
+    An idiom is not a hyponym of its head. Nor is a measure phrase, a nominal with a privative modifier such
+    as *fake*, or a likely fragment.
     """
     rules, head = lang.rules(RULES), of_head("n{}", lang)
     is_measure = head.is_in(rules["measures"]) & pl.col("prep").is_in(rules["partitives"])
@@ -45,7 +45,7 @@ def is_kind(lang: Language) -> pl.Expr:
 
 
 def nearer_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The `key` and `kind_of` of the entries that the lexicon also has with a barer modifier.
+    """The `key` and `kind_of` of the entries that the lexicon also has with a shorter modifier.
 
     *Raccolta dei rifiuti urbani* is a kind of *raccolta dei rifiuti*, and *oil price increase* of *price
     increase*. `words` are the `content_words` of the entries' first senses.

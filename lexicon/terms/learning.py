@@ -46,11 +46,8 @@ def learned_termhoods(entries: pl.DataFrame, decisions: dict[str, bool], lang: L
     embedded = unit(embedded - embedded.mean(axis=0)) if len(words) else embedded
 
     known = rows["decided"].is_not_null().arg_true().to_numpy()
-    targets, their_cues, their_vectors = (
-        rows["decided"].to_numpy()[known],
-        has_cue[known],
-        has_word[known] @ embedded,
-    )
+    targets = rows["decided"].to_numpy()[known]
+    their_cues, their_vectors = has_cue[known], has_word[known] @ embedded
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         odds = prior[known] + their_cues @ weights[: len(names)] + their_vectors @ weights[len(names) :]
@@ -61,21 +58,17 @@ def learned_termhoods(entries: pl.DataFrame, decisions: dict[str, bool], lang: L
     weights = minimize(loss, np.zeros(len(names) + embedded.shape[1]), jac=True, method="L-BFGS-B").x
     odds = prior + has_cue @ weights[: len(names)] + has_word @ (embedded @ weights[len(names) :])
     learned = rows.select("key", termhood=pl.Series(expit(odds)).round(4).clip(0.0001, 0.9999))
-    settled = pl.DataFrame(
-        {"key": list(decisions), "termhood": list(map(float, decisions.values()))}, learned.schema
-    )
+    decided_termhoods = [float(is_term) for is_term in decisions.values()]
+    settled = pl.DataFrame({"key": list(decisions), "termhood": decided_termhoods}, learned.schema)
     return pl.concat([settled, learned]).unique("key", keep="first", maintain_order=True)
 
 
 def _cues(rows: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """The `kind` and `name` of each thing that a `row` may share with others."""
-    lemmas = (
-        rows.select(name=pl.col("key").str.split("-"))
-        .with_row_index("row")
-        .explode("name", empty_as_null=False)
-    )
+    rows = rows.with_row_index("row")
+    lemmas = rows.select("row", name=pl.col("key").str.split("-")).explode("name", empty_as_null=False)
     lemmas = lemmas.filter(~pl.col("name").is_in([*lang.prepositions, "def", "det", "pl"]))
     named = [("all", pl.lit("")), *((name, pl.col(name)) for name in ("pattern", "head"))]
     named += [("part", pl.col(name)) for name in ("key", *PARTS)]
-    found = [rows.with_row_index("row").select("row", name=name, kind=pl.lit(kind)) for kind, name in named]
+    found = [rows.select("row", name=name, kind=pl.lit(kind)) for kind, name in named]
     return pl.concat([*found, lemmas.with_columns(kind=pl.lit("word"))]).drop_nulls()

@@ -26,12 +26,8 @@ def termhoods(usage: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> pl.D
     if lang.has_model(MODEL):
         found = softmax(TabularModel(lang.weights(MODEL)).scores(evidence))[:, 0]
     else:
-        found = 1 / (
-            1
-            + np.exp(
-                4 - evidence.table.select(pl.col("mean.keyness") + pl.col("count")).to_series().to_numpy()
-            )
-        )
+        log_odds = (evidence.table["mean.keyness"] + evidence.table["count"]).to_numpy() - 4
+        found = 1 / (1 + np.exp(-log_odds))
     return usage.select("key", termhood=pl.Series(found, dtype=pl.Float64).round(4).clip(0.0001, 0.9999))
 
 

@@ -11,20 +11,15 @@ _CONTENT = ["NOUN", "ADJ"]
 
 
 def word_counts(shards: Iterable[pl.LazyFrame]) -> pl.DataFrame:
-    """From tables of tokens: each `word`'s `count`, that as a noun or adjective, and its `passages`."""
+    """From tables of tokens: each `word`'s `count`, its count as noun or adjective, and its `passages`."""
     seen, counts = pl.Series("sentence", [], pl.UInt64), _WORDS.to_frame()
+    word = pl.col("form").cast(pl.String).str.to_lowercase().alias("word")
+    wording = pl.col("word").str.join(" ").hash()
     for tokens in shards:
-        words = (
-            tokens.filter(pl.col("pos") != "PUNCT")
-            .select("passage", "sentence", "pos", word=pl.col("form").cast(pl.String).str.to_lowercase())
-            .collect()
-        )
-        sentences = words.group_by("sentence", maintain_order=True).agg(
-            wording=pl.col("word").str.join(" ").hash()
-        )
-        new = sentences.filter(
-            pl.col("wording").is_first_distinct(), ~pl.col("wording").is_in(seen.implode())
-        )
+        words = tokens.filter(pl.col("pos") != "PUNCT").select("passage", "sentence", "pos", word).collect()
+        sentences = words.group_by("sentence", maintain_order=True).agg(wording.alias("wording"))
+        is_new = pl.col("wording").is_first_distinct() & ~pl.col("wording").is_in(seen.implode())
+        new = sentences.filter(is_new)
         seen = pl.concat([seen, new["wording"].alias("sentence")])
         counted = (
             words.join(new, on="sentence", how="semi")
@@ -59,9 +54,8 @@ def entry_usage(occurrences: pl.DataFrame) -> pl.DataFrame:
         "plural": pl.col("number1").eq_missing("Plur") | pl.col("number2").eq_missing("Plur"),
         "wholeness": pl.col("wholeness"),
     }
-    once = found.with_columns(**shares, repeats=pl.len().over("key")).filter(
-        pl.struct("key", "wording").is_first_distinct()
-    )
+    found = found.with_columns(**shares, repeats=pl.len().over("key"))
+    once = found.filter(pl.struct("key", "wording").is_first_distinct())
     return once.group_by("key", maintain_order=True).agg(
         pl.first("form", "pattern", "n1", "n2", "adjective", "prep", "determiner", "repeats", *PARTS),
         pl.col(list(shares)).cast(pl.Float64).mean().round(4),

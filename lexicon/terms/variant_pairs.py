@@ -1,17 +1,14 @@
 """The pairs of entries that may name one concept, and what speaks for and against each."""
 
-import numpy as np
 import polars as pl
 
 from lexicon.extraction.nominals import of_head, of_modifier
-from lexicon.extraction.patterns import unaccented
 from lexicon.models.tabular import Features
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet, synsets
 from lexicon.terms.content_words import as_text
-from lexicon.terms.word_likeness import Words, cosines, shared_senses, spelling_likeness
+from lexicon.terms.word_likeness import Words, cosines, respelt, shared_senses, spelling_likeness
 
-RULES = "variants.toml"
 # The ways in which two entries differ. A pair that is found in several counts as the first of them.
 TYPES = SPELLING, SHAPE, ACRONYM, SYNONYM = ("spelling", "shape", "acronym", "synonym")
 # An entry is compared with this many of the commonest that are like it in one way.
@@ -41,13 +38,11 @@ def candidate_pairs(words: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
 
 def _in_one_spelling(text: pl.Expr, lang: Language) -> pl.Expr:
     """In lower case, with no accent, space or hyphen, and one of each pair of the language's spellings."""
-    text = unaccented(text).str.to_lowercase()
-    for pattern, replacement in lang.rules(RULES)["spellings"].items():
-        text = text.str.replace_all(pattern, replacement)
-    return text.str.replace_all(r"[^\p{L}\p{N}+#]", "")
+    return respelt(text, "spellings", lang).str.replace_all(r"[^\p{L}\p{N}+#]", "")
 
 
 def _bag(head: pl.Expr, others: pl.Expr) -> pl.Expr:
+    """A text that entries share if they have one head, and the same other words in any order."""
     return head + ":" + as_text(others.list.sort())
 
 
@@ -63,7 +58,7 @@ def _spelt_out(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_one_synset(rows: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
-    """Each entry several times: its head, or its modifier's, gives way to its own synset or its usual one.
+    """Copies of each entry, with its head or its modifier's head replaced by its chosen or usual synset.
 
     The wordnet itself must list the noun there. Our table may give a drug's name the synset of its class.
     """
@@ -85,6 +80,7 @@ def _with_one_synset(rows: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
 
 
 def _alike(rows: pl.DataFrame, mark: pl.Expr) -> pl.DataFrame:
+    """The pairs of rows that have the same `mark`. The `first` is one of the earliest that have it."""
     marked = rows.select(second="row", mark=mark).drop_nulls().filter(pl.col("mark").is_duplicated())
     rivals = marked.sort("second").group_by("mark").head(_RIVALS).rename({"second": "first"})
     return marked.join(rivals, on="mark").filter(pl.col("first") < pl.col("second")).select("first", "second")
@@ -92,9 +88,38 @@ def _alike(rows: pl.DataFrame, mark: pl.Expr) -> pl.DataFrame:
 
 def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) -> Features:
     """What the judge reads of each of the `candidate_pairs`."""
-    lang = wordnet.lang
+    described = _described(words, wordnet.lang)
+    one, two = (described[pairs[side]] for side in ("first", "second"))
+    both = one.hstack(two.select(pl.all().name.suffix("2"))).with_columns(pairs["type"])
+    table, heads = _compared(both), both["nouns"].list.first()
+
+    def only(name: str, other: str) -> pl.Expr:
+        return pl.col(name).list.set_difference(other).list.sort().list.first()
+
+    differing = both.select(
+        noun=only("nouns", "nouns2"),
+        noun2=only("nouns2", "nouns"),
+        lemma=only("lemmas", "lemmas2"),
+        lemma2=only("lemmas2", "lemmas"),
+    )
+    vocabulary = Words(wordnet, pl.concat([*differing, heads]))
+    nouns = [vocabulary.rows(differing[name]) for name in ("noun", "noun2")]
+    lemmas = [vocabulary.rows(differing[name]) for name in ("lemma", "lemma2")]
+    adjective = differing.select(pl.max_horizontal("lemma", "lemma2")).to_series()
+    table = table.with_columns(
+        shared=shared_senses(vocabulary, vocabulary, *nouns),
+        cosine=cosines(vocabulary, vocabulary, *lemmas),
+        spelling=spelling_likeness(vocabulary, vocabulary, *lemmas),
+        adjective=pl.when(table["same.nouns"]).then(adjective),
+        swapped=differing.select(pl.concat_list("noun", "noun2").list.sort().list.join(" ")).to_series(),
+    )
+    return Features(table, vocabulary.rows(heads)[:, None], vocabulary.vectors[:-1])
+
+
+def _described(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """What is compared of each entry."""
     has_adjective = pl.col("adjective").is_not_null() & pl.col("prep").is_null()
-    described = words.select(
+    return words.select(
         *("nouns", "lemmas", "relation", "order", "phrase_type", "confidence", "termhood", "determiner"),
         "frequency",
         "term_synset",
@@ -104,35 +129,21 @@ def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) ->
         adjectives=pl.col("pattern").str.count_matches(r"\bA\b"),
         sure=pl.min_horizontal(pl.col("synset_confidence1", "synset_confidence2")),
     )
-    one, two = (described[pairs[side]] for side in ("first", "second"))
-    both = one.hstack(two.select(pl.all().name.suffix("2"))).with_columns(pairs["type"])
+
+
+def _compared(both: pl.DataFrame) -> pl.DataFrame:
+    """The features of two `_described` entries side by side, where the second's columns end in 2."""
 
     def pair(name: str) -> pl.Expr:
         return pl.concat_list(pl.col(name, f"{name}2").fill_null("")).list.sort().list.join(" ")
 
-    def only(name: str, other: str) -> pl.Expr:
-        return pl.col(name).list.set_difference(other).list.sort().list.first()
-
-    table = both.select(
+    same = ("relation", "order", "phrase_type", "link", "pattern", "nouns", "lemmas", "adjectives")
+    least = ("confidence", "termhood", "sure")
+    return both.select(
         "type",
         *(pair(name).alias(name) for name in ("link", "relation", "phrase_type", "determiner", "number")),
-        *(
-            pl.col(name).eq_missing(pl.col(f"{name}2")).alias(f"same.{name}")
-            for name in (
-                "relation",
-                "order",
-                "phrase_type",
-                "link",
-                "pattern",
-                "nouns",
-                "lemmas",
-                "adjectives",
-            )
-        ),
-        *(
-            pl.min_horizontal(name, f"{name}2").alias(f"least.{name}")
-            for name in ("confidence", "termhood", "sure")
-        ),
+        *(pl.col(name).eq_missing(pl.col(f"{name}2")).alias(f"same.{name}") for name in same),
+        *(pl.min_horizontal(name, f"{name}2").alias(f"least.{name}") for name in least),
         most_termhood=pl.max_horizontal("termhood", "termhood2"),
         count=pl.col("frequency2").log1p(),
         most_count=pl.col("frequency").log1p(),
@@ -141,24 +152,3 @@ def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) ->
         is_listed=pl.any_horizontal(pl.col("term_synset", "term_synset2").is_not_null()),
         same_head=pl.col("nouns").list.first() == pl.col("nouns2").list.first(),
     )
-    differing = both.select(
-        noun=only("nouns", "nouns2"),
-        noun2=only("nouns2", "nouns"),
-        lemma=only("lemmas", "lemmas2"),
-        lemma2=only("lemmas2", "lemmas"),
-    )
-    vocabulary = Words(wordnet, pl.concat([*differing, both["nouns"].list.first()]))
-    nouns, lemmas = (
-        [vocabulary.rows(differing[name + end]) for end in ("", "2")] for name in ("noun", "lemma")
-    )
-    table = table.with_columns(
-        shared=shared_senses(vocabulary, vocabulary, *nouns),
-        cosine=cosines(vocabulary, vocabulary, *lemmas),
-        spelling=spelling_likeness(vocabulary, vocabulary, *lemmas),
-        adjective=pl.when(table["same.nouns"]).then(
-            differing.select(pl.max_horizontal("^lemma2?$")).to_series()
-        ),
-        swapped=differing.select(pl.concat_list("noun", "noun2").list.sort().list.join(" ")).to_series(),
-    )
-    heads = vocabulary.rows(both["nouns"].list.first())
-    return Features(table, np.column_stack([heads]), vocabulary.vectors[:-1])

@@ -10,7 +10,7 @@ from lexicon.terms.variant_pairs import SYNONYM, candidate_pairs, pair_evidence
 
 MODEL = "variants"
 VARIANT = pl.Schema({"variant_of": pl.String, "variant_type": pl.String, "variant_confidence": pl.Float64})
-# With no model, a pair with one relation and no synonym is taken on trust, with this confidence.
+# With no model, a pair that has one relation, and is not of the type `SYNONYM`, gets this confidence.
 _BY_RULE = 0.8
 # A user's links may make a chain, or a circle.
 _LONGEST_CHAIN = 8
@@ -33,10 +33,9 @@ def variants(words: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
     if len(pairs):
         pairs = pairs.with_columns(confidence=_confidences(pairs, words, wordnet).round(3))
         sure = pairs.filter(pl.col("confidence") >= lang.least_confidence("variant"))
+        sure = sure.select("first", "second", "type", "confidence")
         # An entry joins a preferred one directly, so that no chain of near misses makes a group.
-        for first, second, way, confidence in sure.select(
-            "first", "second", "type", "confidence"
-        ).iter_rows():
+        for first, second, way, confidence in sure.iter_rows():
             if first not in found and second not in found:
                 found[second] = first, way, confidence
     keys = words["key"].to_list()

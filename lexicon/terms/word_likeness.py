@@ -7,9 +7,20 @@ import polars as pl
 
 from lexicon.extraction.patterns import unaccented
 from lexicon.models.arithmetic import Indices, Matrix, unit
+from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet
 from lexicon.senses.disambiguation import disambiguator
 from lexicon.senses.priors import usual_senses
+
+RULES = "variants.toml"
+
+
+def respelt(text: pl.Expr, section: str, lang: Language) -> pl.Expr:
+    """A text in lower case and without accents, under the replacements of one section of `RULES`."""
+    text = unaccented(text).str.to_lowercase()
+    for pattern, replacement in lang.rules(RULES)[section].items():
+        text = text.str.replace_all(pattern, replacement)
+    return text
 
 
 class Words:
@@ -44,10 +55,8 @@ class Words:
 
     @cached_property
     def skeletons(self) -> pl.Series:
-        """Each word without what its language does to the spelling of an international word."""
-        text = unaccented(pl.col("lemma")).str.to_lowercase()
-        for pattern, replacement in self.wordnet.lang.rules("variants.toml")["cognates"].items():
-            text = text.str.replace_all(pattern, replacement)
+        """Each word in a spelling that its cognates in other languages share."""
+        text = respelt(pl.col("lemma"), "cognates", self.wordnet.lang)
         return self.lemmas.to_frame().select(text).to_series().extend_constant("", 1)
 
 

@@ -24,7 +24,7 @@ class Incidence:
     theirs: csr_array
 
     def dice(self, rows: Indices, others: Indices) -> Matrix:
-        """Dice's coefficient of each pair, less for those with few occurrences."""
+        """Dice's coefficient of each pair, smoothed so that it is lower for those with few occurrences."""
         both = self.ours[rows].multiply(self.theirs[others]).sum(axis=1)
         return self._dice(both, rows, others)
 
@@ -46,7 +46,7 @@ class Incidence:
 
         def of_side(side: Side, entries: csr_array) -> csr_array:
             shape = len(side.words.lemmas), entries.shape[0]
-            return (_marks(side.members["word"], side.members["entry"], shape) @ entries).sign()
+            return (_binary_matrix(side.members["word"], side.members["entry"], shape) @ entries).sign()
 
         return Incidence(of_side(ours, self.ours), of_side(theirs, self.theirs))
 
@@ -62,20 +62,16 @@ def best_of_each(table: pl.DataFrame, group: str, score: str, count: int) -> pl.
 
 def alignments(ours: Side, theirs: Side) -> Iterator[dict[str, Incidence]]:
     """Each way to align the corpora, at each of the `SCALES`: by segments, then by documents."""
-    places = [_with_ids(side) for side in (ours, theirs)]
+    sides = ours, theirs
+    places = [_with_ids(side) for side in sides]
     if not (segments := _shared(places, "segment")).is_empty():
         unit = pl.col("segment").cast(pl.Enum(segments), strict=False).to_physical()
-        yield dict.fromkeys(
-            SCALES, _incidence((ours, theirs), [each.with_columns(unit=unit) for each in places])
-        )
+        yield dict.fromkeys(SCALES, _incidence(sides, [each.with_columns(unit=unit) for each in places]))
     if not (documents := _shared(places, "id")).is_empty():
-        lengths = (
-            places[0].filter(pl.col("id").is_in(documents.implode())).group_by("id").agg(pl.max("length"))
-        )
+        in_both = places[0].filter(pl.col("id").is_in(documents.implode()))
+        lengths = in_both.group_by("id").agg(pl.max("length")).sort("id")
         yield {
-            name: _incidence(
-                (ours, theirs), [_in_stretches(each, lengths.sort("id"), size) for each in places]
-            )
+            name: _incidence(sides, [_in_stretches(each, lengths, size) for each in places])
             for name, size in SCALES.items()
         }
 
@@ -120,13 +116,12 @@ def _incidence(sides: tuple[Side, Side], places: list[pl.DataFrame]) -> Incidenc
         for side, each in zip(sides, places, strict=True)
     ]
     units = 1 + max(int(each["unit"].to_numpy().max(initial=0)) for each in found)
-    return Incidence(
-        *(
-            _marks(each["entry"], each["unit"], (len(side.entries), units))
-            for side, each in zip(sides, found, strict=True)
-        )
+    ours, theirs = (
+        _binary_matrix(each["entry"], each["unit"], (len(side.entries), units))
+        for side, each in zip(sides, found, strict=True)
     )
+    return Incidence(ours, theirs)
 
 
-def _marks(rows: pl.Series, columns: pl.Series, shape: tuple[int, int]) -> csr_array:
+def _binary_matrix(rows: pl.Series, columns: pl.Series, shape: tuple[int, int]) -> csr_array:
     return csr_array((np.ones(len(rows), np.float32), (rows.to_numpy(), columns.to_numpy())), shape).sign()

@@ -1,4 +1,4 @@
-"""Which words of two lexicons translate each other: by the wordnets, by their looks, and by the nominals.
+"""Which words of two lexicons translate each other: by the wordnets, by spelling, and by the nominals.
 
 A field has its own translations, which no wordnet lists. If *layer mask*, *layer group* and *layer mode* are
 about as common as *maschera*, *gruppo* and *modalità di livello*, then *layer* is *livello* here.
@@ -25,7 +25,7 @@ _RAMPS = {
 }
 _NEAREST, _TRANSLATIONS, _LEAST_LIKENESS = 3, 6, 0.1
 _ROWS_AT_ONCE = 1000
-# Of each lexicon, only so many of the commonest entries teach, and are tried with one unknown word.
+# Of each lexicon, only this many of the commonest entries are learned from, and tried with one unknown word.
 _COMMONEST = 4000
 # A pair's likeness for a word that nothing is known of, and that of an entry with no translation at all.
 UNKNOWN, _UNPAIRED = 0.03, 0.02
@@ -80,40 +80,37 @@ class Dictionary:
         found = (best_of_each(self.known, side, "likeness", count) for side in PAIR)
         return pl.concat(found).unique(PAIR).sort(PAIR)
 
-    def taught(self) -> "Dictionary":
-        """With what the nominals teach, by expectation and maximization."""
+    def with_learned_pairs(self) -> "Dictionary":
+        """With the translations that the nominals imply, found by expectation-maximization."""
         found = self
         for _ in range(_ROUNDS):
             votes = _votes(found.half_matched())
-            found = replace(
-                found, known=found.known.drop("learned").join(votes, on=PAIR, how="full", coalesce=True)
-            )
-            found = found.with_pairs()
+            known = found.known.drop("learned").join(votes, on=PAIR, how="full", coalesce=True)
+            found = replace(found, known=known).with_pairs()
         return found
 
     def half_matched(self) -> pl.DataFrame:
         """The common entries of two words (`one`, `two`) with a like head or a like modifier.
 
-        Each pair has its words' rows and their likenesses, and the `share` that it has among its rivals.
+        Each pair has its words' rows and their likenesses, in columns that end in 0 for the heads and in 1
+        for the modifiers, and the `share` that it has among its rivals.
         """
         ours, theirs = _pairs_of_words(self.ours), _pairs_of_words(self.theirs)
         ours = ours.rename({"entry": "one", "head": "word0", "modifier": "word1"})
         theirs = theirs.rename({"entry": "two", "head": "other0", "modifier": "other1"})
         likely, found = self.likeliest(2).filter(pl.col("likeness") > 0.3).select(PAIR), []
         for at in "01":
-            matched = ours.join(likely.select(pl.all().name.suffix(at)), on=f"word{at}").join(
-                theirs, on=f"other{at}"
-            )
+            matched = ours.join(likely.select(pl.all().name.suffix(at)), on=f"word{at}")
+            matched = matched.join(theirs, on=f"other{at}")
             gap = pl.col("rate") - pl.col("rate_right")
             found.append(matched.with_columns(fit=(-(gap**2)).exp()).filter(pl.col("fit") > 0.05))
         pairs = pl.concat(found, how="diagonal").unique(["one", "two", "word0", "word1", "other0", "other1"])
         for at in "01":
             known = self.known.select(pl.col(*PAIR, "likeness").name.suffix(at))
             pairs = pairs.join(known, on=[name + at for name in PAIR], how="left")
-        score = (
-            pl.col("fit") * pl.col("likeness0").fill_null(UNKNOWN) * pl.col("likeness1").fill_null(UNKNOWN)
-        )
-        pairs = pairs.with_columns(score=score).sort("one", "two", "word1", "other1")
+        of_heads, of_modifiers = (pl.col(f"likeness{at}").fill_null(UNKNOWN) for at in "01")
+        pairs = pairs.with_columns(score=pl.col("fit") * of_heads * of_modifiers)
+        pairs = pairs.sort("one", "two", "word1", "other1")
         pairs = best_of_each(pairs.with_columns(both=pl.struct("one", "two")), "both", "score", 1)
         rivals = pl.max_horizontal(pl.sum("score").over(side) for side in ("one", "two"))
         return pairs.with_columns(share=pl.col("score") / (rivals + _UNPAIRED))
@@ -149,10 +146,10 @@ def _alike(ours: Side, theirs: Side) -> list[pl.DataFrame]:
     skeletons, their_skeletons = (side.words.skeletons[:-1].to_list() for side in (ours, theirs))
     for start in range(0, len(skeletons), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        tables = [
-            cdist(skeletons[rows], their_skeletons, scorer=Indel.normalized_similarity, score_cutoff=0.6)
-        ]
-        tables += [vectors[rows] @ others.T] if vectors.shape[1] == others.shape[1] else []
+        some = skeletons[rows]
+        tables = [cdist(some, their_skeletons, scorer=Indel.normalized_similarity, score_cutoff=0.6)]
+        if vectors.shape[1] == others.shape[1]:
+            tables.append(vectors[rows] @ others.T)
         for table in tables:
             nearest = np.argpartition(-table, count - 1, axis=1)[:, :count]
             words = np.repeat(np.arange(start, start + len(table)), count)

@@ -23,7 +23,7 @@ def gather_evidence(ours: Side, theirs: Side) -> tuple[pl.DataFrame, Features]:
     dictionary = Dictionary.of(ours, theirs)
     if places := _alignment(dictionary):
         dictionary = dictionary.aligned(places["near"])
-    dictionary = dictionary.taught()
+    dictionary = dictionary.with_learned_pairs()
     pairs = _candidates(dictionary, places)
     if pairs.is_empty():
         return pairs, _as_features(pairs)
@@ -44,7 +44,10 @@ def _as_features(table: pl.DataFrame) -> Features:
 
 
 def _alignment(dictionary: Dictionary) -> dict[str, Incidence]:
-    """Ids may be the same by chance, as where two corpora number their records. The words tell."""
+    """The first alignment in which the surest pairs occur together. Empty if there is none.
+
+    Shared ids are not enough: they may be the same by chance, as where two corpora number their records.
+    """
     sure = dictionary.half_matched().filter(pl.col("likeness0") > 0.5, pl.col("likeness1") > 0.5)
     rows = [sure.sort(pl.col("one") + pl.col("two"), "one").head(200)[end].to_numpy() for end in ENDS]
     for places in alignments(dictionary.ours, dictionary.theirs) if len(sure) else ():
@@ -112,9 +115,8 @@ def _of_wholes(pairs: pl.DataFrame, ours: Side, theirs: Side) -> pl.DataFrame:
         )
         return found.with_columns(rate=side.rates)[rows]
 
-    both = described(ours, pairs["one"]).hstack(
-        described(theirs, pairs["two"]).select(pl.all().name.suffix("2"))
-    )
+    one, two = described(ours, pairs["one"]), described(theirs, pairs["two"])
+    both = one.hstack(two.select(pl.all().name.suffix("2")))
     return both.select(
         gap=(pl.col("rate") - pl.col("rate2")).abs(),
         least_count=pl.min_horizontal("count", "count2").log1p(),
@@ -131,9 +133,8 @@ def _with_rivals(pairs: pl.DataFrame, *, is_aligned: bool) -> pl.DataFrame:
     """The best few pairs of each entry, and how each stands beside the others of its two entries."""
     words = pl.col("head.likeness").clip(UNKNOWN) * pl.col("likeness").clip(UNKNOWN)
     places = 0.02 + (pl.col("near") + pl.col("far") + pl.col("document")) / 3 if is_aligned else 1
-    pairs = pairs.with_columns(
-        score=pl.max_horizontal(words, "same_whole") * (-pl.col("gap") / 2).exp() * places
-    )
+    score = pl.max_horizontal(words, "same_whole") * (-pl.col("gap") / 2).exp() * places
+    pairs = pairs.with_columns(score=score)
     pairs = pl.concat(best_of_each(pairs, end, "score", _RIVALS) for end in ENDS).unique(ENDS).sort(ENDS)
     pairs = pairs.with_columns(words=words)
     rivalry: dict[str, pl.Expr] = {}

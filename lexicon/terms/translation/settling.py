@@ -31,7 +31,12 @@ def settled_senses(
 
     def changes(found: pl.DataFrame) -> pl.DataFrame:
         found = found.join(sure, on=["pair", "is_head"]).filter(pl.col("own").ne_missing(pl.col("synset")))
-        return found.filter(pl.col("sureness") < 1).select(SETTLED.names()).cast(SETTLED).sort("key", "side")
+        return (
+            found.filter(pl.col("own_confidence") < 1)
+            .select(SETTLED.names())
+            .cast(SETTLED)
+            .sort("key", "side")
+        )
 
     return changes(nouns[0]), changes(nouns[1])
 
@@ -47,7 +52,7 @@ def _nouns(entries: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
             is_head=head_is_first(wordnet.lang) == (side == 1),
             lemma=f"n{side}",
             own=f"synset{side}",
-            sureness=pl.col(f"synset_confidence{side}").fill_null(0),
+            own_confidence=pl.col(f"synset_confidence{side}").fill_null(0),
         )
         for side in (1, 2)
     )
@@ -58,9 +63,8 @@ def _beliefs(nouns: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
     usual = usual_senses(wordnet, nouns["lemma"])
     usual = nouns[usual["noun"]].with_columns(synset=synsets()["id"][usual["synset"]], prior=usual["prior"])
     found = [
-        usual.select("pair", "is_head", "synset", belief=pl.col("prior") * (1 - pl.col("sureness"))),
-        nouns.drop_nulls("own").select("pair", "is_head", synset="own", belief="sureness"),
+        usual.select("pair", "is_head", "synset", belief=pl.col("prior") * (1 - pl.col("own_confidence"))),
+        nouns.drop_nulls("own").select("pair", "is_head", synset="own", belief="own_confidence"),
     ]
-    return (
-        pl.concat(found, how="vertical_relaxed").group_by("pair", "is_head", "synset").agg(pl.sum("belief"))
-    )
+    beliefs = pl.concat(found, how="vertical_relaxed")
+    return beliefs.group_by("pair", "is_head", "synset").agg(pl.sum("belief"))
