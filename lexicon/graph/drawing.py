@@ -12,7 +12,8 @@ from lexicon.plots import Figure, colours, plain
 
 _GREY, _INK = "#c4c8cc", "#4a5560"
 _ASPECT = 1.8
-_ENOUGH = 50
+# Beside a connected component of this many nodes, those of less than a fifth as many are not drawn.
+_LARGE_COMPONENT = 50
 # The size of a label's letter, and of its line, as a share of the drawing's height.
 _LETTER, _LINE = 0.009, 0.019
 _DETAILS = ("relation", "confidence", "source", "frequency", "supersense", "gloss")
@@ -31,13 +32,12 @@ def draw(network: nx.Graph) -> Figure:
     palette = colours(sorted({*edges, *nodes} - {""}))
     traces, labelled = [], _labelled(network, at)
     for relation, group in sorted(edges.items()):
-        style = {"name": plain(relation), "legendgroup": relation}
         x, y = zip(*(point for start, end, _ in group for point in (start, end, (None, None))), strict=True)
         line = {"color": palette.get(relation, _GREY), "width": 1.3}
         lines = {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"}
-        traces.append(lines | style | {"showlegend": bool(relation)})
+        traces.append(lines | _legend(relation))
         if relation:
-            traces.append(_midpoints(group, palette[relation]) | style)
+            traces.append(_legend(relation) | _midpoints(group, palette[relation]))
     for relation, names in sorted(nodes.items()):
         marks = {
             "x": [at[node][0] for node in names],
@@ -53,22 +53,24 @@ def draw(network: nx.Graph) -> Figure:
                 "color": palette.get(relation, _INK),
             },
         }
-        traces.append(
-            marks | {"name": plain(relation), "legendgroup": relation, "showlegend": bool(relation)}
-        )
+        traces.append(marks | _legend(relation))
     hidden, margin = {"visible": False}, {"l": 0, "r": 0, "t": 35, "b": 0}
     layout = {"xaxis": hidden, "yaxis": hidden, "margin": margin, "hovermode": "closest"}
     return {"data": traces, "layout": layout}
 
 
 def main_part(network: nx.DiGraph) -> nx.DiGraph:
-    """The network without its small islands, if its mainland is large enough that they are clutter."""
+    """The network without its small components, if another is so large that they would only be clutter."""
     parts = list(nx.weakly_connected_components(network))
-    if max(map(len, parts)) < _ENOUGH:
+    if max(map(len, parts)) < _LARGE_COMPONENT:
         return network
     kept = network.copy()
-    kept.remove_nodes_from(node for part in parts if len(part) < _ENOUGH / 5 for node in part)
+    kept.remove_nodes_from(node for part in parts if len(part) < _LARGE_COMPONENT / 5 for node in part)
     return kept
+
+
+def _legend(relation: str) -> dict[str, Any]:
+    return {"name": plain(relation), "legendgroup": relation, "showlegend": bool(relation)}
 
 
 def _midpoints(edges: list[tuple[NDArray, NDArray, dict[str, Any]]], colour: str) -> dict[str, Any]:

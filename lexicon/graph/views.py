@@ -74,8 +74,10 @@ def kind_network(senses: pl.DataFrame, entries: pl.LazyFrame, lang: Language) ->
     )
     known = links.cast({"frequency": pl.Int64}).sort("key").collect()
     keys = set(senses["key"])
-    while wider := set((shown := known.filter(pl.col("key").is_in(keys)))["kind_of"].drop_nulls()) - keys:
+    shown = known.filter(pl.col("key").is_in(keys))
+    while wider := set(shown["kind_of"].drop_nulls()) - keys:
         keys |= wider
+        shown = known.filter(pl.col("key").is_in(keys))
     network, topmost = _nominals(shown), shown.filter(pl.col("kind_of").is_null())
     _add_wordnet(network, topmost["synset"].drop_nulls())
     nouns = topmost.filter(pl.col("synset").is_null()).select("noun", label="noun").drop_nulls()
@@ -90,18 +92,16 @@ def _add_wordnet(network: nx.DiGraph, ids: pl.Series) -> None:
     used = with_ancestors(ids)
     nodes = used.select("id", "gloss", "supersense", label=pl.col("lemmas").list.join(", "))
     network.add_nodes_from(_records(nodes, "id"), kind="synset")
-    network.add_edges_from(
-        used.select("id", "hypernyms").explode("hypernyms").drop_nulls().rows(), role="hypernym"
-    )
+    edges = used.select("id", "hypernyms").explode("hypernyms").drop_nulls()
+    network.add_edges_from(edges.rows(), role="hypernym")
 
 
 def neighbour_network(senses: pl.DataFrame, links: pl.DataFrame) -> nx.DiGraph:
     """Each nominal points to its nearest ones. `links` has `key`, `neighbour` and `similarity`."""
     network = _nominals(senses)
     # Layouts take a weight of 0 for no edge.
-    network.add_edges_from(
-        _records(links.with_columns(weight=pl.col("similarity").clip(1e-4)), "key", "neighbour")
-    )
+    edges = links.with_columns(weight=pl.col("similarity").clip(1e-4))
+    network.add_edges_from(_records(edges, "key", "neighbour"))
     return network
 
 
@@ -120,7 +120,6 @@ def _nominals(senses: pl.DataFrame) -> nx.DiGraph:
 def _records(table: pl.DataFrame, *names: str) -> Iterator[tuple[Any, ...]]:
     """For each row, its values of `names` and then a dictionary of the rest."""
     table = table.with_columns(pl.col(pl.String).str.replace_all(NOT_XML, "\ufffd"))
-    for ends, row in zip(
-        table.select(names).iter_rows(), table.drop(names).iter_rows(named=True), strict=True
-    ):
+    named, rest = table.select(names).iter_rows(), table.drop(names).iter_rows(named=True)
+    for ends, row in zip(named, rest, strict=True):
         yield *ends, {name: value for name, value in row.items() if value is not None}

@@ -14,6 +14,7 @@ from lexicon.resources.sorted_keys import places_in
 PUBLISHED = "celli-nissim.toml"
 FOLDS = 10
 _ALL = "all"
+# Where the supersenses of each of these tables come from.
 _SOURCES = {"7": "tagger", "8": "lookup"}
 _KEY = ["table", "row", "column"]
 _SCHEMA = dict.fromkeys(_KEY, pl.String) | {"figure": pl.Float64}
@@ -94,15 +95,14 @@ def _gold(nominals: pl.DataFrame, lang: Language) -> Iterator[Cell]:
     if (gold := nominals.drop_nulls(SUPERSENSE_COLUMNS))["fold"].n_unique() < 2:
         return
     tagged = gold.with_columns(supersenses_of(gold, lang, "tagger", True))
-    marks = _marks(tagged, lang, strings=True), _marks(gold, lang, strings=True)
+    with_tagged, with_gold = _marks(tagged, lang, strings=True), _marks(gold, lang, strings=True)
+    agrees = pl.concat([tagged[name] == gold[name] for name in SUPERSENSE_COLUMNS])
     figures = {
         "rows": len(gold),
-        "supersenses that the tagger gets right": _percentage(
-            pl.concat([tagged[name] == gold[name] for name in SUPERSENSE_COLUMNS])
-        ),
-        "accuracy with the tagger's": _percentage(marks[0]),
-        "accuracy with gold": _percentage(marks[1]),
-        "gain": _percentage(marks[1].cast(pl.Int8) - marks[0].cast(pl.Int8)),
+        "supersenses that the tagger gets right": _percentage(agrees),
+        "accuracy with the tagger's": _percentage(with_tagged),
+        "accuracy with gold": _percentage(with_gold),
+        "gain": _percentage(with_gold.cast(pl.Int8) - with_tagged.cast(pl.Int8)),
     }
     yield from (("gold", name, "figure", figure) for name, figure in figures.items())
 

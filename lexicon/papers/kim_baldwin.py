@@ -74,8 +74,8 @@ def _predictions(
     labels = places_in(classes, relations)
     similarity = {setting: np.full((len(test), setting.k), -1, np.float32) for setting in settings}
     voters = {setting: np.zeros((len(test), setting.k), np.intp) for setting in settings}
+    weighings = {(setting.alpha, setting.link) for setting in settings}
     for query in index.compared(test):
-        weighings = {(setting.alpha, setting.link) for setting in settings}
         scores = {
             (alpha, link): index.scores(query if link else replace(query, link=None), alpha)
             for alpha, link in weighings

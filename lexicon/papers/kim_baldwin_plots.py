@@ -1,4 +1,4 @@
-"""The plots of the experiments."""
+"""The plots of Kim & Baldwin's experiments."""
 
 import polars as pl
 

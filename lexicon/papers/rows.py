@@ -8,14 +8,14 @@ import polars as pl
 from lexicon.errors import InputError
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.relations.labels import read_labelled
+from lexicon.relations.scores import lemmas
 from lexicon.resources.languages import Language
 from lexicon.text.dataframes import Table, file_of
 from lexicon.text.tables import LINE
 
-_FEWEST = 10
-
-
+# The share of a table that is tested on, where no other table is given for that.
 HELD_OUT = 0.25
+_FEWEST = 10
 
 
 def shuffled_rows(table: Table | None, lang: Language, encoding: str | None) -> pl.DataFrame:
@@ -25,7 +25,7 @@ def shuffled_rows(table: Table | None, lang: Language, encoding: str | None) -> 
         raise InputError(
             f"at least {_FEWEST} labelled nominals are needed, and there are {len(nominals)}", file_of(table)
         )
-    triples = nominals.select(triple=pl.concat_str("n1", "prep", "n2", separator=" ", ignore_nulls=True))
+    triples = nominals.select(triple=lemmas())
     order = pl.Series([zlib.crc32(triple.encode()) for triple in triples["triple"]])
     return nominals.hstack(triples).sort(order, "triple", "phrase", "relation")
 
