@@ -14,7 +14,7 @@ import lexicon
 from benchmarks.errors import measured_with
 from lexicon.resources.languages import language
 from lexicon.views.comparison.cells import cell_table
-from lexicon.views.comparison.estimates import holm
+from lexicon.views.comparison.estimates import holm, with_units
 from lexicon.views.comparison.misclassification import ERROR, sampled_error
 
 ROOT = Path(__file__).parents[1]
@@ -147,6 +147,8 @@ def test_a_labelled_sample_corrects_the_estimates(study, corpus, tmp_path):
     )
     assert corrected["tokens"] == 0 and corrected["share_low"] < counted["share"] < corrected["share_high"]
     assert "120 labels" in found.notes[0]
+    filtered = study.compare(where=["prep!=da", "order=TL,LT"], sample=labelled)
+    assert "The filter takes the predicted order as right." in filtered.notes
     with pytest.raises(lexicon.InputError, match="only of tokens with prep!=da"):
         study.compare(sample=labelled)
     hardest = lexicon.label_sheet(corpus, tmp_path / "t.tsv").with_columns(relation="guess")
@@ -207,6 +209,30 @@ def test_a_sample_removes_the_bias_of_a_poor_classifier():
         error = sampled_error(tokens.sample(300, seed=seed).with_columns(weight=1.0), tokens["value"])
         estimates += cell_table(tokens, units, error, "share")[0].filter(value="A")["share"].to_list()
     assert np.mean(estimates) == pytest.approx(0.3, abs=0.02)
+
+
+def test_two_parts_have_one_p_also_where_a_sample_excludes_tokens():
+    tokens, units = simulated(np.random.default_rng(0))
+    is_first = pl.col("part") == "0"
+    tokens = tokens.with_columns(
+        value=pl.when(is_first, pl.col("key") % 2 == 0).then(pl.lit("A")).otherwise("truth")
+    )
+    truth = pl.when(is_first, pl.col("key") % 3 == 0).then(pl.lit("X")).otherwise("value")
+    error = sampled_error(tokens.with_columns(truth=truth, weight=1.0), tokens["value"])
+    table = cell_table(tokens, units, error, "share")[0]
+    for _, pair in table.group_by("value"):
+        assert pair["p"][0] == pytest.approx(pair["p"][1], rel=1e-6, abs=0)
+
+
+def test_a_part_with_no_tokens_has_no_share_to_compare(study):
+    assert study.compare(where="prep=da").table["log_ratio"].to_list() == [None, None]
+
+
+def test_one_very_long_document_is_cut_into_twenty_blocks():
+    passages = pl.DataFrame({"place": range(100)}).with_columns(
+        part=pl.lit("web"), document=pl.lit("web.txt"), words=pl.lit(5_000_000, pl.UInt32)
+    )
+    assert with_units(passages)["unit"].to_list() == [place // 5 for place in range(100)]
 
 
 def test_the_effect_size_is_cramers_and_the_adjustment_holms():

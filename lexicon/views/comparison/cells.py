@@ -11,20 +11,20 @@ _CELL = ["part", "value"]
 _EXAMPLES, _TYPICAL, _FEWEST_TYPICAL = 3, 20, 3
 
 
+def commonest_first(tokens: pl.DataFrame, column: str) -> pl.Series:
+    """The distinct values of a column, by their number of tokens."""
+    return tokens.group_by(column).len().sort("len", column, descending=[True, False])[column]
+
+
 def cell_table(
     tokens: pl.DataFrame, units: pl.DataFrame, error: pl.DataFrame, measure: str
 ) -> tuple[pl.DataFrame, dict[str, float | None]]:
     """A row for each value in each part, the commonest value first; and the test of the whole table."""
-    values = tokens.group_by("value").len().sort("len", "value", descending=[True, False]).select("value")
     # The user may give a label that the classifier never does.
-    unseen = error.filter(pl.col("shift") > 0, pl.col("value") != EXCLUDED).select(
-        pl.col("value").unique().sort()
-    )
-    cells = (
-        pl.concat([values, unseen])
-        .unique(maintain_order=True)
-        .join(units.select("part").unique(maintain_order=True), how="cross", maintain_order="left_right")
-    )
+    unseen = error.filter(pl.col("correction") > 0, pl.col("value") != EXCLUDED)["value"].sort()
+    values = pl.concat([commonest_first(tokens, "value"), unseen]).unique(maintain_order=True)
+    parts = units.select("part").unique(maintain_order=True)
+    cells = values.to_frame().join(parts, how="cross", maintain_order="left_right")
     counts = tokens.group_by("unit", "value").len("y")
     found = tokens.group_by(_CELL).agg(
         tokens=pl.len(), types=pl.col("key").n_unique(), documents=pl.col("document").n_unique()
@@ -43,46 +43,49 @@ def cell_table(
 
 
 def _with_error(cells: pl.DataFrame, error: pl.DataFrame, units: pl.DataFrame, size: str) -> pl.DataFrame:
-    """The `proportions`, corrected, and with the classifier's noise in their variances."""
-    excluded = error.filter(value=EXCLUDED).select("part", excluded="shift")
+    """The `proportions`, corrected, and with the classifier's error in their variances."""
+    excluded = error.filter(value=EXCLUDED).select("part", excluded="correction")
     parts = units.group_by("part").agg(pl.sum("tokens")).join(excluded, on="part", how="left")
     cells = (
         cells.join(error, on=_CELL, how="left", maintain_order="left")
         .join(parts, on="part", how="left", maintain_order="left")
         .fill_null(0)
     )
-    # An error is a share of the part's tokens. What is no nominal does not count among those.
-    scale, kept = (pl.col("tokens") / pl.col("size")).fill_nan(0), 1 - pl.col("excluded") * (size == "tokens")
+    # An error is a share of the part's tokens, and `scale` makes it a proportion of the size.
+    tokens = pl.col("tokens").cast(pl.Float64)
+    scale = (tokens / pl.col("size")).fill_nan(0)
+    # What is not a nominal is taken out of the tokens, but not out of the words.
+    kept = 1 - pl.col("excluded") * (size == "tokens")
     cells = cells.with_columns(
-        estimate=((pl.col("estimate") + scale * pl.col("shift")) / kept).clip(0),
-        variance=(pl.col("variance") + scale**2 * pl.col("noise")) / kept**2,
-        lean=scale * pl.col("lean"),
-        doubt=scale**2 * pl.col("doubt"),
+        estimate=((pl.col("estimate") + scale * pl.col("correction")) / kept).clip(0),
+        variance=(pl.col("variance") + scale**2 * pl.col("own_variance")) / kept**2,
+        bias=scale * pl.col("bias"),
+        shared_variance=scale**2 * pl.col("shared_variance"),
         size=pl.col("size") * kept,
     )
 
     def of_rest(amount: pl.Expr) -> pl.Expr:
         return amount.fill_nan(0).sum().over("value") - amount.fill_nan(0)
 
+    # The other parts are pooled as counts, and then divided by their corrected size.
     rest_size = of_rest(pl.col("size"))
+    sampling_variance = pl.col("rest_variance") * pl.col("rest_size") ** 2
     return cells.with_columns(
         rest_estimate=of_rest(pl.col("estimate") * pl.col("size")) / rest_size,
-        rest_variance=pl.col("rest_variance")
-        + of_rest(pl.col("noise") * pl.col("tokens").cast(pl.Float64) ** 2) / rest_size**2,
+        rest_variance=(sampling_variance + of_rest(pl.col("own_variance") * tokens**2)) / rest_size**2,
+        rest_size=rest_size,
     )
 
 
 def _with_interval(cells: pl.DataFrame, name: str) -> pl.DataFrame:
-    estimate, variance = pl.col("estimate"), pl.col("variance") + pl.col("doubt")
-    ends = [
-        interval(centre, variance, pl.col("units"), pl.col("size"))
-        for centre in (estimate, estimate + pl.col("lean"))
-    ]
+    """A measure's estimate, and an interval that covers both it and the estimate that its `bias` implies."""
+    estimate, variance = pl.col("estimate"), pl.col("variance") + pl.col("shared_variance")
+    centres = estimate, estimate + pl.col("bias")
+    ends = [interval(centre, variance, pl.col("units"), pl.col("size")) for centre in centres]
     low, high = zip(*ends, strict=True)
     columns = {name: estimate, f"{name}_low": pl.min_horizontal(low), f"{name}_high": pl.max_horizontal(high)}
-    return cells.select(
-        pl.when(pl.col("size") > 0).then(column).alias(title) for title, column in columns.items()
-    )
+    has_size = pl.col("size") > 0
+    return cells.select(pl.when(has_size).then(column).alias(title) for title, column in columns.items())
 
 
 def cell_examples(tokens: pl.DataFrame) -> pl.DataFrame:
@@ -93,7 +96,7 @@ def cell_examples(tokens: pl.DataFrame) -> pl.DataFrame:
 
 
 def typical_entries(tokens: pl.DataFrame, units: pl.DataFrame) -> pl.DataFrame:
-    """The entries that each part uses more than the others, by Welch's t: one document cannot make one so."""
+    """The entries that each part uses more than the others. Welch's t discounts those of one document."""
     entries = tokens.with_columns(value="key")
     cells = entries.group_by(_CELL).agg(
         pl.first("entry"), tokens=pl.len(), documents=pl.col("document").n_unique()
@@ -103,8 +106,7 @@ def typical_entries(tokens: pl.DataFrame, units: pl.DataFrame) -> pl.DataFrame:
     found = cells.hstack(against_rest(rates)).with_columns(
         per_million=1e6 * rates["estimate"], elsewhere=1e6 * rates["rest_estimate"]
     )
-    ranked = found.filter(pl.col("t") > 0).sort(
-        "part", pl.col("t").round(9), "value", descending=[False, True, False]
-    )
+    overused = found.filter(pl.col("t") > 0)
+    ranked = overused.sort("part", pl.col("t").round(9), "value", descending=[False, True, False])
     shown = "part", "entry", "tokens", "documents", "per_million", "elsewhere", "log_ratio", "t"
     return ranked.group_by("part", maintain_order=True).head(_TYPICAL).select(*shown, key="value")

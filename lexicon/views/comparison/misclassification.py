@@ -1,6 +1,6 @@
 """What the classifier's mistakes do to a share: as we have measured them, or as the user's sample shows them.
 
-Each function gives, for a `part` and a `value`, the columns of `ERROR`.
+`known_error` and `sampled_error` each give a table of `ERROR`, with a row for a `part` and a `value`.
 """
 
 import polars as pl
@@ -9,19 +9,19 @@ from lexicon.relations.labels import EXCLUDED
 from lexicon.resources.languages import Language
 
 TABLE = "errors.tsv"
-# `shift` corrects the share, and `lean` is how far it may be off, which only stretches the interval.
-# `noise` is a variance of the part's own. `doubt` is one that all parts share, so it cancels between them.
+# `correction` is added to the share. `bias` is how far the share may be off, and only stretches the interval.
+# `own_variance` is independent in each part. `shared_variance` is common to all, so no test counts it.
 ERROR = pl.Schema(
-    {"part": pl.String, "value": pl.String} | dict.fromkeys(["shift", "lean", "noise", "doubt"], pl.Float64)
+    dict.fromkeys(["part", "value"], pl.String())
+    | dict.fromkeys(["correction", "bias", "own_variance", "shared_variance"], pl.Float64())
 )
 FEWEST_LABELLED = 10
 
 
 def shape() -> pl.Expr:
     """Nominals with a link and those without have their own models, and so their own mistakes."""
-    return (
-        pl.when(pl.col("prep").is_null()).then(pl.lit("unlinked")).otherwise(pl.lit("linked")).alias("shape")
-    )
+    is_unlinked = pl.col("prep").is_null()
+    return pl.when(is_unlinked).then(pl.lit("unlinked")).otherwise(pl.lit("linked")).alias("shape")
 
 
 def known_confusion(lang: Language, layer: str) -> pl.DataFrame | None:
@@ -33,7 +33,7 @@ def known_confusion(lang: Language, layer: str) -> pl.DataFrame | None:
 
 
 def known_error(tokens: pl.DataFrame, confusion: pl.DataFrame) -> pl.DataFrame:
-    """From what each prediction turned out to be when it was measured.
+    """The error that the `known_confusion` implies for these tokens.
 
     An entry's occurrences are mostly right or wrong together, so each entry is one draw.
     """
@@ -46,39 +46,38 @@ def known_error(tokens: pl.DataFrame, confusion: pl.DataFrame) -> pl.DataFrame:
         .group_by("part", *stratum)
         .agg(pl.sum("weight"), squares=pl.col("weight").pow(2).sum())
     )
-    # A prediction that was never measured is taken as a toss of a coin, of which nothing is known.
+    # A prediction that was never measured is taken to be right half the time, on the evidence of one row.
     rows = strata.join(chances, on=stratum, how="left").with_columns(
         pl.col("value").fill_null(pl.col("predicted")),
         pl.col("chance").fill_null(0.5),
         pl.col("measured").fill_null(1),
     )
-    spread, weight = pl.col("chance") * (1 - pl.col("chance")), pl.col("weight")
+    variance, weight = pl.col("chance") * (1 - pl.col("chance")), pl.col("weight")
     expected = rows.select(
         "part",
         "value",
-        lean=weight * pl.col("chance"),
-        noise=pl.col("squares") * spread,
-        doubt=weight**2 * spread / pl.col("measured"),
+        bias=weight * pl.col("chance"),
+        own_variance=pl.col("squares") * variance,
+        shared_variance=weight**2 * variance / pl.col("measured"),
     )
-    counted = strata.select("part", value="predicted", lean=-weight)
+    counted = strata.select("part", value="predicted", bias=-weight)
     return pl.concat([ERROR.to_frame(), expected, counted], how="diagonal").group_by("part", "value").sum()
 
 
 def sampled_error(sample: pl.DataFrame, values: pl.Series) -> pl.DataFrame:
     """The difference estimator (Särndal and others 1992), which is unbiased however poor the classifier.
 
-    `sample` has each labelled token's `part`, its `weight`, our `value` and the user's `truth`. Where that is
-    X, the `shift` of the value X says how many of the part's tokens are no nominals.
+    `sample` has each labelled token's `part`, its `weight`, our `value` and the user's `truth`.
+    The `correction` of the value X is the share of the part's tokens that are not nominals.
     """
-    rows = sample.with_columns(pl.col("weight") / pl.sum("weight").over("part"))
-    asked = pl.concat([values, pl.Series([EXCLUDED])]).unique().to_frame("asked")
-    gap = (pl.col("truth") == pl.col("asked")).cast(pl.Float64) - (pl.col("value") == pl.col("asked")).cast(
-        pl.Float64
-    )
     weight = pl.col("weight")
-    # One more disagreement is allowed for, so that a sample with none still leaves some doubt.
-    noise = (weight * (gap - (weight * gap).sum())).pow(2).sum() + weight.pow(2).mean()
-    found = (
-        rows.join(asked, how="cross").group_by("part", "asked").agg(shift=(weight * gap).sum(), noise=noise)
-    )
-    return pl.concat([ERROR.to_frame(), found.rename({"asked": "value"})], how="diagonal").fill_null(0)
+    rows = sample.with_columns(weight / weight.sum().over("part"))
+    asked = pl.concat([values, pl.Series([EXCLUDED])]).unique().to_frame("asked")
+    is_true, is_predicted = (pl.col(name).eq(pl.col("asked")).cast(pl.Float64) for name in ("truth", "value"))
+    difference = is_true - is_predicted
+    correction = (weight * difference).sum()
+    # One more disagreement is allowed for, so that a sample with none still has some variance.
+    variance = (weight * (difference - correction)).pow(2).sum() + weight.pow(2).mean()
+    cells = rows.join(asked, how="cross").group_by("part", "asked")
+    found = cells.agg(correction=correction, own_variance=variance).rename({"asked": "value"})
+    return pl.concat([ERROR.to_frame(), found], how="diagonal").fill_null(0)

@@ -30,9 +30,8 @@ def passage_words(snapshot: Snapshot) -> pl.DataFrame:
 
     def write(draft: Path) -> None:
         shards = (Shard(snapshot.folder.whole_shard(name)) for name in snapshot.manifest.shards)
-        pl.concat(shard.passage_words() for shard in shards if shard.has_text).write_ipc(
-            draft / "words.arrow"
-        )
+        words = pl.concat(shard.passage_words() for shard in shards if shard.has_text)
+        words.write_ipc(draft / "words.arrow")
 
     return read_arrow(snapshot.derived("passage-words", write) / "words.arrow")
 
@@ -44,28 +43,25 @@ def tokens_of(snapshot: Snapshot, needed: Collection[str], *, entry_labels: bool
     """
     layers = [each for each in (CLASSIFIED, DISAMBIGUATED) if set(each) & set(needed)]
     labelled = [] if entry_labels else [_labels(snapshot, each, Workers()) for each in layers]
-    found = pl.concat([snapshot.build.scan("occurrences"), *labelled], how="horizontal").drop_nulls(
-        "document"
-    )
-    of_entries = (name for each in layers for name in each if entry_labels)
+    found = pl.concat([snapshot.build.scan("occurrences"), *labelled], how="horizontal")
+    found = found.drop_nulls("document").with_columns(pl.col("key").replace(snapshot.revision.moved))
+    of_entries = [name for each in layers for name in each] if entry_labels else []
     entries = snapshot.entries().filter(sense=1).select("key", *of_entries, entry="phrase")
-    found = found.with_columns(pl.col("key").replace(snapshot.revision.moved)).join(
-        entries, on="key", maintain_order="left"
-    )
+    found = found.join(entries, on="key", maintain_order="left")
     return with_nouns_only(found).with_columns(
         head_noun=of_head("n{}", language(snapshot.build.lang)), nested=pl.col("part_of").is_not_null()
     )
 
 
 def _labels(snapshot: Snapshot, layers: tuple[str, ...], workers: Workers) -> pl.LazyFrame:
-    folder = snapshot.derived(
-        f"token-{layers[0]}", partial(write_token_labels, snapshot.build, layers, workers)
-    )
+    """The classifier's `layers` for each occurrence, row for row."""
+    write = partial(write_token_labels, snapshot.build, layers, workers)
+    folder = snapshot.derived(f"token-{layers[0]}", write)
     return pl.scan_parquet([folder / file.name for file in snapshot.build.parts("occurrences")], glob=False)
 
 
 def part_counts(snapshot: Snapshot, workers: Workers) -> pl.DataFrame:
-    """The `tokens` of each built `key` with each `relation`, in each `part`. One part alone has no counts."""
+    """The `tokens` of each built `key` with each `relation`, in each `part`, where there are several."""
 
     def write(draft: Path) -> None:
         found = [pl.DataFrame(schema={"key": pl.String, **PART_COUNT})]
