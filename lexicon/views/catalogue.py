@@ -1,22 +1,20 @@
 """Every look-up of entries. The command line, Python and the explorer all ask a `Catalogue`.
 
 Each question is one Polars expression over the entries as corrected. A single command scans them from disk.
-A program that asks much holds them in memory, and gets the same answers.
+A program that asks many holds them in memory, and gets the same answers.
+`search.py` matches typed text to entries, and `ranking.py` orders them.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
 
-from lexicon.building.entries import written_forms
-from lexicon.corrections.decision import noun_key, version_of
+from lexicon.corrections.decision import Decision, noun_key, version_of
 from lexicon.errors import InputError
-from lexicon.extraction.keys import PARTS
-from lexicon.extraction.nominals import has_no_noun, is_long, of_head
-from lexicon.extraction.patterns import unaccented
+from lexicon.extraction.nominals import has_no_noun, is_long
 from lexicon.frames.inventory import NONE
 from lexicon.resources.languages import language
 from lexicon.terms.termhood import least_termhood
@@ -24,35 +22,29 @@ from lexicon.terms.variants import VARIANT, preferred_keys
 from lexicon.views.articles import Article, articles
 from lexicon.views.comparison.tokens import PARTITIONS, tokens_of
 from lexicon.views.decisions import History, decision_table
+from lexicon.views.ranking import BY_DOUBT, BY_TERMHOOD, preferred_terms, with_learned_termhood
+from lexicon.views.search import (
+    WITHOUT_SEARCH_COLUMNS,
+    by_match,
+    fold,
+    folded,
+    has_words_beginning,
+    keys_named,
+    typed_lemma,
+    typed_nominal,
+    with_search_columns,
+)
 from lexicon.views.snapshot import Snapshot
-from lexicon.views.typed_text import lemma_of, nominal_of
 
 FACETS = (
-    "relation",
-    "prep",
-    "phrase_type",
-    "supersense1",
-    "supersense2",
-    "source",
-    "set_term",
-    "frame",
-    "role",
+    *("relation", "prep", "phrase_type", "supersense1", "supersense2"),
+    *("source", "set_term", "frame", "role"),
 )
 PLACES = ("trajector", "landmark", "first", "last")
 # The place of a noun within a part of a long nominal, which it does not head.
 INSIDE = "inside"
-# Each order sorts descending. Entries with no termhood go by logDice. Two rare nouns that meet once have a
-# high one by chance, so those that recur lead.
-_BY_TERMHOOD = (pl.col("termhood"), pl.col("frequency") > 1, pl.col("log_dice"), pl.col("frequency"))
-# An entry needs review by the chance that it gets into a glossary, times the chance that it is not a term
-# with that relation. Among those with no termhood, a wrong one does more harm the more it is met.
-_BY_DOUBT = (
-    pl.col("termhood") * (1 - pl.col("termhood") * pl.col("confidence")),
-    (1 - pl.col("confidence")) * (pl.col("frequency") + 2).log(2),
-)
 _KEY = pl.col("key")
-_IS_OPEN = pl.col("source") != "corrected"
-_WITHOUT_SEARCH_COLUMNS = pl.exclude("^_.*$")
+_IS_UNREVIEWED = pl.col("source") != "corrected"
 
 
 class Listing(NamedTuple):
@@ -67,18 +59,19 @@ class Catalogue:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.manifest, self.lang = snapshot, snapshot.manifest, snapshot.manifest.settings.lang
-        self._built = _with_search_columns(snapshot.build.scan("entries"))
-        self._revision = replace(
-            snapshot.revision, senses=_with_search_columns(snapshot.revision.senses.lazy()).collect()
-        )
+        self._built = with_search_columns(snapshot.build.scan("entries"))
+        corrected = with_search_columns(snapshot.revision.senses.lazy()).collect()
+        self._revision = replace(snapshot.revision, senses=corrected)
         self._entries = self._revision.applied(self._built)
 
     @classmethod
     def in_memory(cls, snapshot: Snapshot, earlier: "Catalogue | None" = None) -> "Catalogue":
-        """A catalogue that reads no file again. `earlier` lends its rows, if it is of the same build."""
+        """A catalogue that reads no file again. It reuses the rows of `earlier`, if of the same build."""
         held = cls(snapshot)
-        lender = earlier if earlier and earlier.manifest == held.manifest else None
-        held._built = lender._built if lender else held._built.collect().rechunk().lazy()
+        if earlier and earlier.manifest == held.manifest:
+            held._built = earlier._built
+        else:
+            held._built = held._built.collect().rechunk().lazy()
         held._entries = held._revision.applied(held._built).collect().lazy()
         return held
 
@@ -107,7 +100,9 @@ class Catalogue:
     def rejected(self, text: str = "", limit: int | None = None, offset: int = 0) -> Listing:
         """The first sense of each rejected entry whose words begin with the text's, or that it names."""
         gone = self._revision.rejected.lazy().filter(_KEY.is_first_distinct())
-        is_meant = _begins_with(_fold(text)) | _KEY.is_in(self._keys_of(text, gone)) if text else pl.lit(True)
+        is_meant = (
+            has_words_beginning(fold(text)) | _KEY.is_in(self._keys_of(text, gone)) if text else pl.lit(True)
+        )
         return self._listed(is_meant, (pl.col("frequency"),), limit, offset, gone)
 
     def rejected_entry(self, key: str) -> pl.DataFrame:
@@ -133,15 +128,13 @@ class Catalogue:
 
     def version(self, senses: pl.DataFrame) -> str:
         """A name for the present state of the entry that has these senses."""
-        return version_of(
-            senses.to_dicts(), self.snapshot.editor.history(senses["key"][0], self.snapshot.mark.number)
-        )
+        return version_of(senses.to_dicts(), self._decisions(senses))
 
     def history(self, senses: pl.DataFrame) -> History:
         """The decisions on the entry that has these senses, the latest first."""
-        snapshot = self.snapshot
-        decisions = snapshot.editor.history(senses["key"][0], snapshot.mark.number)
-        return History(decision_table(snapshot, decisions[::-1]), version_of(senses.to_dicts(), decisions))
+        decisions = self._decisions(senses)
+        table = decision_table(self.snapshot, decisions[::-1])
+        return History(table, version_of(senses.to_dicts(), decisions))
 
     def has_noun(self, lemma: str) -> bool:
         """Whether any entry has this noun."""
@@ -152,7 +145,7 @@ class Catalogue:
         for spelling in dict.fromkeys([typed.strip(), typed.strip().lower()]):
             if self.has_noun(spelling):
                 return spelling
-        return _lemma(typed.strip(), self.lang) if len(typed.split()) == 1 else typed
+        return typed_lemma(typed.strip(), self.lang) if len(typed.split()) == 1 else typed
 
     def look_up(self, text: str) -> pl.DataFrame:
         """A phrase's entry, or else the entries with its two nouns. For one noun, those that have it."""
@@ -161,19 +154,17 @@ class Catalogue:
         return self.rows(self._with_nouns_of(text))
 
     def search(self, text: str, limit: int | None = 20, offset: int = 0) -> Listing:
-        """The senses whose words begin with the text's, blind to accents and case, and all of `look_up`'s."""
-        if not (start := _fold(text)):
+        """The senses whose words begin with the text's, ignoring accents and case, and all of `look_up`'s."""
+        if not (start := fold(text)):
             return self._listed(pl.lit(False), limit=limit, offset=offset)
         named = self._keys_of(text, self._entries)
-        phrase, is_named = pl.col("_folded"), _KEY.is_in(named)
-        whole_words = (" " + phrase + " ").str.contains(f" {start} ", literal=True)
-        order = (phrase == start, is_named, whole_words, phrase.str.starts_with(start), pl.col("frequency"))
-        meant = is_named if named else self._with_nouns_of(text)
-        return self._listed(_begins_with(start) | meant, order, limit, offset)
+        is_named = _KEY.is_in(named)
+        is_meant = is_named if named else self._with_nouns_of(text)
+        return self._listed(has_words_beginning(start) | is_meant, by_match(start, is_named), limit, offset)
 
     def nouns(self, text: str = "", limit: int = 20) -> list[tuple[str, int]]:
         """The text's lemma, then the commonest nouns that begin with it, each with its number of senses."""
-        start, is_meant = _fold(text), pl.col("lemma") == (self.noun(text) if text else "")
+        start, is_meant = fold(text), pl.col("lemma") == (self.noun(text) if text else "")
         begins = pl.col("folded").str.starts_with(start) & bool(start or not text)
         found = self._noun_counts.filter(begins | is_meant)
         found = found.sort(~is_meant, pl.col("folded") != start, maintain_order=True)
@@ -185,36 +176,25 @@ class Catalogue:
 
     def count_unreviewed(self, **facets: str) -> int:
         """The length of the review queue."""
-        return _count(self._entries.filter(_with_facets(facets), _IS_OPEN))
+        return _count(self._entries.filter(_with_facets(facets), _IS_UNREVIEWED))
 
     def review_queue(
         self, limit: int | None = 20, offset: int = 0, held: Collection[str] = (), /, **facets: str
     ) -> Listing:
         """The senses to review, by termhood × (1 − termhood × confidence), less those of the `held` keys."""
-        is_open = _with_facets(facets) & _IS_OPEN & ~_KEY.is_in(list(held))
-        return self._listed(is_open, _BY_DOUBT, limit, offset, self._with_learned_termhood)
+        is_waiting = _with_facets(facets) & _IS_UNREVIEWED & ~_KEY.is_in(list(held))
+        return self._listed(is_waiting, BY_DOUBT, limit, offset, self._with_learned_termhood)
 
     def terms(self, limit: int | None = None, offset: int = 0) -> Listing:
-        """The first sense of each preferred term, best first. Your decisions count.
-
-        A concept is as likely a term as the likeliest of its names.
-        """
+        """The first sense of each preferred term, best first, by the termhood that decisions have revised."""
         senses, termhood = self._with_learned_termhood.filter(sense=1), pl.col("termhood")
         least = senses.select(least_termhood(termhood)).collect().item()
-        best = (
-            senses.join(self.variants.lazy(), on="key")
-            .group_by(key="preferred")
-            .agg(termhood.max())
-            .collect()
-        )
-        concepts = senses.filter(~_KEY.is_in(self.variants["key"].implode())).with_columns(
-            termhood=pl.max_horizontal(termhood, _KEY.replace_strict(*best, default=None))
-        )
+        concepts = preferred_terms(senses, self.variants)
         return self._listed(termhood >= least, (termhood, pl.col("frequency")), limit, offset, concepts)
 
     @cached_property
     def variants(self) -> pl.DataFrame:
-        """The `key` of each variant, and its `preferred` entry. One that you say is no term stands alone."""
+        """The `key` of each variant, and its `preferred` entry. An entry ruled not a term is unlinked."""
         links = self._entries.filter(sense=1).drop_nulls("variant_of").select("key", *VARIANT).collect()
         refused = [key for key, is_term in self._revision.terms.items() if not is_term]
         return preferred_keys(links.filter(~pl.any_horizontal(pl.col("key", "variant_of").is_in(refused))))
@@ -235,16 +215,7 @@ class Catalogue:
     def _with_learned_termhood(self) -> pl.LazyFrame:
         if not (decisions := self._revision.terms):
             return self._entries
-        from lexicon.terms.learning import learned_termhoods
-
-        lang = language(self.lang)
-        # A rejected entry is only among the built ones, and one with a new lemma only among the others.
-        entries = pl.concat([self._entries, self._built]).filter(_KEY.is_first_distinct())
-        described = entries.select("key", "pattern", *PARTS, "termhood", head=of_head("n{}", lang)).collect()
-        learned = learned_termhoods(described.sort("key"), decisions, lang)
-        return self._entries.with_columns(
-            termhood=_KEY.replace_strict(learned["key"], learned["termhood"], default=pl.col("termhood"))
-        )
+        return with_learned_termhood(self._entries, self._built, decisions, language(self.lang))
 
     def counts(self, *columns: str) -> pl.DataFrame:
         """How many `senses` have each combination of values in these columns, the commonest first."""
@@ -262,11 +233,8 @@ class Catalogue:
         """An entry's occurrences in text order, with those of the entries that corrections merged into it."""
         found = self.snapshot.revision.occurrences(self.snapshot.build, set(self.senses_of(phrase)["key"]))
         columns = ("left", "phrase", "right", "document", "line", "subcorpus", "year")
-        return (
-            found.sort(in_natural_order("document"), "document", "line", "place", "start")
-            .select(columns)
-            .collect()
-        )
+        ordered = found.sort(_in_natural_order("document"), "document", "line", "place", "start")
+        return ordered.select(columns).collect()
 
     def articles(self, rows: pl.DataFrame) -> list[Article]:
         """Entries, or rows of `classify`, for a person to read."""
@@ -287,31 +255,26 @@ class Catalogue:
         counts = counts.with_columns(folded=folded(pl.col("lemma")))
         return counts.sort("len", "lemma", descending=[True, False]).collect()
 
+    def _decisions(self, senses: pl.DataFrame) -> Sequence[Decision]:
+        return self.snapshot.editor.history(senses["key"][0], self.snapshot.mark.number)
+
     def _keys_of(self, phrase: str, entries: pl.LazyFrame) -> list[str]:
-        """The keys of the entries with this key or canonical form, or of the one that the phrase reads as."""
-        typed = " ".join(phrase.lower().split())
-        if keys := _keys(entries, _KEY.is_in([phrase, typed]) | (pl.col("_phrase") == typed)):
-            return keys
-        key = nominal["key"] if (nominal := _nominal(phrase, self.lang)) else typed
-        if keys := _keys(entries, _KEY.eq(self._revision.moved.get(key, key))):
-            return keys
-        # Out of context a form may read as another lemma: conti as conto, where the corpus has conte.
-        written = entries.filter(written_forms().list.contains(typed)).sort("frequency", "key")
-        return _keys(written.tail(1), pl.lit(True))
+        return keys_named(phrase, entries, self._revision.moved, self.lang)
 
     def _with_nouns_of(self, text: str) -> pl.Expr:
-        if nominal := _nominal(text, self.lang):
+        if nominal := typed_nominal(text, self.lang):
             return (pl.col("n1") == nominal["n1"]) & (pl.col("n2") == nominal["n2"])
         return with_noun(self.noun(text))
 
     def _listed(
         self,
         condition: pl.Expr,
-        order: tuple[pl.Expr, ...] = _BY_TERMHOOD,
+        order: tuple[pl.Expr, ...] = BY_TERMHOOD,
         limit: int | None = None,
         offset: int = 0,
         entries: pl.LazyFrame | None = None,
     ) -> Listing:
+        """A page of the senses that meet a condition, by the `order` descending, and then by key."""
         if offset < 0 or (limit or 0) < 0:
             raise InputError("a limit or an offset cannot be negative")
         by, descending = (*order, _KEY, pl.col("sense")), [True] * len(order) + [False, False]
@@ -337,9 +300,8 @@ def selected(snapshot: Snapshot, min_confidence: float, min_frequency: int, revi
 def _is_reviewed(snapshot: Snapshot) -> pl.Expr:
     """A sense's `source` speaks only of its relation, and a decision may be on anything."""
     sense = pl.format("{} {}", "key", "sense")
-    return (pl.col("source") == "corrected") | sense.is_in(
-        snapshot.revision.reviewed.select(sense).to_series().implode()
-    )
+    reviewed = snapshot.revision.reviewed.select(sense).to_series().implode()
+    return (pl.col("source") == "corrected") | sense.is_in(reviewed)
 
 
 def with_noun(lemma: str) -> pl.Expr:
@@ -349,10 +311,9 @@ def with_noun(lemma: str) -> pl.Expr:
 
 def with_noun_inside(lemma: str) -> pl.Expr:
     """The long nominals that have this noun further in than the heads of their two parts."""
-    is_word = (" " + pl.col("nouns").cast(pl.String) + " ").str.contains(
-        f" {lemma.replace(' ', '_')} ", literal=True
-    )
-    return is_long() & is_word & ~with_noun(lemma)
+    lemmas = " " + pl.col("nouns").cast(pl.String) + " "
+    has_lemma = lemmas.str.contains(f" {lemma.replace(' ', '_')} ", literal=True)
+    return is_long() & has_lemma & ~with_noun(lemma)
 
 
 def place_of(noun: str) -> pl.Expr:
@@ -363,33 +324,7 @@ def place_of(noun: str) -> pl.Expr:
     return pl.when(order.is_not_null()).then(pole).when(first).then(opens).otherwise(closes)
 
 
-def folded(text: pl.Expr) -> pl.Expr:
-    """The text's words in lower case, without accents or signs.
-
-    >>> pl.select(folded(pl.lit("Città d’Arte"))).item()
-    'citta d arte'
-    """
-    bare = unaccented(text).str.to_lowercase()
-    return bare.str.replace_all(r"[^\p{L}\p{N}]+", " ").str.strip_chars()
-
-
-def _fold(text: str) -> str:
-    return pl.select(folded(pl.lit(text))).item()
-
-
-def _with_search_columns(entries: pl.LazyFrame) -> pl.LazyFrame:
-    """A scan computes only those that a question reads. In `_words`, a space precedes each word and lemma."""
-    phrase = pl.col("phrase")
-    words = " " + folded(pl.concat_str("phrase", "n1", "n2", separator=" "))
-    return entries.with_columns(_phrase=phrase.str.to_lowercase(), _folded=folded(phrase), _words=words)
-
-
-def _begins_with(folded_text: str) -> pl.Expr:
-    starts = (pl.col("_words").str.contains(f" {word}", literal=True) for word in set(folded_text.split()))
-    return pl.all_horizontal(True, *starts)
-
-
-def in_natural_order(column: str) -> pl.Expr:
+def _in_natural_order(column: str) -> pl.Expr:
     """What to sort names by, so that chapter 2 comes before chapter 10."""
     padded = pl.col(column).str.replace_all(r"\d+", "00000000000$0")
     return padded.str.replace_all(r"0*(\d{12})", "$1")
@@ -412,24 +347,8 @@ def _with_facets(facets: dict[str, str]) -> pl.Expr:
 
 
 def _collected(entries: pl.LazyFrame) -> pl.DataFrame:
-    return entries.select(_WITHOUT_SEARCH_COLUMNS).collect()
-
-
-def _keys(entries: pl.LazyFrame, condition: pl.Expr) -> list[str]:
-    return entries.filter(condition).select("key").collect()["key"].to_list()
+    return entries.select(WITHOUT_SEARCH_COLUMNS).collect()
 
 
 def _count(entries: pl.LazyFrame) -> int:
     return entries.select(pl.len()).collect().item()
-
-
-# One page asks several questions about the same text, and parsing it takes longer than answering them.
-_lemma = lru_cache(maxsize=256)(lemma_of)
-
-
-@lru_cache(maxsize=256)
-def _nominal(phrase: str, lang: str) -> dict[str, str] | None:
-    try:
-        return None if phrase.strip().isalpha() else nominal_of(phrase, lang)
-    except InputError:
-        return None
