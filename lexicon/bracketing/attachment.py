@@ -30,7 +30,7 @@ def attachment_odds(
 ) -> NDArray[np.float64]:
     """The log-odds that a depends on b, in triples that are not three nouns.
 
-    With no model, the nearer noun wins. A few rules overrule the model, the last of them first.
+    With no model, the nearer noun wins. A few rules overrule the model, and a later rule an earlier one.
     """
     head_first = main_pattern(lang).head_first
     a, b, c = (chains[triples[name]] for name in "abc")

@@ -29,7 +29,7 @@ PAIRS = ("ab", "bc", "ac")
 _RAREST_PAIR, _RAREST_WORD = 1e5, 1e4
 # What stands in for the probability of a pair that the wordnet lists, and of one that nothing attests.
 _LISTED, _UNSEEN = 0.01, 1e-6
-# One penalty holds all the weights back, so the features need about the same spread.
+# One penalty regularizes all the weights, so the features need about the same spread.
 _COSINE_SCALE = 15
 
 
@@ -43,7 +43,7 @@ def gather_evidence(
 ) -> pl.DataFrame:
     """One row for each triple, given as the rows of the chains for a, b and c.
 
-    Unless it is to `interpret` the pairs, it reads only what the classic models need.
+    Without `interpret`, it has only what the adjacency and dependency models need.
     """
     order = slice(None, None, -1 if main_pattern(lang).head_first else 1)
     texts = {pair: pair_phrases(chains, *(triples[noun] for noun in pair[order])) for pair in PAIRS}
@@ -93,35 +93,13 @@ def _likenesses(texts: Mapping[str, pl.Series], lang: Language) -> pl.DataFrame:
 
 def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> pl.DataFrame:
     """`strength` is the log of the probability of the dependent, given the head (Nakov & Hearst, 2005)."""
-    n1, n2, form = pl.col("n1"), pl.col("n2"), pl.col("form").str.to_lowercase()
-    suffix = lang.rules("morphology.toml")["plural_suffix"] or None
-    opening, closing = form.str.replace(r"[^ ']+$", ""), form.str.replace(r"^\S+", "")
-    spelt = nominals.select(
-        "n1",
-        "n2",
-        written=form,
-        cited=opening + n2,
-        uninflected=n1 + closing,
-        plural=opening + n2 + pl.lit(suffix, pl.String),
-        closed=n1 + n2,
-        head=of_head("n{}", lang),
-    ).fill_null("")
+    spelt = _spellings(nominals, lang)
     seen = {column.name: ngram_counts(column, lang) for column in spelt}
     together = np.maximum.reduce([seen["written"], seen["cited"] + seen["plural"], seen["uninflected"]])
     terms = pl.concat([listed_terms(lang), listed_openings(lang)]).implode()
-    listed = pl.any_horizontal(
-        pl.col("written", "cited", "uninflected").str.replace_all("-", " ").is_in(terms)
-    )
-
-    known = labelled_nominals(lang).select(PAIR).unique().with_columns(labelled=True)
-    pairs = nominals.select(*PAIR, "pattern").join(
-        known, on=PAIR, how="left", nulls_equal=True, maintain_order="left"
-    )
-    pairs = pairs.join(counts, on=PAIR, how="left", nulls_equal=True, maintain_order="left")
-    for slot in ("n1", "n2"):
-        totals = counts.group_by(slot).agg(pl.sum("alone").alias(f"of_{slot}"))
-        pairs = pairs.join(totals, on=slot, how="left", maintain_order="left")
-    pairs = pairs.fill_null(0).with_columns(listed=spelt.select(listed).to_series())
+    forms = pl.col("written", "cited", "uninflected").str.replace_all("-", " ")
+    listed = spelt.select(pl.any_horizontal(forms.is_in(terms))).to_series()
+    pairs = _counted(nominals, lang, counts).with_columns(listed=listed)
     alone = pl.col("alone")
     probability = pl.lit(together / (seen["head"] + _RAREST_PAIR)) + alone / (of_head("of_n{}", lang) + 20)
     expected = (seen["n1"] + _RAREST_WORD) * (seen["n2"] + _RAREST_WORD) / 1e12
@@ -139,6 +117,35 @@ def _of_pairs(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> p
         within=pl.col("within").clip(1).log(),
         link=nominals.select(pl.concat_str("prep", "determiner", separator=" ")).to_series(),
     )
+
+
+def _spellings(nominals: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The texts to look up in the n-gram counts: each pair's nouns, and the ways to write the pair."""
+    n1, n2, form = pl.col("n1"), pl.col("n2"), pl.col("form").str.to_lowercase()
+    suffix = lang.rules("morphology.toml")["plural_suffix"] or None
+    opening, closing = form.str.replace(r"[^ ']+$", ""), form.str.replace(r"^\S+", "")
+    return nominals.select(
+        "n1",
+        "n2",
+        written=form,
+        cited=opening + n2,
+        uninflected=n1 + closing,
+        plural=opening + n2 + pl.lit(suffix, pl.String),
+        closed=n1 + n2,
+        head=of_head("n{}", lang),
+    ).fill_null("")
+
+
+def _counted(nominals: pl.DataFrame, lang: Language, counts: pl.DataFrame) -> pl.DataFrame:
+    """Each pair's `COUNTS`, the totals `of_n1` and `of_n2`, and whether our table has it `labelled`."""
+    known = labelled_nominals(lang).select(PAIR).unique().with_columns(labelled=True)
+    pairs = nominals.select(*PAIR, "pattern")
+    for table in (known, counts):
+        pairs = pairs.join(table, on=PAIR, how="left", nulls_equal=True, maintain_order="left")
+    for slot in ("n1", "n2"):
+        totals = counts.group_by(slot).agg(pl.sum("alone").alias(f"of_{slot}"))
+        pairs = pairs.join(totals, on=slot, how="left", maintain_order="left")
+    return pairs.fill_null(0)
 
 
 def _of_nouns(nouns: pl.DataFrame, lang: Language) -> pl.DataFrame:

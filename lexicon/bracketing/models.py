@@ -1,4 +1,4 @@
-"""Where a long nominal parts in two: the adjacency and dependency models (Lauer, 1995), and a hybrid."""
+"""Where a long nominal splits in two: the adjacency and dependency models (Lauer, 1995), and a hybrid."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -20,9 +20,9 @@ from lexicon.resources.languages import Language
 
 MODEL = "bracketing"
 METHODS = ("hybrid", "adjacency", "dependency")
-# The pair that a and b must outdo, in each of the classic models.
+# The pair that a and b must outscore, in each of the classic models.
 _RIVALS = {"adjacency": "bc", "dependency": "ac"}
-# Two compounds in three have a depend on b, so a tie goes that way.
+# In two compounds out of three a depends on b, so a tie goes that way.
 _TIE = 0.01
 _TRIPLES_AT_ONCE = 50_000
 
@@ -51,9 +51,9 @@ class Bracketer:
         return model.settings["intercept"] + log_odds(evidence, model)
 
     def splits(self, spans: Spans) -> tuple[Rows, NDArray[np.float64]]:
-        """The size of each span's first part, and the probability of all the trees that part there."""
+        """The size of each span's first part, and the probability of all the trees that split there."""
         chains, rows = chains_of(spans)
-        # Where heads come last, a link parts the whole: [critical angle] of attack.
+        # Where heads come last, a link splits the whole: [critical angle] of attack.
         at_link = spans.earliest(spans.members["link"].is_not_null().to_numpy() & (not spans.head_first))
         is_open = at_link == spans.size
         units, confidence = np.ones(len(spans), dtype=np.intp), np.ones(len(spans))
@@ -87,9 +87,8 @@ class Bracketer:
         odds = np.zeros(len(rows))
         nouns = np.asarray((chains["kind"] == NOUN).to_numpy()[rows].all(axis=1))
         if nouns.any():
-            evidence = gather_evidence(
-                chains, named(nouns), self.lang, self.counts, interpret=not self._rival
-            )
+            is_hybrid = not self._rival
+            evidence = gather_evidence(chains, named(nouns), self.lang, self.counts, interpret=is_hybrid)
             odds[nouns] = self.odds(evidence)
         if not nouns.all():
             odds[~nouns] = attachment_odds(chains, named(~nouns), self.lang, self.counts)

@@ -61,7 +61,7 @@ def tree_nodes(
 ) -> pl.DataFrame:
     """Typed nominals with their `key`, heads and `PARTS`, then those parts, each bracketed as if alone.
 
-    One whose key is among the `known` entries is parted as that entry is.
+    One whose key is among the `known` entries is split as that entry is.
     """
     nothing = {**dict.fromkeys(PARTS, pl.String), "split": pl.Int64, "split_confidence": pl.Float64}
     level, found = nominals.with_columns(entry_key()), [pl.DataFrame(schema=nothing)]

@@ -46,10 +46,8 @@ def tree_of(nominal: Mapping[str, Any], text: str, parts: Mapping[str, Mapping[s
         return tree_of(part, words, parts) if part and " " in words else words
 
     first, link, second = sides(nominal, text)
-    branches, nouns = (
-        (branch("part1", first), branch("part2", second)),
-        (nominal.get("n1"), nominal.get("n2")),
-    )
+    branches = branch("part1", first), branch("part2", second)
+    nouns = nominal.get("n1"), nominal.get("n2")
     return Tree(*branches, nominal["relation"], link, nominal["key"], nouns)
 
 

@@ -1,1 +1,1 @@
-"""Candidates, exclusions and joining patterns."""
+"""Finds nominals in text and in typed phrases, excludes false candidates, and makes entries."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lexicon.extraction.word_classes import RULES
+from lexicon.extraction.word_classes import RULES, has_noun_reading
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import WORDNET, full_forms
 from lexicon.resources.wordnet import wordnet
@@ -14,7 +14,7 @@ from lexicon.text.analysis import analyser
 from lexicon.text.distinct import expand
 
 TABLE = "adjectives.tsv"
-# Some of the table's classes, and that of an adjective that it lacks.
+# Some of the table's classes, and the class of an adjective that the table lacks.
 RELATIONAL, CLASSIFYING, OF_A_NAME = "relational", "classifying", "name"
 NO_ADJECTIVE, UNLISTED = "none", "unlisted"
 _SHORTEST_STEM = 4
@@ -60,7 +60,7 @@ class Adjectives:
             case [_, _, _]:
                 return Adjective(word, CLASSIFYING, None)
         readings, is_known = self._lexicon.readings(word), self._lexicon.knows(word)
-        is_noun = "NOUN" in readings or WORDNET in readings
+        is_noun = has_noun_reading(readings)
         is_participle = "VERB" in readings and not is_noun and self._participle.search(word)
         # The dictionary lacks some listed adjectives, or has them only as nouns or verbs: avversa. But
         # another noun may look like a form of an adjective that it is not: parte, parto.
@@ -71,9 +71,8 @@ class Adjectives:
         if lemma in self._listed:
             use, noun = self._listed[lemma]
             return None if use == NO_ADJECTIVE else Adjective(lemma, use, noun)
-        if not is_noun and (
-            "ADJ" in readings or is_participle or (not is_known and self._ending.search(word))
-        ):
+        looks_like_one = not is_known and self._ending.search(word)
+        if not is_noun and ("ADJ" in readings or is_participle or looks_like_one):
             return Adjective(lemma, UNLISTED, self._derived(lemma))
         return None
 
@@ -93,7 +92,7 @@ def adjectives(lang: Language) -> Adjectives:
 
 
 def adjective_uses(words: pl.Series, lang: Language) -> pl.Series:
-    """Each lower-case word's `use` as an adjective, or null if it is none."""
+    """Each lower-case word's `use` as an adjective, or null if it is not one."""
     read = adjectives(lang).read
 
     def use(word: str | None) -> list[tuple[str | None]]:

@@ -23,12 +23,11 @@ def agreement(adjectives: pl.DataFrame, nouns: pl.DataFrame, lang: Language) -> 
     rules = lang.rules("morphology.toml")["agreement"].get("forms", [])
     if not rules:
         return pl.Series([None] * len(nouns), dtype=pl.String)
-    marks = adjectives.select(
-        pl.coalesce(pl.when(shown.str.contains(rule[0])).then(pl.lit(rule[place])) for rule in rules).alias(
-            name
-        )
-        for place, name in ((1, "gender"), (2, "number"))
-    )
+
+    def mark(place: int) -> pl.Expr:
+        return pl.coalesce(pl.when(shown.str.contains(rule[0])).then(pl.lit(rule[place])) for rule in rules)
+
+    marks = adjectives.select(gender=mark(1), number=mark(2))
     genders = expand(nouns, ["word", "lemma"], lambda *noun: [(gender(*noun, lang),)], {"gender": pl.String})
     return marks.select(
         pl.when(pl.col("number") != nouns["number"])
@@ -78,7 +77,7 @@ def _listed(lang: Language, table: str) -> dict[str, str]:
 
 @cache
 def _attested(lang: Language) -> dict[str, str]:
-    """The commoner gender of each noun that follows a telling article in the labelled table."""
+    """The commoner gender of each noun that follows a gender-marked article in the labelled table."""
     pairs = lang.table(TABLE)["phrase"].str.to_lowercase().str.extract_groups(_LAST_WORDS).struct.unnest()
     marks = _listed(lang, "genders")
     counts = Counter((noun, marks[article]) for article, noun in pairs.iter_rows() if article in marks)

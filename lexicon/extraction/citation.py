@@ -72,7 +72,7 @@ def _ranked_forms(occurrences: pl.DataFrame, lang: Language) -> pl.DataFrame:
         is_typed=pl.col("document").is_null().any(),
     )
     is_invariable, has_plural_adjective = _first_words(forms, lang)
-    # A tagger may miss the plural of attività produttive, and utenza domestiche is a slip and no singular.
+    # A tagger may miss the plural of attività produttive, and utenza domestiche is a slip, not a singular.
     is_plural = of_head("number{}", lang).eq_missing("Plur") | (is_invariable & has_plural_adjective)
     forms = forms.with_columns(is_plural=is_plural, is_singular=~is_plural & ~has_plural_adjective)
     count = pl.col("count")
@@ -107,7 +107,7 @@ def _with_singulars(plurals: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 
 def _inflected(plurals: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The rows in their `singular`, but for those where only the plural reads as the same entry."""
+    """The rows in their `singular`, except those where only the plural reads as the same entry."""
     lost = plurals.filter(~_reads_back(plurals, "singular", lang))
     found = plurals.join(lost.filter(_reads_back(lost, "form", lang)), on="key", how="anti")
     # A noun with no link may have agreed with the head: paesi membri.
@@ -178,10 +178,10 @@ class _Inflection:
             text = word.text
             if word.symbol == ADJECTIVE and (found := self._adjective(text)):
                 singular, shown = found
-                may_be_rivals = shown in rivals if shown else bool(rivals)
+                may_modify_rival = shown in rivals if shown else bool(rivals)
                 in_doubt = text in (self._shortened if place < head else self._complements)
                 agrees = shown in (None, own) and not in_doubt
-                if not may_be_rivals or (agrees and closes and word is words[-1]):
+                if not may_modify_rival or (agrees and closes and word is words[-1]):
                     yield word, singular if agrees else None
             elif word.symbol == ADJECTIVE and place < min(head + 2, unlinked) and plural != lemma:
                 # Beside a plural, one that shows no plural is invariable or misread.
@@ -246,9 +246,8 @@ def _shape(pattern: str, lang: Language) -> re.Pattern[str]:
     """A name may have several words, and so may an adjective: non pericolosi, porta a porta."""
     negations = "".join(f"{word} |" for word in lang.rules(RULES)["modifiers"]["negations"].split())
     several = {NAME: r"(\S+(?: \S+)*?)", ADJECTIVE: rf"((?:{negations})\S+(?: \S+ \S+)??)"}
-    return re.compile(
-        r"(?: |(?<=['’]))".join(several.get(symbol, r"(\S+?)") for symbol in pattern.split("+"))
-    )
+    words = (several.get(symbol, r"(\S+?)") for symbol in pattern.split("+"))
+    return re.compile(r"(?: |(?<=['’]))".join(words))
 
 
 def _rewritten(form: str, changes: dict[_Word, str | None]) -> str | None:

@@ -21,20 +21,9 @@ from lexicon.text.distinct import factorize
 # A role alone stands for its word's lemma. Other aspects of the word are named after a full stop.
 CROSSES = (
     *("n1 prep", "n1.word prep.word", "n1.ending prep", "n1.word n1.shape", "n2.word n2.shape", "n1 prep n2"),
-    *(
-        "prep.fused determiner n2.word",
-        "prep.fused n2.word next",
-        "prep.fused n2.word right1.shape",
-        "prep n2.ending",
-    ),
-    *(
-        "verb prep",
-        "verb n1",
-        "verb governor prep",
-        "verb.ending governor prep",
-        "rival prep",
-        "adjective prep",
-    ),
+    *("prep.fused determiner n2.word", "prep.fused n2.word next", "prep.fused n2.word right1.shape"),
+    *("prep n2.ending", "verb prep", "verb n1", "verb governor prep", "verb.ending governor prep"),
+    *("rival prep", "adjective prep"),
     *("governor.fused n1.word prep", "left1 n1.word", "governor prep.fused", "rival_governor governor prep"),
     *("left2.shape left1.shape n1.shape prep", "n2.shape right1.shape right2.shape", "prep next"),
 )
@@ -81,14 +70,11 @@ class Aspects:
         small, known, form = lemmas["lemma"].str.to_lowercase(), vector_table(lang), pl.col("form")
         self.vector = np.append(known.rows(small)[places], known.unknown)
         self.case = np.append(words.each(form.str.count_matches(r"\p{Lu}").clip(0, 2).cast(pl.Int32)), 0)
-        number = (
-            words.table["number"].cast(pl.Enum(["Sing", "Plur"]), strict=False).to_physical().fill_null(2)
-        )
-        self.uncased = np.append((words.pos * 3 + number.to_numpy()) * 3, SHAPES - 1)
-        lemma, fused = (
-            _hashed(small)[places],
-            words.each(pl.col("word").is_in(list(contractions(lang)))),
-        )
+        numbers = words.table["number"].cast(pl.Enum(["Sing", "Plur"]), strict=False)
+        number = numbers.to_physical().fill_null(2).to_numpy()
+        self.uncased = np.append((words.pos * 3 + number) * 3, SHAPES - 1)
+        lemma = _hashed(small)[places]
+        fused = words.each(pl.col("word").is_in(list(contractions(lang))))
         self.fused = np.append(fused, False)
         endings, ending = factorize(words.types.select(pl.col("word").str.tail(3)))
         aspects = {

@@ -17,9 +17,8 @@ def length_in_words(text: pl.Expr) -> pl.Expr:
 
 def is_whole_sentence(text: pl.Expr) -> pl.Expr:
     """Whether the text opens and closes like a sentence, and is of a length to quote."""
-    return text.str.contains(_SENTENCE) & length_in_words(text).is_between(
-        _SHORTEST_SENTENCE, LONGEST_SENTENCE
-    )
+    is_quotable = length_in_words(text).is_between(_SHORTEST_SENTENCE, LONGEST_SENTENCE)
+    return text.str.contains(_SENTENCE) & is_quotable
 
 
 def example_penalty(text: pl.Expr) -> pl.Expr:

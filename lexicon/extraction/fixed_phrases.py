@@ -17,7 +17,7 @@ _GAP = 2
 
 def fixed_phrases(around: Mapping[str, Rows], words: Words, lang: Language) -> pl.DataFrame:
     """For each candidate, a boolean column for each way in which it can meet a listed phrase."""
-    listed, spelling = listed_phrases(lang), spellings(lang)
+    listed, spelling = listed_phrases(lang), standard_spellings(lang)
 
     def at(role: str, column: str = "word") -> pl.Expr:
         return role_column(around[role], words, column)
@@ -53,7 +53,7 @@ def role_column(rows: Rows, words: Words, column: str = "word") -> pl.Expr:
 
 
 def overlaps(fixed: pl.DataFrame) -> Mask:
-    """Which rows of `fixed_phrases` are sure to be no nominal."""
+    """Which rows of `fixed_phrases` are certainly not nominals."""
     return fixed.select(pl.any_horizontal(pl.exclude("^valency.*$"))).to_series().to_numpy()
 
 
@@ -66,7 +66,7 @@ def adjective_complements(matches: pl.DataFrame, words: Words, lang: Language) -
 
 
 @cache
-def spellings(lang: Language) -> dict[str, str]:
+def standard_spellings(lang: Language) -> dict[str, str]:
     """One spelling for all the forms of an article, of a preposition, and of the two fused."""
     articles = lang.rules(RULES)["articles"].split()
     article = next(iter(articles), "")
@@ -76,8 +76,8 @@ def spellings(lang: Language) -> dict[str, str]:
 
 @cache
 def listed_phrases(lang: Language) -> dict[str, list[str]]:
-    """The phrases of each kind, in the words of `spellings`."""
-    spelling, listed = spellings(lang), {}
+    """The phrases of each kind, in their `standard_spellings`."""
+    spelling, listed = standard_spellings(lang), {}
     for kind, text in lang.rules("fixed-phrases.toml").items():
         phrases = (phrase.replace("'", "' ").split() for phrase in re.split(r"[,\n]", text) if phrase.strip())
         listed[kind] = [

@@ -60,8 +60,8 @@ def _with_heads_first(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
     is_ordinal = _ADJECTIVE & pl.col("word").is_in(lang.rules(RULES)["modifiers"]["ordinals"].split())
     is_ordinal &= beside(pl.col("word").is_in(lang.prepositions), 1) | opens_typed
     spelt = spelt.with_columns(other_side=pl.col("other_side") | is_ordinal)
-    is_no_noun = ~_NOUN | ((pl.col("pos") == "ADJ") & before_noun)
-    only_describes = _ADJECTIVE & is_no_noun & ~follows & ~pl.col("other_side")
+    is_not_noun = ~_NOUN | ((pl.col("pos") == "ADJ") & before_noun)
+    only_describes = _ADJECTIVE & is_not_noun & ~follows & ~pl.col("other_side")
     # After a noun, a determiner is an adjective: idea diversa.
     is_determiner = pl.col("word").is_in(list(determiners(lang)))
     ends = is_determiner & follows & ~beside(is_open, -1) & (pl.col("pos") == "ADJ")
@@ -92,7 +92,7 @@ def _is_open(lang: Language, *, is_typed: bool) -> pl.Expr:
 
 
 def _is_name(lang: Language, *, is_typed: bool) -> pl.Expr:
-    """A name has a capital that its place does not explain, and is no common word."""
+    """A name has a capital that its place does not explain, and is not a common word."""
     head_first, acronym = declared_modifiers(lang).head_first, pl.col("acronym")
     capital = pl.col("form").str.contains(r"^\p{Lu}") & _in_prose()
     name = capital & (acronym | (_UNKNOWN & ~_ADJECTIVE))
@@ -117,15 +117,14 @@ def _in_prose() -> pl.Expr:
 
 
 def _is_code(lang: Language, *, is_typed: bool) -> pl.Expr:
-    """Most numbers of a text count or point, and a function word is a code only as a capital: vitamina A."""
+    """Most numbers in a text are not codes, and a function word is one only as a capital: vitamina A."""
     form, capital = pl.col("form"), pl.col("form").str.contains(r"^\p{Lu}")
     stands_out = capital & beside(form.str.contains(r"\p{Ll}"), 1) & ~beside(capital, -1)
     if is_typed:
         conjunctions = lang.rules(RULES)["modifiers"]["conjunctions"].split()
         conjoins = pl.col("word").is_in(conjunctions) & beside(pl.col("word") != "", -1)
-        is_article = pl.col("word").is_in(list(determiners(lang))) & beside(
-            pl.col("word").is_in(lang.prepositions), 1
-        )
+        follows_preposition = beside(pl.col("word").is_in(lang.prepositions), 1)
+        is_article = pl.col("word").is_in(list(determiners(lang))) & follows_preposition
         is_function_word = pl.col("word").is_in(never_nouns(lang)) | conjoins | is_article
         return pl.col("code") & (~is_function_word | stands_out)
     numbered = pl.col("lemma").str.to_lowercase().is_in(lang.rules(RULES)["modifiers"]["numbered"].split())
@@ -140,9 +139,5 @@ def _compounded_nouns(lang: Language) -> list[str]:
     table = lang.table(TABLE)
     if "n1" not in table.columns:
         return []
-    return (
-        table.filter(pl.col("relation") != "X")
-        .filter(pl.len().over("n1") >= _SEVERAL)["n1"]
-        .unique()
-        .to_list()
-    )
+    nominals = table.filter(pl.col("relation") != "X")
+    return nominals.filter(pl.len().over("n1") >= _SEVERAL)["n1"].unique().to_list()

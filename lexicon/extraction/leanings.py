@@ -1,4 +1,4 @@
-"""What the dictionaries know of attachment, and the classifier cannot read."""
+"""Attachment preferences from the wordnet and the `leanings` rules, which the classifier does not see."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexicon.extraction.fixed_phrases import role_column, spellings
+from lexicon.extraction.fixed_phrases import role_column, standard_spellings
 from lexicon.extraction.partners import listed_nominals
 from lexicon.extraction.word_classes import RULES
 from lexicon.extraction.words import Rows, Words
@@ -21,7 +21,7 @@ _TERM, _KIND = 0.1, 0.15
 def odds_against(
     around: Mapping[str, Rows], fixed: pl.DataFrame, words: Words, lang: Language
 ) -> NDArray[np.float64]:
-    """For each candidate, the factor of its probability of being unattached."""
+    """For each candidate, what to multiply its probability of being unattached by."""
 
     def at(role: str, column: str = "word") -> pl.Expr:
         return role_column(around[role], words, column)
@@ -31,7 +31,8 @@ def odds_against(
         nouns = _nouns(lang, supersenses)
         return at(role, "lemma").is_in(nouns) | at(role).is_in(nouns)
 
-    joint, plain = at("prep").replace(spellings(lang)), pl.lit(pl.Series(around["n2"] - around["n1"] == 2))
+    joint = at("prep").replace(standard_spellings(lang))
+    plain = pl.lit(pl.Series(around["n2"] - around["n1"] == 2))
     term = pl.concat_str(at("n1", "lemma"), joint, at("n2"), separator=" ").is_in(_terms(lang))
     bare_singular = pl.all_horizontal(
         at("n2", "pos") == "NOUN",
@@ -55,7 +56,7 @@ def odds_against(
 
 @cache
 def _terms(lang: Language) -> pl.Series:
-    joint = pl.col("joint").replace(spellings(lang))
+    joint = pl.col("joint").replace(standard_spellings(lang))
     return listed_nominals(lang).select(pl.concat_str("n1", joint, "n2", separator=" ")).to_series().implode()
 
 

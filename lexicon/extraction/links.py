@@ -1,23 +1,22 @@
-"""Judges each link: two nouns side by side, of which one may modify the other, or the compound that it is in.
+"""Judges whether two nouns side by side belong to one compound. In this module such a pair is a link.
 
 Rules strike out names, numbers and units. A logistic model from `training/links.py` judges the rest, if the
 language has one.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from lexicon.extraction.exclusions import KEPT, NOT_NOUN, PROPER, UNATTACHED
 from lexicon.extraction.patterns import unaccented
-from lexicon.extraction.word_classes import RULES, never_nouns
+from lexicon.extraction.word_classes import RULES, has_noun_reading, never_nouns
 from lexicon.extraction.words import Mask, Rows, Words
 from lexicon.models.linear import log_odds
 from lexicon.resources.languages import Language
-from lexicon.resources.morphit import WORDNET, full_forms
+from lexicon.resources.morphit import full_forms
 from lexicon.resources.ngrams import ngram_counts
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.text.distinct import expand
@@ -26,7 +25,7 @@ from lexicon.text.word_features import CAPITAL, HEADLINE, SMALL, word_types
 
 MODEL = "links"
 # What the model reads: aspects of n1, n2 and the words `before` and `after`, alone and combined.
-# Those that doubt whether the two are nouns come first, then those that doubt that they go together.
+# `OF_CLASS` bears on whether the two are nouns, and `OF_ATTACHMENT` on whether they go together.
 OF_CLASS = (
     *("n1.classes n1.ending", "n2.classes n2.ending", "n1.classes", "n2.classes", "n2.word", "n2.fame"),
     *("n1.fame", "n1.number n2.number n2.classes", "after.word n2.number", "after.pos n2.classes n2.number"),
@@ -42,7 +41,7 @@ _ALONE, _IN_RUN = 0.4, -0.8
 
 
 def find_links(words: Words, passages: Sequence[Passage]) -> Rows:
-    """The row of the first noun of each link. A wide gap within a line parts the columns of a table."""
+    """The row of the first noun of each link. A wide gap within a line separates the columns of a table."""
     noun, table = words.tagged("NOUN PROPN"), words.table
     sentence, start, end = (table[name].to_numpy() for name in ("sentence", "start", "end"))
     first = np.flatnonzero(noun[:-1] & noun[1:] & (sentence[:-1] == sentence[1:]))
@@ -84,13 +83,10 @@ def _predicted(rest: Rows, words: Words, given: Mask, lang: Language) -> Rows:
     of_class[given] = of_class[given].clip(0)
     in_run = np.isin(rest - 1, rest)
     odds = model.settings["intercept"] + of_class + of_attachment
-    # N1 ends a term of the wordnet's, and starts none: the soft drink industry is no drink industry.
+    # N1 ends a wordnet term, and starts none: the soft drink industry is not a drink industry.
     ends_term = pl.col("before.pos opening.listed").is_in(["ADJ true", "VERB true"])
-    bound = (
-        evidence.select((ends_term & (pl.col("pair.listed") == "false")).fill_null(False))
-        .to_series()
-        .to_numpy()
-    )
+    is_bound = ends_term & (pl.col("pair.listed") == "false")
+    bound = evidence.select(is_bound.fill_null(False)).to_series().to_numpy()
     fault = np.where(~bound & (of_class < of_attachment), NOT_NOUN, UNATTACHED)
     return np.where(~bound & (odds >= np.where(in_run, _IN_RUN, _ALONE)), KEPT, fault)
 
@@ -103,17 +99,16 @@ def _names_and_units(words: Words, ends: Rows, lang: Language) -> tuple[Mask, Ma
     known = words.each_of(ends, lambda form: _is_noun(form, lang))
     # Capitals mark no name in a headline, so there a name is what no dictionary has, or what "Inc" follows.
     marked = np.append(words.each(word.is_in(rules["after_names"].split())), False)
-    shouted = (case[ends] == HEADLINE) & (~known | marked[ends] | marked[ends[1] + 1])
-    name = words.tagged("PROPN")[ends] | (case[ends] == CAPITAL) | shouted
+    headline_name = (case[ends] == HEADLINE) & (~known | marked[ends] | marked[ends[1] + 1])
+    name = words.tagged("PROPN")[ends] | (case[ends] == CAPITAL) | headline_name
     listed_out = word.is_in([*rules["units"].split(), *rules["no_parts"].split(), *never_nouns(lang)])
     listed_out |= word.str.extract("^([^-]+)-").is_in(rules["numerals"].split()).fill_null(False)
     unit = words.each(listed_out | ~word.str.contains(r"^\p{L}[\p{L}&-]*\p{L}$"))[ends]
     unit[0] |= words.each(word.is_in(rules["never_first"].split()))[ends[0]]
     # In "a tree bearing fruit" a tagger may take the verb for a noun that no dictionary has.
     unit |= ~known & words.each_of(ends, lambda form: "VERB" in full_forms(lang).readings(form))
-    return name, unit | (
-        ~known & words.each(word.str.contains(rules["abbreviation"]))[ends] & (case[ends] == SMALL)
-    )
+    is_abbreviated = words.each(word.str.contains(rules["abbreviation"]))[ends] & (case[ends] == SMALL)
+    return name, unit | (~known & is_abbreviated)
 
 
 def _measured(first: Rows, words: Words, lang: Language) -> Mask:
@@ -124,11 +119,11 @@ def _measured(first: Rows, words: Words, lang: Language) -> Mask:
 
 
 def _is_noun(word: str, lang: Language) -> bool:
-    return not {"NOUN", WORDNET}.isdisjoint(full_forms(lang).readings(word.rpartition("-")[2]))
+    return has_noun_reading(full_forms(lang).readings(word.rpartition("-")[2]))
 
 
 def link_evidence(first: Rows, words: Words, lang: Language) -> pl.DataFrame:
-    """A column for each feature of the model. A noun beside the link is left unsaid: it has its own link."""
+    """A column for each feature of the model. A noun beside the link is null: it has its own link."""
     sentence = np.append(words.table["sentence"].to_numpy(), -1)
     noun = np.append(words.tagged("NOUN PROPN"), False)
     table = words.table.select("word", "lemma", "pos", "number")
@@ -143,18 +138,15 @@ def link_evidence(first: Rows, words: Words, lang: Language) -> pl.DataFrame:
             found = found.select(pl.when(outside).then(pl.lit(".")).when(~silent).then(pl.all()).name.keep())
         columns |= {f"{role}.{column.name}": column for column in found}
 
-    def count(texts: pl.Series) -> NDArray[np.float64]:
-        return ngram_counts(texts, lang)
-
-    terms = two_word_terms(lang)
+    count, terms = partial(ngram_counts, lang=lang), two_word_terms(lang)
     pairs = {"opening": ("before", "n1"), "pair": ("n1", "n2"), "closing": ("n2", "after")}
     for name, (one, other) in pairs.items():
         left, right = columns[f"{one}.word"], columns[f"{other}.word"]
         together, cited = count(left + " " + right), left + " " + columns[f"{other}.lemma"]
         listed = (left + " " + right).is_in(terms) | cited.is_in(terms)
-        pull = np.log10((together + 1) * 1e12 / (count(left) + 1e4) / (count(right) + 1e4))
+        association = np.log10((together + 1) * 1e12 / (count(left) + 1e4) / (count(right) + 1e4))
         columns[f"{name}.count"] = pl.Series(np.log10(together + 1).astype(np.int8))
-        columns[f"{name}.pull"] = pl.Series(np.where(together > 0, 2 * pull, -9).astype(np.int8))
+        columns[f"{name}.pull"] = pl.Series(np.where(together > 0, 2 * association, -9).astype(np.int8))
         columns[f"{name}.listed"] = listed
     features = (
         pl.concat_str(name.split(), separator=" ").alias(name) for name in (*OF_CLASS, *OF_ATTACHMENT)

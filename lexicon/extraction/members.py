@@ -43,9 +43,8 @@ def read_members(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         pl.lit(None, kind).alias(name) for name, kind in absent.items() if name not in words.columns
     )
     if "before" not in words.columns:
-        words = words.with_columns(
-            before=pl.when(beside(pl.col("word") != "", 1)).then(pl.col("word").shift())
-        )
+        has_previous = beside(pl.col("word") != "", 1)
+        words = words.with_columns(before=pl.when(has_previous).then(pl.col("word").shift()))
     members = _linked(_with_whole_names(words), words, lang)
     members = members.filter(pl.col("joined") | pl.col("joined").shift(-1, fill_value=False))
     members = members.with_columns(_readings(members, lang))

@@ -54,7 +54,7 @@ class Modifiers:
 
     @property
     def mirrored(self) -> str:
-        """The same for those among them that have their head on the side where it mostly is not."""
+        """A regular expression for those of the patterns that have their head on the unusual side."""
         turned = [rf"^{kind}\+N$" for kind in self.before if self.head_first]
         for *link, kind in () if self.head_first else self.typed.after:
             turned.append(rf"\+{re.escape('+'.join(link))}\+" if link else rf"^N\+{kind}$")
@@ -75,12 +75,11 @@ def declared_modifiers(lang: Language) -> Modifiers:
         raise InputError(f"`longest` must be a number from 2 to {MOST_MEMBERS}", lang.file(FILE))
     after = tuple(tuple(shape.split("+")) for shape in rules["after"])
     for *link, kind in (*after, *((kind,) for kind in rules["before"])):
-        classes = " ".join(class_of(symbol, "+".join([*link, kind]), lang) for symbol in link)
+        shape = "+".join([*link, kind])
+        classes = " ".join(class_of(symbol, shape, lang) for symbol in link)
         if kind not in KINDS or (link and classes not in _LINKS):
             possible = f"one of {', '.join(KINDS)}, which under `after` may follow a link, as in P+N or P+D+N"
-            raise InputError(
-                f"{'+'.join([*link, kind])} cannot be a modifier: write {possible}", lang.file(FILE)
-            )
+            raise InputError(f"{shape} cannot be a modifier: write {possible}", lang.file(FILE))
     linked = (pattern for pattern in sought(lang, has_link=True, adjectives=False) if pattern.head_first)
     chained = tuple(pattern.symbols[1:] for pattern in linked if " ".join(pattern.classes[1:-1]) in _LINKS)
     before, head_first = tuple(rules["before"]), main_pattern(lang).head_first

@@ -88,7 +88,7 @@ def in_main_order(nominals: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 
 def mirrored(nominals: pl.DataFrame, lang: Language) -> pl.Series:
-    """Which nominals have their head on the other side than the main pattern has."""
+    """Which nominals have their head on the side opposite to the main pattern's."""
     patterns = nominals.get_column("pattern", default=pl.Series("pattern").clear(len(nominals)))
     return patterns.to_frame().select(_is_mirrored(lang)).to_series()
 

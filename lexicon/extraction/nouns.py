@@ -61,7 +61,7 @@ class NounReader:
 
     def _lemmas(self, word: str, number: str | None) -> tuple[str, ...]:
         lemmas = self._lemmatizer.lemmas(word, "NOUN", number)
-        # With no sign of its number, a word is a plural only if its singular exists: not so tatuatore.
+        # With no sign of its number, a word is a plural only if its singular exists: tatuatore is not.
         if number or word in lemmas or self._lexicon.readings(lemmas[0]) or self._plural.search(word):
             return lemmas
         return self._lemmatizer.lemmas(word, "NOUN", "Sing")

@@ -1,4 +1,4 @@
-"""Finds the nominals in a shard of tagged text, and says why each other candidate is none."""
+"""Finds the nominals in a shard of tagged text, and says why each other candidate is excluded."""
 
 from collections.abc import Sequence
 

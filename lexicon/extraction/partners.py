@@ -16,7 +16,7 @@ from lexicon.resources.wordnet import wordnet
 from lexicon.text.analysis import analyser
 
 TABLE = "nominals.tsv"
-# How much more alike a rival's partner must be, as a cosine, and what a partner by another preposition loses.
+# As cosines: the margin by which a rival must beat the first lemma, and the penalty for another preposition.
 _MARGIN, _OTHER_PREPOSITION = 0.2, 0.2
 _OTHER = {"n1": "n2", "n2": "n1"}
 
@@ -39,7 +39,7 @@ def listed_nominals(lang: Language) -> pl.DataFrame:
 
 @lru_cache(1 << 14)
 def _likeness(lemma: str, slot: str, prep: str, other: str, lang: Language) -> float:
-    """The cosine of `other` and the lemma's nearest partner, and one more if it is that partner."""
+    """The cosine of `other` and the lemma's nearest partner, plus 1 if it is that partner."""
     preps, partners, embedded = _partners(lemma, slot, lang)
     cosines = embedded @ _vector(other, lang)
     same = preps == prep
@@ -56,9 +56,8 @@ def _partners(lemma: str, slot: str, lang: Language) -> tuple[np.ndarray, np.nda
     """The preposition, the other noun and its vector, in each known nominal with this lemma."""
     word = pl.col("phrase").str.to_lowercase().str.extract(r"^(\p{L}+)" if slot == "n1" else r"(\p{L}+)$")
     table = lang.table(TABLE)
-    table = table.with_columns(
-        pl.lit(None, pl.String).alias(name) for name in {"prep", "line"} - {*table.columns}
-    )
+    missing = {"prep", "line"} - {*table.columns}
+    table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in missing)
     labelled = table.filter(pl.col(slot) == lemma, pl.col("relation") != "X")
     # Nobody checked the lemmas of a row without a line, so it counts only if its form has one reading.
     lemmas = analyser(lang).lemmatizer.lemmas

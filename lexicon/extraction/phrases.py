@@ -32,7 +32,7 @@ _QUOTES = "'\"«»“”"
 
 
 def parse_phrases(table: pl.DataFrame, lang: Language, *, cut: bool = False) -> pl.DataFrame:
-    """The nominal in each row's `phrase`, or in `error` the reason why it is none.
+    """The nominal in each row's `phrase`, or in `error` the reason why it is not one.
 
     A long nominal has its `members`, and is not yet bracketed. `left` and `right` are optional context.
     Other columns are kept, unless they are named like a nominal's.

@@ -82,8 +82,11 @@ class NeighbourCounts:
         return np.column_stack(columns).astype(np.float32)
 
     def always_goes_on(self, candidates: pl.DataFrame) -> tuple[Mask, Mask]:
-        """Which candidates end, after a link, in a noun that one and the same word nearly always follows; and
-        which of that shape are themselves nearly always followed by a modifier."""
+        """Two signs that a candidate with a link and a final noun is a fragment.
+
+        The first is that one word nearly always follows that noun. The second is that some modifier nearly
+        always follows the candidate itself.
+        """
         is_linked = candidates.select(pl.col("prep").is_not_null() & pl.col("pattern").str.ends_with("+N"))
 
         def nearly_always(end: str, side: str) -> Mask:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.extraction.classifier import VERDICTS
-from lexicon.extraction.exclusions import UNATTACHED
+from lexicon.extraction.exclusions import KEPT, UNATTACHED
 from lexicon.extraction.links import find_links, judge_links, noun_aspects, two_word_terms
 from lexicon.extraction.shapes import Pattern
 from lexicon.extraction.word_classes import RULES
@@ -57,7 +57,7 @@ def with_common_acronyms(words: Words, given: Mask, lang: Language) -> Words:
 
 @cache
 def _common_acronyms(lang: Language) -> list[str]:
-    """An instance, such as JFK, has capitals in all its synonyms."""
+    """The wordnet's acronyms of common nouns. A name, such as JFK, has capitals in all its synonyms."""
     rules, written, senses = lang.rules(RULES), pl.col("written"), wordnet(lang).senses
     spelt_out = senses.filter(written.str.contains(r"^\p{Ll}"))["synset"].implode()
     found = senses.filter(written.str.contains(rules["acronym"]))
@@ -70,9 +70,8 @@ def _common_acronyms(lang: Language) -> list[str]:
 def _as_nouns(words: Words, rows: Rows) -> Words:
     table = words.table
     nouns = {"pos": "NOUN", "number": "Sing", "lemma": table["word"].gather(rows)}
-    return replace(
-        words, table=table.with_columns(table[name].clone().scatter(rows, new) for name, new in nouns.items())
-    )
+    changed = (table[name].clone().scatter(rows, new) for name, new in nouns.items())
+    return replace(words, table=table.with_columns(changed))
 
 
 def find_runs(
@@ -83,15 +82,14 @@ def find_runs(
     Links with one verdict make one match: "Bahia cocoa zone" is the name "Bahia cocoa", and "cocoa zone".
     """
     links = find_links(words, passages)
-    verdicts = judge_links(
-        links, words, given[words.table["passage"].to_numpy()[links]], runs[0].head_first, lang
-    )
+    is_given = given[words.table["passage"].to_numpy()[links]]
+    verdicts = judge_links(links, words, is_given, runs[0].head_first, lang)
     opens = (np.diff(links, prepend=-2) > 1) | (np.diff(verdicts, prepend=-1) != 0)
     longest = max(len(pattern.symbols) for pattern in runs)
     first, verdicts = links[opens], verdicts[opens]
     size = np.bincount(opens.cumsum() - 1, minlength=len(first)) + 1
     # So many nouns in a row are a list. Its opening stands for it.
-    verdicts[(size > longest) & (verdicts == 0)] = UNATTACHED
+    verdicts[(size > longest) & (verdicts == KEPT)] = UNATTACHED
     size = size.clip(max=longest)
     names = pl.Series(["+".join("N" * count) for count in range(longest + 1)])
     return pl.DataFrame({"first": first, "last": first + size - 1}).with_columns(
@@ -103,5 +101,5 @@ def find_runs(
 
 
 def modifier_rows(matches: pl.DataFrame, pattern: Pattern) -> Rows:
-    """The row at the other end than the head of each run that is a nominal."""
+    """For each run that is a nominal, the row of the noun that is furthest from its head."""
     return matches.filter(pl.col("excluded").is_null())["last" if pattern.head_first else "first"].to_numpy()

@@ -34,9 +34,8 @@ def bound_phrases(lang: Language) -> pl.Series:
     """The two lemmas of each phrase whose noun does not mean the same alone: principio attivo, long term."""
     typed = pl.DataFrame({"phrase": _listed("bound", lang)}, {"phrase": pl.String})
     pairs = parse_phrases(typed, lang).filter(pl.col("error").is_null())
-    return pairs.select(
-        lemma=pl.coalesce("nouns", pl.col("n1") + " " + pl.col("n2")).cast(pl.String)
-    ).to_series()
+    lemmas = pl.coalesce("nouns", pl.col("n1") + " " + pl.col("n2"))
+    return pairs.select(lemma=lemmas.cast(pl.String)).to_series()
 
 
 def cuts(spans: Spans, lang: Language) -> dict[str, pl.Series]:
@@ -57,10 +56,9 @@ def cuts(spans: Spans, lang: Language) -> dict[str, pl.Series]:
 def cuts_modifier(spans: Spans, lang: Language) -> Mask:
     """Which spans end in a modifier that the lists show to be cut short: cause di forza, diabete di tipo."""
     found, heads = {name: marks.to_numpy() for name, marks in cuts(spans, lang).items()}, spans.heads
-    closes = (found["closes"] | found["incomplete_before_modifier"]) & (
-        spans.members["kind"] == NOUN
-    ).to_numpy()[spans.last]
-    return closes & (heads != spans.last) | found["opens"] & (heads != spans.first)
+    ends_in_noun = (spans.members["kind"] == NOUN).to_numpy()[spans.last]
+    closes = (found["closes"] | found["incomplete_before_modifier"]) & ends_in_noun
+    return (closes & (heads != spans.last)) | (found["opens"] & (heads != spans.first))
 
 
 def has_code_of_kind(spans: Spans, lang: Language) -> Mask:

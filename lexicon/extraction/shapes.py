@@ -71,9 +71,8 @@ def declared_patterns(lang: Language) -> tuple[Pattern, ...]:
 @cache
 def main_pattern(lang: Language) -> Pattern:
     """The pattern with the order of head and modifier that the language's models and tables have."""
-    return next(
-        each for each in declared_patterns(lang) if "+".join(each.symbols) == lang.rules(FILE)["main"]
-    )
+    main = lang.rules(FILE)["main"]
+    return next(each for each in declared_patterns(lang) if "+".join(each.symbols) == main)
 
 
 def sought(lang: Language, *, has_link: bool, adjectives: bool = True) -> list[Pattern]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import polars as pl
 
 from lexicon.extraction.whole_words import beside
-from lexicon.extraction.word_classes import determiners, never_nouns, preposition_lemma
+from lexicon.extraction.word_classes import is_link_word, never_nouns
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
 from lexicon.resources.word_frequencies import zipf_frequencies
@@ -21,29 +21,23 @@ def with_accents(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     nouns = {each: noun for each in bare if (noun := _accented_noun(each, lang))}
     if not nouns:
         return words
-    is_link = preposition_lemma(word, lang).is_not_null() | word.is_in(list(determiners(lang)))
+    is_link = is_link_word(word, lang)
     needs_noun = ~beside(~is_link, 1) & ~is_link
     # An adjective may stand before its noun: gratuita distribuzione, but unita operativa.
-    readings, following = (
-        full_forms(lang).readings,
-        words.select(word.shift(-1).filter(word.is_in(list(nouns)))),
-    )
+    readings = full_forms(lang).readings
+    following = words.select(word.shift(-1).filter(word.is_in(list(nouns))))["word"].drop_nulls()
     adjectives = [each for each in nouns if "ADJ" in readings(each)]
-    heads = [
-        each for each in following["word"].drop_nulls() if {"NOUN", "ADJ"} & readings(each).keys() == {"NOUN"}
-    ]
+    heads = [each for each in following if "NOUN" in readings(each) and "ADJ" not in readings(each)]
     needs_noun &= ~(word.is_in(adjectives) & beside(word.is_in(heads) & ~is_link, -1))
     unknown = [each for each in nouns if not full_forms(lang).knows(each)]
     # In prose, a capital after the first word marks a name.
     has_capital = pl.col("form").str.contains(r"^\p{Lu}")
     is_name = has_capital & beside(~has_capital, 1)
-    accented = pl.when(needs_noun | word.is_in(unknown), ~is_name).then(
-        word.replace_strict(nouns, default=None)
-    )
-    vowel = (
-        pl.when(pl.col("form").str.contains(r"\p{Lu}$")).then(accented.str.to_uppercase()).otherwise(accented)
-    )
-    form = pl.col("form").str.head(-1) + vowel.str.tail(1)
+    needs_accent = (needs_noun | word.is_in(unknown)) & ~is_name
+    accented = pl.when(needs_accent).then(word.replace_strict(nouns, default=None))
+    ends_in_capital = pl.col("form").str.contains(r"\p{Lu}$")
+    cased = pl.when(ends_in_capital).then(accented.str.to_uppercase()).otherwise(accented)
+    form = pl.col("form").str.head(-1) + cased.str.tail(1)
     return words.with_columns(word=accented.fill_null(word), form=form.fill_null(pl.col("form")))
 
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from lexicon.extraction.whole_words import beside
-from lexicon.extraction.word_classes import RULES, determiners, preposition_lemma
+from lexicon.extraction.word_classes import RULES, determiners, is_link_word
 from lexicon.extraction.word_spelling import spellings
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
@@ -16,31 +16,25 @@ _VERBS = ["VERB", "AUX"]
 def finite_verbs(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     """Each `sentence` that has an inflected `verb` straight after another word of an open class.
 
-    A verb that could be an adjective is one here. So is one that could be a noun, unless a determiner, a
-    pronoun or a name opens the phrase, as a subject would, and the tagger takes it for a verb: the dog runs.
+    A word that could be an adjective is never a verb here. One that could be a noun is a verb only if a
+    determiner, a pronoun or a name opens the phrase, and the tagger takes it for a verb: the dog runs.
     """
-    word, readings, none = (
-        pl.col("word"),
-        full_forms(lang).readings,
-        words.select("sentence", verb="word").clear(),
-    )
-    is_link = preposition_lemma(word, lang).is_not_null() | word.is_in(list(determiners(lang)))
+    word, readings = pl.col("word"), full_forms(lang).readings
+    is_link = is_link_word(word, lang)
     # A capital marks a name, and porta a porta has no verb.
-    may_be_verb = (
-        beside(~is_link, 1) & ~is_link & (pl.col("form") == word) & ~beside(word == word.shift(2), -2)
-    )
+    is_repeated = beside(word == word.shift(2), -2)
+    may_be_verb = beside(~is_link, 1) & ~is_link & (pl.col("form") == word) & ~is_repeated
     firsts = words.filter(pl.col("sentence").is_first_distinct()).select("sentence", "before", opening="form")
     inner = words.with_columns(goes_on=beside(word != "", -1)).filter(may_be_verb)
     non_finite = lang.rules(RULES)["modifiers"]["non_finite"]
     inflected = [each for each in inner["word"].unique() if readings(each).get("VERB", each) != each]
     if (inner := inner.filter(word.is_in(inflected), ~word.str.contains(non_finite))).is_empty():
-        return none
+        return words.select("sentence", verb="word").clear()
     inner = inner.drop("before").join(firsts, on="sentence", maintain_order="left")
     inner = inner.hstack(spellings(inner["word"], lang)["noun", "adjective"])
     subjects = [each for each in inner["opening"].unique() if _is_subject(each, lang)]
-    has_subject = (pl.col("opening").is_in(subjects) & pl.col("goes_on")) | pl.col("before").is_in(
-        list(determiners(lang))
-    )
+    follows_determiner = pl.col("before").is_in(list(determiners(lang)))
+    has_subject = (pl.col("opening").is_in(subjects) & pl.col("goes_on")) | follows_determiner
     doubtful = pl.col("noun") | pl.col("adjective")
     asked = inner.filter(doubtful, ~pl.col("adjective"), has_subject)
     found = pl.concat([inner.filter(~doubtful), _tagged_as_verbs(asked, words, lang)])

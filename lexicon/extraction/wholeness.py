@@ -1,7 +1,7 @@
 """Judges whether a candidate is a whole nominal, by its sentence in pass 1 and by the corpus in pass 2.
 
-One model, which `training/wholeness.py` trains, gives both. The corpus's share of a score is a sum of its
-own, so a shard keeps only the sentence's share.
+One model, which `training/wholeness.py` trains, gives both. A score is the sum of a term from the sentence
+and one from the corpus, so a shard keeps only the first.
 """
 
 from functools import cache
@@ -38,7 +38,7 @@ _WHOLE, _OVERRULING, _WORTH_LISTING = 0.5, 0.8, 0.04
 _WHOLE_IF_LONG = 0.4
 # The least probability of being a fragment, for what that model kept: before a modifier, and before a link.
 _FRAGMENT, _FRAGMENT_BEFORE_LINK = 0.6, 0.85
-# And that a word of what it kept is no noun: Corse dal maestro.
+# The least probability that a word of what it kept is not a noun: Corse dal maestro.
 _NO_NOUN = 0.5
 # What the input's own annotation takes from the score of a verdict that contradicts it.
 _CERTAIN = 12
@@ -46,7 +46,7 @@ _CERTAIN = 12
 # score, and a word that always follows adds to that of a fragment: less if it is an adjective with no noun.
 _LISTED = 2.5
 _ALWAYS_FOLLOWS, _BY_USE = 5, {"classifying": 1.5, "qualifying": 0, "name": 0}
-# What it adds that some modifier always follows the candidate.
+# What is added where some modifier always follows the candidate.
 _NEVER_ENDS = 1.5
 # Where an adjective only describes with this probability, no longer candidate that has it is a nominal.
 _SURELY_DESCRIBES = 0.8

@@ -44,7 +44,7 @@ def gather_evidence(candidates: NestedCandidates) -> Features:
     members = _in_text(spans.members, table, lang)
     joined = np.append(members["joined"].to_numpy(), False)
     heads, usual_end = spans.heads, spans.last if spans.head_first else spans.first
-    # The outer member is at the other end than the head, and the inner one is beside it.
+    # The outer member is at the opposite end from the head, and the inner one is beside it.
     outer = np.select([heads == spans.last, heads == spans.first], [spans.first, spans.last], usual_end)
     inner = np.where(outer == spans.first, outer + 1, outer - 1)
     following = np.where(joined[spans.last + 1], spans.last + 1, -1)
@@ -58,12 +58,8 @@ def gather_evidence(candidates: NestedCandidates) -> Features:
     for role, rows in {"opening": spans.first, "closing": spans.last, "next": following}.items():
         ties = _at(members.select("tie", "link_verdict", "agreement", "pair_listed"), rows)
         columns |= {f"{role}.{column.name}": column for column in ties}
-    columns |= (
-        _neighbours(members, spans, table)
-        | _clause(members, spans, table)
-        | _counts(members, spans)
-        | cuts(spans, lang)
-    )
+    columns |= _neighbours(members, spans, table) | _clause(members, spans, table)
+    columns |= _counts(members, spans) | cuts(spans, lang)
 
     words, places = factorize(members.select(pl.col("lemma").str.to_lowercase()))
     embedded = vectors(lang)(words["lemma"])

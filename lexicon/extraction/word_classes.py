@@ -1,10 +1,11 @@
-"""A language's closed classes of words, of which links are made."""
+"""Word classes: the closed ones, of which links are made, and whether a word is listed as a noun."""
 
 from functools import cache
 
 import polars as pl
 
 from lexicon.resources.languages import Language
+from lexicon.resources.morphit import WORDNET, Readings
 
 RULES = "extraction.toml"
 
@@ -50,3 +51,13 @@ def preposition_lemma(word: pl.Expr, lang: Language) -> pl.Expr:
     """The lemma of a simple or contracted preposition, and null for any other word."""
     lemmas = prepositions(lang) | {written: parts[0] for written, parts in contractions(lang).items()}
     return word.replace_strict(lemmas, default=None, return_dtype=pl.String)
+
+
+def is_link_word(word: pl.Expr, lang: Language) -> pl.Expr:
+    """Whether a word is a preposition, simple or contracted, or a determiner."""
+    return preposition_lemma(word, lang).is_not_null() | word.is_in(list(determiners(lang)))
+
+
+def has_noun_reading(readings: Readings) -> bool:
+    """Whether the dictionary or the wordnet lists a form as a common noun."""
+    return "NOUN" in readings or WORDNET in readings

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import polars as pl
 
 from lexicon.extraction.adjectives import adjectives
-from lexicon.extraction.word_classes import RULES, never_nouns
+from lexicon.extraction.word_classes import RULES, has_noun_reading, never_nouns
 from lexicon.resources.languages import Language
-from lexicon.resources.morphit import ATTESTED, WORDNET, full_forms
+from lexicon.resources.morphit import ATTESTED, full_forms
 from lexicon.resources.wordnet import wordnet
 from lexicon.text.distinct import expand
 
@@ -60,7 +60,7 @@ def _speller(lang: Language) -> Callable[[str], list[Spelling]]:
         if word in closed or not _WORD.fullmatch(form):
             return [Spelling()]
         readings, adjective = lexicon.readings(word.rpartition("-")[2]), read(word)
-        noun = "NOUN" in readings or WORDNET in readings or form in common_acronyms
+        noun = has_noun_reading(readings) or form in common_acronyms
         in_capitals = form.removesuffix("s").isupper() and len(form) <= _ACRONYM_LETTERS
         is_common = form in common_acronyms or (bool(noun or adjective) and len(form) > _SHORT_ACRONYM)
         return [

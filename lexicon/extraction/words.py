@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from lexicon.extraction import patterns
 from lexicon.extraction.shapes import sought
-from lexicon.extraction.word_classes import contractions, never_nouns
+from lexicon.extraction.word_classes import contractions, has_noun_reading, never_nouns
 from lexicon.resources.languages import Language
-from lexicon.resources.morphit import WORDNET, full_forms
+from lexicon.resources.morphit import full_forms
 from lexicon.text.distinct import factorize
 from lexicon.text.passages import Passage
 
@@ -90,8 +90,9 @@ def written_words(tokens: pl.DataFrame, lang: Language) -> Words:
 
 
 def candidates(words: Words, lang: Language, *, adjectives: bool) -> pl.DataFrame:
-    """The matches of the patterns with a link. Names count as nouns, and at one end a dictionary's noun.
+    """The matches of the patterns with a link. Names count as nouns.
 
+    One end may have another tag, if the dictionary lists it as a noun.
     `listed1` and `listed2` say whether the dictionary has each end as a common noun.
     """
     spelt = {
@@ -115,4 +116,4 @@ def candidates(words: Words, lang: Language, *, adjectives: bool) -> pl.DataFram
 
 def _listed(words: Words, rows: Rows, lang: Language) -> Mask:
     readings = full_forms(lang).readings
-    return words.each_of(rows, lambda word: "NOUN" in (found := readings(word)) or WORDNET in found)
+    return words.each_of(rows, lambda word: has_noun_reading(readings(word)))
