@@ -1,1 +1,1 @@
-"""Triples, the store and SPARQL."""
+"""Triples, the store, SPARQL and publishing."""

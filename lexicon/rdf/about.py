@@ -81,7 +81,7 @@ class About:
         return vocabulary.prefixes(self.base_iri, self.lang) | dict(self.namespaces)
 
 
-# A lexicon to write: its entries in batches, and the rest.
+# A lexicon to write: its entries in batches, and its description.
 Entries = tuple[Iterable[pl.DataFrame], About]
 
 
@@ -96,7 +96,7 @@ def description(about: About, entries: int) -> bytes:
     resources = {f"resource:{local_name(name)}": resource for name, resource in about.credits.items()}
     lexicon = {
         "dct:title": str(Literal(about.title, language="en")),
-        **_said(about.details),
+        **_detail_statements(about.details),
         "lime:language": f'"{about.lang}"',
         "lime:lexicalEntries": str(entries),
         "lime:linguisticCatalog": f"<{PREFIXES['lexinfo']}>",
@@ -122,18 +122,18 @@ def description(about: About, entries: int) -> bytes:
 
 
 def dataset(lexicons: Sequence[About], details: Mapping[str, str]) -> bytes:
-    """The whole that several lexicons make."""
+    """The Turtle of the dataset that has these lexicons as its subsets."""
     statements = {
         "dct:title": str(Literal(" and ".join(dict.fromkeys(about.title for about in lexicons)))),
-        **_said(details),
+        **_detail_statements(details),
         "void:subset": ", ".join(f"<{about.prefixes['']}lexicon>" for about in lexicons),
     }
     text = block(f"<{lexicons[0].base_iri}dataset>", "void:Dataset", statements)
     return pl.select(text).item().encode() + b"\n"
 
 
-def _said(details: Mapping[str, str]) -> dict[str, str]:
-    """A creator may be a name, or an address such as an ORCID."""
+def _detail_statements(details: Mapping[str, str]) -> dict[str, str]:
+    """The user's details. A creator may be a name, or an address such as an ORCID."""
     predicates = {"title": "dct:title", "creator": "dct:creator", "licence": "dct:license"}
     return {
         predicates[name]: str(NamedNode(text) if name != "title" and is_address(text) else Literal(text))

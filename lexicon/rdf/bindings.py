@@ -1,7 +1,7 @@
 """Fills a query's variables with what a user typed.
 
 A value becomes an RDF term, which pyoxigraph writes, so it is data on any endpoint. The term takes the
-variable's place: one VALUES clause would not reach into inner groups, and Virtuoso mistakes several.
+variable's place: one VALUES clause would not reach into inner groups, and Virtuoso mishandles several.
 """
 
 import re
@@ -176,19 +176,16 @@ def _term(value: str, prefixes: Mapping[str, str]) -> Literal | NamedNode:
     prefix, colon, local = value.partition(":")
     try:
         if _NUMBER.fullmatch(value):
-            return Literal(
-                value, datatype=NamedNode(PREFIXES["xsd"] + ("decimal" if "." in value else "integer"))
-            )
+            datatype = "decimal" if "." in value else "integer"
+            return Literal(value, datatype=NamedNode(PREFIXES["xsd"] + datatype))
         if re.fullmatch(r"<.*>|https?://\S+", value):
             return NamedNode(value.removeprefix("<").removesuffix(">"))
         if colon and prefix in prefixes and " " not in value:
             is_spelt_out = "%" in local or prefix not in FOLDERS or prefix in _WITH_COLONS
-            return NamedNode(
-                prefixes[prefix] + (local.replace("\\", "") if is_spelt_out else local_name(local))
-            )
+            local = local.replace("\\", "") if is_spelt_out else local_name(local)
+            return NamedNode(prefixes[prefix] + local)
     except ValueError as error:
         raise QueryError(f"{value!r} is not an IRI: {error}") from None
-    text, tag = (
-        found.groups() if (found := re.fullmatch("(.*)@([a-z]{2,3})", value, re.DOTALL)) else (value, None)
-    )
+    tagged = re.fullmatch("(.*)@([a-z]{2,3})", value, re.DOTALL)
+    text, tag = tagged.groups() if tagged else (value, None)
     return Literal(text[1:-1] if re.fullmatch('".*"', text, re.DOTALL) else text, language=tag)

@@ -76,9 +76,8 @@ class Connection:
     @contextmanager
     def request(self, method: str, graph: str | None = None, **options: Any) -> Iterator[httpx2.Response]:
         """A successful response, whose body is still to read. The options are those of `httpx2.Request`."""
-        url = (
-            f"{self.url}{'&' if self.url.query else '?'}{urlencode({'graph': graph})}" if graph else self.url
-        )
+        separator = "&" if self.url.query else "?"
+        url = f"{self.url}{separator}{urlencode({'graph': graph})}" if graph else self.url
         try:
             with (
                 httpx2.Client(verify=_tls(self.url.scheme), timeout=_TIMEOUT) as client,
@@ -88,9 +87,8 @@ class Connection:
                     raise self._refusal(response)
                 yield response
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise StoreError(
-                f"{self} did not answer in full: {self._shown(str(error) or 'no reply')}"
-            ) from None
+            reason = self._redacted(str(error) or "no reply")
+            raise StoreError(f"{self} did not answer in full: {reason}") from None
 
     def download(
         self, method: str, graph: str | None = None, **options: Any
@@ -128,15 +126,14 @@ class Connection:
         if "html" in response.headers.get("content-type", ""):
             text = unescape(re.sub(r"(?is)<(head|script|style)\b.*?</\1>|<[^<>]*>", " ", text))
         # Virtuoso repeats the whole query after its reason.
-        reason = self._shown(
-            text.partition("SPARQL query:")[0], response.request.headers.get("authorization")
-        )
+        text = text.partition("SPARQL query:")[0]
+        reason = self._redacted(text, response.request.headers.get("authorization"))
         said = f"{self} answered {status} {httpx2.codes.get_reason_phrase(status)}".rstrip()
         if response.next_request:
             return StoreError(said, status, str(response.next_request.url))
         return StoreError(f"{said}: {reason.rstrip('.')}" if reason else said, status)
 
-    def _shown(self, text: str, authorization: str | None = None) -> str:
+    def _redacted(self, text: str, authorization: str | None = None) -> str:
         """A server's words on one line, without the secrets that it may have echoed."""
         secrets = [(authorization or "").partition(" ")[2], self.login.secret if self.login else ""]
         keys = [*self.url.params.values(), *re.findall("=([^&]*)", self.url.query.decode())]

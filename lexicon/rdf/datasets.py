@@ -42,7 +42,8 @@ def on_default_graph(
     if dataset is None and clauses:
         dataset = ([iri(c[-1]) for c in clauses if len(c) == 2], [iri(c[-1]) for c in clauses if len(c) == 3])
     default, named = dataset or (graphs, graphs)
-    mentioned, sees_default = {*default, *named}, dataset is None or _has_all(default, graphs)
+    _refuse_partial(default, graphs)
+    mentioned, sees_default = {*default, *named}, dataset is None or not set(default).isdisjoint(graphs)
     edits = [Edit(token.start, token.end, "") for clause in clauses for token in clause]
     rewritten: set[Scope] = set()
     local = [scope for scope in query.scopes if all(outer.keyword != "SERVICE" for outer in scope.outwards())]
@@ -52,7 +53,8 @@ def on_default_graph(
             asked = set(named) if name.kind == "variable" else {iri(name)}
             mentioned |= asked
             if found := asked.intersection(named, graphs):
-                _has_all([graph := min(found)], graphs)
+                graph = min(found)
+                _refuse_partial([graph], graphs)
                 values = f"VALUES {name.text} {{ {NamedNode(graph)} }}" if name.kind == "variable" else ""
                 edits += [Edit(keyword.start, name.end, f"{{ {values}"), Edit(scope.end, scope.end, "} ")]
                 rewritten.add(scope)
@@ -63,12 +65,11 @@ def on_default_graph(
     return LocalQuery(query.edited(edits), not (sees_default or rewritten), sorted(mentioned - {*graphs}))
 
 
-def _has_all(chosen: Collection[str], graphs: Collection[str]) -> bool:
-    """Whether the chosen graphs include the store's. It cannot give some of them without the rest."""
+def _refuse_partial(chosen: Collection[str], graphs: Collection[str]) -> None:
+    """Raise QueryError if only some of the store's graphs are chosen: it cannot tell them apart."""
     if (found := set(chosen).intersection(graphs)) and len(found) < len(graphs):
         names = " ".join(f"FROM <{graph}>" for graph in graphs)
         raise QueryError(f"lexicons that are asked together make one graph: write {names}, and no GRAPH")
-    return bool(found)
 
 
 def _has_triples(scope: Scope) -> bool:

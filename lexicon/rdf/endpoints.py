@@ -103,9 +103,8 @@ class Endpoint:
         ]
         edits = [Edit(token.start, token.end, "") for token in (*dataset, *window)]
         edits.append(Edit(0, len(query.prologue), ""))
-        ordered = query.edited(
-            [*edits, Edit(end, end, f" {'' if top.first('ORDER') else 'ORDER BY'} {names} ")]
-        )
+        keyword = "" if top.first("ORDER") else "ORDER BY"
+        ordered = query.edited([*edits, Edit(end, end, f" {keyword} {names} ")])
         froms, start = " ".join(token.text for token in dataset), _modifier(query, "OFFSET") or 0
         try:
             stop = self.count(f"{query.edited(edits)}\n", query.prologue, froms)
@@ -128,10 +127,9 @@ class Endpoint:
 
     def _solutions(self, query: str) -> tuple[Any, int | None]:
         kind, body, cap = self._post(query, _SOLUTIONS)
+        syntax = QueryResultsFormat.XML if "xml" in kind else QueryResultsFormat.JSON
         try:
-            return parse_query_results(
-                body, QueryResultsFormat.XML if "xml" in kind else QueryResultsFormat.JSON
-            ), cap
+            return parse_query_results(body, syntax), cap
         except SyntaxError:
             raise self._no_results() from None
 

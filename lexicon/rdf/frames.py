@@ -88,23 +88,20 @@ def constructions(counts: pl.DataFrame, about: About) -> bytes:
 
 def frames_and_roles(used: pl.DataFrame) -> bytes:
     """Each `frame` and `role` of the table, and the frames that those inherit from."""
-    parents = (
-        framenet.relations().filter(kind="Inheritance").select("frame", "parent").unique().sort(pl.all())
-    )
+    inheritance = framenet.relations().filter(kind="Inheritance")
+    parents = inheritance.select("frame", "parent").unique().sort(pl.all())
     frames, new = set[str](), set(used["frame"])
     while new:
         frames |= new
         new = set(parents.filter(_FRAME.is_in(list(new)))["parent"]) - frames
     above = parents.group_by("frame").agg(parents=_frame(pl.col("parent")))
-    known = (
-        framenet.frames().filter(_FRAME.is_in(list(frames))).join(above, on="frame", how="left").sort("frame")
-    )
+    known = framenet.frames().filter(_FRAME.is_in(list(frames)))
+    known = known.join(above, on="frame", how="left").sort("frame")
     roles = used.join(framenet.elements(), on=["frame", "role"]).sort("frame", "role")
     of_frame = _labels(_FRAME) | {"pmofn:inheritsFrom": several(pl.col("parents"))}
     of_role = _labels(_ROLE) | {"nl:elementOf": _frame()}
-    return rendered(known, block(_frame(), "pmofn:Frame", of_frame)) + rendered(
-        roles, block(_role(), "pmofn:FrameElement", of_role)
-    )
+    frame, role = block(_frame(), "pmofn:Frame", of_frame), block(_role(), "pmofn:FrameElement", of_role)
+    return rendered(known, frame) + rendered(roles, role)
 
 
 def _labels(label: pl.Expr) -> dict[str, pl.Expr]:

@@ -56,7 +56,7 @@ def check_query(query: str) -> Outline:
 def refuse_service(query: str) -> None:
     """Raise QueryError if a query that has passed `check_query` would call another endpoint.
 
-    `1SERVICE<u>{}` is a call, and `?service` is none. So each "service" gets a new mark in its middle.
+    `1SERVICE<u>{}` is a call, and `?service` is not. So each "service" gets a new mark in its middle.
     That renames a variable, a prefix or a string consistently, and leaves the query well-formed.
     It breaks only a keyword.
     """
@@ -87,7 +87,7 @@ def _parse(query: str) -> None:
 def _explained(error: SyntaxError, query: Outline) -> str:
     """One line. The parser's own list of what it expected runs to many, and is mostly character classes."""
     reason = " ".join(str(error).split())
-    if not (place := re.match(_PLACE, reason)):
+    if not (place := _PLACE.match(reason)):
         return f"bad SPARQL: {reason[:200]}"
     line, column = _exact_place(query) or (int(place[1]), int(place[2]))
     text = [*query.text.split("\n"), ""][line - 1]
@@ -117,7 +117,7 @@ def _exact_place(query: Outline) -> tuple[int, int] | None:
     try:
         _parse(spread + " " * _GAP)
     except SyntaxError as error:
-        if (place := re.match(_PLACE, str(error))) and int(place[2]) <= len(spread) + _GAP:
+        if (place := _PLACE.match(str(error))) and int(place[2]) <= len(spread) + _GAP:
             before_it = query.text[: max((own for at, own in starts if at < int(place[2])), default=0)]
             return before_it.count("\n") + 1, len(before_it.rpartition("\n")[2]) + 1
     return None

@@ -28,12 +28,12 @@ def induced_senses(about: About) -> bytes:
         "nl:inWordnet": pl.col("in_wordnet"),
         "nl:fixedString": literal(pl.col("fixed"), about.lang),
         "nl:collocate": several(pl.col("collocate")),
-        "nl:usedIn": several(pl.col("keys").list.eval(joined("entry:", name(pl.element())))),
+        "nl:usedIn": several(pl.col("keys").list.eval(names.entry(pl.element()))),
     }
     strength = {
         "rdfs:label": literal(pl.col("collocates"), about.lang),
         "nl:logLikelihood": decimal(pl.col("ratios"), 1),
     }
-    return rendered(
-        senses, block(pl.col("subject"), "nl:InducedSense, ontolex:LexicalSense", statements)
-    ) + rendered(collocates, block(pl.col("collocate"), "nl:Collocate", strength, one_line=True))
+    of_sense = block(pl.col("subject"), "nl:InducedSense, ontolex:LexicalSense", statements)
+    of_collocate = block(pl.col("collocate"), "nl:Collocate", strength, one_line=True)
+    return rendered(senses, of_sense) + rendered(collocates, of_collocate)

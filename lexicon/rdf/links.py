@@ -19,7 +19,7 @@ def hypernym(about: About) -> pl.Expr:
 
 
 def variant() -> pl.Expr:
-    """The relation from a preferred entry to its variant. Null for an entry that is none."""
+    """The relation from a preferred entry to its variant. Null for an entry that is not a variant."""
     key, preferred = pl.col("key"), pl.col("variant_of")
     statements = {
         "vartrans:source": names.first_sense(preferred),
@@ -62,6 +62,6 @@ def translations(pairs: pl.DataFrame, ours: About, theirs: About) -> bytes:
 
 
 def _judgement(confidence: pl.Expr) -> Mapping[str, pl.Expr]:
-    """Only the user is certain."""
+    """A link's confidence and source. Only a link that the user made has a confidence of 1."""
     source = pl.when(confidence == 1).then(pl.lit("source:corrected")).otherwise(pl.lit("source:predicted"))
     return {"nl:confidence": decimal(confidence, 3), "prov:wasAttributedTo": source}

@@ -36,13 +36,10 @@ def counts_and_parts(counts: pl.DataFrame, about: About) -> bytes:
         "nl:words": pl.col("words"),
         "dct:isPartOf": pl.lit(":corpus"),
     }
-    parts, kind = (
-        counts.select("by", "part", "words").unique(maintain_order=True),
-        joined("nl:", pl.col("by").str.to_titlecase()),
-    )
-    return rendered(counts, block(_count(), "nl:Count", of_count, one_line=True)) + rendered(
-        parts, block(_part(), kind, of_part, one_line=True)
-    )
+    parts = counts.select("by", "part", "words").unique(maintain_order=True)
+    count = block(_count(), "nl:Count", of_count, one_line=True)
+    part = block(_part(), joined("nl:", pl.col("by").str.to_titlecase()), of_part, one_line=True)
+    return rendered(counts, count) + rendered(parts, part)
 
 
 def _part() -> pl.Expr:

@@ -166,7 +166,7 @@ class _GraphStore:
 
 
 def _finish(write: Callable[[], object], seconds: float) -> None:
-    """Make a request that Ctrl-C waits for, a while. The store would go on writing during our clean-up."""
+    """Make a request. Ctrl-C waits up to `seconds` for it, or the store would write during our clean-up."""
     outcome: Future[object] = Future()
 
     def run() -> None:
@@ -213,9 +213,8 @@ def _by_draft(store: _GraphStore, updates: Connection, target: NamedNode, bodies
     except StoreError as error:
         may_be_running = error.status in (None, 502, 504)
         was_refused = (error.status or 500) < 500
-        if was_refused or (
-            not may_be_running and before is not None and store.size_as_counted(target) == before
-        ):
+        can_check = not may_be_running and before is not None
+        if was_refused or (can_check and store.size_as_counted(target) == before):
             store.delete(draft)
             raise
         raise PublishError(

@@ -29,7 +29,7 @@ def revise(store: Store, removed: pl.DataFrame, added: pl.DataFrame, about: Abou
     always = quads(b"".join(shared.turtle())) if about.induced is not None else []
 
     def own_and_tallies(entries: pl.DataFrame) -> tuple[list[Quad], list[Quad]]:
-        """The entries' own triples, and the tallies of all so far."""
+        """The entries' own triples, and the tallies of all the entries added to `shared` so far."""
         if entries.is_empty():
             return [], quads(shared.tallies())
         shared.add(rows := prepared(entries, about))

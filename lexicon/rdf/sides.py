@@ -52,9 +52,8 @@ def _of_word(side: int) -> pl.Expr:
 def _of_part(side: int) -> pl.Expr:
     """The head of a part is nearly always a common noun, and the record does not give its symbol."""
     lemma = pl.col(f"n{side}")
-    has_capitals = _PHRASE.str.to_lowercase().str.contains(lemma, literal=True) & ~_PHRASE.str.contains(
-        lemma, literal=True
-    )
+    is_written = _PHRASE.str.to_lowercase().str.contains(lemma, literal=True)
+    has_capitals = is_written & ~_PHRASE.str.contains(lemma, literal=True)
     return (
         pl.when(lemma == pl.col("adjective"))
         .then(pl.lit(ADJECTIVE))

@@ -127,9 +127,8 @@ class _Source:
         tags = [*sorted({lang for _, lang in self.lexicons}), None]
         terms = [Literal(text, language=tag) for text in dict.fromkeys(texts) for tag in tags]
         tests = (f"{{ ?any rdfs:label {term} BIND ({n} AS ?n) }}" for n, term in enumerate(terms))
-        found = set(
-            self.result(f"SELECT DISTINCT ?n {{ {' UNION '.join(tests)} }}", vocabulary.PREFIXES).rows
-        )
+        query = f"SELECT DISTINCT ?n {{ {' UNION '.join(tests)} }}"
+        found = set(self.result(query, vocabulary.PREFIXES).rows)
         return [term for n, term in enumerate(terms) if (n,) in found]
 
 
@@ -148,7 +147,7 @@ class LocalSource(_Source):
         return result_of(self.store.query(query, prefixes=prefixes))
 
     def localized(self, query: Outline, dataset: Dataset | None = None) -> LocalQuery:
-        """A well-formed query as the store must be asked it. `dataset` overrides its FROM."""
+        """A well-formed query, rewritten for the store's one graph. `dataset` overrides its FROM."""
         return on_default_graph(query, self.graphs, self.prefixes, dataset)
 
     def answer(self, query: LocalQuery, functions: Functions | None = None) -> Any:
@@ -189,9 +188,8 @@ def result_of(answer: Any) -> Result:
         return Result(("answer",), iter([(bool(answer),)]))
     if hasattr(answer, "variables"):
         return Result(tuple(variable.value for variable in answer.variables), _rows(answer))
-    return Result(
-        ("subject", "predicate", "object"), _rows((t.subject, t.predicate, t.object) for t in answer)
-    )
+    triples = ((triple.subject, triple.predicate, triple.object) for triple in answer)
+    return Result(("subject", "predicate", "object"), _rows(triples))
 
 
 def _rows(solutions: Iterable[Iterable[Any]]) -> Iterator[tuple[Value, ...]]:

@@ -107,9 +107,8 @@ def query_text(query: str | Path) -> str:
     path = Path(query)
     try:
         data = path.read_bytes()
-        return data.decode(
-            "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-        )
+        is_utf16 = data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError("save the query as UTF-8", path) from error
     except (OSError, ValueError) as error:
@@ -119,7 +118,6 @@ def query_text(query: str | Path) -> str:
             raise InputError(getattr(error, "strerror", None) or str(error), path) from error
     if re.search(r"\s", query):
         return query
-    advice = [f"did you mean {name}?" for name in get_close_matches(query, stock, n=1)]
-    raise QueryError(
-        f"{query!r} is not a stock query, file or SPARQL: {[*advice, '--list names the queries'][0]}"
-    )
+    close = get_close_matches(query, stock, n=1)
+    advice = f"did you mean {close[0]}?" if close else "--list names the queries"
+    raise QueryError(f"{query!r} is not a stock query, file or SPARQL: {advice}")

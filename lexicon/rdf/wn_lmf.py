@@ -57,9 +57,8 @@ def _opening_tag(about: About) -> bytes:
         "dc:source": resources,
         **({"dc:creator": creator} if (creator := about.details.get("creator")) else {}),
     }
-    return (
-        f"<Lexicon {' '.join(f'{name}={quoteattr(text)}' for name, text in attributes.items())}>\n".encode()
-    )
+    written = " ".join(f"{key}={quoteattr(text)}" for key, text in attributes.items())
+    return f"<Lexicon {written}>\n".encode()
 
 
 def _write_lexicon(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) -> None:
@@ -162,7 +161,7 @@ def _wordnet_words(synsets: pl.DataFrame, about: About) -> pl.DataFrame:
 
 
 def _without_gaps(synsets: pl.DataFrame, worded: set[str]) -> pl.DataFrame:
-    """The synsets that have a word, each under the nearest ones above it that have."""
+    """The synsets that have a word, each under its nearest hypernyms that have one."""
     hypernyms = dict(synsets.select("id", "hypernyms").iter_rows())
 
     def nearest(synset: str) -> list[str]:

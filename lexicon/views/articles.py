@@ -92,35 +92,10 @@ def articles(
     glosses = {key: texts for key, *texts in wanted.drop("supersense").iter_rows()}
     relations = inventory(inventory_name) if inventory_name else None
 
-    def noun(row: Row, slot: int, side: Row) -> Noun:
-        if side["kind"] != NOUN:
-            lemma = row[f"n{slot}"]
-            # A code is cited as it is written, and its lemma has lost its capitals.
-            words = [word for word in row["phrase"].split() if word.lower() == lemma]
-            lemma = words[0] if words and side["kind"] == CODE else lemma
-            return Noun(lemma, None, False, None, None, None, None, None, side["kind"])
-        is_head = (row["head"] or "MM")[slot - 1] == "H"
-        synset = row[f"synset{slot}"]
-        pole = _POLES.get(row["order"], (None, None))[slot - 1]
-        classes = row[f"supersense{slot}"], row[f"type{slot}"]
-        english, gloss, second = glosses.get(synset, (None, None, None))
-        return Noun(
-            row[f"n{slot}"],
-            pole,
-            is_head,
-            *classes,
-            synset,
-            english,
-            gloss,
-            adjective=side["adjective"],
-            english_gloss=second,
-            confidence=row[f"synset_confidence{slot}"],
-        )
-
     def sense(row: Row, first: Row, second: Row) -> Sense:
         code = row["relation"]
         texts = (relations.labels.get(code), relations.definitions.get(code)) if relations else (None, None)
-        return Sense(row, *texts, (noun(row, 1, first), noun(row, 2, second)))
+        return Sense(row, *texts, (_noun(row, 1, first, glosses), _noun(row, 2, second, glosses)))
 
     sides = (_side(entries, slot, wordnet.lang).iter_rows(named=True) for slot in (1, 2))
     found = map(sense, entries.iter_rows(named=True), *sides)
@@ -132,6 +107,33 @@ def articles(
     linked = zip(entries["key"], _links(entries, lexicon, wordnet.lang), strict=True)
     links = dict(reversed(list(linked)))
     return [Article(own[0].row, own, tree(own[0].row), links[own[0].row["key"]]) for own in grouped]
+
+
+def _noun(row: Row, slot: int, side: Row, glosses: Mapping[str, list[str]]) -> Noun:
+    """One side of a sense. `side` is its row of `_side`."""
+    if side["kind"] != NOUN:
+        lemma = row[f"n{slot}"]
+        # A code is cited as it is written, and its lemma has lost its capitals.
+        words = [word for word in row["phrase"].split() if word.lower() == lemma]
+        lemma = words[0] if words and side["kind"] == CODE else lemma
+        return Noun(lemma, None, False, None, None, None, None, None, side["kind"])
+    is_head = (row["head"] or "MM")[slot - 1] == "H"
+    synset = row[f"synset{slot}"]
+    pole = _POLES.get(row["order"], (None, None))[slot - 1]
+    classes = row[f"supersense{slot}"], row[f"type{slot}"]
+    english, gloss, english_gloss = glosses.get(synset, (None, None, None))
+    return Noun(
+        row[f"n{slot}"],
+        pole,
+        is_head,
+        *classes,
+        synset,
+        english,
+        gloss,
+        adjective=side["adjective"],
+        english_gloss=english_gloss,
+        confidence=row[f"synset_confidence{slot}"],
+    )
 
 
 def _links(entries: pl.DataFrame, lexicon: pl.LazyFrame, lang: Language) -> list[dict[str, str]]:
@@ -150,20 +152,27 @@ def _links(entries: pl.DataFrame, lexicon: pl.LazyFrame, lang: Language) -> list
 
 def glossed(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:
     """Each synset's `id`, `english` words, `gloss`, `english_gloss` and `supersense`, as `Noun` has them."""
-    own = wordnet.senses.drop_nulls("gloss").unique("synset", keep="first").select("synset", own="gloss")
-    english_gloss = pl.col("gloss").str.replace(r'; ".*', "")
-    return (
-        synsets()
-        .filter(pl.col("id").is_in(ids.implode()))
-        .join(own, on="synset", how="left")
-        .select(
-            "id",
-            english=pl.col("lemmas").list.head(3).list.join(", "),
-            gloss=pl.coalesce("own", english_gloss),
-            english_gloss=pl.when(pl.col("own").is_not_null()).then(english_gloss),
-            supersense="supersense",
-        )
+    english_gloss = without_examples(pl.col("gloss"))
+    return with_own_glosses(ids, wordnet).select(
+        "id",
+        "english",
+        gloss=pl.coalesce("own", english_gloss),
+        english_gloss=pl.when(pl.col("own").is_not_null()).then(english_gloss),
+        supersense="supersense",
     )
+
+
+def with_own_glosses(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:
+    """These rows of `synsets()`, with a few `english` words, and any `own` gloss and its `wordnet`."""
+    own = wordnet.senses.drop_nulls("gloss").unique("synset", keep="first")
+    found = synsets().filter(pl.col("id").is_in(ids.implode()))
+    found = found.join(own.select("synset", "wordnet", own="gloss"), on="synset", how="left")
+    return found.with_columns(english=pl.col("lemmas").list.head(3).list.join(", "))
+
+
+def without_examples(gloss: pl.Expr) -> pl.Expr:
+    """A gloss without the quoted examples that follow its definition."""
+    return gloss.str.replace(r'; ".*', "")
 
 
 def _side(entries: pl.DataFrame, slot: int, lang: Language) -> pl.DataFrame:

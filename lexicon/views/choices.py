@@ -36,16 +36,15 @@ class Bracketing(NamedTuple):
 def sense_choices(catalogue: Catalogue, lemma: str) -> pl.DataFrame:
     """The `glossed` synsets of a noun, usual ones first, with any other that an entry has given it."""
     wordnet = catalogue.snapshot.build.wordnet
-    usual = synsets()["id"].gather(
-        usual_senses(wordnet, pl.Series([lemma])).sort("prior", descending=True)["synset"]
-    )
+    senses = usual_senses(wordnet, pl.Series([lemma])).sort("prior", descending=True)
+    usual = synsets()["id"].gather(senses["synset"])
     used = catalogue.rows(with_noun(lemma)).select(pl.when(n1=lemma).then("synset1").otherwise("synset2"))
     ids = pl.concat([usual, used.to_series()]).drop_nulls().unique(maintain_order=True)
     return ids.to_frame("id").join(glossed(ids, wordnet), on="id", maintain_order="left")
 
 
 def bracketings(catalogue: Catalogue, article: Article) -> list[Bracketing]:
-    """Each way to part a long nominal in two."""
+    """Each way to split a long nominal in two."""
     row, found = article.row, []
     for split in range(1, len(row["phrase"].split()) if article.tree else 0):
         if not (shape := shapes_of([row["phrase"]], catalogue.snapshot.build, str(split)).get(row["phrase"])):

@@ -21,20 +21,12 @@ from lexicon.views.settled_senses import settled_by, with_settled
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.translations import translations
 
-# What the first lexicon names for all.
+# The prefixes for which every lexicon takes the first one's namespace.
 _SHARED = ("synset", "translation")
-# What two lexicons with one base would name alike, though it tells of the one or of the other.
+# The prefixes of what belongs to one lexicon, but would get the same IRIs in two that share a base.
 _OWN = (
-    "",
-    "attestation",
-    "concept",
-    "construction",
-    "count",
-    "document",
-    "frequency",
-    "part",
-    "resource",
-    "tally",
+    *("", "attestation", "concept", "construction", "count"),
+    *("document", "frequency", "part", "resource", "tally"),
 )
 
 
@@ -51,11 +43,11 @@ class Collection:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is one lexicon, as that describes itself."""
+        """Whether it is a single lexicon, with its own description."""
         return len(self.members) == 1 and not self.details
 
     def joint_turtle(self, kept: Sequence[pl.Series] | None = None) -> bytes:
-        """What joins the members. `kept` has the keys that each has written, if those are not all."""
+        """The dataset and the translations. `kept` has each member's exported keys, if not all are."""
         if len(self.members) == 1:
             return b""
         texts = [dataset([member.about for member in self.members], self.details)]
@@ -74,7 +66,7 @@ class Collection:
         return b"".join(texts)
 
     def _about(self, snapshot: Snapshot) -> About:
-        """A lexicon's description, beside the members so far."""
+        """A lexicon's description, with IRIs that do not clash with those of the members so far."""
         about, earlier = snapshot.about, [member.about for member in self.members]
         said = {
             name: text for name, text in self.details.items() if name != "title" or len(self.snapshots) == 1

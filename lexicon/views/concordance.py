@@ -41,7 +41,7 @@ def concordance(
     """The lines of a lemma, or of an entry. `Lexicon.concordance` describes the options."""
     if (limit is not None and limit < 1) or seed < 0:
         raise InputError("a concordance's limit must be 1 or more, and its seed 0 or more")
-    if len(text.split()) > 1 and snapshot.index.rows_of(_folded(text)).is_empty():
+    if len(text.split()) > 1 and snapshot.index.rows_of(_normalized(text)).is_empty():
         from lexicon.views.catalogue import Catalogue
 
         if (found := Catalogue(snapshot).occurrences(text)).is_empty():
@@ -55,11 +55,11 @@ def concordance(
 
 def words_of(snapshot: Snapshot, text: str, pos: str | None = None) -> pl.DataFrame:
     """The index's words for a lemma or an inflected form, as a person types it. The commonest lemma leads."""
-    words = snapshot.index.rows_of(_folded(text))
+    words = snapshot.index.rows_of(_normalized(text))
     # A surname may be spelt as a form of a common word: Grandi, Della. A lemma needs no lemmatizer.
     names = words.filter(pl.col("pos").is_in(("PROPN", "X")))
     if 2 * names["count"].sum() >= words["count"].sum() and len(text.split()) == 1:
-        words = pl.concat([words, _inflected(snapshot, _folded(text), pos)])
+        words = pl.concat([words, _inflected(snapshot, _normalized(text), pos)])
     if words.is_empty():
         raise InputError(f"the text of {snapshot.folder.path} has no word with the lemma {text!r}")
     if pos and pos.upper() not in words["pos"]:
@@ -79,7 +79,9 @@ def _inflected(snapshot: Snapshot, form: str, pos: str | None) -> pl.DataFrame:
     readings += [(lemma, tag) for tag in _INFLECTING for lemma in lemmatizer.lemmas(form, tag)]
     if parts := contractions(lang).get(form):
         readings = [(parts[0], "ADP")]
-    words = pl.concat(index.rows_of(_folded(lemma)).filter(pos=tag) for lemma, tag in dict.fromkeys(readings))
+    words = pl.concat(
+        index.rows_of(_normalized(lemma)).filter(pos=tag) for lemma, tag in dict.fromkeys(readings)
+    )
     words = words.filter(pl.col("lemma") != form)
     if pos and pos.upper() in words["pos"]:
         words = words.filter(pos=pos.upper())
@@ -90,7 +92,7 @@ def _commonest_first(words: pl.DataFrame) -> pl.DataFrame:
     return words.sort(pl.col("count").sum().over("lemma"), "word", descending=[True, False])
 
 
-def _folded(text: str) -> str:
+def _normalized(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split())).replace("\u2019", "'").lower()
 
 
@@ -118,12 +120,8 @@ def lines_at(snapshot: Snapshot, positions: Numbers, following: int = 0) -> pl.D
 
 def _rows(file: Path, rows: pl.Series, *columns: str) -> pl.DataFrame:
     first, last = int(rows.to_numpy().min()), int(rows.to_numpy().max())
-    return (
-        pl.scan_parquet(file, glob=False)
-        .select(columns)
-        .slice(first, last - first + 1)
-        .collect()[rows - first]
-    )
+    scan = pl.scan_parquet(file, glob=False).select(columns)
+    return scan.slice(first, last - first + 1).collect()[rows - first]
 
 
 def _trimmed(lines: pl.DataFrame) -> pl.DataFrame:
@@ -142,7 +140,7 @@ def _trimmed(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def sorted_lines(lines: pl.DataFrame, sort: str) -> pl.DataFrame:
-    """The lines by one of `SORTS`. A context is read from the word outwards, blind to case and accents."""
+    """The lines by one of `SORTS`. A context is read from the word outwards, ignoring case and accents."""
     if sort not in SORTS:
         raise InputError(f"lines cannot be sorted by {sort!r}: choose from {', '.join(SORTS)}")
     if sort == "text":

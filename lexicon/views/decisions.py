@@ -31,19 +31,10 @@ def decision_table(snapshot: Snapshot, decisions: Sequence[Decision]) -> pl.Data
     faults = snapshot.editor.versions(snapshot.mark).faults()
 
     def row(each: Decision) -> tuple[object, ...]:
-        saw = "; ".join(" ".join(filter(None, (sense["relation"], sense["order"]))) for sense in each.seen)
+        readings = (" ".join(filter(None, (sense["relation"], sense["order"]))) for sense in each.seen)
+        saw = "; ".join(readings) or None
         status = faults.get(each.number, IN_FORCE) if each.number in standing else UNDONE
-        return (
-            each.number,
-            each.at,
-            each.by,
-            each.phrase,
-            str(each),
-            saw or None,
-            status,
-            each.action,
-            each.key,
-        )
+        return each.number, each.at, each.by, each.phrase, str(each), saw, status, each.action, each.key
 
     return pl.DataFrame(list(map(row, decisions)), _LISTED, orient="row")
 
@@ -51,9 +42,8 @@ def decision_table(snapshot: Snapshot, decisions: Sequence[Decision]) -> pl.Data
 def latest_decisions(snapshot: Snapshot, limit: int | None = None, offset: int = 0) -> pl.DataFrame:
     """The log, or a page of it, with the latest decision first."""
     last = snapshot.mark.number - offset
-    return decision_table(
-        snapshot, snapshot.ledger.log.between(0 if limit is None else last - limit, last)[::-1]
-    )
+    decisions = snapshot.ledger.log.between(0 if limit is None else last - limit, last)
+    return decision_table(snapshot, decisions[::-1])
 
 
 def exported_decisions(snapshot: Snapshot) -> pl.DataFrame:

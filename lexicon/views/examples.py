@@ -11,7 +11,7 @@ from lexicon.views.snapshot import Snapshot
 _COLUMNS = ("key", "example", "document", "line")
 # More of a term's occurrences, or more candidates among them, seldom give a better example.
 _OCCURRENCES, _CANDIDATES = 300, 12
-# An excerpt has this many words on each side of the term. The term almost alone is no example.
+# An excerpt has this many words on each side of the term. It needs a few other words to be an example.
 _EXCERPT_REACH, _FEWEST_OTHER_WORDS = 5, 2
 # Beside `example_penalty`: for a term inside a longer one, and for each comma of what looks like a list.
 _NESTED, _LISTED, _USUAL_COMMAS = 8, 2, 2

@@ -36,17 +36,9 @@ SUFFIXES = {
     "csv": ".csv",
     "xlsx": ".xlsx",
 }
-_FIRST = (
-    "phrase",
-    "n1",
-    "prep",
-    "n2",
-    "relation",
-    "confidence",
-    "source",
-    "frequency",
-    "documents",
-    "log_dice",
+_FIRST_COLUMNS = (
+    *("phrase", "n1", "prep", "n2", "relation", "confidence", "source"),
+    *("frequency", "documents", "log_dice"),
 )
 
 
@@ -72,17 +64,17 @@ def export(
 ) -> None:
     """Write the entries that are wanted. A file is replaced whole, or not at all."""
     if not isinstance(output, str | Path):
-        write(collection, output, _named(format or "turtle"), wanted)
+        write(collection, output, _format_named(format or "turtle"), wanted)
         return
     path = check_output(output, "lexicon's export")
     if any(snapshot.folder.needs(path) for snapshot in collection.snapshots):
         raise InputError("the lexicon needs this file: export to another", path)
-    format = _named(format or path.suffix or "turtle")
+    format = _format_named(format or path.suffix or "turtle")
     with progress.task(f"Writing {path.name}"), replacing(path) as draft, draft.open("wb") as file:
         write(collection, file, format, wanted)
 
 
-def _named(typed: str) -> str:
+def _format_named(typed: str) -> str:
     """The format that a name or suffix means: N-Triples, ntriples, nt and .nt are one."""
     plain = "".join(filter(str.isalnum, typed.lower()))
     for name, suffix in SUFFIXES.items():
@@ -96,9 +88,8 @@ def write(collection: Collection, file: BinaryIO, format: str, wanted: Selection
     """Write a format by its name. A glossary is the first lexicon's, with its translations in the others."""
     member, snapshot = collection.members[0], collection.snapshots[0]
     is_whole = wanted.keep(snapshot) is None and wanted.top is None
-    is_as_built = (
-        is_whole and collection.is_plain and wanted.quote in (None, snapshot.manifest.settings.quote)
-    )
+    quotes_as_built = wanted.quote in (None, snapshot.manifest.settings.quote)
+    is_as_built = is_whole and collection.is_plain and quotes_as_built
     if format == "turtle" and is_as_built and (turtle := built_turtle(snapshot)):
         with turtle.open("rb") as written:
             shutil.copyfileobj(written, file)
@@ -162,9 +153,8 @@ def _keys(snapshot: Snapshot, wanted: Selection) -> pl.Series:
 def _batches(snapshot: Snapshot, wanted: Selection, keys: pl.Series | None) -> Iterable[pl.DataFrame]:
     if wanted.top is None or keys is None:
         return batches(snapshot, wanted.keep(snapshot), wanted.quote)
-    found = list(
-        batches(snapshot, _kept(snapshot, wanted) & pl.col("key").is_in(keys.implode()), wanted.quote)
-    )
+    keep = _kept(snapshot, wanted) & pl.col("key").is_in(keys.implode())
+    found = list(batches(snapshot, keep, wanted.quote))
     # The triples have the termhood as built.
     return [keys.to_frame().join(pl.concat(found), on="key", maintain_order="left_right")] if found else []
 
@@ -187,9 +177,8 @@ def _full_table(member: Member, wanted: Selection) -> pl.DataFrame:
     """Every column of each sense, and one attestation. With `top`, that is the glossary's example."""
     snapshot = member.snapshot
     if wanted.top is None:
-        entries = quoter(snapshot, wanted.keep(snapshot), wanted.quote)(
-            member.settled(_senses(snapshot, wanted)), snapshot.revision.moved
-        )
+        quoted = quoter(snapshot, wanted.keep(snapshot), wanted.quote)
+        entries = quoted(member.settled(_senses(snapshot, wanted)), snapshot.revision.moved)
         quoted_first = pl.element().sort_by(pl.element().struct["text"].is_null(), maintain_order=True)
         example = pl.col("attestations").list.eval(quoted_first).list.first().struct
         entries = entries.with_columns(
@@ -201,4 +190,4 @@ def _full_table(member: Member, wanted: Selection) -> pl.DataFrame:
         entries = entries.join(
             examples.rename({"example": "attestation"}), on="key", how="left", maintain_order="left"
         )
-    return with_nouns_only(entries).select(*_FIRST, pl.exclude(*_FIRST, "attestations"))
+    return with_nouns_only(entries).select(*_FIRST_COLUMNS, pl.exclude(*_FIRST_COLUMNS, "attestations"))

@@ -7,7 +7,8 @@ import polars as pl
 from lexicon.frames.inventory import NONE
 from lexicon.relations.inventories import inventory
 from lexicon.resources.princeton import ENGLISH
-from lexicon.resources.wordnet import Wordnet, synsets
+from lexicon.resources.wordnet import Wordnet
+from lexicon.views.articles import with_own_glosses, without_examples
 from lexicon.views.catalogue import Catalogue
 from lexicon.views.collection import Member
 from lexicon.views.decisions import latest_notes
@@ -75,18 +76,15 @@ def translation_columns(member: Member, keys: pl.Series) -> dict[str, pl.Series]
 
 def _definitions(ids: pl.Series, wordnet: Wordnet) -> pl.DataFrame:
     """Each synset's definition, in the wordnet's language if there is one, and its `english` words."""
-    own = wordnet.senses.drop_nulls("gloss").unique("synset", keep="first")
-    own = own.select("synset", "wordnet", own="gloss")
-    found = synsets().filter(pl.col("id").is_in(ids.implode())).join(own, on="synset", how="left")
     is_own = pl.col("own").is_not_null()
-    return found.select(
+    return with_own_glosses(ids, wordnet).select(
         term_synset="id",
-        definition=pl.coalesce("own", "gloss").str.replace(r'; ".*', "").str.strip_chars(),
+        definition=without_examples(pl.coalesce("own", "gloss")).str.strip_chars(),
         definition_source=pl.format(
             "{}, synset {}", pl.when(is_own).then("wordnet").otherwise(pl.lit("WordNet 3.0")), "id"
         ),
         definition_lang=pl.when(is_own).then(pl.lit(wordnet.lang.code)).otherwise(pl.lit("en")),
-        english=pl.col("lemmas").list.head(3).list.join(", "),
+        english="english",
     )
 
 

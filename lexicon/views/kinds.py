@@ -11,7 +11,7 @@ from lexicon.resources.wordnet import Wordnet, synsets
 from lexicon.terms.kinds import is_kind
 from lexicon.views.catalogue import Catalogue
 
-# A user's links may make a circle.
+# A user's links may form a cycle, so the depth is bounded.
 _DEEPEST = 8
 _WIDEST = 40
 
@@ -42,7 +42,7 @@ def ancestors(catalogue: Catalogue, entry: pl.DataFrame) -> Ancestors:
     while len(entry) and len(nominals) < _DEEPEST and entry.select(is_kind(lang)).item(0, 0):
         if not entry["kind_of"][0]:
             noun, synset = entry.select(**head).row(0)
-            return Ancestors(_above(synset, catalogue.snapshot.build.wordnet), noun, nominals)
+            return Ancestors(_hypernym_path(synset, catalogue.snapshot.build.wordnet), noun, nominals)
         entry = catalogue.entry(entry["kind_of"][0])
         nominals[:0] = entry.head(1).to_dicts()
     return Ancestors([], None, nominals)
@@ -76,7 +76,7 @@ def _tree(catalogue: Catalogue, is_first_level: pl.Expr) -> Branch:
     return branch({}, 0)
 
 
-def _above(synset: str | None, wordnet: Wordnet) -> list[tuple[str, str]]:
+def _hypernym_path(synset: str | None, wordnet: Wordnet) -> list[tuple[str, str]]:
     """Each first hypernym, with its word in the wordnet's language, or else in English."""
     path: list[tuple[str, str]] = []
     above = synsets().filter(pl.col("id").eq_missing(synset))["hypernyms"].explode().drop_nulls()

@@ -1,4 +1,4 @@
-"""How a lexicon was made, as a paper's section on method must say it."""
+"""How a lexicon was made, for the methods section of a paper."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from lexicon.views.snapshot import Snapshot
 _LAYER = dict.fromkeys(
     ["layer", "learned_from", "measure", "figure", "scored_on", "scoring_labels"], pl.String
 )
+_RESOURCE = dict.fromkeys(["resource", "version", "licence", "asks"], pl.String)
+_SETTINGS = ("lang", "patterns", "adjectives", "tagger", "min_frequency")
 # The layers that a user's own model gives, so that our figures do not hold for them.
 _OF_THE_MODEL = "^(relation|order|phrase type|whole entry)"
 _INVENTORIES = {
@@ -44,15 +46,12 @@ class Method:
 
     def __str__(self) -> str:
         unmeasured = "This lexicon records none. Build it again, or score its layers with `lexicon evaluate`."
+        layers = [_table(self.layers.columns, self.layers.rows()), _MODEL_LABELLED]
         sections = [
             "# Method",
             _table(["fact", "value"], self.summary.items()),
             "## Layers and their accuracy",
-            *(
-                [_table(self.layers.columns, self.layers.rows()), _MODEL_LABELLED]
-                if len(self.layers)
-                else [unmeasured]
-            ),
+            *(layers if len(self.layers) else [unmeasured]),
             "## Resources",
             _table(self.resources.columns, self.resources.rows()),
             "## What to cite",
@@ -71,10 +70,7 @@ def method_of(snapshot: Snapshot) -> Method:
     sources = senses.group_by("source").len().sort("source").rows()
     summary = {
         "version": manifest.resources.get("nominal-lexicon"),
-        **{
-            name: getattr(manifest.settings, name)
-            for name in ("lang", "patterns", "adjectives", "tagger", "min_frequency")
-        },
+        **{name: getattr(manifest.settings, name) for name in _SETTINGS},
         "inventory": manifest.inventory or "the builder's own",
         "inputs": len(manifest.inputs),
         "words": manifest.words,
@@ -92,9 +88,7 @@ def method_of(snapshot: Snapshot) -> Method:
     return Method(
         summary,
         layers,
-        pl.DataFrame(
-            resources, dict.fromkeys(["resource", "version", "licence", "asks"], pl.String), orient="row"
-        ),
+        pl.DataFrame(resources, _RESOURCE, orient="row"),
         pl.DataFrame({"citation": sorted(filter(None, works))}, {"citation": pl.String}),
     )
 

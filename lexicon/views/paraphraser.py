@@ -30,28 +30,26 @@ _SPANS_READ = 3
 # What says which words make each side of a nominal.
 _STRUCTURE = ("key", "form", "pattern", "number1", *IDENTITY, *PARTS)
 
-
+Nominal = dict[str, Any]
 Pattern = dict[str, Any]
 
 
 class Paraphraser:
+    """Paraphrases the nominals of a language, or of a lexicon, whose entries and corpus then count."""
+
     def __init__(self, lexicon: LexiconLike | None, lang: str | None) -> None:
         self._snapshot, self._lang = snapshot_and_language(lexicon, lang)
         # The listed patterns go by the language's own relations, so its own model comes first.
         build = self._snapshot.build if self._snapshot and not self._lang.has_model(MODEL) else None
         self._interpreter = build.interpreter if build else Interpreter(self._lang)
 
-    def ranked(
-        self, table: pl.DataFrame, *, judge: bool = True
-    ) -> list[tuple[dict[str, Any], list[Pattern]]]:
+    def ranked(self, table: pl.DataFrame, *, judge: bool = True) -> list[tuple[Nominal, list[Pattern]]]:
         """Each row as an interpreted nominal, with its patterns, best first, if it can be worded.
 
-        Unless it is to `judge` them, the unsure patterns stay too.
+        Without `judge`, the unsure patterns stay too.
         """
         parsed = parse_phrases(table, self._lang).with_row_index("place")
-        ranked: list[tuple[dict[str, Any], list[Pattern]]] = [
-            (row, []) for row in parsed.iter_rows(named=True)
-        ]
+        ranked: list[tuple[Nominal, list[Pattern]]] = [(row, []) for row in parsed.iter_rows(named=True)]
         if (typed := parsed.filter(pl.col("error").is_null())).is_empty():
             return ranked
         own = own_entries(typed, self._snapshot) if self._snapshot else None
@@ -96,7 +94,7 @@ class Paraphraser:
         return found.with_columns(own[name].zip_with(has_entry, found[name]) for name in INTERPRETATION)
 
     def _with_corpus(
-        self, nominals: list[dict[str, Any]], suggested: pl.DataFrame
+        self, nominals: list[Nominal], suggested: pl.DataFrame
     ) -> tuple[pl.DataFrame, list[Pattern]]:
         """The suggestions with the corpus's `occurrences` and the `blended` score, and its other verbs."""
         if not self._snapshot or not self._snapshot.manifest.words:
@@ -108,20 +106,18 @@ class Paraphraser:
             for (kind, _), spans in found.items():
                 totals[row, kind] += len(spans)
         for each in patterns:
-            each["occurrences"] = len(
-                joined[each["row"]].pop(key_of(each["kind"], each["pattern"], self._lang), ())
-            )
+            key = key_of(each["kind"], each["pattern"], self._lang)
+            each["occurrences"] = len(joined[each["row"]].pop(key, ()))
         for row, found in enumerate(joined):
             others = (self._quotation(nominals[row], key, spans) for key, spans in sorted(found.items()))
             quoted += [each | {"row": row, "score": 0} for each in others if each]
         for each in (*patterns, *quoted):
-            each["blended"] = (_SUGGESTED * each["score"] + each["occurrences"]) / (
-                _SUGGESTED + totals[each["row"], each["kind"]]
-            )
+            votes = _SUGGESTED * each["score"] + each["occurrences"]
+            each["blended"] = votes / (_SUGGESTED + totals[each["row"], each["kind"]])
         counted = pl.DataFrame(patterns, {**suggested.schema, "occurrences": pl.Int64, "blended": pl.Float64})
         return counted, sorted(quoted, key=lambda each: -each["blended"])
 
-    def _joinings(self, nominal: dict[str, Any]) -> dict[Key, list[tuple[int, int]]]:
+    def _joinings(self, nominal: Nominal) -> dict[Key, list[tuple[int, int]]]:
         assert self._snapshot
         head, modifier = (nominal["n1"], nominal["n2"])[:: 1 if nominal["head_first"] else -1]
         if not can_be_worded(nominal, self._lang):
@@ -130,7 +126,7 @@ class Paraphraser:
         joined.pop((PREPOSITION, nominal["prep"]), None)
         return joined
 
-    def _quotation(self, nominal: dict[str, Any], key: Key, spans: list[tuple[int, int]]) -> Pattern | None:
+    def _quotation(self, nominal: Nominal, key: Key, spans: list[tuple[int, int]]) -> Pattern | None:
         """A verb that only the corpus has, in the shortest place where it makes a noun phrase.
 
         Nothing shows that it suits a corrected relation, or a part of a long nominal. One that is listed
@@ -149,7 +145,7 @@ class Paraphraser:
                 return said | {"paraphrase": f"{head} {rest[0]}"}
         return None
 
-    def worded(self, nominal: dict[str, Any], patterns: list[Pattern]) -> list[Pattern]:
+    def worded(self, nominal: Nominal, patterns: list[Pattern]) -> list[Pattern]:
         """The patterns, each with its `paraphrase`. One that only the corpus has is quoted from it."""
         wording = Wording(nominal, self._lang)
         return [

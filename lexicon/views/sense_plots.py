@@ -73,9 +73,8 @@ def _layout(graph: networkx.Graph) -> dict[int, list[float]]:
     for node, sense in graph.nodes(data="sense"):
         springs.add_weighted_edges_from([(_WORD, _WORD - sense, 30), (_WORD - sense, node, 1)])
     for one, other in graph.edges:
-        springs.add_edge(
-            one, other, weight=0.15 if graph.nodes[one]["sense"] == graph.nodes[other]["sense"] else 0.05
-        )
+        same_sense = graph.nodes[one]["sense"] == graph.nodes[other]["sense"]
+        springs.add_edge(one, other, weight=0.15 if same_sense else 0.05)
     placed = networkx.spring_layout(springs, dim=3, k=0.45, seed=0, iterations=200)
     # The two widest directions face the camera.
     points = np.array(list(placed.values()))
@@ -110,11 +109,10 @@ def write_senses(
             sense["gloss"],
             *sense["remarks"],
         ]
+        own = lines.filter(sense=sense["sense"]).select("left", "phrase", "right")
         items = [
             f"<li><span>{escape(left)}</span><b>{escape(word)}</b><span>{escape(right)}</span></li>"
-            for left, word, right in lines.filter(sense=sense["sense"])
-            .select("left", "phrase", "right")
-            .iter_rows()
+            for left, word, right in own.iter_rows()
         ]
         heading = f'<h2 style="color: {colour}">{sense["sense"]}. {escape(sense["label"])}</h2>'
         sections.append(f"{heading}<p>{escape(' · '.join(filter(None, facts)))}</p><ol>{''.join(items)}</ol>")

@@ -36,6 +36,17 @@ def can_cluster(snapshot: Snapshot, noun: str) -> bool:
     return snapshot.index.rows_of(noun).filter(pl.col("pos").is_in(_NOUNS))["count"].sum() >= FEWEST
 
 
+def _words_to_cluster(snapshot: Snapshot, word: str, pos: str | None) -> pl.DataFrame:
+    """The index's words for a typed word's commonest lemma, in its commonest part of speech."""
+    words = words_of(snapshot, word, pos)
+    lemma = words["lemma"][0]
+    # A tagger takes a noun with a capital for a name, so the two go together.
+    if pos and pos.upper() == "NOUN":
+        words = snapshot.index.rows_of(lemma).filter(pl.col("pos").is_in(_NOUNS))
+    kind = pl.col("pos").replace("PROPN", "NOUN")
+    return words.filter(lemma=lemma).filter(kind == kind.sort_by(pl.col("count").sum().over(kind)).last())
+
+
 class Senses:
     """The senses of one word. `Lexicon.senses` describes the options.
 
@@ -58,14 +69,7 @@ class Senses:
         if not -5 <= detail <= 5:
             raise InputError(f"the detail must be between -5 and 5, not {detail:g}")
         self._snapshot, self._index = snapshot, snapshot.index
-        words = words_of(snapshot, word, pos)
-        lemma = words["lemma"][0]
-        # A tagger takes a noun with a capital for a name, so the two go together.
-        if pos and pos.upper() == "NOUN":
-            words = self._index.rows_of(lemma).filter(pl.col("pos").is_in(_NOUNS))
-        words = words.filter(lemma=lemma)
-        kind = pl.col("pos").replace("PROPN", "NOUN")
-        words = words.filter(kind == kind.sort_by(pl.col("count").sum().over(kind)).last())
+        words = _words_to_cluster(snapshot, word, pos)
         self.lemma: str = words["lemma"][0]
         self.pos: str = words["pos"][0]
         self.total = int(words["count"].sum())
@@ -168,14 +172,9 @@ class Senses:
         votes = self._in_nominals().group_by("key", "sense").agg(votes=pl.col("position").n_unique())
         votes = votes.with_columns(occurrences=pl.sum("votes").over("key"))
         chosen = votes.sort("votes", "sense", descending=[True, False]).unique("key", keep="first")
-        entries = (
-            self._snapshot.entries()
-            .select("key", "phrase")
-            .filter(pl.col("key").is_in(chosen["key"].implode()))
-        )
-        found = chosen.join(entries.unique("key").collect(), on="key").select(
-            "sense", "phrase", "occurrences", "votes", "key"
-        )
+        entries = self._snapshot.entries().filter(pl.col("key").is_in(chosen["key"].implode()))
+        phrases = entries.select("key", "phrase").unique("key").collect()
+        found = chosen.join(phrases, on="key").select("sense", "phrase", "occurrences", "votes", "key")
         return found.sort("sense", "occurrences", "key", descending=[False, True, False])
 
     def _in_nominals(self) -> pl.DataFrame:
@@ -206,10 +205,8 @@ class Senses:
             A NetworkX graph. Each node has a `label`, a `sense` and a log-likelihood `ratio`.
         """
         columns = ("words", "collocates", "ratios")
-        found = self._induced.senses.select("sense", pl.col(columns).list.head(_DRAWN_COLLOCATES)).explode(
-            columns
-        )
-        found = found.drop_nulls().sort("ratios", descending=True, maintain_order=True)
+        drawn = self._induced.senses.select("sense", pl.col(columns).list.head(_DRAWN_COLLOCATES))
+        found = drawn.explode(columns).drop_nulls().sort("ratios", descending=True, maintain_order=True)
         found = found.unique("collocates", keep="first", maintain_order=True)
         graph = cooccurrence_graph(self._index, found["words"].to_list())
         for sense, word, label, ratio in found.iter_rows():
@@ -234,9 +231,8 @@ class Senses:
 def induced_table(snapshot: Snapshot, wanted: str) -> pl.DataFrame | None:
     """The senses for the triples. `wanted` lists nouns, or how many of the commonest, between commas."""
     vocabulary = snapshot.index.vocabulary.filter(pl.col("count") >= FEWEST, pos="NOUN")
-    commonest = vocabulary.filter(pl.col("lemma").str.contains(r"^\p{L}{2}")).sort(
-        "count", descending=True, maintain_order=True
-    )
+    nouns = vocabulary.filter(pl.col("lemma").str.contains(r"^\p{L}{2}"))
+    commonest = nouns.sort("count", descending=True, maintain_order=True)
     lemmas: set[str] = set()
     for item in filter(None, map(str.strip, wanted.split(","))):
         lemmas |= set(commonest["lemma"].head(min(int(item), len(commonest)))) if item.isdecimal() else {item}

@@ -1,4 +1,4 @@
-"""Like word sketches: a noun's has a column for each relation and pole, and a frame's one for each role."""
+"""Word sketches. A noun's has a column for each relation and pole, and a frame's for each role."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -201,7 +201,7 @@ class Snapshot:
 
 
 class HasSnapshot(Protocol):
-    """A `Lexicon`, to the modules that it is made of."""
+    """What the layers below `api/` need of a `Lexicon`, which they cannot import."""
 
     def snapshot(self) -> Snapshot: ...
 

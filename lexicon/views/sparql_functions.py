@@ -28,9 +28,8 @@ def sparql_functions(snapshot: Callable[[], Snapshot]) -> dict[NamedNode, Callab
 
     @cache
     def prefix() -> str:
-        return vocabulary.prefixes(opened().manifest.settings.base_iri or vocabulary.DEFAULT_BASE_IRI)[
-            "entry"
-        ]
+        base_iri = opened().manifest.settings.base_iri or vocabulary.DEFAULT_BASE_IRI
+        return vocabulary.prefixes(base_iri)["entry"]
 
     @lru_cache(maxsize=4096)
     def labelled(nominal: Term, k: int) -> list[dict[str, Any]]:

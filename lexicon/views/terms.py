@@ -58,10 +58,10 @@ def term_senses(catalogue: Catalogue, keep: pl.Expr | None, top: int | None) -> 
     _check_number(top)
     ranked = term_rows(catalogue, top if keep is None else None).select("key", "termhood")
     senses = catalogue.rows(pl.col("key").is_in(ranked["key"].implode()) & (True if keep is None else keep))
-    return in_order_of(ranked.join(senses, on="key", how="semi", maintain_order="left")[:top], senses)
+    return _in_order_of(ranked.join(senses, on="key", how="semi", maintain_order="left")[:top], senses)
 
 
-def in_order_of(terms: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+def _in_order_of(terms: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     """The senses of the terms, in the terms' order and with their termhood."""
     ranked = terms.select("key", "termhood").unique("key", maintain_order=True)
     found = ranked.join(senses.drop("termhood").sort("sense"), on="key", maintain_order="left_right")

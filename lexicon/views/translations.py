@@ -1,6 +1,6 @@
 """Each entry's translation in another lexicon: the pairs that were found, and what the user has said of them.
 
-The user's word is in their own column `translation_LANG`, in either lexicon: a phrase, or `none`.
+The user gives a translation in the column `translation_LANG` of either lexicon: a phrase, or `none`.
 """
 
 import polars as pl
@@ -39,9 +39,8 @@ def translations(ours: Snapshot, theirs: Snapshot) -> pl.DataFrame:
     found = found.join(reverse, on="other", how="anti")
     vouched = reverse.drop_nulls().with_columns(confidence=1.0)
     pairs = pl.concat([vouched, found.join(vouched, on="key", how="anti")]).cast(PAIRS)
-    pairs = pairs.join(stated, on="key", how="anti").join(
-        ours.entries().select("key").collect(), "key", "semi"
-    )
+    present = ours.entries().select("key").collect()
+    pairs = pairs.join(stated, on="key", how="anti").join(present, on="key", how="semi")
     senses = theirs.entries().filter(sense=1)
     entries = senses.select("frequency", "forms", other="key", translation="phrase").collect()
     given = stated.filter(pl.col("translation") != NONE).join(entries, on="other", how="left")

@@ -28,13 +28,13 @@ def batches(
 
 
 def for_triples(snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None) -> Preparer:
-    """It gives entries their counts in each part of the corpus, and quotes what may be published."""
+    """A function that adds the counts in each part of the corpus, and keeps the quotable text."""
     quoted, counted = quoter(snapshot, keep, quote), counter(snapshot)
     return lambda entries, moved: counted(quoted(entries, moved), moved)
 
 
 def quoter(snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None) -> Preparer:
-    """It removes the text that may not be published."""
+    """A function that removes the text that may not be published."""
     quote = quoting_rule(snapshot.manifest, quote)
     if quote == "all":
         return lambda entries, moved: entries

@@ -230,6 +230,7 @@ def _sample(
     rare: dict[str, str],
 ) -> tuple[pl.DataFrame, list[str]]:
     """The tokens that the user has labelled, in the parts that have enough of them; and what to note."""
+    assert asked.sample is not None
     if asked.label not in _PREDICTED:
         raise InputError(
             f"a sample corrects a label that is predicted, such as relation, and not {asked.label}"
