@@ -34,7 +34,7 @@ from lexicon.seals import checksum, seal
 from lexicon.terms.usage import word_counts
 from lexicon.text.readers import find_sources
 from lexicon.text.readers.sources import Paths
-from lexicon.views.comparison.tokens import part_counts
+from lexicon.views.part_counts import part_counts
 from lexicon.views.senses import induced_table
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.stores import store_path
@@ -139,12 +139,20 @@ def build(
             inputs.refuse_to_drop(earlier)
         inputs.read(workers)
         lineage = earlier.lineage if earlier else draft.folder.name
-        snapshot = _assemble(folder, draft, inputs, settings, workers, old, lineage)
+        snapshot = _assemble(
+            folder, draft, inputs, settings, workers, old, lineage, _lender(folder, kept, draft)
+        )
         if store:
-            store_path(snapshot)
+            store_path(snapshot, kept)
         snapshot.ledger.keep_spare()
         folder.commit(snapshot.manifest)
     return Lexicon(folder.path)
+
+
+def _lender(folder: Folder, kept: Manifest | None, draft: Build) -> Build | None:
+    """The build that text is added to, if the draft can take its readings over."""
+    earlier = kept and Build(folder.build(kept.build), draft.lang)
+    return earlier if earlier and earlier.can_lend_to(draft) else None
 
 
 def _take_decisions(folder: Folder, old: Manifest | None, draft: Build) -> None:
@@ -174,16 +182,19 @@ def _assemble(
     workers: Workers,
     old: Manifest | None,
     lineage: str,
+    lender: Build | None,
 ) -> Snapshot:
     lang = language(settings.lang)
     words = counted_words(inputs.shards, lang)
     occurrences = bracketed_occurrences(
-        inputs.shards, lang, parts=True, counts_file=draft.pairs_file, scratch=draft.folder
+        inputs.shards, lang, workers, parts=True, counts_file=draft.pairs_file, scratch=draft.folder
     )
     counts = word_counts(shard.scan("tokens") for shard in inputs.shards if shard.has_text)
     if (fields := stretch_fields(inputs.shards, lang)) is not None:
         fields.write_parquet(draft.fields_file)
-    entries = merge(occurrences, draft, counts, min_frequency=settings.min_frequency, workers=workers)
+    entries = merge(
+        occurrences, draft, counts, min_frequency=settings.min_frequency, workers=workers, earlier=lender
+    )
     if not entries:
         often = f" {settings.min_frequency} times or more" if settings.min_frequency > 1 else ""
         raise InputError(f"no {lang.name} nominal occurs{often} in {some_of(list(inputs.by_name))}")
@@ -211,7 +222,7 @@ def _assemble(
     was_logged, mark = ledger.mark().number, Snapshot.now(folder, manifest).checked().mark
     snapshot = Snapshot(folder, manifest := dataclasses.replace(manifest, corrections=str(mark)), mark)
     snapshot.editor.warn_of_faults(until=was_logged)
-    part_counts(snapshot, workers)
+    part_counts(snapshot, workers, lender)
     with ThreadPoolExecutor(1) as thread:  # neither the index nor the Turtle keeps all the cores busy
         indexed = thread.submit(lambda: snapshot.index_path() if manifest.words else None)
         if settings.senses not in ("", "0"):

@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from lexicon.building.workers import Workers
 from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import all_splits, nested
 from lexicon.building.shards import Shard
+from lexicon.building.workers import Workers
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.recurrence import NeighbourCounts
 from lexicon.extraction.settling import with_lemmas

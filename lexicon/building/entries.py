@@ -12,23 +12,22 @@ from pathlib import Path
 
 import polars as pl
 
-from lexicon.seals import damaged_files
-from lexicon.building.reuse import entry_digests, method_digest
-from lexicon.extraction.entries import with_association
 from lexicon import progress
 from lexicon.bracketing.counts import COUNTS, PAIR
 from lexicon.bracketing.parts import as_pairs
 from lexicon.building.fields import fields_within, with_fields
 from lexicon.building.links import links
+from lexicon.building.reuse import entry_digests, method_digest
 from lexicon.building.shards import ORIGIN
 from lexicon.building.workers import Workers
-from lexicon.extraction.entries import Marginals, make_entries, voters, with_one_reading
+from lexicon.extraction.entries import Marginals, make_entries, voters, with_association, with_one_reading
 from lexicon.extraction.keys import PARTS, initial
 from lexicon.extraction.nominals import NOMINAL
 from lexicon.frames.labelling import with_frames
 from lexicon.relations.interpreter import Interpreter
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import Wordnet, wordnet
+from lexicon.seals import damaged_files
 from lexicon.senses.uses import FIELD
 from lexicon.terms.acronyms import defined_acronyms
 from lexicon.terms.kinds import with_kinds
@@ -212,7 +211,7 @@ def merge(
     def jobs() -> Iterator[_Job]:
         for files in parts:
             if len(part := _frequent(pl.read_parquet(files, glob=False), min_frequency)):
-                digests.append(entry_digests(part))
+                digests.append(entry_digests(with_fields(part, fields)))
                 known = earlier.unchanged_entries(digests[-1]) if earlier else None
                 yield part, _within(marginals, part), fields_within(fields, part), known
 

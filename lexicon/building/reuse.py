@@ -1,6 +1,6 @@
 """Lets a build that adds text take over what the last one interpreted, wherever the occurrences are the same.
 
-A nominal's reading depends only on its own occurrences, so the result is that of a full build.
+A nominal's reading depends only on its own occurrences and their fields, so a full build gives the same.
 """
 
 import zlib

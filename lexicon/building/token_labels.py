@@ -11,17 +11,17 @@ from pathlib import Path
 
 import polars as pl
 
-from lexicon.building.reuse import occurrence_digests
-from lexicon.seals import damaged_files
 from lexicon import progress
 from lexicon.bracketing.parts import as_pairs
 from lexicon.building.entries import Build
 from lexicon.building.fields import with_fields
+from lexicon.building.reuse import occurrence_digests
 from lexicon.building.workers import Workers
 from lexicon.extraction.entries import with_one_reading
 from lexicon.frames.labelling import FRAMING, with_frames
 from lexicon.relations.interpreter import INTERPRETATION, Interpreter
 from lexicon.relations.layers import NOUN_LAYERS, READING
+from lexicon.seals import damaged_files
 
 CLASSIFIED = (*READING, *NOUN_LAYERS, "confidence")
 # These take several times as long, and are made only for one who asks.

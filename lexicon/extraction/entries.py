@@ -78,7 +78,9 @@ def with_association(entries: pl.DataFrame, marginals: Marginals) -> pl.DataFram
     together = pl.col("frequency")
     apart = pl.max_horizontal("count1", together) + pl.max_horizontal("count2", together)
     log_dice = pl.when(together > 0).then((14 + (2 * together / apart).log(2)).round(2))
-    is_bound = (together >= _TERM_FREQUENCY) & (log_dice >= _TERM_LOG_DICE) & (pl.col("determiner") != "other")
+    is_bound = (
+        (together >= _TERM_FREQUENCY) & (log_dice >= _TERM_LOG_DICE) & (pl.col("determiner") != "other")
+    )
     listed = pl.when(pl.col("term_synset").is_not_null()).then(pl.lit("wordnet"))
     set_term = listed.when(is_bound).then(pl.lit("counts"))
     return counts.with_columns(log_dice=log_dice, set_term=set_term).drop("count1", "count2")

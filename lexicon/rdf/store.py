@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import RdfFormat, Store
 
-from lexicon.rdf.differences import differences
 from lexicon import progress
 from lexicon.errors import InputError
+from lexicon.rdf.differences import differences
 from lexicon.rdf.pieces import pieces
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def revise_store(base: Path, path: Path, removed: pl.DataFrame, added: pl.DataFr
 
 
 def follow_store(base: Path, old: Path, new: Path, path: Path) -> bool:
-    """Make the store of the `new` Turtle from `base`, which is that of the `old`, if few of their lines differ.
+    """Make the store of the `new` Turtle from `base`, that of the `old`, if few of their lines differ.
 
     Returns:
         Whether it was made. It shares the base's files, and never changes them.

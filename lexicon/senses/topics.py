@@ -22,6 +22,8 @@ STRETCH = 32
 # Each mean is taken as if this weight of empty words were added, so that a few words say less than many.
 _SHRINKAGE = {"partner": 0.3, "sentence": 2, "stretch": 20, "corpus": 20}
 _CORPUS_SHARE = 0.4
+# The corpus's vector is rounded to these steps, so that one more page seldom changes the others' fields.
+_CORPUS_STEPS = 256
 
 
 class Topics:
@@ -57,4 +59,5 @@ def mean(bags: Bags, of: str) -> Matrix:
 def fields(stretches: Bags) -> Matrix:
     """The field of each stretch of a corpus: what it is about, and what they are all about."""
     corpus = mean(stretches.sum(axis=0, keepdims=True), "corpus")
+    corpus = np.round(corpus * _CORPUS_STEPS) / _CORPUS_STEPS
     return (1 - _CORPUS_SHARE) * mean(stretches, "stretch") + _CORPUS_SHARE * corpus

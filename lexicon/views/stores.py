@@ -8,10 +8,10 @@ from pathlib import Path
 from pyoxigraph import Store, __version__
 
 from lexicon import progress
-from lexicon.building.folder import FORMAT, TURTLE, digest
+from lexicon.building.folder import FORMAT, TURTLE, Folder, Manifest, digest
 from lexicon.corrections.log import Mark
-from lexicon.rdf.store import load_store, open_store, revise_store
-from lexicon.seals import damaged_files
+from lexicon.rdf.store import follow_store, load_store, open_store, revise_store
+from lexicon.seals import checksum, damaged_files
 from lexicon.views.snapshot import Snapshot
 
 _STORES = f"stores-{__version__.rpartition('.')[0]}-{FORMAT}"
@@ -30,9 +30,12 @@ def store_of(snapshot: Snapshot, others: Sequence[Snapshot] = ()) -> Store:
     return snapshot.opened[0]
 
 
-def store_path(snapshot: Snapshot) -> Path:
-    """The store is only an index: it is loaded again if it is missing, damaged, or of another format."""
-    return snapshot.derived_with_decisions(_STORES, partial(_make_store, snapshot)) / "store"
+def store_path(snapshot: Snapshot, earlier: Manifest | None = None) -> Path:
+    """The store is only an index: it is loaded again if it is missing, damaged, or of another format.
+
+    A new build starts from the store of the `earlier` one, where little has changed.
+    """
+    return snapshot.derived_with_decisions(_STORES, partial(_make_store, snapshot, earlier)) / "store"
 
 
 def joint_store_path(snapshots: Sequence[Snapshot], details: Mapping[str, str]) -> Path:
@@ -54,7 +57,7 @@ def joint_store_path(snapshots: Sequence[Snapshot], details: Mapping[str, str]) 
     return first.derived_with_decisions(f"joint-{_STORES}", load, digest(state.encode())) / "store"
 
 
-def _make_store(snapshot: Snapshot, draft: Path) -> None:
+def _make_store(snapshot: Snapshot, earlier: Manifest | None, draft: Path) -> None:
     """Load the store of the decisions that were built in. Any other is an earlier one, with what changed."""
     import polars as pl
 
@@ -66,19 +69,26 @@ def _make_store(snapshot: Snapshot, draft: Path) -> None:
     if base == snapshot.mark or len(keys) > _MOST_REVISED:
         if not (turtle := built_turtle(snapshot)):
             save_turtle(snapshot, turtle := draft / TURTLE)
-        load_store(turtle, draft / "store")
+        if not (earlier and _followed(snapshot.folder, earlier, turtle, draft / "store")):
+            load_store(turtle, draft / "store")
         (draft / TURTLE).unlink(missing_ok=True)
     else:
-        built, prepared = (
-            snapshot.build.scan("entries").filter(pl.col("key").is_in(keys)),
-            for_triples(snapshot),
-        )
+        built = snapshot.build.scan("entries").filter(pl.col("key").is_in(keys))
+        prepared = for_triples(snapshot)
         states = (versions.revision(mark.number, keys=keys) for mark in (base, snapshot.mark))
         removed, added = (prepared(state.applied(built).collect(), state.moved) for state in states)
-        earlier = store_path(replace(snapshot, mark=base))
-        revise_store(earlier, draft / "store", removed, added, snapshot.about)
+        revise_store(
+            store_path(replace(snapshot, mark=base)), draft / "store", removed, added, snapshot.about
+        )
     if base != snapshot.mark:
         (draft / _VERSIONS).write_text(versions.name(), encoding="utf-8")
+
+
+def _followed(folder: Folder, earlier: Manifest, turtle: Path, path: Path) -> bool:
+    """Make the store of some Turtle from an earlier build's, if that and its own Turtle are whole."""
+    state, old = folder.build(earlier.build) / _STORES / earlier.corrections, folder.turtle(earlier)
+    is_whole = not damaged_files(state) and old.is_file() and checksum(old) == earlier.turtle_checksum
+    return is_whole and follow_store(state / "store", old, turtle, path)
 
 
 def _base(snapshot: Snapshot, stores: Path, versions: str) -> Mark:

@@ -9,10 +9,11 @@ import polars as pl
 
 from lexicon import progress
 from lexicon.building.quotations import chosen_quotations, quoting, quoting_rule
+from lexicon.building.workers import Workers
 from lexicon.files import read_arrow, replacing
 from lexicon.rdf.turtle import write_turtle
 from lexicon.seals import checksum
-from lexicon.views.comparison.tokens import counter
+from lexicon.views.part_counts import part_counts, with_part_counts
 from lexicon.views.snapshot import Snapshot
 
 # A function of entries and of moved keys.
@@ -29,8 +30,8 @@ def batches(
 
 def for_triples(snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None) -> Preparer:
     """A function that adds the counts in each part of the corpus, and keeps the quotable text."""
-    quoted, counted = quoter(snapshot, keep, quote), counter(snapshot)
-    return lambda entries, moved: counted(quoted(entries, moved), moved)
+    quoted, counts = quoter(snapshot, keep, quote), part_counts(snapshot, Workers())
+    return lambda entries, moved: with_part_counts(quoted(entries, moved), counts, moved)
 
 
 def quoter(snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None) -> Preparer:

@@ -110,13 +110,18 @@ def overall_test(cells: pl.DataFrame) -> dict[str, float | None]:
     parts, values = cells["part"].n_unique(), cells["value"].n_unique()
     if (freedom := (parts - 1) * (values - 1)) < 1:
         return dict.fromkeys(["cramers_v", "design_effect", "p"])
-    chi_squared, design_effect, tokens, design_freedom = cells.select(
-        chi_squared=(size * (share - pl.col("pooled")) ** 2 / pl.col("pooled")).sum(),
-        design_effect=(pl.col("weight") * size * pl.col("variance") / pl.col("pooled")).sum() / freedom,
+    # Each value has its own design effect: a rare one that a sample has corrected may have a huge one.
+    pooled = pl.col("pooled")
+    deviation = size * (share - pooled) ** 2 / pooled
+    independent = (parts - 1) * pooled * (1 - pooled)
+    effect = (pl.col("weight") * size * pl.col("variance")).sum().over("value") / independent
+    chi_squared, f, design_effect, tokens, design_freedom = cells.select(
+        chi_squared=deviation.sum(),
+        f=(deviation / effect).sum() / freedom,
+        design_effect=(effect * pooled).sum() / parts,
         tokens=size.sum() / values,
         design_freedom=pl.sum("units") / values - parts,
     ).row(0)
-    f = chi_squared / design_effect / freedom
     return {
         "cramers_v": (chi_squared / tokens / (min(parts, values) - 1)) ** 0.5,
         "design_effect": design_effect,

@@ -1,18 +1,18 @@
 """What a comparison counts: each occurrence with its labels, and the words of each passage."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
+from lexicon.building.entries import Build
 from lexicon.building.shards import Shard
-from lexicon.building.token_labels import CLASSIFIED, DISAMBIGUATED, write_token_labels
+from lexicon.building.token_labels import CLASSIFIED, DISAMBIGUATED, labels_folder, write_token_labels
 from lexicon.building.workers import Workers
 from lexicon.errors import InputError
 from lexicon.extraction.nominals import of_head, with_nouns_only
 from lexicon.files import read_arrow
-from lexicon.rdf.part_counts import PART_COUNT
 from lexicon.resources.languages import language
 from lexicon.views.snapshot import Snapshot
 
@@ -31,7 +31,7 @@ def passage_words(snapshot: Snapshot) -> pl.DataFrame:
     def write(draft: Path) -> None:
         shards = (Shard(snapshot.folder.whole_shard(name)) for name in snapshot.manifest.shards)
         words = pl.concat(shard.passage_words() for shard in shards if shard.has_text)
-        words.write_ipc(draft / "words.arrow")
+        words.write_ipc(draft / "words.arrow", compression="lz4")
 
     return read_arrow(snapshot.derived("passage-words", write) / "words.arrow")
 
@@ -42,7 +42,7 @@ def tokens_of(snapshot: Snapshot, needed: Collection[str], *, entry_labels: bool
     With `entry_labels`, each has the labels of its entry's first sense, and not the classifier's.
     """
     layers = [each for each in (CLASSIFIED, DISAMBIGUATED) if set(each) & set(needed)]
-    labelled = [] if entry_labels else [_labels(snapshot, each, Workers()) for each in layers]
+    labelled = [] if entry_labels else [token_labels(snapshot, each, Workers()) for each in layers]
     found = pl.concat([snapshot.build.scan("occurrences"), *labelled], how="horizontal")
     found = found.drop_nulls("document").with_columns(pl.col("key").replace(snapshot.revision.moved))
     of_entries = [name for each in layers for name in each] if entry_labels else []
@@ -53,40 +53,11 @@ def tokens_of(snapshot: Snapshot, needed: Collection[str], *, entry_labels: bool
     )
 
 
-def _labels(snapshot: Snapshot, layers: tuple[str, ...], workers: Workers) -> pl.LazyFrame:
-    """The classifier's `layers` for each occurrence, row for row."""
-    write = partial(write_token_labels, snapshot.build, layers, workers)
-    folder = snapshot.derived(f"token-{layers[0]}", write)
-    return pl.scan_parquet([folder / file.name for file in snapshot.build.parts("occurrences")], glob=False)
-
-
-def part_counts(snapshot: Snapshot, workers: Workers) -> pl.DataFrame:
-    """The `tokens` of each built `key` with each `relation`, in each `part`, where there are several."""
-
-    def write(draft: Path) -> None:
-        found = [pl.DataFrame(schema={"key": pl.String, **PART_COUNT})]
-        for by in PARTITIONS if snapshot.manifest.words else ():
-            sizes = passage_words(snapshot).drop_nulls(by).group_by(by).agg(pl.sum("words"))
-            if len(sizes) > 1:
-                tokens = [snapshot.build.scan("occurrences"), _labels(snapshot, CLASSIFIED, workers)]
-                counts = pl.concat(tokens, how="horizontal").group_by("key", by, "relation").len("tokens")
-                counts = counts.join(sizes.lazy(), on=by).with_columns(by=pl.lit(by), part=by)
-                found.append(
-                    counts.select(found[0].columns).cast(found[0].schema).collect(engine="streaming")
-                )
-        pl.concat(found).write_ipc(draft / "counts.arrow")
-
-    return read_arrow(snapshot.derived("part-counts", write) / "counts.arrow")
-
-
-def counter(snapshot: Snapshot) -> Callable[[pl.DataFrame, Mapping[str, str]], pl.DataFrame]:
-    """A function of entries and of moved keys. It adds each entry's `part_counts`, for the triples."""
-    counts, cell = part_counts(snapshot, Workers()), ["key", *list(PART_COUNT)[:-1]]
-
-    def counted(entries: pl.DataFrame, moved: Mapping[str, str]) -> pl.DataFrame:
-        own = counts.with_columns(pl.col("key").replace(moved)).join(entries, on="key", how="semi")
-        summed = own.group_by(cell).sum().sort(cell)
-        lists = summed.group_by("key").agg(part_counts=pl.struct(*PART_COUNT))
-        return entries.join(lists, on="key", how="left", maintain_order="left")
-
-    return counted
+def token_labels(
+    snapshot: Snapshot, layers: tuple[str, ...], workers: Workers, earlier: Build | None = None
+) -> pl.LazyFrame:
+    """The classifier's `layers` for each occurrence, row for row. An `earlier` build lends its own."""
+    write = partial(write_token_labels, snapshot.build, layers, workers, earlier)
+    folder = snapshot.derived(labels_folder(layers), write)
+    files = [folder / file.name for file in snapshot.build.parts("occurrences")]
+    return pl.scan_parquet(files, glob=False).select(layers)
