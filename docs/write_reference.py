@@ -1,4 +1,4 @@
-"""Writes docs/reference from the commands' help and the public functions' docstrings: `make reference`."""
+"""Writes commands.md and python.md in docs/reference, from the help and the docstrings: `make reference`."""
 
 import inspect
 from collections.abc import Iterable, Iterator
@@ -15,36 +15,36 @@ from lexicon.cli import app
 
 FOLDER = Path(__file__).with_name("reference")
 COMMANDS: dict[str, Any] = typer.main.get_command(app).commands  # type: ignore[attr-defined]
-# Each command's page in the guide, and its twin in Python.
+# Where the manual explains each command, as a link from FOLDER, and its twin in Python.
 GUIDES = {
-    "build": ("building", "build"),
-    "terms": ("terms", "Lexicon.terms"),
-    "translate": ("translation", "translate"),
-    "show": ("building", "Lexicon.lookup"),
-    "decisions": ("decisions", "Lexicon.decisions"),
-    "query": ("queries", "query"),
-    "export": ("building", "Lexicon.export"),
-    "publish": ("queries", "Lexicon.publish"),
-    "extract": ("extraction", "extract"),
-    "tag": ("tagging", "tag"),
-    "compare": ("comparing", "compare"),
-    "method": ("comparing", "Lexicon.method"),
-    "classify": ("relations", "classify"),
-    "train": ("relations", "train"),
-    "evaluate": ("evaluation", "evaluate"),
-    "agreement": ("evaluation", "agreement"),
-    "preposition": ("evaluation", "preposition"),
-    "celli-nissim": ("evaluation", "celli_nissim"),
-    "bracket": ("english", "bracket"),
-    "paraphrase": ("paraphrases", "paraphrase"),
-    "analogy": ("paraphrases", "relational_similarity"),
-    "neighbours": ("similarity", "neighbours"),
-    "graph": ("graphs", "Networks"),
-    "rules": ("similarity", "rules"),
-    "kim-baldwin": ("similarity", "kim_baldwin"),
-    "concordance": ("induction", "Lexicon.concordance"),
-    "senses": ("induction", "Lexicon.senses"),
-    "serve": ("serving", "serve"),
+    "build": ("../guide/build.md", "build"),
+    "terms": ("../guide/terms.md", "Lexicon.terms"),
+    "translate": ("../guide/two-languages.md", "translate"),
+    "show": ("../guide/start.md", "Lexicon.lookup"),
+    "decisions": ("../guide/review.md", "Lexicon.decisions"),
+    "query": ("../guide/query.md", "query"),
+    "export": ("exports.md", "Lexicon.export"),
+    "publish": ("../guide/query.md", "Lexicon.publish"),
+    "extract": ("nominals.md", "extract"),
+    "tag": ("input.md#the-output-of-tag", "tag"),
+    "compare": ("../guide/compare.md", "compare"),
+    "method": ("../guide/compare.md#report-the-method", "Lexicon.method"),
+    "classify": ("entries.md#relation", "classify"),
+    "train": ("../guide/train.md", "train"),
+    "evaluate": ("evaluation.md#scoring-a-model", "evaluate"),
+    "agreement": ("evaluation.md#agreement", "agreement"),
+    "preposition": ("analyses.md#picking-a-preposition", "preposition"),
+    "celli-nissim": ("evaluation.md#celli--nissims-experiments", "celli_nissim"),
+    "bracket": ("nominals.md#bracketing", "bracket"),
+    "paraphrase": ("entries.md#paraphrases", "paraphrase"),
+    "analogy": ("analyses.md#analogy", "relational_similarity"),
+    "neighbours": ("analyses.md#neighbours", "neighbours"),
+    "graph": ("analyses.md#networks", "Networks"),
+    "rules": ("analyses.md#rules", "rules"),
+    "kim-baldwin": ("evaluation.md#kim--baldwins-experiments", "kim_baldwin"),
+    "concordance": ("analyses.md#concordances", "Lexicon.concordance"),
+    "senses": ("analyses.md#induced-senses", "Lexicon.senses"),
+    "serve": ("server.md", "serve"),
 }
 # What the manual shows outside the package's top level.
 PARTS = (
@@ -85,22 +85,25 @@ def public_objects() -> Iterator[tuple[str, Any]]:
 
 def pages() -> dict[str, str]:
     """The text of each page, by its file's name."""
-    rows = ((f"[`{name}`]({name}.md)", _summary(command)) for name, command in COMMANDS.items())
-    index = [
-        "# Reference",
-        "`lexicon --version` prints the version. [Python](python.md) has a twin of each command.",
-        _table(("Command", "Does"), rows),
-    ]
-    texts = {"README": index, "python": _python_page()}
-    texts |= {name: _command_page(name, command) for name, command in COMMANDS.items()}
+    texts = {"commands": _commands_page(), "python": _python_page()}
     return {f"{name}.md": "\n\n".join(filter(None, [_NOTICE, *text])) + "\n" for name, text in texts.items()}
+
+
+def _commands_page() -> list[str]:
+    rows = ((f"[`{name}`](#lexicon-{name})", _summary(command)) for name, command in COMMANDS.items())
+    return [
+        "# Commands",
+        "`lexicon --version` prints the version.",
+        _table(("Command", "Does"), rows),
+        *(block for name, command in COMMANDS.items() for block in _command_section(name, command)),
+    ]
 
 
 def _summary(command: Any) -> str:
     return " ".join(command.help.split())
 
 
-def _command_page(name: str, command: Any) -> list[str]:
+def _command_section(name: str, command: Any) -> list[str]:
     guide, twin = GUIDES[name]
     arguments = [parameter for parameter in command.params if parameter.param_type_name == "argument"]
     usage = " ".join(
@@ -112,11 +115,11 @@ def _command_page(name: str, command: Any) -> list[str]:
     )
     anchor = f"lexicon{twin.replace('.', '').lower()}"
     return [
-        f"# lexicon {name}",
+        f"## lexicon {name}",
         _summary(command),
         f"```\n{usage}\n```",
         _table(("Argument or option", "Meaning", "Default"), rows),
-        f"[The guide](../{guide}.md) has examples. In Python it is [`lexicon.{twin}`](python.md#{anchor}).",
+        f"[The manual]({guide}) says more. In Python it is [`lexicon.{twin}`](python.md#{anchor}).",
     ]
 
 

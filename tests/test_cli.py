@@ -80,17 +80,10 @@ def test_everyday_commands_import_no_heavy_library(built):
     assert not loaded_by("classify", "gatto di marmo") & heavy
 
 
-def test_every_command_and_option_is_documented():
-    manual = "".join(
-        page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    )
-    for name, command in typer.main.get_command(app).commands.items():
-        assert f"lexicon {name}" in manual
-        for parameter in command.params:
-            names = [
-                option for option in parameter.opts + parameter.secondary_opts if option.startswith("--")
-            ]
-            assert not names or (parameter.help and any(option in manual for option in names)), (name, names)
+def test_the_manual_shows_every_command_outside_its_generated_pages():
+    pages = [page for page in ROOT.glob("docs/**/*.md") if page.stem not in ("commands", "python")]
+    manual = "".join(page.read_text(encoding="utf-8") for page in pages)
+    assert [name for name in typer.main.get_command(app).commands if f"lexicon {name}" not in manual] == []
 
 
 def test_csv_keeps_a_formula_as_text_and_tsv_is_exact(command, built):

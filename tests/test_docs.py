@@ -8,18 +8,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
-@pytest.mark.parametrize("page", ["tutorial", "annotating", "comparing"])
-def test_a_worked_example_runs_and_prints_what_it_shows(page, tmp_path):
+# The pages of one example run in one folder, each going on from the last.
+@pytest.mark.parametrize("pages", ["start build terms review query", "annotate", "compare"])
+def test_a_worked_example_runs_and_prints_what_it_shows(pages, tmp_path):
     """What a command prints follows it, and what a program prints stands in its comments."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     options = {"cwd": tmp_path, "env": os.environ | {"PATH": path, "COLUMNS": "200"}, "encoding": "utf-8"}
+    text = "".join((ROOT / f"docs/guide/{page}.md").read_text("utf-8") for page in pages.split())
     steps = []
-    for kind, block in re.findall(
-        r"```(console|python)\n(.*?)```", (ROOT / f"docs/{page}.md").read_text("utf-8"), re.S
-    ):
+    for kind, block in re.findall(r"```(console|python)\n(.*?)```", text, re.S):
         if kind == "python":
             steps.append((shlex.join([sys.executable, "-c", block]), *re.findall(r"^# (.*)", block, re.M)))
         else:
@@ -33,7 +33,7 @@ def test_a_worked_example_runs_and_prints_what_it_shows(page, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, *sorted(ROOT.glob("docs/reference/*.md"))], ids=lambda page: page.name
+    "page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(ROOT))
 )
 def test_every_link_leads_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
@@ -46,4 +46,4 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []

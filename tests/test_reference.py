@@ -37,20 +37,23 @@ def options_of(command):
 
 
 def test_the_reference_is_current():
-    written = {file.name: file.read_text("utf-8") for file in reference.FOLDER.iterdir()}
-    assert written == reference.pages(), "run `make reference`"
+    pages = reference.pages()
+    written = {name: (reference.FOLDER / name).read_text("utf-8") for name in pages}
+    assert written == pages, "run `make reference`"
 
 
 @pytest.mark.parametrize("name", reference.COMMANDS)
-def test_each_option_is_explained_on_its_commands_page(name):
-    rows = re.findall(r"^\| `(.*?)` \| (.*?) \|", (reference.FOLDER / f"{name}.md").read_text("utf-8"), re.M)
+def test_each_option_is_explained_under_its_command(name):
+    page = (reference.FOLDER / "commands.md").read_text("utf-8")
+    section = page.partition(f"## lexicon {name}\n")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| `(.*?)` \| (.*?) \|", section, re.M)
     assert [spelling for spelling, meaning in rows if not meaning] == []
     explained = {word for spelling, _ in rows for word in re.split("[, ]+", spelling)}
     assert options_of(reference.COMMANDS[name]) <= explained
 
 
 def test_the_manual_shows_no_option_that_its_command_lacks():
-    manual = "\n".join(page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
+    manual = "\n".join(page.read_text("utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")))
     shown = re.findall(rf"(?:^|`|\$ )lexicon ({'|'.join(reference.COMMANDS)}) ([^`#\n]*)", manual, re.M)
     assert len(shown) > 50
     for name, rest in shown:

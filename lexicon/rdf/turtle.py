@@ -1,4 +1,4 @@
-"""Writes a lexicon as Turtle. docs/ontology.md describes the triples."""
+"""Writes a lexicon as Turtle. docs/reference/rdf.md describes the triples."""
 
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO

@@ -1,4 +1,6 @@
-"""A language is a folder of data, so shared code never asks which language it has. See docs/languages.md.
+"""A language is a folder of data, so shared code never asks which language it has.
+
+See docs/reference/languages.md.
 
 A file is sought in the user's folder for the language, then in the package's, and last in `defaults`.
 """

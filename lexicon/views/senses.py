@@ -97,7 +97,7 @@ class Senses:
     @cached_property
     @gives_tables
     def table(self) -> pl.DataFrame:
-        """A row for each sense, the commonest first. docs/induction.md describes the columns."""
+        """A row for each sense, the commonest first. docs/reference/analyses.md describes the columns."""
         senses = self._induced.senses
         fixed = [self._written(*span) if span else None for span in senses["span"].to_list()]
         return senses.drop("words", "span").with_columns(fixed=pl.Series(fixed, dtype=pl.String))

@@ -1,4 +1,4 @@
-"""A pattern is added by data alone, as docs/languages.md says."""
+"""A pattern is added by data alone, as docs/reference/languages.md says."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ import pytest
 import lexicon
 from lexicon import InputError
 
-MANUAL = (Path(__file__).parents[2] / "docs/languages.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/reference/languages.md").read_text("utf-8")
 
 
 @pytest.fixture

@@ -100,12 +100,13 @@ def test_the_schemes_hold_the_labels_of_the_guidelines():
 
 
 def test_the_reference_names_each_of_our_terms():
-    page = (ONTOLOGY.parent / "docs" / "ontology.md").read_text(encoding="utf-8")
+    page = (ONTOLOGY.parent / "docs/reference/rdf.md").read_text(encoding="utf-8")
     names = {quad.subject.value.partition("#")[2] for quad in parse(path=ONTOLOGY / "ontology.ttl")} - {""}
     assert {name for name in names if f"`nl:{name}`" not in page} == set()
 
 
 def test_the_worked_entry_is_what_we_write(sample_store):
-    page = (ONTOLOGY.parent / "docs" / "ontology.md").read_text(encoding="utf-8")
+    """The blocks marked `ttl` show entries that the sample lacks."""
+    page = (ONTOLOGY.parent / "docs/reference/rdf.md").read_text(encoding="utf-8")
     shown = "".join(re.findall(r"```turtle\n(.*?)```", page, re.DOTALL))
     assert set() < set(in_memory(header(about()) + shown.encode())) <= set(sample_store)

@@ -55,7 +55,7 @@ def test_oxigraph_answers_a_stock_query_by_look_ups(sample_folder, tmp_path, sto
 
 @STOCK
 def test_a_stock_query_is_documented(stock):
-    page = (shipped("queries").parent / "docs" / "queries.md").read_text(encoding="utf-8")
+    page = (shipped("queries").parent / "docs/reference/queries.md").read_text(encoding="utf-8")
     line = next(line for line in page.splitlines() if line.startswith(f"| `{stock.name}`"))
     assert all(f"`{variable.name}=" in line for variable in stock.variables)
 

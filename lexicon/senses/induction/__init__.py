@@ -1,1 +1,1 @@
-"""Induces a word's senses from its contexts in a corpus. docs/induction.md describes the methods."""
+"""Induces a word's senses from its contexts in a corpus. docs/reference/analyses.md describes the methods."""

@@ -1,1 +1,1 @@
-"""Pairs the entries of two lexicons that translate each other. docs/translation.md gives the method."""
+"""Pairs the entries of two lexicons that translate each other. docs/reference/entries.md gives the method."""

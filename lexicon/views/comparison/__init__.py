@@ -1,1 +1,1 @@
-"""How the parts of a corpus differ. docs/comparing.md gives the method."""
+"""How the parts of a corpus differ. docs/reference/analyses.md gives the method."""

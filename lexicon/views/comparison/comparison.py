@@ -35,7 +35,7 @@ _CONTEXT = ("left", "phrase", "right", "document", "line")
 
 @dataclass(frozen=True)
 class Comparison:
-    """What `compare` found. docs/comparing.md explains the columns.
+    """What `compare` found. docs/reference/analyses.md explains the columns.
 
     Attributes:
         table: For each value of the label in each part: `tokens`, `types`, `share` and `per_million` with
@@ -152,7 +152,7 @@ def _passages(snapshot: Snapshot, by: str, filters: Sequence[Condition]) -> tupl
         cure = (
             "give each its own file or folder"
             if by == "subcorpus"
-            else "date the texts, as docs/input.md says"
+            else "date the texts, as docs/reference/input.md says"
         )
         cure = f"loosen the filter, or {cure}" if filters else cure
         raise InputError(f"a comparison needs two values of {by}, and there is {found}: {cure}")
