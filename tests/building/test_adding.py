@@ -4,9 +4,9 @@ import pytest
 from pyoxigraph import Store
 
 import lexicon
-from lexicon.senses import topics
 from lexicon.rdf import nominals, store
 from lexicon.relations.interpreter import Interpreter
+from lexicon.senses import topics
 from lexicon.views import stores
 
 PAGE = "Ho visto una statua di pietra. Il guardiano del faro dorme."

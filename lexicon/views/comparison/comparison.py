@@ -39,13 +39,13 @@ _PREDICTED = {*CLASSIFIED, *DISAMBIGUATED}
 _CONTEXT = ("left", "phrase", "right", "document", "line")
 _HOW_TO_DIVIDE = {
     "subcorpus": "give each its own file or folder",
-    "year": "date the texts, as docs/input.md says",
+    "year": "date the texts, as docs/reference/input.md says",
 }
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """What `compare` found. docs/comparing.md explains the columns.
+    """What `compare` found. docs/reference/analyses.md explains the columns.
 
     Attributes:
         table: For each value of the label in each part: `tokens`, `types`, `share` and `per_million` with
