@@ -1,6 +1,5 @@
 """What the speed benchmarks share: clocks, and the peers' models."""
 
-import gzip
 import subprocess
 import sys
 import time
@@ -12,7 +11,9 @@ from pathlib import Path
 import psutil
 import spacy
 
+from lexicon.resources.languages import language
 from lexicon.resources.packages import spacy_model
+from lexicon.text.readers import read_passages
 
 
 def seconds(work: Callable[[], object], *, tries: int = 1) -> float:
@@ -49,18 +50,18 @@ def watched(*arguments: object) -> tuple[float, float]:
 
 
 def lines_of(files: Sequence[Path]) -> list[str]:
-    """The lines of gzipped texts."""
-    return [line for file in files for line in gzip.decompress(file.read_bytes()).decode().splitlines()]
+    """The paragraphs of some texts."""
+    return [passage.text for passage in read_passages(files)]
 
 
 @cache
-def parser() -> spacy.Language:
-    """spaCy's Italian pipeline without NER, loaded."""
-    return spacy.load(spacy_model("it_core_news_md"), exclude=["ner"])
+def parser(lang: str = "it") -> spacy.Language:
+    """The language's spaCy pipeline without NER, loaded."""
+    return spacy.load(spacy_model(language(lang).spacy_model), exclude=["ner"])
 
 
-def parsing_seconds(lines: Sequence[str], *, every: int = 1, processes: int = 1) -> float:
+def parsing_seconds(lines: Sequence[str], *, every: int = 1, processes: int = 1, lang: str = "it") -> float:
     """How long spaCy takes only to parse the lines, from its time for one in `every`, once loaded."""
-    sample, pipeline = lines[::every], parser()
+    sample, pipeline = lines[::every], parser(lang)
     taken = seconds(lambda: sum(1 for _ in pipeline.pipe(sample, batch_size=64, n_process=processes)))
     return taken * sum(map(len, lines)) / sum(map(len, sample))

@@ -7,7 +7,7 @@ from pathlib import Path
 import lexicon
 
 PACKAGE = Path(lexicon.__file__).parent
-LEAVES = ("errors", "progress", "seals", "files", "plots")
+LEAVES = ("errors", "progress", "seals", "files", "plots", "threads")
 FOLDERS = (
     *(
         "models",

@@ -73,7 +73,7 @@ def labelled_entries(text: MarkedText, lang: Language) -> tuple[Features, pl.Ser
     with TemporaryDirectory() as scratch:
         settings = Settings.chosen(None, lang=lang.code)
         shards = make_shards([text.passages], Path(scratch), settings, Workers(1))
-        found = pl.concat(bracketed_occurrences(shards, lang, Workers(1), parts=True), how="vertical_relaxed")
+        found = pl.concat(bracketed_occurrences(shards, lang, parts=True), how="vertical_relaxed")
         counts = word_counts(shard.scan("tokens") for shard in shards)
     found = with_one_reading(found.filter(pl.col("excluded").is_null()))
     usage, read = entry_usage(found), found.filter(pl.col("place") < text.marked)

@@ -187,7 +187,7 @@ def _assemble(
     lang = language(settings.lang)
     words = counted_words(inputs.shards, lang)
     occurrences = bracketed_occurrences(
-        inputs.shards, lang, workers, parts=True, counts_file=draft.pairs_file, scratch=draft.folder
+        inputs.shards, lang, parts=True, counts_file=draft.pairs_file, scratch=draft.folder
     )
     counts = word_counts(shard.scan("tokens") for shard in inputs.shards if shard.has_text)
     if (fields := stretch_fields(inputs.shards, lang)) is not None:

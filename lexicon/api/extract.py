@@ -84,10 +84,10 @@ def extract_batches(
     )
     with TemporaryDirectory() as scratch:
         texts = read_texts(paths, lang=lang, encoding=encoding, format=input_format, column=column)
-        shards = make_shards(texts, Path(scratch), settings, workers := Workers(jobs))
+        shards = make_shards(texts, Path(scratch), settings, Workers(jobs))
         counted_words(shards, language(lang))  # warns of text in another language, or refuses it
         if not shards:
             yield pl.DataFrame(schema=dict.fromkeys(EXTRACTED, pl.String))
-        for found in bracketed_occurrences(shards, language(lang), workers, parts=patterns != PAPER):
+        for found in bracketed_occurrences(shards, language(lang), parts=patterns != PAPER):
             listed = found.filter(keep_excluded | pl.col("excluded").is_null())
             yield (listed if patterns == PAPER else with_nouns_only(listed)).select(EXTRACTED)

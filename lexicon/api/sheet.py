@@ -18,6 +18,7 @@ from lexicon.text.conditions import Where, conditions, passing
 from lexicon.text.readers.sources import Paths
 from lexicon.text.results import gives_tables
 from lexicon.text.tables import TABLE_SUFFIXES, write_table
+from lexicon.text.totals import Totals
 
 SHEET = ("left", "phrase", "right", "relation", "guess", "confidence", "frequency", "document", "line")
 _OF_SAMPLE = ("subcorpus", "year", "weight", DRAWN)
@@ -73,7 +74,7 @@ def label_sheet(
         found = classify(nominals, lang=lang, model=model).select("confidence", "source", guess="relation")
         return nominals.hstack(found)
 
-    counts: list[pl.DataFrame] = []
+    counts = Totals.by(pl.DataFrame(schema={"key": pl.String, "frequency": pl.Int64}), "key")
     batches = _counted(extract_batches(paths, lang=lang, **reading), passing(design.filters), counts)
     batches = [_one_context_each(batches)] if unit == TYPES else batches
     if sample == LEAST_SURE:
@@ -84,7 +85,7 @@ def label_sheet(
         sheet = guessed(design.draw(batches, rows))
     if sheet.is_empty():
         raise InputError(f"the text has no {language(lang).name} nominal that is still to be labelled")
-    sheet = sheet.join(counts[0], on="key", how="left", maintain_order="left")
+    sheet = sheet.join(counts.table(), on="key", how="left", maintain_order="left")
     sheet = sheet.with_columns(relation=pl.lit(None, pl.String), **{DRAWN: pl.lit(str(design))})
     if sample == LEAST_SURE:
         sheet = sheet.sort(
@@ -109,14 +110,11 @@ def _check_sheet(path: Path) -> None:
     check_output(path, "sheet", *TABLE_SUFFIXES, may_replace=lambda file: False)
 
 
-def _counted(
-    batches: Iterable[pl.DataFrame], keep: pl.Expr, counts: list[pl.DataFrame]
-) -> Iterable[pl.DataFrame]:
-    """The occurrences to keep. As they pass, `counts` comes to hold a table of each `key`'s `frequency`."""
+def _counted(batches: Iterable[pl.DataFrame], keep: pl.Expr, counts: Totals) -> Iterable[pl.DataFrame]:
+    """The occurrences to keep. As they pass, they are added to the `counts` of their keys."""
     for batch in batches:
         kept = batch.filter(keep)
-        ones = kept.select("key", frequency=pl.lit(1, pl.Int64))
-        counts[:] = [pl.concat([*counts, ones]).group_by("key").sum()]
+        counts.add(kept.select("key", frequency=pl.lit(1, pl.Int64)))
         yield kept
 
 

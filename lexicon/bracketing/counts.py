@@ -10,6 +10,7 @@ from lexicon.extraction.labelled import labelled_nominals
 from lexicon.extraction.members import MEMBERS
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import wordnet
+from lexicon.text.totals import Totals
 
 PAIR = ["n1", "prep", "n2"]
 # `alone` counts the pair's occurrences as a whole nominal, where its bracketing is not in doubt, `inside`
@@ -24,20 +25,17 @@ _READING = ("key", "form", "pattern")
 
 def count_pairs(occurrences: Iterable[pl.DataFrame]) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The `COUNTS` of a corpus; and each of its `LONG` nominals, in its commonest form."""
-    pairs, long = COUNTS.to_frame().drop("within"), LONG.to_frame().with_columns(times=pl.lit(0, pl.Int64))
+    pairs = Totals.by(COUNTS.to_frame().drop("within"), *PAIR)
+    readings = Totals(LONG.to_frame().with_columns(times=pl.lit(0, pl.Int64)), _each_reading_once)
     # A listed term is no evidence of how often it is written.
     one, short = pl.col("quotation").is_not_null().cast(pl.Int64), pl.col("members").is_null()
     touches = pl.col("prep").is_null() & pl.col("matched").ne_missing(KEPT)
     touches &= pl.any_horizontal(pl.col("preceding", "following").is_not_null())
     for found in occurrences:
         found = found.filter(pl.col("excluded").is_null()).cast(dict.fromkeys(PAIR, pl.String))
-        new = found.filter(short).select(*PAIR, alone=one * ~touches, inside=one * touches)
-        pairs = pl.concat([pairs, new]).group_by(PAIR).sum()
-        long = pl.concat([long, found.filter(~short).select(*LONG, times=one)])
-        long = long.with_columns(pl.sum("times").over(_READING)).filter(
-            pl.struct(_READING).is_first_distinct()
-        )
-    long = long.sort("key", -pl.col("times"), *_READING[1:])
+        pairs.add(found.filter(short).select(*PAIR, alone=one * ~touches, inside=one * touches))
+        readings.add(found.filter(~short).select(*LONG, times=one))
+    long = readings.table().sort("key", -pl.col("times"), *_READING[1:])
     long = long.filter(pl.col("key").is_first_distinct()).drop("times")
     members = long.select("key", "members").explode("members", empty_as_null=False).unnest("members")
     beside = members.select("prep", n1=pl.col("noun").shift().over("key"), n2="noun")
@@ -47,8 +45,12 @@ def count_pairs(occurrences: Iterable[pl.DataFrame]) -> tuple[pl.DataFrame, pl.D
         .group_by(PAIR)
         .agg(within=pl.len().cast(pl.Int64))
     )
-    counts = pairs.join(within, on=PAIR, how="full", coalesce=True, nulls_equal=True)
+    counts = pairs.table().join(within, on=PAIR, how="full", coalesce=True, nulls_equal=True)
     return counts.fill_null(0).sort(PAIR), long
+
+
+def _each_reading_once(long: pl.DataFrame) -> pl.DataFrame:
+    return long.with_columns(pl.sum("times").over(_READING)).filter(pl.struct(_READING).is_first_distinct())
 
 
 @cache

@@ -1,6 +1,7 @@
 """Where a long nominal splits in two: the adjacency and dependency models (Lauer, 1995), and a hybrid."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -17,6 +18,7 @@ from lexicon.extraction.spans import Spans
 from lexicon.extraction.words import Mask, Rows
 from lexicon.models.linear import log_odds
 from lexicon.resources.languages import Language
+from lexicon.threads import in_threads
 
 MODEL = "bracketing"
 METHODS = ("hybrid", "adjacency", "dependency")
@@ -59,8 +61,9 @@ class Bracketer:
         units, confidence = np.ones(len(spans), dtype=np.intp), np.ones(len(spans))
         for size in np.unique(chains.size[is_open & (chains.size > 2)]).tolist():
             alike = np.flatnonzero(is_open & (chains.size == size))
-            for batch in np.array_split(alike, 1 + len(alike) * size**3 // (6 * _TRIPLES_AT_ONCE)):
-                probabilities = self._probabilities(chains[batch], size)
+            batches = np.array_split(alike, 1 + len(alike) * size**3 // (6 * _TRIPLES_AT_ONCE))
+            found = in_threads(partial(self._probabilities, size=size), (chains[batch] for batch in batches))
+            for batch, probabilities in zip(batches, found, strict=True):
                 units[batch], confidence[batch] = probabilities.argmax(axis=1) + 1, probabilities.max(axis=1)
         has_two = chains.size > 1
         split = np.where(has_two, rows[np.where(has_two, chains.first + units, 0)] - spans.first, 1)

@@ -14,7 +14,6 @@ from lexicon.bracketing.counts import count_pairs
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import all_splits, nested
 from lexicon.building.shards import Shard
-from lexicon.building.workers import Workers
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.recurrence import NeighbourCounts
 from lexicon.extraction.settling import with_lemmas
@@ -24,6 +23,7 @@ from lexicon.progress import task
 from lexicon.resources.languages import Language
 from lexicon.text.ambiguity import settle_lemmas
 from lexicon.text.foreign import report_foreign
+from lexicon.threads import in_threads
 
 
 def counted_words(shards: Sequence[Shard], lang: Language) -> int:
@@ -56,7 +56,6 @@ def settled_occurrences(shards: Sequence[Shard], lang: Language) -> Iterator[pl.
 def bracketed_occurrences(
     shards: Sequence[Shard],
     lang: Language,
-    workers: Workers,
     *,
     parts: bool,
     counts_file: Path | None = None,
@@ -72,7 +71,7 @@ def bracketed_occurrences(
         with task("Judging and bracketing nominals"):
             neighbours = NeighbourCounts(_kept_in(settled_occurrences(shards, lang), files))
             fragments = UsualFragments()
-            verdicts = workers.threads(partial(judged, counts=neighbours, lang=lang), _read(files))
+            verdicts = in_threads(partial(judged, counts=neighbours, lang=lang), _read(files))
             counts, long = count_pairs(_kept_in(map(fragments.counted, verdicts), files))
             splits = all_splits(long, Bracketer(lang, counts))
         del neighbours, verdicts, long
@@ -82,7 +81,7 @@ def bracketed_occurrences(
         def bracketed(found: pl.DataFrame) -> pl.DataFrame:
             return _with_next(nested(fragments.excluded(found), splits, lang, parts=parts))
 
-        yield from workers.threads(bracketed, _read(files))
+        yield from in_threads(bracketed, _read(files))
 
 
 def _kept_in(tables: Iterable[pl.DataFrame], files: Sequence[Path]) -> Iterator[pl.DataFrame]:

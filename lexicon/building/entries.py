@@ -34,6 +34,7 @@ from lexicon.terms.kinds import with_kinds
 from lexicon.terms.termhood import termhoods
 from lexicon.terms.usage import entry_usage
 from lexicon.terms.variants import VARIANT
+from lexicon.text.totals import Totals
 
 _RUN_ROWS = 200_000
 _PART_ROWS = 20_000
@@ -268,22 +269,20 @@ def _runs(occurrences: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 def _spill(occurrences: Iterable[pl.DataFrame], build: Build) -> pl.DataFrame:
     """Put the occurrences on disk in runs, with the nouns' counts. Gives each first lemma's rows."""
-    counts: dict[int, list[pl.DataFrame]] = {1: [], 2: []}
-    initials = pl.DataFrame(schema={"initial": pl.String, "rows": pl.Int64})
+    columns = {"initial": "rows", "n1": "count1", "n2": "count2"}
+    totals = {
+        name: Totals.by(pl.DataFrame(schema={name: pl.String, count: pl.Int64}), name)
+        for name, count in columns.items()
+    }
+    is_attested = pl.col("document").is_not_null().cast(pl.Int64)
     for place, run in enumerate(_runs(occurrences)):
         run.write_ipc(build.folder / "runs" / f"{place:05}", compression="lz4")
-        initials = (
-            pl.concat([initials, run.select(initial(), rows=pl.lit(1, pl.Int64))]).group_by("initial").sum()
-        )
-        for slot, earlier in counts.items():
-            new = run.select(
-                f"n{slot}", pl.col("document").is_not_null().cast(pl.Int64).alias(f"count{slot}")
-            )
-            counts[slot] = [pl.concat([*earlier, new]).group_by(f"n{slot}").sum()]
-    for slot, found in counts.items():
-        for table in found:
-            table.write_parquet(build.folder / f"n{slot}.parquet")
-    return initials
+        totals["initial"].add(run.select(initial(), rows=pl.lit(1, pl.Int64)))
+        for noun in ("n1", "n2"):
+            totals[noun].add(run.select(noun, is_attested.alias(columns[noun])))
+    for noun in ("n1", "n2"):
+        totals[noun].table().write_parquet(build.folder / f"{noun}.parquet")
+    return totals["initial"].table()
 
 
 def _partition(build: Build, counts: pl.DataFrame) -> list[list[Path]]:

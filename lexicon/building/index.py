@@ -20,6 +20,7 @@ from lexicon.resources.languages import language
 from lexicon.resources.sorted_keys import places_in
 from lexicon.senses.induction.index import FUNCTION_WORDS, NUMBER, TOKENS_AT_ONCE
 from lexicon.text.distinct import factorize
+from lexicon.text.totals import Totals
 
 _WORD = ("lemma", "pos")
 _ORIGIN = ("document", "subcorpus", "year")
@@ -29,22 +30,20 @@ _ARRAYS = {
     "sentences": ("own_sentence", "sentence"),
     "passages": ("own_passage", "passage"),
 }
-_MERGED_EVERY = 1_000_000
+_COUNTED = pl.Schema({"lemma": pl.String, "pos": pl.String, "count": pl.Int64})
 
 
 def write_index(shards: Iterable[Path], lang: str, folder: Path) -> None:
     """Fill `folder` from the folders of a build's shards, in the manifest's order."""
     settled = lemma_changes([Shard(path) for path in shards], language(lang))
     with progress.task("Indexing"), TemporaryDirectory(dir=folder) as scratch:
-        counted: list[pl.DataFrame] = []
+        counted = Totals.by(_COUNTED.to_frame(), *_WORD)
         found = []
         for number, (shard, changes) in enumerate(settled):
             words, stretches = _spill(shard, changes, Path(scratch, str(number)))
             found.append(stretches.with_columns(number=number))
-            counted.append(words)
-            if sum(map(len, counted[1:])) > max(_MERGED_EVERY, len(counted[0])):
-                counted = [_merged(counted)]
-        vocabulary, stretches = _with_starts(_merged(counted)), _in_order(pl.concat(found))
+            counted.add(words)
+        vocabulary, stretches = _with_starts(counted.table()), _in_order(pl.concat(found))
         _write_arrays(stretches, vocabulary, Path(scratch), folder)
     _write_postings(vocabulary, folder)
     vocabulary.write_ipc(folder / "vocabulary.arrow")
@@ -80,10 +79,6 @@ def _spill(shard: Shard, changes: pl.DataFrame, stem: Path) -> tuple[pl.DataFram
     }
     opening = pl.when(pl.col("place") == 0).then(pl.concat_str("document", "opening", separator="\n"))
     return words, stretches.with_columns(**sizes, opening=opening, shard=pl.lit(shard.folder.name))
-
-
-def _merged(counted: list[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(counted).group_by(_WORD).sum()
 
 
 def _with_starts(words: pl.DataFrame) -> pl.DataFrame:

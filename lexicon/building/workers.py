@@ -5,22 +5,15 @@ import os
 import threading
 import time
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
 
 from lexicon.errors import InputError, LexiconError, ResourceError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from lexicon.threads import Item, Result, in_order
 
 _CONNECT_SECONDS = 10
-_MOST_THREADS = 4
 _ENVIRONMENT = {
     **dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"),
     # glibc would give each large array back to the system, and fault the next one's pages in again.
@@ -51,12 +44,6 @@ class Workers:
             return map(function, items)
         return _on_cores(self.jobs, function, items)
 
-    def threads(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """As `map`, in this process: for work in Polars and NumPy on tables too large to send."""
-        count = min(self.jobs or os.cpu_count() or 1, _MOST_THREADS)
-        with ThreadPoolExecutor(count) as pool:
-            yield from _in_order(pool, function, iter(items), ahead=count - 1)
-
 
 def _on_cores(
     jobs: int | None, function: Callable[[Item], Result], items: Iterator[Item]
@@ -72,7 +59,7 @@ def _on_cores(
         jobs, env=_ENVIRONMENT, initializer=_start_worker, initargs=(os.getpid(),)
     )
     try:
-        yield from _in_order(executor, function, items, ahead=2 * jobs)
+        yield from in_order(executor, function, items, ahead=2 * jobs)
     except BrokenProcessPool as error:
         cure = "run the command again to resume, with fewer --jobs if memory ran out"
         raise LexiconError(f"a worker process was killed: {cure}") from error
@@ -110,21 +97,4 @@ def _on_cluster(address: str, function: Callable[[Item], Result], items: Iterato
         raise InputError(f"no Dask scheduler answers at {address}") from error
     with client:
         executor = client.get_executor(pure=False)
-        yield from _in_order(executor, function, items, ahead=2 * max(1, sum(client.nthreads().values())))
-
-
-def _in_order(
-    executor: Executor, function: Callable[[Item], Result], items: Iterator[Item], *, ahead: int
-) -> Iterator[Result]:
-    pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            # The partial hides the item from Dask, which would search it for futures and rebuild its tuples.
-            pending.append(executor.submit(partial(function, item)))
-            if len(pending) > ahead:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+        yield from in_order(executor, function, items, ahead=2 * max(1, sum(client.nthreads().values())))

@@ -12,6 +12,7 @@ import polars as pl
 from lexicon.extraction.nested import NestedCandidates
 from lexicon.extraction.words import Mask
 from lexicon.models.arithmetic import Matrix
+from lexicon.text.totals import Totals
 
 # The column with the lemma of each member that touches a candidate, and the one with the candidate's own
 # lemma at that end. `linked` comes after a link.
@@ -47,7 +48,7 @@ class NeighbourCounts:
     """How often each candidate, and each word at the end of one, has each neighbour in a corpus."""
 
     def __init__(self, occurrences: Iterable[pl.DataFrame]) -> None:
-        self._counts = pl.DataFrame(schema={"event": pl.UInt64, "count": pl.UInt32})
+        totals = Totals.by(pl.DataFrame(schema={"event": pl.UInt64, "count": pl.UInt32}), "event")
         for found in occurrences:
             found = found.filter(pl.col("scores").is_not_null())
             # A word ends several candidates at once, and is counted once.
@@ -61,9 +62,8 @@ class NeighbourCounts:
             hashes = pl.concat(
                 rows.select(event=_event(names)) for rows, names in zip(events, _EVENTS, strict=True)
             )
-            counted = hashes.drop_nulls()["event"].value_counts()
-            self._counts = pl.concat([self._counts, counted]).group_by("event").sum()
-        self._counts = self._counts.sort("event")
+            totals.add(hashes.drop_nulls()["event"].value_counts())
+        self._counts = totals.table().sort("event")
 
     def evidence(self, candidates: pl.DataFrame) -> Matrix:
         """How often each candidate recurs, and how bound it and its ends are to their neighbours."""

@@ -10,8 +10,9 @@ from lexicon.rdf.induced import induced_senses
 from lexicon.rdf.nominals import nominals, prepared
 from lexicon.rdf.paraphrases import relation_mappings
 from lexicon.rdf.shared import Shared, shipped_concepts
+from lexicon.threads import in_threads
 
-# The text of this many rows is in memory at once, however large a batch is.
+# Polars needs several times the size of the text, so it writes this many rows at a time.
 _ROWS = 20_000
 
 
@@ -27,12 +28,16 @@ def write_turtle(file: BinaryIO, batches: Iterable[pl.DataFrame], about: About) 
 
 def paragraphs(batches: Iterable[pl.DataFrame], about: About) -> Iterator[bytes]:
     """The Turtle after the header, in pieces that each hold whole statements."""
-    shared = Shared(about)
-    for batch in batches:
+
+    def written(batch: pl.DataFrame) -> tuple[pl.DataFrame, list[bytes]]:
         rows = prepared(batch, about)
+        parts = rows.with_columns(part=pl.col("first").cum_sum() // _ROWS).partition_by("part")
+        return rows, [nominals(part, about) for part in parts]
+
+    shared = Shared(about)
+    for rows, texts in in_threads(written, batches):
         shared.add(rows)
-        for part in rows.with_columns(part=pl.col("first").cum_sum() // _ROWS).partition_by("part"):
-            yield nominals(part, about)
+        yield from texts
     yield from shared.turtle()
     yield induced_senses(about)
     yield shared.tallies()

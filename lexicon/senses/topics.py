@@ -59,5 +59,5 @@ def mean(bags: Bags, of: str) -> Matrix:
 def fields(stretches: Bags) -> Matrix:
     """The field of each stretch of a corpus: what it is about, and what they are all about."""
     corpus = mean(stretches.sum(axis=0, keepdims=True), "corpus")
-    corpus = np.round(corpus * _CORPUS_STEPS) / _CORPUS_STEPS
+    corpus = np.round(corpus * _CORPUS_STEPS) / np.float32(_CORPUS_STEPS)
     return (1 - _CORPUS_SHARE) * mean(stretches, "stretch") + _CORPUS_SHARE * corpus

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from lexicon.extraction.keys import PARTS
+from lexicon.text.totals import Totals
 
 _WORDS = pl.Schema({"word": pl.String, "count": pl.Int64, "content": pl.Int64, "passages": pl.Int64})
 _CONTENT = ["NOUN", "ADJ"]
@@ -12,7 +13,7 @@ _CONTENT = ["NOUN", "ADJ"]
 
 def word_counts(shards: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     """From tables of tokens: each `word`'s `count`, its count as noun or adjective, and its `passages`."""
-    seen, counts = pl.Series("sentence", [], pl.UInt64), _WORDS.to_frame()
+    seen, counts = pl.Series("sentence", [], pl.UInt64), Totals.by(_WORDS.to_frame(), "word")
     word = pl.col("form").cast(pl.String).str.to_lowercase().alias("word")
     wording = pl.col("word").str.join(" ").hash()
     for tokens in shards:
@@ -26,8 +27,8 @@ def word_counts(shards: Iterable[pl.LazyFrame]) -> pl.DataFrame:
             .group_by("word")
             .agg(count=pl.len(), content=pl.col("pos").is_in(_CONTENT).sum(), passages=pl.n_unique("passage"))
         )
-        counts = pl.concat([counts, counted.cast(_WORDS)]).group_by("word").sum()
-    return counts.sort("word")
+        counts.add(counted.cast(_WORDS))
+    return counts.table().sort("word")
 
 
 def entry_usage(occurrences: pl.DataFrame) -> pl.DataFrame:

@@ -9,7 +9,6 @@ import lexicon
 from lexicon.building import entries, shards, term_lists
 from lexicon.building.corpus import bracketed_occurrences
 from lexicon.building.folder import Settings
-from lexicon.building.workers import Workers
 from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet
 
@@ -92,8 +91,7 @@ def test_pass_2_only_reads_the_shards(built_leaflet):
 
     before, stored = state(), [shards.Shard(folder / name) for name in built_leaflet.manifest.shards]
     assert (
-        "insufficienza-renale"
-        in pl.concat(bracketed_occurrences(stored, language("it"), Workers(1), parts=True))["key"]
+        "insufficienza-renale" in pl.concat(bracketed_occurrences(stored, language("it"), parts=True))["key"]
     )
     assert state() == before
     assert not list(built_leaflet.path.rglob(".occurrences-*"))
