@@ -51,6 +51,8 @@ def test_oxigraph_answers_a_stock_query_by_look_ups(sample_folder, tmp_path, sto
     )
     assert "QuadPattern" in plan.read_text()
     assert "keys = ?" not in plan.read_text()
+    if stock.name == "synonymous-nominals":  # inside its EXISTS, a join would scan for each of its many rows
+        assert plan.read_text().count("keys = ") == 1
 
 
 @STOCK
