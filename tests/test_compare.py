@@ -206,7 +206,7 @@ def test_a_sample_removes_the_bias_of_a_poor_classifier():
         tokens = tokens.with_columns(
             value=pl.when(pl.col("key") % 2 == 0).then(pl.lit("B")).otherwise("truth")
         )
-        error = sampled_error(tokens.sample(300, seed=seed).with_columns(weight=1.0), tokens["value"])
+        error = sampled_error(tokens.sample(300, seed=seed).with_columns(weight=1.0), tokens)
         estimates += cell_table(tokens, units, error, "share")[0].filter(value="A")["share"].to_list()
     assert np.mean(estimates) == pytest.approx(0.3, abs=0.02)
 
@@ -218,7 +218,7 @@ def test_two_parts_have_one_p_also_where_a_sample_excludes_tokens():
         value=pl.when(is_first, pl.col("key") % 2 == 0).then(pl.lit("A")).otherwise("truth")
     )
     truth = pl.when(is_first, pl.col("key") % 3 == 0).then(pl.lit("X")).otherwise("value")
-    error = sampled_error(tokens.with_columns(truth=truth, weight=1.0), tokens["value"])
+    error = sampled_error(tokens.with_columns(truth=truth, weight=1.0), tokens)
     table = cell_table(tokens, units, error, "share")[0]
     for _, pair in table.group_by("value"):
         assert pair["p"][0] == pytest.approx(pair["p"][1], rel=1e-6, abs=0)
@@ -319,3 +319,15 @@ def test_the_explorer_compares_and_annotates(study):
         marked = client.post("/annotate", data={"text": f"<b>. {STATUE} Ho un cane da caccia."}).text
         assert ">statua di pietra</mark>" in marked and "<b>" not in marked and "<small>new</small>" in marked
         assert "<textarea" in client.get("/annotate").text
+
+
+def test_corrected_shares_add_up_and_a_row_pasted_twice_counts_once(study, corpus, tmp_path):
+    sheet = lexicon.label_sheet(corpus, tmp_path / "s.tsv", sample="random", unit="tokens", rows=50)
+    labelled = sheet.with_columns(relation=pl.lit("RR"))
+    found = study.compare(sample=pl.concat([labelled, labelled]))
+    assert found.table.group_by("subcorpus").agg(pl.sum("share"))["share"].to_list() == pytest.approx([1, 1])
+    assert "50 labels" in found.notes[0]
+
+
+def test_a_filter_on_the_label_leaves_no_doubt_of_it(study):
+    assert study.compare(where="relation=OP").table["share_low"].min() > 0.5

@@ -163,3 +163,8 @@ def test_a_model_trained_with_no_adjective_reads_adjectives_as_ours_does(ours, t
     lexicon.train(ours, model := tmp_path / "mine.model")
     phrases = ["insufficienza renale", "principio attivo", "energia solare", "paese europeo", "treno merci"]
     assert lexicon.classify(phrases, model=model)["relation"].equals(lexicon.classify(phrases)["relation"])
+
+
+def test_a_long_nominal_is_scored_under_the_preposition_between_its_parts():
+    table = pl.DataFrame({"phrase": ["busto di granito rosso", "tazza da tisana"], "relation": "OP"})
+    assert lexicon.evaluate(table).prepositions["prep"].to_list() == ["da", "di"]

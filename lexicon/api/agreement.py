@@ -73,7 +73,8 @@ def agreement(
         raise InputError("no two tables have labelled a phrase in common, in the same context")
     full = rows.select(names).drop_nulls()
     summary: dict[str, float | None] = {"rows": len(full)}
-    summary |= {f"only_{name}": len(table) - len(full) for name, table in zip(names, tables, strict=True)}
+    unmatched = rows.filter(pl.sum_horizontal(pl.col(names).is_not_null()) == 1)
+    summary |= {f"only_{name}": unmatched[name].count() for name in names}
     if others:
         summary |= fleiss_kappa(full) if len(full) else {"kappa": None}
         summary["alpha"] = krippendorff_alpha(rows.select(names))

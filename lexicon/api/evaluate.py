@@ -106,6 +106,7 @@ def evaluate(
         raise InputError(
             f"no labelled phrase is a nominal of {settings.name}: {rows['error'][0]}", file, rows[LINE][0]
         )
+    readable = with_heads(readable, Bracketer(settings))
     readable = readable.with_columns(ours=_in_our_table(readable, settings))
     if folds is None:
         found, notes = _by_model(readable, settings, Path(model) if model else None, file)
@@ -188,7 +189,7 @@ def _by_folds(
 
         def predict(train: pl.DataFrame, test: pl.DataFrame) -> pl.DataFrame:
             interpreter = Interpreter(lang, model=trained_model(train, lang), use_table=False)
-            found = interpreter.interpret(as_pairs(with_heads(test, Bracketer(lang))), synsets=False)
+            found = interpreter.interpret(as_pairs(test), synsets=False)
             advance(1)
             return found.select("confidence", predicted="relation")
 

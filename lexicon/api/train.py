@@ -5,6 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
+from lexicon.bracketing.models import Bracketer
+from lexicon.bracketing.parts import with_heads
 from lexicon.errors import InputError
 from lexicon.files import check_output
 from lexicon.relations.labels import read_labelled
@@ -60,6 +62,6 @@ def train(table: Table, output: str | Path, *, lang: str = "it", encoding: str |
 
     from lexicon.relations.estimator import trained_model  # imports scikit-learn
 
-    (model := trained_model(rows, settings)).to_weights().save(output)
+    (model := trained_model(with_heads(rows, Bracketer(settings)), settings)).to_weights().save(output)
     relations = dict(rows["relation"].value_counts().sort("relation").rows())
     return Training(output, model.inventory, relations, skipped)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -71,7 +72,10 @@ def as_strings(given: Strings, column: str) -> pl.Series:
 def cells_of(given: Any) -> Iterator[Any]:
     """One string, or the items of a column as they come, with None for each kind of missing value."""
     for cell in [given] if isinstance(given, str) else given:
-        is_missing = (isinstance(cell, float) and math.isnan(cell)) or type(cell).__name__ == "NAType"
+        is_missing = (isinstance(cell, Real) and math.isnan(cell)) or type(cell).__name__ in (
+            "NAType",
+            "NaTType",
+        )
         yield None if is_missing else cell
 
 

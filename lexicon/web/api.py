@@ -41,14 +41,16 @@ class Phrase(BaseModel):
 
 
 class Pasted(BaseModel):
-    """One text."""
+    """One text, in the lexicon's language."""
 
+    model_config = ConfigDict(extra="forbid")
     text: str
 
 
 class PastedTexts(BaseModel):
-    """Several texts."""
+    """Several texts, in the lexicon's language."""
 
+    model_config = ConfigDict(extra="forbid")
     texts: list[str | None]
 
 

@@ -114,6 +114,8 @@ def comparison(snapshot: Snapshot, asked: Question) -> Comparison:
     units = _units(passages, tokens)
 
     error, error_notes = _known_error(snapshot, asked, tokens, rare)
+    if any(asked.label in each.columns for each in filters):  # the filter has taken the label as right
+        error, error_notes = error.clear(), []
     if asked.sample is not None:
         sample, sample_notes = _sample(snapshot, asked, filters, scan, tokens, rare)
         error, error_notes = _with_sample(error, error_notes, sample, tokens)
@@ -258,5 +260,5 @@ def _with_sample(
     ]
     if others := tokens.join(sample, on="part", how="anti")["part"].unique().sort().to_list():
         notes += [f"Not corrected, with under {FEWEST_LABELLED} labels: {some_of(others)}.", *known_notes]
-    sampled = sampled_error(sample, pl.concat([tokens["value"], sample["truth"]]))
+    sampled = sampled_error(sample, tokens)
     return pl.concat([known.join(sample, on="part", how="anti"), sampled]), notes

@@ -83,9 +83,12 @@ def against_rest(cells: pl.DataFrame) -> pl.DataFrame:
     size there is no proportion, and so no `log_ratio`.
     """
     own, rest = pl.col("variance"), pl.col("rest_variance")
+    is_seen = pl.col("estimate") + pl.col("rest_estimate") > 1e-12
     # A count of 0 is taken as 0.5, so that the ratio is finite.
     floored = [pl.max_horizontal(f"{side}estimate", 0.5 / pl.col(f"{side}size")) for side in ("", "rest_")]
-    log_ratio = pl.when(pl.col("size") > 0, pl.col("rest_size") > 0).then((floored[0] / floored[1]).log(2))
+    log_ratio = pl.when(pl.col("size") > 0, pl.col("rest_size") > 0, is_seen).then(
+        (floored[0] / floored[1]).log(2)
+    )
     t = (pl.col("estimate") - pl.col("rest_estimate")) / (own + rest).sqrt()
     freedom = (own + rest) ** 2 / (own**2 / (pl.col("units") - 1) + rest**2 / (pl.col("rest_units") - 1))
     found = cells.select(log_ratio=log_ratio, t=t, freedom=freedom)

@@ -64,7 +64,7 @@ def known_error(tokens: pl.DataFrame, confusion: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([ERROR.to_frame(), expected, counted], how="diagonal").group_by("part", "value").sum()
 
 
-def sampled_error(sample: pl.DataFrame, values: pl.Series) -> pl.DataFrame:
+def sampled_error(sample: pl.DataFrame, tokens: pl.DataFrame) -> pl.DataFrame:
     """The difference estimator (Särndal and others 1992), which is unbiased however poor the classifier.
 
     `sample` has each labelled token's `part`, its `weight`, our `value` and the user's `truth`.
@@ -72,7 +72,7 @@ def sampled_error(sample: pl.DataFrame, values: pl.Series) -> pl.DataFrame:
     """
     weight = pl.col("weight")
     rows = sample.with_columns(weight / weight.sum().over("part"))
-    asked = pl.concat([values, pl.Series([EXCLUDED])]).unique().to_frame("asked")
+    asked = pl.concat([tokens["value"], sample["truth"], pl.Series([EXCLUDED])]).unique().to_frame("asked")
     is_true, is_predicted = (pl.col(name).eq(pl.col("asked")).cast(pl.Float64) for name in ("truth", "value"))
     difference = is_true - is_predicted
     correction = (weight * difference).sum()
@@ -80,4 +80,14 @@ def sampled_error(sample: pl.DataFrame, values: pl.Series) -> pl.DataFrame:
     variance = (weight * (difference - correction)).pow(2).sum() + weight.pow(2).mean()
     cells = rows.join(asked, how="cross").group_by("part", "asked")
     found = cells.agg(correction=correction, own_variance=variance).rename({"asked": "value"})
-    return pl.concat([ERROR.to_frame(), found], how="diagonal").fill_null(0)
+    return pl.concat([ERROR.to_frame(), _within_bounds(found, tokens)], how="diagonal").fill_null(0)
+
+
+def _within_bounds(error: pl.DataFrame, tokens: pl.DataFrame) -> pl.DataFrame:
+    """By chance a correction may take more than a share has. The shares must still add up to 1."""
+    counts = tokens.group_by("part", "value").len()
+    share = pl.col("len").fill_null(0) / pl.sum("len").over("part")
+    corrected = (share + pl.col("correction")).clip(0)
+    rows = error.join(counts, on=["part", "value"], how="left").with_columns(share=share, corrected=corrected)
+    correction = pl.col("corrected") / pl.sum("corrected").over("part") - pl.col("share")
+    return rows.with_columns(correction=correction).select(error.columns)

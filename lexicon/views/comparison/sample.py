@@ -35,10 +35,11 @@ def labelled_tokens(
     matched = _matched(rows, tokens)
     if matched.is_empty():
         raise InputError("no labelled row occurs in this corpus with its `left` and `right` context", file)
+    distinct = matched.unique("row", keep="last", maintain_order=True)  # a row may have been pasted twice
     if (lost := rows.join(matched, on=LINE, how="anti")[LINE]).is_empty():
-        return matched, []
+        return distinct, []
     unused = f"{counted(len(lost), 'labelled row')}, from line {lost.min()!s}"
-    return matched, [f"Not used, because the lexicon lacks them or you rejected them: {unused}."]
+    return distinct, [f"Not used, because the lexicon lacks them or you rejected them: {unused}."]
 
 
 def _matched(rows: pl.DataFrame, tokens: pl.LazyFrame) -> pl.DataFrame:
