@@ -22,7 +22,9 @@ def write_trial_data(folder: Path) -> None:
     sentences = [f"{_LEFT} {phrase} {_RIGHT}" for phrase in phrases["phrase"]]
     _write_corpora(folder / "italian/corpus", sentences)
     _write_treebanks(folder, sentences, phrases["phrase"].to_list())
-    _write(folder / "terms/waste-train.jsonl.gz", pl.DataFrame({"text": sentences}).write_ndjson())
+    pairs = read_table(ROOT / "training/variants-it.tsv").filter(source="waste")
+    variants = [f"{_LEFT} {phrase} {_RIGHT}" for phrase in sorted({*pairs["phrase"], *pairs["other"]})]
+    _write(folder / "terms/waste-train.jsonl.gz", pl.DataFrame({"text": sentences + variants}).write_ndjson())
     _write(folder / "terms/waste-train.terms.txt", "\n".join(phrases["phrase"]))
 
     english = language("en")

@@ -33,7 +33,7 @@ def make(job: Job) -> None:
     found = [
         labelled_pairs(job, field, labels)
         for (field,), labels in table.group_by("source", maintain_order=True)
-        if job.source(field).table or not job.trial
+        if job.source(field).table or field == "waste" or not job.trial
     ]
     examples = Examples.of([features for features, _ in found], pl.concat(each for _, each in found), CLASSES)
     learner = Learner(job, epochs=12, axes=16, least=3, decay=1)

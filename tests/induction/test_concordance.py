@@ -64,7 +64,6 @@ def test_neither_shards_nor_the_order_of_adding_change_anything(
 ):
     monkeypatch.setattr(shards, "SHARD_CHARACTERS", 700)
     monkeypatch.setattr(indexing, "TOKENS_AT_ONCE", 100)
-    monkeypatch.setattr(indexing, "_MERGED_EVERY", 10)
     with pytest.warns(UserWarning, match="too rare"):
         lexicon.build(sources[2], tmp_path / "grown", senses=["calcio"], store=False, jobs=1)
     grown = lexicon.build(sources[1::-1], tmp_path / "grown", add=True, store=False, jobs=1)
