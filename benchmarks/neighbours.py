@@ -21,7 +21,7 @@ from lexicon.relations.labels import read_labelled
 from lexicon.resources.languages import language
 from lexicon.resources.packages import nltk_corpus
 from lexicon.resources.wordnet import synsets
-from lexicon.similarity.nouns import Nouns
+from lexicon.similarity.nouns import NounSenses
 from lexicon.similarity.synsets import Synsets
 
 ITALIAN = language("it")
@@ -48,7 +48,11 @@ def accuracy(dev: pl.DataFrame) -> None:
 def rate() -> None:
     """Both compare the same pairs of synsets: NLTK a sample of them, with its synsets already loaded."""
     table = labelled_nominals(ITALIAN)
-    rows = pl.Series(Nouns.of(pl.concat([table["n1"], table["n2"]]), ITALIAN).senses.columns).unique().sort()
+    rows = (
+        pl.Series(NounSenses.of(pl.concat([table["n1"], table["n2"]]), ITALIAN).senses.columns)
+        .unique()
+        .sort()
+    )
     asked, sample = rows.sample(500, seed=0), rows.sample(200, seed=1)
     nltk.data.path.append(str(nltk_corpus("wordnet").parents[1]))
     with warnings.catch_warnings(action="ignore"):

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from lexicon.frames.inventory import inventory
-from lexicon.frames.model import HEADS, Calibration, Model, frame_features
+from lexicon.frames.model import HEADS, Calibration, FrameModel, frame_features
 from lexicon.frames.network import IMPOSSIBLE, FrameNetwork
 from lexicon.models.weights import Weights
 from lexicon.resources.languages import Language, language
@@ -135,7 +135,7 @@ def _loss(scores: np.ndarray, right: list[np.ndarray]) -> float:
 def held_out(folds: list[Fold], calibration: Calibration) -> Iterator[pl.DataFrame]:
     """Each fold's predictions, with whether each is right, and whether the row has a frame and a role."""
     for rows, heads, network in folds:
-        found = Model(heads, network, calibration).predict(rows, rows["frame"].clear(len(rows)))
+        found = FrameModel(heads, network, calibration).predict(rows, rows["frame"].clear(len(rows)))
         frame = (found["frame"] == rows["frame"]).fill_null(False)
         yield found.with_columns(
             rows["read"],

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexicon.models.arithmetic import Indices, Matrix, softmax
 from lexicon.models.network import Network
-from lexicon.models.tabular import Features, Inputs, TabularModel, tabular_scores
+from lexicon.models.tabular import FeatureTable, NetworkInputs, TabularModel, tabular_scores
 from lexicon.models.weights import Weights
 from lexicon.relations.features import principal_axes
 from training.job import Job
@@ -26,7 +26,7 @@ class Examples:
     `linear` has more features, which add to the scores with no hidden layer.
     """
 
-    features: Features
+    features: FeatureTable
     labels: NDArray[np.bool_]
     classes: Sequence[str]
     linear: Matrix
@@ -34,7 +34,7 @@ class Examples:
     @classmethod
     def of(
         cls,
-        parts: Sequence[Features],
+        parts: Sequence[FeatureTable],
         labels: pl.Series,
         classes: Sequence[str],
         linear: Matrix | None = None,
@@ -49,7 +49,7 @@ class Examples:
         )
         used, places = np.unique(words, return_inverse=True)
         table = pl.concat((part.table for part in parts), how="vertical_relaxed")
-        features = Features(
+        features = FeatureTable(
             table,
             np.where(words < 0, -1, places.reshape(words.shape)),
             np.concatenate([part.vectors for part in parts])[used],
@@ -69,8 +69,8 @@ class Examples:
         return softmax(model.scores(self.features) + self.linear @ model.weights.arrays["linear"])
 
 
-def rows_of(features: Features, rows: Indices) -> Features:
-    return Features(features.table[rows], features.words[rows], features.vectors)
+def rows_of(features: FeatureTable, rows: Indices) -> FeatureTable:
+    return FeatureTable(features.table[rows], features.words[rows], features.vectors)
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ class Learner:
         )
         return TabularModel(replace(untrained, arrays=weights | untrained.arrays))
 
-    def _untrained(self, features: Features, classes: list[str]) -> Weights:
+    def _untrained(self, features: FeatureTable, classes: list[str]) -> Weights:
         """The vocabularies, scales and axes that suit the features."""
         texts = [column for column in features.table if column.dtype == pl.String]
         numbers = features.table.select(pl.exclude(pl.String).cast(pl.Float64))
@@ -159,7 +159,7 @@ class Learner:
         return found
 
     def _member(
-        self, inputs: Inputs, examples: Examples, share: Indices, values: int, seed: int
+        self, inputs: NetworkInputs, examples: Examples, share: Indices, values: int, seed: int
     ) -> dict[str, Matrix]:
         torch.manual_seed(seed)
         numbers, classes = inputs.numbers.shape[1], len(examples.classes)
@@ -173,7 +173,7 @@ class Learner:
         net: Network = Trainable(parameters)
 
         def loss(rows: Indices) -> torch.Tensor:
-            scores = tabular_scores(net, Inputs(*(part[rows] for part in inputs)))
+            scores = tabular_scores(net, NetworkInputs(*(part[rows] for part in inputs)))
             scores = scores + torch.as_tensor(examples.linear[rows]) @ parameters["linear"]
             allowed = scores.masked_fill(torch.as_tensor(~examples.labels[rows]), -1e4)
             return (scores.logsumexp(1) - allowed.logsumexp(1)).mean()

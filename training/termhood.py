@@ -18,7 +18,7 @@ from lexicon.building.folder import Settings
 from lexicon.building.shards import make_shards
 from lexicon.building.workers import Workers
 from lexicon.extraction.entries import with_one_reading
-from lexicon.models.tabular import Features
+from lexicon.models.tabular import FeatureTable
 from lexicon.resources.languages import Language
 from lexicon.terms.evidence import WORDS, gather_evidence
 from lexicon.terms.usage import entry_usage, word_counts
@@ -68,7 +68,7 @@ def marked_texts(job: Job) -> Iterator[MarkedText]:
             yield MarkedText(MARKED_BY_PEOPLE, text, len(text), terms)
 
 
-def labelled_entries(text: MarkedText, lang: Language) -> tuple[Features, pl.Series]:
+def labelled_entries(text: MarkedText, lang: Language) -> tuple[FeatureTable, pl.Series]:
     """The features of the entries that the marked passages have, and whether each is written as a term."""
     with TemporaryDirectory() as scratch:
         settings = Settings.chosen(None, lang=lang.code)

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 
-from lexicon.models.tabular import Features
+from lexicon.models.tabular import FeatureTable
 from lexicon.resources.languages import language
 from lexicon.terms.translation.evidence import gather_evidence
 from lexicon.terms.translation.pairing import MODEL
@@ -27,7 +27,7 @@ CLASSES = ("false", "true")
 _TRIAL_FIELD = "clinic"
 
 
-def labelled_pairs(ours: Side, theirs: Side, labels: pl.DataFrame) -> tuple[Features, pl.DataFrame]:
+def labelled_pairs(ours: Side, theirs: Side, labels: pl.DataFrame) -> tuple[FeatureTable, pl.DataFrame]:
     """The features of each candidate for a labelled `phrase`, and whether it `is_right`."""
     pairs, evidence = gather_evidence(ours, theirs)
     named = pl.DataFrame(
@@ -38,7 +38,7 @@ def labelled_pairs(ours: Side, theirs: Side, labels: pl.DataFrame) -> tuple[Feat
     return rows_of(evidence, named["row"].to_numpy()), named.with_columns(is_right=is_right)
 
 
-def readings(job: Job) -> Iterator[tuple[Features, pl.DataFrame]]:
+def readings(job: Job) -> Iterator[tuple[FeatureTable, pl.DataFrame]]:
     """Each field's labelled pairs, as they are found with alignment and then without."""
     table = job.project.table(job.source("translations"))
     for field in [_TRIAL_FIELD] if job.trial else table["source"].unique(maintain_order=True):

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from lexicon.building.links import first_senses
-from lexicon.models.tabular import Features
+from lexicon.models.tabular import FeatureTable
 from lexicon.terms.variant_pairs import candidate_pairs, pair_evidence
 from lexicon.terms.variants import MODEL, in_order_of_preference
 from training.fields import field_lexicon
@@ -16,7 +16,7 @@ from training.tabular import Examples, Learner
 CLASSES = ("no", "yes")
 
 
-def labelled_pairs(job: Job, field: str, labels: pl.DataFrame) -> tuple[Features, pl.Series]:
+def labelled_pairs(job: Job, field: str, labels: pl.DataFrame) -> tuple[FeatureTable, pl.Series]:
     """The features and the label of each of a field's candidates that has one."""
     with TemporaryDirectory() as scratch:
         build = field_lexicon(job, field, job.lang, Path(scratch)).build

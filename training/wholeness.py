@@ -12,14 +12,14 @@ from lexicon.extraction.recurrence import NeighbourCounts, with_neighbours
 from lexicon.extraction.wholeness import JUDGEMENTS
 from lexicon.extraction.wholeness_evidence import gather_evidence
 from lexicon.models.arithmetic import Matrix
-from lexicon.models.tabular import Features
+from lexicon.models.tabular import FeatureTable
 from lexicon.text.tagging import tag_passages
 from training.fields import PLACE, labelled_texts
 from training.job import Job
 from training.tabular import Examples, Learner, rows_of
 
 
-def labelled_candidates(job: Job) -> Iterator[tuple[pl.DataFrame, Features, Matrix]]:
+def labelled_candidates(job: Job) -> Iterator[tuple[pl.DataFrame, FeatureTable, Matrix]]:
     """Each text's labelled candidates, their features, and what the corpus says of them."""
     for passages, labels in labelled_texts(job, f"{job.lang.code}-spans"):
         words, matches = pattern_matches(

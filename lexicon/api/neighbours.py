@@ -8,7 +8,7 @@ from lexicon.errors import InputError
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.resources.languages import Language, language
 from lexicon.similarity.neighbourhood import Neighbourhood, Neighbours
-from lexicon.similarity.nouns import Nouns
+from lexicon.similarity.nouns import NounSenses
 from lexicon.similarity.search import ALPHA, MEASURE, K
 from lexicon.similarity.words import comparison
 from lexicon.text.dataframes import Strings, as_strings
@@ -77,8 +77,10 @@ def word_similarity(word: str, others: Strings, *, measure: str = MEASURE, lang:
     words = as_strings(others, "word")
     if words.is_empty():
         raise InputError("give at least one word to compare with")
-    compare = comparison(measure.lower(), Nouns.of(words, language(lang)))
-    return words.to_frame().with_columns(similarity=compare(Nouns.of(pl.Series([word]), language(lang)))[0])
+    compare = comparison(measure.lower(), NounSenses.of(words, language(lang)))
+    return words.to_frame().with_columns(
+        similarity=compare(NounSenses.of(pl.Series([word]), language(lang)))[0]
+    )
 
 
 @cache

@@ -16,7 +16,7 @@ from lexicon.extraction.modifiers import ADJECTIVE, CODE, NOUN
 from lexicon.extraction.set_phrases import bound_phrases, known_phrases
 from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.wholeness_evidence import described_members
-from lexicon.models.tabular import Features, TabularModel
+from lexicon.models.tabular import FeatureTable, TabularModel
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
 from lexicon.text.distinct import factorize
@@ -63,7 +63,7 @@ def _model(lang: Language) -> TabularModel:
 
 def gather_evidence(
     words: Mapping[str, pl.DataFrame], lang: Language, counts: pl.DataFrame | None
-) -> Features:
+) -> FeatureTable:
     """The features of triples, whose members a, b and c are the rows of three tables."""
     described = {name: described_members(members, lang) for name, members in words.items()}
     lemmas, places = factorize(pl.concat(members.select("lemma") for members in words.values()))
@@ -80,7 +80,7 @@ def gather_evidence(
         agreements=pl.concat_str("a.use", "ab.agreement", "ac.agreement", separator=" "),
         links=pl.concat_str("a.use", "ab.link", "bc.link", separator=" "),
     )
-    return Features(table, np.column_stack(list(rows.values())), embedded)
+    return FeatureTable(table, np.column_stack(list(rows.values())), embedded)
 
 
 def _of_pairs(

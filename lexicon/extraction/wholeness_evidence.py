@@ -10,7 +10,7 @@ from lexicon.extraction.nested import NestedCandidates
 from lexicon.extraction.set_phrases import cuts, is_listed
 from lexicon.extraction.spans import Spans
 from lexicon.extraction.words import Rows
-from lexicon.models.tabular import Features
+from lexicon.models.tabular import FeatureTable
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
 from lexicon.resources.vectors import vectors
@@ -38,7 +38,7 @@ def described_members(members: pl.DataFrame, lang: Language) -> pl.DataFrame:
     )
 
 
-def gather_evidence(candidates: NestedCandidates) -> Features:
+def gather_evidence(candidates: NestedCandidates) -> FeatureTable:
     """What each candidate's own sentence says of it."""
     spans, lang, table = candidates.spans, candidates.lang, candidates.words.table
     members = _in_text(spans.members, table, lang)
@@ -72,7 +72,7 @@ def gather_evidence(candidates: NestedCandidates) -> Features:
         likeness=np.einsum("ij,ij->i", embedded[places[outer]], embedded[places[inner]]).round(3),
         agreement_with_head=agreement(members[outer], members[heads], lang),
     )
-    return Features(_crossed(features), rows, embedded)
+    return FeatureTable(_crossed(features), rows, embedded)
 
 
 def _at(table: pl.DataFrame, rows: Rows) -> pl.DataFrame:

@@ -17,7 +17,7 @@ NONE = "none"
 
 
 @dataclass(frozen=True)
-class Inventory:
+class FrameInventory:
     """`roles` has the `frame` and `role` of each option, and `starts` the row where each frame's begin.
 
     The first option of each frame has a null role: none of its elements fits.
@@ -33,12 +33,12 @@ class Inventory:
 
 
 @cache
-def inventory() -> Inventory:
+def inventory() -> FrameInventory:
     """The inventory of FrameNet 1.7."""
     roles = pl.concat([frames().select("frame"), elements().select("frame", "role")], how="diagonal")
     roles = roles.sort("frame", maintain_order=True)
     starts = np.append(roles["role"].is_null().arg_true().to_numpy(), len(roles)).astype(np.intp)
-    return Inventory(frames()["frame"], roles, starts)
+    return FrameInventory(frames()["frame"], roles, starts)
 
 
 def frame_name(typed: str) -> str:

@@ -6,7 +6,7 @@ from lexicon.extraction.keys import entry_key
 from lexicon.extraction.nominals import has_no_noun, of_head
 from lexicon.frames.features import pairs
 from lexicon.frames.inventory import NONE
-from lexicon.frames.model import MODEL, Model, shipped_model
+from lexicon.frames.model import MODEL, FrameModel, shipped_model
 from lexicon.frames.of_synsets import synset_frames
 from lexicon.resources.languages import Language
 from lexicon.text.distinct import factorize
@@ -79,7 +79,7 @@ def _layer(name: str, corrected: pl.Expr, least: float | pl.Expr) -> list[pl.Exp
     return [value.alias(name), pl.when(value.is_not_null()).then(confidence).alias(f"{name}_confidence")]
 
 
-def _predicted(rows: pl.DataFrame, settled: pl.DataFrame, model: Model, lang: Language) -> pl.DataFrame:
+def _predicted(rows: pl.DataFrame, settled: pl.DataFrame, model: FrameModel, lang: Language) -> pl.DataFrame:
     """The frame follows the head's synset. The model chooses among that synset's frames, or else freely."""
     sure = rows.select(of_head("synset_confidence{}", lang).fill_null(1).round(1).alias("trust"))
     distinct, places = factorize(pairs(rows, lang).hstack(settled).hstack(sure))

@@ -64,7 +64,7 @@ def frame_features(
 
 
 @dataclass(frozen=True)
-class Model:
+class FrameModel:
     """`heads` has the `frame`, `chance` and `synset` of each `evoker`'s likeliest frames."""
 
     heads: pl.DataFrame
@@ -115,7 +115,7 @@ def _among_allowed(
 
 
 @cache
-def shipped_model(lang: Language) -> Model:
+def shipped_model(lang: Language) -> FrameModel:
     """The language's model, loaded once in a process.
 
     Raises:
@@ -123,4 +123,4 @@ def shipped_model(lang: Language) -> Model:
     """
     model = lang.weights(MODEL)
     network = FrameNetwork(model.arrays, lang, model.settings["traits"], model.settings["cues"])
-    return Model(lang.table(HEADS), network, Calibration(**model.settings["calibration"]))
+    return FrameModel(lang.table(HEADS), network, Calibration(**model.settings["calibration"]))

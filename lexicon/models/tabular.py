@@ -16,7 +16,7 @@ from lexicon.models.weights import Weights
 _DROPOUT, _VALUE_DROPOUT, _VECTOR_DROPOUT = 0.3, 0.25, 0.25
 
 
-class Features(NamedTuple):
+class FeatureTable(NamedTuple):
     """`table` has a categorical or numeric column for each feature.
 
     `words` has a few words for each row of the table, as indices into `vectors`, or -1 for none.
@@ -27,7 +27,7 @@ class Features(NamedTuple):
     vectors: Matrix
 
 
-class Inputs(NamedTuple):
+class NetworkInputs(NamedTuple):
     """The features as the network reads them: standardized, as indices, and on their principal axes."""
 
     numbers: Matrix
@@ -35,7 +35,7 @@ class Inputs(NamedTuple):
     vectors: Matrix
 
 
-def tabular_scores(net: Network, inputs: Inputs) -> Tensor:
+def tabular_scores(net: Network, inputs: NetworkInputs) -> Tensor:
     """Each row's score for each class."""
 
     def scores(batch: slice) -> Tensor:
@@ -62,11 +62,11 @@ class TabularModel:
     def classes(self) -> list[str]:
         return self.weights.settings["classes"]
 
-    def scores(self, features: Features) -> Matrix:
+    def scores(self, features: FeatureTable) -> Matrix:
         """For each row, the logarithm of each class's probability, up to a constant."""
         return tabular_scores(self._network, self.inputs(features))
 
-    def inputs(self, features: Features) -> Inputs:
+    def inputs(self, features: FeatureTable) -> NetworkInputs:
         table, start, values = features.table, 0, []
         for name, known in self._vocabularies.items():
             # Each feature's first row is for a value that is rare or missing.
@@ -77,7 +77,7 @@ class TabularModel:
             (pl.col(name).cast(pl.Float32) - mean) / spread for name, (mean, spread) in scales
         )
         reduced = np.pad(product(features.vectors, self.weights.arrays["axes"]), ((0, 1), (0, 0)))
-        return Inputs(
+        return NetworkInputs(
             numbers.fill_null(0).to_numpy().astype(np.float32),
             np.column_stack(values),
             reduced[features.words].reshape(len(table), features.words.shape[1] * reduced.shape[1]),

@@ -9,7 +9,7 @@ import polars as pl
 from lexicon import progress
 from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
-from lexicon.similarity.search import ALPHA, MEASURE, Index, K, best
+from lexicon.similarity.search import ALPHA, MEASURE, K, NominalIndex, best
 from lexicon.similarity.voting import vote
 from lexicon.similarity.words import MEASURES
 
@@ -39,7 +39,9 @@ def run_experiments(train: pl.DataFrame, test: pl.DataFrame, lang: Language) -> 
     with progress.task("Running the experiments", len(MEASURES) * len(test)) as advance:
         for measure in MEASURES:
             settings = list(dict.fromkeys(setting for _, setting in trials if setting.measure == measure))
-            predicted |= _predictions(Index(train, lang, measure), train["relation"], test, settings, advance)
+            predicted |= _predictions(
+                NominalIndex(train, lang, measure), train["relation"], test, settings, advance
+            )
     majority = Setting("baseline", "majority", len(train), 0, False, len(train))
     predicted[majority] = pl.repeat(train["relation"].mode().min(), len(test), eager=True)
     rows = []
@@ -67,7 +69,11 @@ def _trials(rows: int) -> Iterator[tuple[str, Setting]]:
 
 
 def _predictions(
-    index: Index, relations: pl.Series, test: pl.DataFrame, settings: list[Setting], advance: progress.Advance
+    index: NominalIndex,
+    relations: pl.Series,
+    test: pl.DataFrame,
+    settings: list[Setting],
+    advance: progress.Advance,
 ) -> dict[Setting, pl.Series]:
     """The relation of each test row under each setting. The nouns are compared once for all of them."""
     classes = relations.unique().sort()

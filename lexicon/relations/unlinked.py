@@ -14,7 +14,7 @@ from lexicon.extraction.modifiers import NAME, NOUN, declared_modifiers
 from lexicon.extraction.nominals import has_no_noun, in_main_order
 from lexicon.extraction.shapes import main_pattern
 from lexicon.models.arithmetic import Matrix, softmax
-from lexicon.models.tabular import Features, TabularModel
+from lexicon.models.tabular import FeatureTable, TabularModel
 from lexicon.relations.model import Model
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
@@ -84,7 +84,7 @@ def as_main_pattern(nominals: pl.DataFrame, lang: Language) -> tuple[pl.DataFram
     return nominals.with_columns(*changed, has_noun=~has_no_noun(modifier) & ~is_eponym), rows
 
 
-def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model) -> Features:
+def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model) -> FeatureTable:
     """The features of nominals from `as_main_pattern`, with the relation model's probabilities for them."""
     lang, layers = model.lang, model.layers
     head, modifier = (1, 2) if main_pattern(lang).head_first else (2, 1)
@@ -101,7 +101,7 @@ def gather_evidence(nominals: pl.DataFrame, probabilities: Matrix, model: Model)
             likeliest = probabilities[:, layers.spans[name]].argmax(axis=1)
             table = table.with_columns(pl.Series(name, layers.classes[name]).gather(likeliest))
     distinct, places = factorize(pl.concat(words.get_columns()).to_frame("word"))
-    return Features(table, places.reshape(words.width, -1).T, vectors(lang)(distinct["word"]))
+    return FeatureTable(table, places.reshape(words.width, -1).T, vectors(lang)(distinct["word"]))
 
 
 @cache

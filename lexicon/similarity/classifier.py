@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from lexicon.errors import InputError
 from lexicon.extraction.phrases import parse_phrases
 from lexicon.resources.languages import language
-from lexicon.similarity.search import ALPHA, MEASURE, Index, K, Nearest, check
+from lexicon.similarity.search import ALPHA, MEASURE, K, Nearest, NominalIndex, check
 from lexicon.similarity.voting import vote
 from lexicon.text.dataframes import as_polars, is_frame
 
@@ -60,7 +60,7 @@ class NeighboursClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self.labels_ = np.unique(np.asarray(y), return_inverse=True)
         if not len(self.classes_):
             raise InputError("there is no labelled nominal to learn from")
-        self.index_ = Index(self._nominals(X), language(self.lang), self.measure)
+        self.index_ = NominalIndex(self._nominals(X), language(self.lang), self.measure)
         return self
 
     def nearest(self, X: Any) -> Nearest:

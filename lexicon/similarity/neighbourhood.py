@@ -15,8 +15,8 @@ from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
 from lexicon.resources.wordnet import synsets
 from lexicon.similarity.hierarchy import hierarchy
-from lexicon.similarity.nouns import Nouns
-from lexicon.similarity.search import ALPHA, LINK, MEASURE, Index, K, best, check
+from lexicon.similarity.nouns import NounSenses
+from lexicon.similarity.search import ALPHA, LINK, MEASURE, K, NominalIndex, best, check
 from lexicon.similarity.voting import vote, vote_weights
 
 COLUMNS = ("key", "phrase", "n1", "n2", "adjective", *LINK, "pattern", "relation", "source")
@@ -66,11 +66,11 @@ class Neighbourhood:
         self._known = np.flatnonzero(self.nominals.select(KNOWN).to_series().to_numpy())
 
     @cached_property
-    def _index(self) -> Index:
+    def _index(self) -> NominalIndex:
         return self._indexed(self.nominals)
 
-    def _indexed(self, nominals: pl.DataFrame) -> Index:
-        return Index(nominals, self._lang, self._measure)
+    def _indexed(self, nominals: pl.DataFrame) -> NominalIndex:
+        return NominalIndex(nominals, self._lang, self._measure)
 
     def entry(self, text: str) -> dict[str, Any] | None:
         """The nominal that has this key, or this canonical form in lower case."""
@@ -174,11 +174,11 @@ def _rounded(values: Any) -> np.ndarray:
     return np.asarray(values, np.float64).round(4)
 
 
-def _shared_hypernyms(nouns: Nouns, noun: int, others: Nouns, places: Indices) -> pl.Series:
+def _shared_hypernyms(nouns: NounSenses, noun: int, others: NounSenses, places: Indices) -> pl.Series:
     """The name of the most telling hypernym that a noun shares with each of some others, in likely senses."""
     tree = hierarchy()
 
-    def senses(table: Nouns, place: int) -> list[tuple[int, float]]:
+    def senses(table: NounSenses, place: int) -> list[tuple[int, float]]:
         return list(zip(*(part[:_SENSES].tolist() for part in table.senses.row(place)), strict=True))
 
     @cache

@@ -26,7 +26,7 @@ _WORTH_KEEPING = 600
 
 
 @dataclass(frozen=True)
-class Nouns:
+class NounSenses:
     """Each noun has a row of `senses` (synsets and their priors, likeliest first) and one of `kinds`.
 
     `read_as` is the noun whose senses it has: itself, unless the wordnet lacks it. A noun that is like
@@ -40,13 +40,13 @@ class Nouns:
     kinds: Matrix
 
     @classmethod
-    def of(cls, lemmas: pl.Series, lang: Language) -> "Nouns":
+    def of(cls, lemmas: pl.Series, lang: Language) -> "NounSenses":
         """Look the lemmas up. An unranked one takes its stand-in's kinds, and its senses if it has none."""
         lemmas = lemmas.cast(pl.String).fill_null("").str.to_lowercase()
         ranked = _ranked_nouns(lang)
         places = places_in(ranked.lemmas, lemmas)
         if not len(unranked := np.flatnonzero(places < 0)):
-            return Nouns(lang, lemmas, lemmas, ranked.senses.take(places), ranked.kinds[places])
+            return NounSenses(lang, lemmas, lemmas, ranked.senses.take(places), ranked.kinds[places])
 
         places[unranked] = _stand_ins(lemmas.gather(unranked), lang)
         is_alone, places = places < 0, places.clip(0)
@@ -66,15 +66,15 @@ class Nouns:
         rows[unranked[has_own]] = len(lemmas) + np.flatnonzero(has_own)
         lacking = unranked[~has_own]
         read_as = lemmas.clone().scatter(lacking, ranked.lemmas.gather(places[lacking]))
-        return Nouns(lang, lemmas, read_as, joined.take(rows), ranked.kinds[places] * ~is_alone[:, None])
+        return NounSenses(lang, lemmas, read_as, joined.take(rows), ranked.kinds[places] * ~is_alone[:, None])
 
     def __len__(self) -> int:
         return len(self.lemmas)
 
-    def take(self, places: Indices) -> "Nouns":
+    def take(self, places: Indices) -> "NounSenses":
         """The nouns at these places."""
         texts = self.lemmas.gather(places), self.read_as.gather(places)
-        return Nouns(self.lang, *texts, self.senses.take(places), self.kinds[places])
+        return NounSenses(self.lang, *texts, self.senses.take(places), self.kinds[places])
 
 
 @cache
@@ -90,7 +90,7 @@ def _senses(lemmas: pl.Series, lang: Language) -> Sparse:
 
 
 @cache
-def _ranked_nouns(lang: Language) -> Nouns:
+def _ranked_nouns(lang: Language) -> NounSenses:
     """The nouns whose senses are ranked: by the language's list, or by the wordnet's counts."""
     senses, described = wordnet(lang).senses, described_nouns(lang)
     ranked = pl.concat([described["lemma"], senses.filter(pl.col("count") > 0)["lemma"]])
@@ -100,7 +100,7 @@ def _ranked_nouns(lang: Language) -> Nouns:
     kinds = kinds.explode("kinds", "rank").drop_nulls().with_columns(pl.col("kinds").rank("dense") - 1)
     weights = np.zeros((len(lemmas), kinds["kinds"].n_unique()), np.float32)
     weights[kinds["noun"].to_numpy(), kinds["kinds"].to_numpy()] = 1 / (1 + kinds["rank"].to_numpy())
-    nouns = Nouns(lang, lemmas, lemmas, _senses(lemmas, lang), weights)
+    nouns = NounSenses(lang, lemmas, lemmas, _senses(lemmas, lang), weights)
     return nouns.take(np.flatnonzero(np.diff(nouns.senses.starts)))
 
 

@@ -18,7 +18,7 @@ from lexicon.models.arithmetic import Indices, Matrix
 from lexicon.models.vocabulary import indices
 from lexicon.resources.languages import Language
 from lexicon.resources.sorted_keys import places_in
-from lexicon.similarity.nouns import Nouns
+from lexicon.similarity.nouns import NounSenses
 from lexicon.similarity.synsets import bounded
 from lexicon.similarity.words import comparison
 
@@ -55,13 +55,13 @@ class Compared:
     link: Matrix | None
 
 
-class Index:
+class NominalIndex:
     """Nominals to search: a table with `n1` and `n2`, and with any of the columns of `LINK`."""
 
     def __init__(self, nominals: pl.DataFrame, lang: Language, measure: str = MEASURE) -> None:
         self.lang, self.measure = lang, measure
         lemmas, self.first, self.second = _vocabulary(nominals)
-        self.nouns = Nouns.of(lemmas, lang)
+        self.nouns = NounSenses.of(lemmas, lang)
         self._compare = comparison(measure, self.nouns)
         links = _links(nominals)
         ranks = links.select(pl.struct(pl.all()).rank("dense") - 1).to_series()
@@ -113,7 +113,7 @@ class Index:
             scores *= query.link
         return scores
 
-    def compare_one(self, query: pl.DataFrame, *, link: bool = True) -> tuple[Nouns, Compared]:
+    def compare_one(self, query: pl.DataFrame, *, link: bool = True) -> tuple[NounSenses, Compared]:
         """A single query's two nouns, and the query compared."""
         nouns = self._described(pl.Series([query["n1"][0].lower(), query["n2"][0].lower()]))
         first, second = bounded(self.measure, self._compare(nouns))
@@ -131,9 +131,9 @@ class Index:
             for place, one, other in zip(places.tolist(), *rows.reshape(2, -1), strict=True):
                 yield Compared(place, words[one], words[other], self._factor(links[place]) if link else None)
 
-    def _described(self, lemmas: pl.Series) -> Nouns:
+    def _described(self, lemmas: pl.Series) -> NounSenses:
         places = places_in(self.nouns.lemmas, lemmas)
-        return self.nouns.take(places) if (places >= 0).all() else Nouns.of(lemmas, self.lang)
+        return self.nouns.take(places) if (places >= 0).all() else NounSenses.of(lemmas, self.lang)
 
     def _factor(self, link: tuple[str | None, ...]) -> Matrix:
         """For each row, what S is multiplied by for the ways in which its link differs from this one."""

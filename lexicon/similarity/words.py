@@ -14,7 +14,7 @@ from lexicon.resources.wordnet import SIZE, SUPERSENSES
 from lexicon.senses.priors import supersense_codes
 from lexicon.similarity import synsets
 from lexicon.similarity.hierarchy import hierarchy
-from lexicon.similarity.nouns import Nouns, typical_vector
+from lexicon.similarity.nouns import NounSenses, typical_vector
 from lexicon.similarity.sparse import Sparse
 
 MEASURES = ("blend", *synsets.MEASURES, "vectors", "random")
@@ -25,10 +25,10 @@ _RARE_SENSE = 0.03
 # What a word scores with itself, where that is not 1.
 _SAME = {"jcn": np.inf, "lch": np.log(2 * synsets.DEPTH)}
 
-Comparison = Callable[[Nouns], Matrix]
+Comparison = Callable[[NounSenses], Matrix]
 
 
-def comparison(measure: str, vocabulary: Nouns) -> Comparison:
+def comparison(measure: str, vocabulary: NounSenses) -> Comparison:
     """A function that gives a row for each of some nouns, with its similarity to each of the vocabulary."""
     if measure not in MEASURES:
         raise InputError(f"unknown measure {measure!r}: choose from {', '.join(MEASURES)}")
@@ -37,7 +37,7 @@ def comparison(measure: str, vocabulary: Nouns) -> Comparison:
     prepare = {"blend": _by_blend, "vectors": _by_vectors}.get(measure, partial(_by_senses, measure))
     compare = prepare(vocabulary)
 
-    def similarities(nouns: Nouns) -> Matrix:
+    def similarities(nouns: NounSenses) -> Matrix:
         found = compare(nouns)
         for noun in np.flatnonzero(np.diff(nouns.senses.starts) == 0).tolist():  # it is like itself alone
             found[noun, (vocabulary.lemmas == nouns.lemmas[noun]).to_numpy()] = _SAME.get(measure, 1)
@@ -46,13 +46,13 @@ def comparison(measure: str, vocabulary: Nouns) -> Comparison:
     return similarities
 
 
-def _by_senses(measure: str, vocabulary: Nouns) -> Comparison:
+def _by_senses(measure: str, vocabulary: NounSenses) -> Comparison:
     """As in the paper, two words are as alike as their two closest senses."""
     distinct, places = np.unique(vocabulary.senses.columns, return_inverse=True)
     compare = getattr(synsets.Synsets(distinct), measure)
     known = np.flatnonzero(np.diff(vocabulary.senses.starts))
 
-    def similarities(nouns: Nouns) -> Matrix:
+    def similarities(nouns: NounSenses) -> Matrix:
         found = np.zeros((len(nouns), len(vocabulary)), np.float32)
         for noun in np.flatnonzero(np.diff(nouns.senses.starts)):
             best = np.max([compare(synset) for synset in nouns.senses.row(noun)[0].tolist()], axis=0)
@@ -62,16 +62,16 @@ def _by_senses(measure: str, vocabulary: Nouns) -> Comparison:
     return similarities
 
 
-def _by_vectors(vocabulary: Nouns) -> Comparison:
+def _by_vectors(vocabulary: NounSenses) -> Comparison:
     embedded = _embedded(vocabulary)
     return lambda nouns: np.clip(_embedded(nouns) @ embedded.T, 0, 1)
 
 
-def _by_blend(vocabulary: Nouns) -> Comparison:
+def _by_blend(vocabulary: NounSenses) -> Comparison:
     """A weighted mean of four cosines: of word vectors, kinds, supersenses and hypernyms."""
     profiles, under = _profiles(vocabulary), _hypernyms(vocabulary).transposed(SIZE)
 
-    def similarities(nouns: Nouns) -> Matrix:
+    def similarities(nouns: NounSenses) -> Matrix:
         mine, above = _profiles(nouns), _hypernyms(nouns)
         # For a lookup's two nouns, BLAS would spend longer repacking the vocabulary than multiplying.
         found = mine @ profiles.T if len(nouns) > 2 else np.stack([profiles @ row for row in mine])
@@ -83,7 +83,7 @@ def _by_blend(vocabulary: Nouns) -> Comparison:
     return similarities
 
 
-def _by_chance(vocabulary: Nouns) -> Comparison:
+def _by_chance(vocabulary: NounSenses) -> Comparison:
     """The baseline. A pair of words always draws the same number."""
 
     def seeds(lemmas: pl.Series) -> np.ndarray:
@@ -91,14 +91,14 @@ def _by_chance(vocabulary: Nouns) -> Comparison:
 
     theirs = seeds(vocabulary.lemmas)
 
-    def similarities(nouns: Nouns) -> Matrix:
+    def similarities(nouns: NounSenses) -> Matrix:
         mixed = (seeds(nouns.lemmas)[:, None] + theirs) * np.uint32(0x9E3779B1)
         return ((mixed ^ mixed >> 15) * np.uint32(0x85EBCA6B) / 2**32).astype(np.float32)
 
     return similarities
 
 
-def _embedded(nouns: Nouns) -> Matrix:
+def _embedded(nouns: NounSenses) -> Matrix:
     table = vectors(nouns.lang)
     embedded = table(nouns.lemmas)
     lacking = np.flatnonzero(~embedded.any(axis=1))
@@ -107,7 +107,7 @@ def _embedded(nouns: Nouns) -> Matrix:
     return _scaled(embedded, 1)
 
 
-def _profiles(nouns: Nouns) -> Matrix:
+def _profiles(nouns: NounSenses) -> Matrix:
     """The blend's dense parts, side by side. Those that a noun has make up for one that it lacks."""
     noun, synset, prior = nouns.senses.cells()
     supersenses = np.zeros((len(nouns), len(SUPERSENSES)), np.float32)
@@ -122,7 +122,7 @@ def _scaled(rows: Matrix, square: float) -> Matrix:
     return rows
 
 
-def _hypernyms(nouns: Nouns) -> Sparse:
+def _hypernyms(nouns: NounSenses) -> Sparse:
     """Each noun's hypernyms, weighted by their information and by the senses that have them."""
     noun, synset, prior = nouns.senses.cells()
     common = prior >= _RARE_SENSE * prior[nouns.senses.starts[noun]]

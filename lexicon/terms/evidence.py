@@ -13,7 +13,7 @@ from lexicon.extraction.nominals import of_head, of_modifier
 from lexicon.extraction.shapes import main_pattern
 from lexicon.extraction.word_classes import never_nouns
 from lexicon.models.arithmetic import Matrix, product, unit
-from lexicon.models.tabular import Features
+from lexicon.models.tabular import FeatureTable
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
 from lexicon.resources.word_frequencies import zipf_frequencies
@@ -47,7 +47,7 @@ def entry_words(entries: pl.DataFrame, lang: Language) -> pl.DataFrame:
     return words.filter(is_open | ~is_open.any().over("row"))
 
 
-def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> Features:
+def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language) -> FeatureTable:
     """The features of each row of `entry_usage`. `counts` are the corpus's `word_counts`."""
     size, members = int(counts["count"].sum()), entry_words(entries, lang)
     members = members.with_columns(uses=entries["count"].gather(members["row"]))
@@ -71,7 +71,7 @@ def gather_evidence(entries: pl.DataFrame, counts: pl.DataFrame, lang: Language)
     )
     table = table.with_columns(pl.col(pl.Float32, pl.Float64).round(4))
     distinct, places = factorize(pl.concat(table.select(WORDS).get_columns()).to_frame("word"))
-    return Features(table, places.reshape(len(WORDS), -1).T, vectors(lang)(distinct["word"]))
+    return FeatureTable(table, places.reshape(len(WORDS), -1).T, vectors(lang)(distinct["word"]))
 
 
 def _of_words(members: pl.DataFrame, size: int, lang: Language) -> pl.DataFrame:

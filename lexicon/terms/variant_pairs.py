@@ -3,11 +3,11 @@
 import polars as pl
 
 from lexicon.extraction.nominals import of_head, of_modifier
-from lexicon.models.tabular import Features
+from lexicon.models.tabular import FeatureTable
 from lexicon.resources.languages import Language
 from lexicon.resources.wordnet import Wordnet, synsets
 from lexicon.terms.content_words import as_text
-from lexicon.terms.word_likeness import Words, cosines, respelt, shared_senses, spelling_likeness
+from lexicon.terms.word_likeness import ComparedWords, cosines, respelt, shared_senses, spelling_likeness
 
 # The ways in which two entries differ. A pair that is found in several counts as the first of them.
 TYPES = SPELLING, SHAPE, ACRONYM, SYNONYM = ("spelling", "shape", "acronym", "synonym")
@@ -63,7 +63,7 @@ def _with_one_synset(rows: pl.DataFrame, wordnet: Wordnet) -> pl.DataFrame:
     The wordnet itself must list the noun there. Our table may give a drug's name the synset of its class.
     """
     lang, size = wordnet.lang, _NOUNS.list.len().cast(pl.Int64)
-    vocabulary = Words(wordnet, pl.concat([rows["n1"], rows["n2"]]))
+    vocabulary = ComparedWords(wordnet, pl.concat([rows["n1"], rows["n2"]]))
     usual = vocabulary.senses.sort("prior", "synset").unique("word", keep="last")
     usual_synsets = vocabulary.lemmas[usual["word"]], synsets()["id"][usual["synset"]]
     sized = rows.join(rows.select(modifier_part="key", modifier_size=size), on="modifier_part", how="left")
@@ -86,7 +86,7 @@ def _alike(rows: pl.DataFrame, mark: pl.Expr) -> pl.DataFrame:
     return marked.join(rivals, on="mark").filter(pl.col("first") < pl.col("second")).select("first", "second")
 
 
-def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) -> Features:
+def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) -> FeatureTable:
     """What the judge reads of each of the `candidate_pairs`."""
     described = _described(words, wordnet.lang)
     one, two = (described[pairs[side]] for side in ("first", "second"))
@@ -102,7 +102,7 @@ def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) ->
         lemma=only("lemmas", "lemmas2"),
         lemma2=only("lemmas2", "lemmas"),
     )
-    vocabulary = Words(wordnet, pl.concat([*differing, heads]))
+    vocabulary = ComparedWords(wordnet, pl.concat([*differing, heads]))
     nouns = [vocabulary.rows(differing[name]) for name in ("noun", "noun2")]
     lemmas = [vocabulary.rows(differing[name]) for name in ("lemma", "lemma2")]
     adjective = differing.select(pl.max_horizontal("lemma", "lemma2")).to_series()
@@ -113,7 +113,7 @@ def pair_evidence(pairs: pl.DataFrame, words: pl.DataFrame, wordnet: Wordnet) ->
         adjective=pl.when(table["same.nouns"]).then(adjective),
         swapped=differing.select(pl.concat_list("noun", "noun2").list.sort().list.join(" ")).to_series(),
     )
-    return Features(table, vocabulary.rows(heads)[:, None], vocabulary.vectors[:-1])
+    return FeatureTable(table, vocabulary.rows(heads)[:, None], vocabulary.vectors[:-1])
 
 
 def _described(words: pl.DataFrame, lang: Language) -> pl.DataFrame:

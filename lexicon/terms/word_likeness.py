@@ -23,7 +23,7 @@ def respelt(text: pl.Expr, section: str, lang: Language) -> pl.Expr:
     return text
 
 
-class Words:
+class ComparedWords:
     """Some words of one language, each once. The row -1 stands for no word, which is like no other."""
 
     def __init__(self, wordnet: Wordnet, lemmas: pl.Series) -> None:
@@ -60,7 +60,7 @@ class Words:
         return self.lemmas.to_frame().select(text).to_series().extend_constant("", 1)
 
 
-def all_shared_senses(ours: Words, theirs: Words) -> pl.DataFrame:
+def all_shared_senses(ours: ComparedWords, theirs: ComparedWords) -> pl.DataFrame:
     """Each `word` and `other` with a synset in common, and how far their senses are `shared`, from 0 to 1.
 
     That is the Bhattacharyya coefficient of their priors.
@@ -69,21 +69,21 @@ def all_shared_senses(ours: Words, theirs: Words) -> pl.DataFrame:
     return both.group_by("word", "other").agg(shared=(pl.col("prior") * pl.col("prior_right")).sqrt().sum())
 
 
-def shared_senses(ours: Words, theirs: Words, words: Indices, others: Indices) -> pl.Series:
+def shared_senses(ours: ComparedWords, theirs: ComparedWords, words: Indices, others: Indices) -> pl.Series:
     """`all_shared_senses`, for each pair of rows."""
     pairs = pl.DataFrame({"word": words, "other": others})
     found = pairs.join(all_shared_senses(ours, theirs), on=pairs.columns, how="left", maintain_order="left")
     return found["shared"].fill_null(0)
 
 
-def cosines(ours: Words, theirs: Words, words: Indices, others: Indices) -> Matrix:
+def cosines(ours: ComparedWords, theirs: ComparedWords, words: Indices, others: Indices) -> Matrix:
     """The cosine of each pair's vectors."""
     if ours.vectors.shape[1] != theirs.vectors.shape[1]:  # one language has no model
         return np.zeros(len(words), np.float32)
     return np.einsum("ij,ij->i", ours.vectors[words], theirs.vectors[others])
 
 
-def spelling_likeness(ours: Words, theirs: Words, words: Indices, others: Indices) -> Matrix:
+def spelling_likeness(ours: ComparedWords, theirs: ComparedWords, words: Indices, others: Indices) -> Matrix:
     """The share of letters that each pair's skeletons have in common, in order."""
     from rapidfuzz.distance import Indel
     from rapidfuzz.process import cpdist

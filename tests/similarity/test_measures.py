@@ -14,7 +14,7 @@ from lexicon.resources.languages import language
 from lexicon.resources.packages import nltk_corpus
 from lexicon.resources.wordnet import SIZE, synsets, wordnet
 from lexicon.similarity.hierarchy import COUNTS
-from lexicon.similarity.nouns import Nouns
+from lexicon.similarity.nouns import NounSenses
 from lexicon.similarity.synsets import DEPTH, Synsets
 from lexicon.similarity.words import MEASURES
 
@@ -95,7 +95,7 @@ def test_similarity_is_symmetric_and_ignores_the_other_words(measure):
 )
 @pytest.mark.parametrize("measure", ["wup", "blend"])
 def test_a_noun_that_the_wordnet_lacks_is_read_as_a_similar_one(noun, near, far, measure):
-    assert Nouns.of(pl.Series([noun]), language("it")).read_as[0] != noun
+    assert NounSenses.of(pl.Series([noun]), language("it")).read_as[0] != noun
     assert lexicon.word_similarity(noun, [far, near], measure=measure)["similarity"].arg_max() == 1
 
 

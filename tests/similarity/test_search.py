@@ -14,7 +14,7 @@ import lexicon
 from lexicon.extraction.labelled import labelled_nominals
 from lexicon.resources.languages import language
 from lexicon.similarity import search
-from lexicon.similarity.search import Index, best
+from lexicon.similarity.search import NominalIndex, best
 
 ITALIAN = language("it")
 
@@ -40,7 +40,7 @@ def test_the_best_scores_are_those_of_a_full_sort(size, k, levels):
 def test_the_search_in_blocks_is_the_papers_formula(table, measure, monkeypatch):
     monkeypatch.setattr(search, "_CELLS", 2000)
     rows, queries = table[:200], table[200:212]
-    found = Index(rows, ITALIAN, measure).nearest(queries, 5, alpha=0.3, link=False)
+    found = NominalIndex(rows, ITALIAN, measure).nearest(queries, 5, alpha=0.3, link=False)
     for place, query in enumerate(queries.iter_rows(named=True)):
         first, second = (
             lexicon.word_similarity(query[n], rows[n], measure=measure)["similarity"] for n in ("n1", "n2")
@@ -80,7 +80,7 @@ def test_a_language_needs_only_a_wordnet_and_vectors(measure):
     bare = replace(ITALIAN, code="bare", wordnets=("omw-en",))
     compounds = pl.DataFrame({"n1": ["morning", "apple", "student"], "n2": ["milk", "juice", "protest"]})
     asked = pl.DataFrame({"n1": ["peach", "teacher"], "n2": ["nectar", "strike"]})
-    assert Index(compounds, bare, measure).nearest(asked, 1).rows.ravel().tolist() == [1, 2]
+    assert NominalIndex(compounds, bare, measure).nearest(asked, 1).rows.ravel().tolist() == [1, 2]
 
 
 def test_pairs_with_no_preposition_take_any_labels_and_alpha_picks_the_noun():

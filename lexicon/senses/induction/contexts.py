@@ -25,7 +25,7 @@ _ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
-class Contexts:
+class EncodedContexts:
     """The `vectors` of some occurrences, and `smoothed` with those of their `neighbours`."""
 
     vectors: Matrix
@@ -55,7 +55,7 @@ class ContextReader:
 
         neighbours = self._neighbours(positions, windows, vectors)
         self._with_neighbours = vectors + vectors[neighbours].mean(axis=1)
-        self.sample = Contexts(vectors, self._smoothed(vectors, neighbours), neighbours)
+        self.sample = EncodedContexts(vectors, self._smoothed(vectors, neighbours), neighbours)
 
     def smoothed(self, positions: Numbers) -> Matrix:
         """The smoothed vectors of any occurrences."""

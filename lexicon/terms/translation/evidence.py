@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from lexicon.models.tabular import Features
+from lexicon.models.tabular import FeatureTable
 from lexicon.terms.translation.alignment import SCALES, Incidence, alignments, best_of_each
 from lexicon.terms.translation.dictionary import MEASURES, PAIR, UNKNOWN, Dictionary
 from lexicon.terms.translation.sides import Side
@@ -15,7 +15,7 @@ _ALIGNED = 0.15
 _PAIRS_AT_ONCE = 200_000
 
 
-def gather_evidence(ours: Side, theirs: Side) -> tuple[pl.DataFrame, Features]:
+def gather_evidence(ours: Side, theirs: Side) -> tuple[pl.DataFrame, FeatureTable]:
     """The rows of `one` of our entries and of `two` of theirs, and what the judge reads of each pair.
 
     The feature `rough` is a guess at the pair's probability, from 0 to 1, that needs no judge.
@@ -38,9 +38,9 @@ def gather_evidence(ours: Side, theirs: Side) -> tuple[pl.DataFrame, Features]:
     return found.select(ENDS), _as_features(table)
 
 
-def _as_features(table: pl.DataFrame) -> Features:
+def _as_features(table: pl.DataFrame) -> FeatureTable:
     """The judge reads no word's vector, so that it suits any field and any two languages."""
-    return Features(table, np.full((len(table), 1), -1), np.zeros((1, 1), np.float32))
+    return FeatureTable(table, np.full((len(table), 1), -1), np.zeros((1, 1), np.float32))
 
 
 def _alignment(dictionary: Dictionary) -> dict[str, Incidence]:

@@ -6,7 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from lexicon.resources.wordnet import Wordnet
-from lexicon.terms.word_likeness import Words
+from lexicon.terms.word_likeness import ComparedWords
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,10 @@ class Side:
     size: int
 
     @cached_property
-    def words(self) -> Words:
-        return Words(self.wordnet, pl.concat(self.entries[name].explode() for name in ("lemmas", "nouns")))
+    def words(self) -> ComparedWords:
+        return ComparedWords(
+            self.wordnet, pl.concat(self.entries[name].explode() for name in ("lemmas", "nouns"))
+        )
 
     @cached_property
     def members(self) -> pl.DataFrame:
