@@ -4,6 +4,7 @@ import sys
 import unicodedata
 from itertools import count, islice
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -44,6 +45,10 @@ def test_a_long_nominal_comes_before_its_parts():
 def test_any_column_of_texts_is_numbered_by_place(container):
     found = lexicon.annotate(container([None, STATUE, "", "Beve da una tazza da tè."]))
     assert found.select("document", "phrase").rows() == [(1, "statua di pietra"), (3, "tazza da tè")]
+
+
+def test_numpys_array_of_one_value_is_one_text():
+    assert lexicon.annotate(np.array(STATUE)).equals(lexicon.annotate(STATUE))
 
 
 @pytest.mark.parametrize("texts", ["", " \n", "Oggi piove.", [], [float("nan")]])

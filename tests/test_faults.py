@@ -50,7 +50,7 @@ def corrected(own):
     "moment",
     [
         '"lexicon.building.corpus", "all_splits"',
-        '"lexicon.building.entries", "make_entries"',
+        '"lexicon.building.builds", "make_entries"',
         '"lexicon.rdf.turtle", "description"',
         '"lexicon.building.folder:Folder", "commit"',
     ],

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from lexicon.errors import InputError
 from lexicon.extraction.keys import PARTS
 from lexicon.extraction.nominals import with_nouns_only
 from lexicon.frames.labelling import FRAMING, with_frames
-from lexicon.relations.interpreter import INTERPRETATION, Interpreter
-from lexicon.resources.languages import Language, language
+from lexicon.relations.interpreter import INTERPRETATION, Interpreter, kept_interpreter
+from lexicon.resources.languages import language
 from lexicon.resources.wordnet import wordnet as open_wordnet
 from lexicon.text.dataframes import Strings, cells_of, is_frame
 from lexicon.text.foreign import foreign_sentences, report_foreign
@@ -86,7 +86,7 @@ def annotate(
                 first.append(text[:_CHARACTERS_SHOWN])
             yield text
 
-    batches = annotate_batches(keeping_the_first(), lang=lang, model=model, wordnet=wordnet, jobs=jobs)
+    batches = _batches(keeping_the_first(), lang, model, wordnet, jobs)
     found = Annotations(pl.concat([ANNOTATION.to_frame(), *batches]))
     found.texts = first
     return found
@@ -116,9 +116,15 @@ def annotate_batches(
     Raises:
         InputError: A text is not a string, or the language, model or wordnet cannot be used.
     """
+    yield from _batches(_strings(texts), lang, model, wordnet, jobs)
+
+
+def _batches(
+    texts: Iterable[str], lang: str, model: str | Path | None, wordnet: str | Path | None, jobs: int | None
+) -> Iterator[pl.DataFrame]:
     model, wordnet = (Path(file).resolve() if file else None for file in (model, wordnet))
     interpreter_of(lang, model, wordnet)  # a bad model or wordnet is reported even if there is no text
-    batches = stretch_batches(_strings(texts), language(lang))
+    batches = stretch_batches(texts, language(lang))
     for found, foreign in Workers(jobs).map(partial(annotated, lang, model, wordnet), batches):
         report_foreign(foreign, None, language(lang))
         yield found
@@ -146,14 +152,8 @@ def annotated(
 
 
 def interpreter_of(lang: str, model: Path | None, wordnet: Path | None) -> Interpreter:
-    """An interpreter that is kept between calls, until its model's file changes."""
-    changed = model.stat().st_mtime_ns if model and model.exists() else 0
-    return _interpreter(language(lang), model, wordnet, changed)
-
-
-@lru_cache(maxsize=8)
-def _interpreter(lang: Language, model: Path | None, wordnet: Path | None, changed: int) -> Interpreter:
-    return Interpreter(lang, model=model, wordnet=open_wordnet(lang, wordnet))
+    """The `kept_interpreter` that a caller's options name."""
+    return kept_interpreter(open_wordnet(language(lang), wordnet), model)
 
 
 def _strings(texts: Strings) -> Iterator[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lexicon.api.lexicon import Lexicon
+from lexicon.building.builds import Build
 from lexicon.building.corpus import bracketed_occurrences, counted_words
 from lexicon.building.drafts import (
     chosen_settings,
@@ -17,7 +18,7 @@ from lexicon.building.drafts import (
     resource_versions,
     start_draft,
 )
-from lexicon.building.entries import Build, merge
+from lexicon.building.entries import merge
 from lexicon.building.fields import stretch_fields
 from lexicon.building.folder import TURTLE, Folder, Manifest, Settings
 from lexicon.building.inputs import Inputs, common_reading

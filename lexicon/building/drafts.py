@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from lexicon.building.entries import Build
+from lexicon.building.builds import Build
 from lexicon.building.folder import Folder, Manifest, Settings, digest
 from lexicon.errors import InputError, some_of
 from lexicon.rdf.vocabulary import check_base_iri

@@ -6,20 +6,20 @@ These labels come from one instrument, so counts of them can be compared.
 
 from collections import deque
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from lexicon import progress
 from lexicon.bracketing.parts import as_pairs
-from lexicon.building.entries import Build
+from lexicon.building.builds import Build
 from lexicon.building.fields import with_fields
 from lexicon.building.reuse import occurrence_digests
 from lexicon.building.workers import Workers
 from lexicon.extraction.entries import with_one_reading
 from lexicon.frames.labelling import FRAMING, with_frames
-from lexicon.relations.interpreter import INTERPRETATION, Interpreter
+from lexicon.relations.interpreter import INTERPRETATION, kept_interpreter
 from lexicon.relations.layers import NOUN_LAYERS, READING
 from lexicon.seals import damaged_files
 
@@ -66,13 +66,8 @@ def _known(earlier: Build | None, layers: tuple[str, ...]) -> pl.DataFrame:
 
 
 def _labels(build: Build, layers: tuple[str, ...], nominals: pl.DataFrame) -> pl.DataFrame:
-    interpreter = _interpreter(build)
+    interpreter = kept_interpreter(build.wordnet, build.model, use_table=False)
     found = interpreter.interpret(nominals, synsets=layers == DISAMBIGUATED)
     if layers == DISAMBIGUATED:
         found = with_frames(found, interpreter.lang, use_table=False)
     return found.select("digest", *layers)
-
-
-@cache
-def _interpreter(build: Build) -> Interpreter:
-    return Interpreter(build.wordnet.lang, model=build.model, wordnet=build.wordnet, use_table=False)

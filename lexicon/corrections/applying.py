@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexicon.building.entries import Build
+from lexicon.building.builds import Build
 from lexicon.building.folder import Manifest
 from lexicon.corrections.decision import LINKS, Decision, noun_key
 from lexicon.corrections.editing import REJECTED

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import polars as pl
 
-from lexicon.building.entries import Build
+from lexicon.building.builds import Build
 from lexicon.corrections.applying import Applier
 from lexicon.corrections.database import DamagedDatabaseError
 from lexicon.corrections.decision import (

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import polars as pl
 
-from lexicon.building.entries import Build, written_forms
+from lexicon.building.builds import Build, written_forms
 from lexicon.corrections.revision import BUILT
 from lexicon.corrections.versions import Versions
 from lexicon.extraction.keys import entry_key

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from lexicon.building.entries import Build
+from lexicon.building.builds import Build
 from lexicon.building.folder import Manifest
 from lexicon.corrections.decision import LEMMAS, NOTE, READING, UNDO, Decision, in_force, noun_key
 from lexicon.corrections.editing import (

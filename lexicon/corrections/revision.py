@@ -6,7 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
-from lexicon.building.entries import Build, with_later_columns
+from lexicon.building.builds import Build, with_later_columns
 from lexicon.corrections.decision import LINKS
 from lexicon.corrections.editing import REJECTED, REVIEWED
 from lexicon.corrections.shapes import once_each, with_extent

@@ -7,7 +7,7 @@ import polars as pl
 
 from lexicon.bracketing.models import Bracketer
 from lexicon.bracketing.parts import NO_SPLITS, all_splits, nested, parted
-from lexicon.building.entries import OCCURRENCE, Build
+from lexicon.building.builds import OCCURRENCE, Build
 from lexicon.building.term_lists import as_occurrences
 from lexicon.extraction.keys import PARTS
 from lexicon.extraction.phrases import parse_phrases

@@ -6,8 +6,9 @@ A store is written once, in a folder that `files.made` is making, so a failure l
 from __future__ import annotations
 
 import os
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from lexicon import progress
 from lexicon.errors import InputError
 from lexicon.rdf.differences import differences
 from lexicon.rdf.pieces import pieces
+from lexicon.threads import in_order
 
 if TYPE_CHECKING:
     import polars as pl
@@ -43,14 +45,10 @@ def load_store(turtle: Path, path: Path) -> None:
                 raise InputError("the Turtle is damaged: build the lexicon again", turtle) from error
             return len(piece)
 
+        texts = pieces(turtle, min(_PIECE, turtle.stat().st_size // _THREADS + (1 << 20)))
         with ThreadPoolExecutor(_THREADS) as pool:
-            running: deque[Future[int]] = deque()
-            for piece in pieces(turtle, min(_PIECE, turtle.stat().st_size // _THREADS + (1 << 20))):
-                running.append(pool.submit(load, piece))
-                if len(running) > _THREADS:
-                    advance(running.popleft().result())
-            for loading in running:
-                advance(loading.result())
+            for size in in_order(pool, load, texts, ahead=_THREADS):
+                advance(size)
         # Each piece leaves its own sorted files, and a look-up would have to seek in all of them.
         store.optimize()
 
@@ -67,29 +65,34 @@ def revise_store(base: Path, path: Path, removed: pl.DataFrame, added: pl.DataFr
     """Make a new store: the base, with the `removed` entries taken out and the `added` ones put in.
 
     `removed` holds every sense of its entries as the base has them, and `added` as they are to be. The new
-    store has the triples that a full write would give. It shares the base's files, and never changes them.
+    store has the triples that a full write would give.
     """
     from lexicon.rdf.revision import revise  # imports Polars, which queries do without
 
-    open_store(base).backup(path)
-    store = Store(path)
-    revise(store, removed, added, about)
-    store.flush()
+    with _changed_copy(base, path) as store:
+        revise(store, removed, added, about)
 
 
 def follow_store(base: Path, old: Path, new: Path, path: Path) -> bool:
     """Make the store of the `new` Turtle from `base`, that of the `old`, if few of their lines differ.
 
     Returns:
-        Whether it was made. It shares the base's files, and never changes them.
+        Whether it was made.
     """
     with progress.task("Updating the store"):
         if not (found := differences(old, new, min(new.stat().st_size // _BYTES_PER_CHANGE, _MOST_CHANGES))):
             return False
-        open_store(base).backup(path)
-        store, (gone, come) = Store(path), found
-        for quad in gone:
-            store.remove(quad)
-        store.extend(come)
-        store.flush()
+        with _changed_copy(base, path) as store:
+            gone, come = found
+            for quad in gone:
+                store.remove(quad)
+            store.extend(come)
     return True
+
+
+@contextmanager
+def _changed_copy(base: Path, path: Path) -> Iterator[Store]:
+    """A new store to change. It shares the base's files, and never changes them."""
+    open_store(base).backup(path)
+    yield (store := Store(path))
+    store.flush()

@@ -1,5 +1,6 @@
 """From nominals to interpretations: look each up, predict the rest, and pick the synsets."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -238,3 +239,14 @@ def _side_by_side(opinions: dict[int, Matrix], turned: pl.Series) -> Matrix | No
         return None
     first, second = opinions[1], opinions[2]
     return np.where(turned.to_numpy()[:, None], np.hstack([second, first]), np.hstack([first, second]))
+
+
+def kept_interpreter(wordnet: Wordnet, model: Path | None, *, use_table: bool = True) -> Interpreter:
+    """An interpreter that is kept between calls, until its model's file changes."""
+    changed = model.stat().st_mtime_ns if model and model.exists() else 0
+    return _kept_interpreter(wordnet, model, use_table, changed)
+
+
+@lru_cache(maxsize=8)
+def _kept_interpreter(wordnet: Wordnet, model: Path | None, use_table: bool, changed: int) -> Interpreter:
+    return Interpreter(wordnet.lang, model=model, wordnet=wordnet, use_table=use_table)

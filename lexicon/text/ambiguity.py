@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexicon.resources.languages import Language
+from lexicon.text.totals import Totals
 
 _REACH = 3  # as far as banca in "conti di la banca"
 _CONTENT = ["NOUN", "PROPN", "ADJ", "VERB"]
@@ -28,11 +29,12 @@ def settle_lemmas(shards: Sequence[pl.LazyFrame], lang: Language) -> Iterator[pl
     """
     listed = lang.table("lemmas.tsv")["lemmas"]
     contested = sorted({lemma for rivals in listed if "|" in rivals for lemma in rivals.split("|")})
-    counts = pl.DataFrame(schema={"lemma": pl.String, "neighbour": pl.UInt64, "count": pl.Int64})
+    empty = pl.DataFrame(schema={"lemma": pl.String, "neighbour": pl.UInt64, "count": pl.Int64})
+    counted = Totals.by(empty, "lemma", "neighbour")
     sure = pl.col("rivals").is_null() & (pl.col("pos") == "NOUN") & pl.col("lemma").is_in(contested)
     for shard in shards:
-        pairs = _neighbours(shard, sure).select("lemma", "neighbour", count=pl.lit(1, pl.Int64))
-        counts = pl.concat([counts, pairs]).group_by("lemma", "neighbour").sum()
+        counted.add(_neighbours(shard, sure).select("lemma", "neighbour", count=pl.lit(1, pl.Int64)))
+    counts = counted.table()
     totals = counts.group_by("lemma").agg(total=pl.col("count").sum())
     for shard in shards:
         yield _changes(_neighbours(shard, pl.col("rivals").is_not_null()), counts, totals)

@@ -71,6 +71,8 @@ def as_strings(given: Strings, column: str) -> pl.Series:
 
 def cells_of(given: Any) -> Iterator[Any]:
     """One string, or the items of a column as they come, with None for each kind of missing value."""
+    if getattr(given, "ndim", None) == 0:  # NumPy's array of one value, which cannot be iterated
+        given = [given.item()]
     for cell in [given] if isinstance(given, str) else given:
         is_missing = (isinstance(cell, Real) and math.isnan(cell)) or type(cell).__name__ in (
             "NAType",

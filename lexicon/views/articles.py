@@ -69,7 +69,7 @@ class Article:
     """`row` is the first sense's, which has all that is said of the entry as a whole.
 
     A long nominal has a `tree`, with the first sense's relation at each node. `links` has the phrases that it
-    is a `kind of` and a `variant of`, and its `acronym`, where it has them.
+    is a `kind of` and a `variant of`, its own `variants` and its `acronym`, where it has them.
     """
 
     row: Row
@@ -146,7 +146,15 @@ def _links(entries: pl.DataFrame, lexicon: pl.LazyFrame, lang: Language) -> list
         pl.col(name).replace_strict(phrases, default=None, return_dtype=pl.String) for name in LINKS
     )
     kind = pl.when(is_kind(lang)).then(pl.coalesce(shorter, of_head("n{}", lang)))
-    found = entries.select(kind.alias("kind of"), preferred.alias("variant of"), "acronym")
+    variants = (
+        lexicon.filter(pl.col("variant_of").is_in(entries["key"].implode()), sense=1)
+        .sort("frequency", "phrase", descending=[True, False])
+        .group_by(key="variant_of")
+        .agg(variants=pl.col("phrase").str.join(", "))
+    )
+    found = entries.join(variants.collect(), on="key", how="left", maintain_order="left").select(
+        kind.alias("kind of"), preferred.alias("variant of"), "variants", "acronym"
+    )
     return [{name: text for name, text in row.items() if text} for row in found.iter_rows(named=True)]
 
 

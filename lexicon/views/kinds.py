@@ -77,12 +77,12 @@ def _tree(catalogue: Catalogue, is_first_level: pl.Expr) -> Branch:
 
 
 def _hypernym_path(synset: str | None, wordnet: Wordnet) -> list[tuple[str, str]]:
-    """Each first hypernym, with its word in the wordnet's language, or else in English."""
+    """Each first hypernym that has a word in the wordnet's language, with that word."""
     path: list[tuple[str, str]] = []
     above = synsets().filter(pl.col("id").eq_missing(synset))["hypernyms"].explode().drop_nulls()
     while len(above):
         found = synsets()[above[0]]
-        words = pl.concat([wordnet.senses.filter(synset=above[0])["written"], found["lemmas"].explode()])
-        path.insert(0, (found["id"].item(), words[0]))
+        if len(words := wordnet.senses.filter(synset=above[0])["written"]):
+            path.insert(0, (found["id"].item(), words[0]))
         above = found["hypernyms"].explode().drop_nulls()
     return path

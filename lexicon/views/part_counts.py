@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexicon.building.entries import Build
+from lexicon.building.builds import Build
 from lexicon.building.token_labels import CLASSIFIED
 from lexicon.building.workers import Workers
 from lexicon.files import read_arrow

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from lexicon.building.entries import written_forms
+from lexicon.building.builds import written_forms
 from lexicon.extraction.keys import entry_key
 from lexicon.extraction.nominals import with_nouns_only
 from lexicon.extraction.phrases import parse_phrases

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import polars as pl
 
-from lexicon.building.entries import written_forms
+from lexicon.building.builds import written_forms
 from lexicon.errors import InputError
 from lexicon.extraction.patterns import unaccented
 from lexicon.views.typed_text import lemma_of, nominal_of

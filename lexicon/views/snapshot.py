@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     import polars as pl
     from pyoxigraph import Store
 
-    from lexicon.building.entries import Build
+    from lexicon.building.builds import Build
     from lexicon.corrections.editor import Editor
     from lexicon.corrections.revision import Revision
     from lexicon.rdf.about import About
@@ -109,7 +109,7 @@ class Snapshot:
 
     @cached_property
     def build(self) -> Build:
-        from lexicon.building.entries import Build
+        from lexicon.building.builds import Build
 
         self.folder.refuse_damage(self.path(), self.path("entries"), self.path("occurrences"))
         return Build(self.path(), self.manifest.settings.lang)

@@ -63,6 +63,11 @@ def test_kinds_go_on_through_the_wordnet(linked):
     assert network.out_degree("luna-di-miele") == 0
 
 
+def test_an_article_names_its_variants_and_a_variants_its_preferred_term(linked):
+    assert linked.entry("insufficienza renale").links["variants"] == "insufficienza dei reni"
+    assert linked.entry("insufficienza dei reni").links["variant of"] == "insufficienza renale"
+
+
 def test_shapes_of_one_concept_are_variants_and_a_false_friend_is_not(linked):
     assert variants(linked, "insufficienza renale") == {"insufficienza dei reni": "variant"}
     assert variants(linked, "raccolta rifiuti") == {"raccolta dei rifiuti": "preferred term"}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexicon.building.entries import Build
+from lexicon.building.builds import Build
 from lexicon.building.shards import Shard
 from lexicon.building.token_labels import CLASSIFIED, DISAMBIGUATED, labels_folder, write_token_labels
 from lexicon.building.workers import Workers
