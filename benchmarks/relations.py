@@ -23,9 +23,9 @@ from lexicon.relations.prepositions import preposition_probabilities
 from lexicon.resources.languages import language
 
 sys.path.append(str(Path(__file__).parents[1]))
+from training.contexts import with_contexts
 from training.job import Job
 from training.recipes import Project
-from training.relations import with_contexts
 
 ITALIAN = language("it")
 PAPER_ROWS = 1700

@@ -1,6 +1,6 @@
 """Measures sense induction: python -m benchmarks.senses LEXICON [tuning|apart] [--supersenses]
 
-LEXICON is built from the text that its language's `induction.credits.md` names.
+LEXICON is built from SHARED/italian/corpus, or from what `benchmarks.english_corpus` writes.
 Each figure stands beside the plain procedure's.
 """
 

@@ -33,7 +33,7 @@ from training.job import Job
 from training.linear import as_weights, vectorized
 
 # The texts whose counts of pairs the examples are seen with.
-CORPORA = {"it": ("news", "parliament"), "en": ("reuters", "brown", "wordnet")}
+CORPORA = {"it": ("news", "parliament"), "en": ("framenet", "semcor", "wordnet")}
 
 
 def occurrences(corpus: Path, lang: Language) -> Iterator[pl.DataFrame]:

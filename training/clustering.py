@@ -29,7 +29,7 @@ Floats = NDArray[np.float64]
 # The examples are the stages of a clustering, which needs coefficients to choose its merges. The first round,
 # on a part of the words, merges by the cosine of the centres alone.
 COSINE_ALONE, FIRST_ROUND_STEP = [1.0, 0, 0, 0, 0, 0, 0], 4
-SKEWED = 50
+SKEWED, FEWEST = 50, 60
 
 
 def skewed(index: Index, singles: list[Case], count: int) -> Iterator[Case]:
@@ -108,7 +108,9 @@ def make(job: Job) -> None:
         wordnet(job.lang),
     )
     with indexed(job) as index:
-        cases = cases_of(job.few(table, 12), index, strict=not job.trial)
+        # Some of the words were drawn from texts that may not be learned from.
+        cases = cases_of(job.few(table, 12), index, strict=False)
+        cases = [case for case in cases if len(case.positions) >= job.steps(FEWEST)]
         settings = {"naming": fitted(*named(index, nouns, cases))}
         cases += skewed(index, [case for case in cases if len(case.lemmas) == 1], job.steps(SKEWED))
         rough = merging(index, nouns, cases[::FIRST_ROUND_STEP], COSINE_ALONE)

@@ -1,8 +1,10 @@
-"""The running text that models learn from. English is NLTK's, and Italian is under DATA."""
+"""The running text that models learn from. All of it allows commercial use."""
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,43 +12,95 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 import lexicon
+from lexicon.errors import ResourceError
+from lexicon.resources.cache import cached
 from lexicon.resources.framenet import CORPUS
+from lexicon.resources.languages import Language
 from lexicon.resources.packages import nltk_corpus
 from lexicon.resources.wordnet import synsets
 from lexicon.senses.induction.index import Index
+from lexicon.text.passages import Passage
+from lexicon.text.readers import read_passages
 from training.job import Job
+from training.recipes import Source, digest
+from training.semcor import running_text, semcor_files, tagged_words
 
-# Each Italian corpus, and the share of its lines that a teacher reads: one in so many.
-ITALIAN = {"news": 1, "wikipedia": 1, "parliament": 1, "novels": 6, "medicine": 2, "manual": 2}
+_TRIAL_PASSAGES = 200
+# Each Italian text, and the share of its lines that the teacher reads: one in so many.
+ITALIAN = {
+    "news": 1,
+    "parliament": 4,
+    "novels": 16,
+    "manual": 3,
+    "waste": 1,
+    "clinic-it": 1,
+    "agronomy-it": 1,
+}
+ITALIAN |= {"accounting-it": 3, "statistics-it": 5, "networks-it": 3}
+ENGLISH = ("framenet", "semcor", "manual-en", "accounting-en", "astronomy-en", "chemistry-en", "mechanics-en")
+ENGLISH += ("economics-en", "politics-en", "networks-en", "clinic-en", "sailing-en")
 # ISDT and VIT are for scoring, and are never read here.
-TREEBANKS = ("markit", "parlamint", "partut", "postwita", "pud")
+TREEBANKS = ("markit", "parlamint", "pud")
 
 
-def reuters_files(job: Job) -> list[Path]:
-    return job.few(sorted(nltk_corpus("reuters").glob("t*/*")), 100)
+def at_hand(job: Job, names: Iterable[str]) -> list[str]:
+    """The sources that this run reads. A trial downloads no Debian package."""
+    return [name for name in names if not (job.trial and job.source(name).debian)]
 
 
-def brown_files(job: Job) -> list[Path]:
-    return job.few(sorted(nltk_corpus("brown").glob("c[a-r][0-9][0-9]")), 4)
+def texts_of(job: Job, name: str) -> list[str]:
+    """The lines of a corpus, blank ones too, or the paragraphs of any other source."""
+    if job.source(name).corpus:
+        return job.lines(name)
+    return job.few([passage.text for passage in field_passages(job, name, job.lang)], _TRIAL_PASSAGES)
 
 
-def reuters_text(file: Path) -> str:
-    """A story. Its first line is its headline."""
-    return file.read_text(encoding="latin-1")
+def field_passages(job: Job, name: str, lang: Language) -> list[Passage]:
+    """The paragraphs of one of the recipe's sources, each on one line."""
+    source = job.source(name)
+    if source.table:
+        found = [
+            Passage(name, "", None, number, text)
+            for number, text in enumerate(job.project.table(source)["text"], 1)
+        ]
+    elif source.corpus:
+        found = [Passage(name, "", None, number, text) for number, text in enumerate(job.lines(name), 1)]
+    elif source.release:
+        found = [
+            Passage(name, "", None, number, text) for number, text in enumerate(english_texts(job, name), 1)
+        ]
+    else:
+        files = _debian_files(source) if source.debian else job.files(name)
+        found = list(read_passages(files, lang=lang.code))
+    return [
+        passage._replace(text=text, words=None)
+        for passage in found
+        if (text := " ".join(passage.text.split()))
+    ]
 
 
-def brown_text(file: Path) -> str:
-    """A sample as running text, without its tags."""
-    text = " ".join(word.rpartition("/")[0] for word in file.read_text().split())
-    return re.sub(r" ([,.;:?!)])", r"\1", text).replace("`` ", '"').replace(" ''", '"')
+def _debian_files(source: Source) -> list[Path]:
+    package = str(source.debian)
+
+    def unpack(draft: Path) -> None:
+        try:
+            subprocess.run(["apt-get", "download", "-qq", package], cwd=draft, check=True)
+            subprocess.run(["dpkg-deb", "--extract", next(draft.glob("*.deb")), draft / "all"], check=True)
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise ResourceError(f"{source.name} needs apt-get and Debian 12's {package}: {error}") from error
+        for number, file in enumerate(sorted((draft / "all").glob(source.paths))):
+            file.rename(draft / f"text-{number:04}-{file.name}")
+        shutil.rmtree(draft / "all")
+        next(draft.glob("*.deb")).unlink()
+
+    name = f"debian-{source.name}-{digest([package.encode(), source.paths.encode()])}"
+    return sorted(cached(name, unpack).glob("text-*"))
 
 
 def english_texts(job: Job, name: str) -> list[str]:
-    """The stories, samples, glosses or sentences of one of the English sources."""
-    if name == "reuters":
-        return list(map(reuters_text, reuters_files(job)))
-    if name == "brown":
-        return list(map(brown_text, brown_files(job)))
+    """The samples, glosses or sentences of one of NLTK's sources."""
+    if name == "semcor":
+        return [running_text(tagged_words(file)) for file in job.few(semcor_files(), 4)]
     if name == "wordnet":
         return job.few(synsets()["gloss"]).to_list()
     files = sorted(file for part in ("lu", "fulltext") for file in (nltk_corpus(CORPUS) / part).glob("*.xml"))
@@ -62,11 +116,10 @@ def english_texts(job: Job, name: str) -> list[str]:
 def corpus_folder(job: Job, names: Sequence[str]) -> Iterator[Path]:
     """A scratch folder with a subcorpus for each source. WordNet gives glosses, and FrameNet sentences."""
     with TemporaryDirectory() as scratch:
-        for name in names:
+        for name in at_hand(job, names):
             (folder := Path(scratch, name)).mkdir()
-            files = job.files(name)
-            text = "\n".join(job.lines(name)) if files else "\n\n".join(english_texts(job, name))
-            (folder / f"{name}.txt").write_text(text, encoding="utf-8")
+            gap = "\n" if job.source(name).corpus else "\n\n"
+            (folder / f"{name}.txt").write_text(gap.join(texts_of(job, name)), encoding="utf-8")
         yield Path(scratch)
 
 
@@ -78,15 +131,13 @@ def corpus_entries(job: Job) -> pl.DataFrame:
         )
 
 
-def induction_corpus(job: Job) -> Sequence[str]:
-    """The sources on which a language's induction is trained and measured."""
-    return {"it": tuple(ITALIAN), "en": ("reuters", "brown", "framenet")}[job.lang.code]
-
-
 @contextmanager
 def indexed(job: Job) -> Iterator[Index]:
-    """The index of the `induction_corpus`."""
-    with corpus_folder(job, induction_corpus(job)) as corpus, TemporaryDirectory() as scratch:
+    """The index of the language's texts."""
+    with (
+        corpus_folder(job, {"it": list(ITALIAN), "en": ENGLISH}[job.lang.code]) as corpus,
+        TemporaryDirectory() as scratch,
+    ):
         # Only the index is wanted, so few entries need be interpreted and written.
         options = {"lang": job.lang.code, "store": False, "min_frequency": 1 if job.trial else 50, "jobs": 1}
         built = lexicon.build(corpus, Path(scratch, "out"), patterns="paper", **options)

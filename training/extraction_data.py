@@ -1,11 +1,10 @@
-"""The examples of the classifier of candidates: from treebanks, spaCy's parses and our labelled table.
+"""The examples of the classifier of candidates: from treebanks, the teacher's parses and our labelled table.
 
 A label may be partial: a tree cannot tell a nominal from a fixed phrase, and some `X` rows give no reason.
 So each example says which verdicts would be right.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 import numpy as np
 import polars as pl
@@ -17,14 +16,15 @@ from lexicon.extraction.fixed_phrases import fixed_phrases, overlaps
 from lexicon.extraction.surroundings import surroundings
 from lexicon.extraction.words import Words, candidates, written_words
 from lexicon.resources.languages import Language
-from lexicon.resources.packages import spacy_model
 from lexicon.text.passages import Passage
 from lexicon.text.readers import read_passages
 from lexicon.text.tagging import tag_passages
-from training.corpora import ITALIAN, TREEBANKS
+from training.contexts import in_free_contexts
+from training.corpora import ITALIAN, TREEBANKS, at_hand, texts_of
 from training.extraction_counts import counted_slots, scaled, tally
 from training.job import Job
-from training.tagger_data import harmonized
+from training.treebank_teacher import taught_words
+from training.treebanks import harmonized
 
 # An example's counts come from the other folds of the corpus, or they would hold the example itself.
 _FOLDS = 10
@@ -34,18 +34,15 @@ _TREE = ["passage", "start", "pos", "head"]
 def examples(job: Job) -> tuple[pl.DataFrame, np.ndarray]:
     """The examples, with the columns of `Evidence`, and the table of counts to ship."""
     lang, labelled, parts, slots = job.lang, _labelled(job), [], [[] for _ in range(_FOLDS)]
-    for name, step in ITALIAN.items():
-        lines = job.lines(name)
-        trees = job.teacher_output("trees", lines[::step], partial(_teacher_trees, lines[::step], lang))
-        trees = trees.with_columns(pl.col("passage") * step)
+    for name in at_hand(job, ITALIAN):
+        lines, trees = texts_of(job, name), _trees(taught_words(job, name).select(_TREE).rows())
         rows = labelled.filter(source=name).with_columns(passage=pl.col("line") - 1)
         for fold, numbers in enumerate(np.array_split(np.arange(len(lines)), _FOLDS)):
             texts = [lines[number] for number in numbers]
             words = _tagged(texts, lang)
             slots[fold].append(counted_slots(words, lang))
             found = _candidates(texts, words, lang).with_columns(pl.col("passage") + int(numbers[0]))
-            # Where the verb wants the phrase, spaCy gives it to the noun twice as often as people do.
-            taught = _by_trees(found.filter(~pl.col("contested")), trees, "teacher")
+            taught = _by_trees(found, trees, "teacher")
             for part in (taught, _by_labels(found, rows)):
                 parts.append(part.with_columns(source=pl.lit(name), fold=fold))
             # A row that does not say its line is read in the fold that holds its phrase.
@@ -81,7 +78,6 @@ def _candidates(texts: Sequence[str], words: Words, lang: Language) -> pl.DataFr
         phrase=pl.Series([texts[passage][start:end] for passage, start, end in spans], dtype=pl.String),
         pattern=matches["pattern"],
         listed=overlaps(fixed),
-        contested=fixed["valency_of_object"],
     )
 
 
@@ -126,10 +122,10 @@ def _by_labels(found: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
 
 
 def _labelled(job: Job) -> pl.DataFrame:
-    """Our table, with the contexts of the rows that do not point into the corpus."""
-    keys, table = ["phrase", "source"], job.table("it-nominals").cast({"line": pl.Int32, "start": pl.Int32})
-    contexts = job.table("it-contexts").select(*keys, "left", "right").unique(keys, keep="first")
-    return table.join(contexts, on=keys, how="left", maintain_order="left").with_columns(
+    """The rows of our table that have a context, which a verdict needs, or that are typed terms."""
+    table = in_free_contexts(job).cast({"line": pl.Int32, "start": pl.Int32})
+    is_placed = pl.col("line").is_not_null() | pl.col("left").is_not_null() | pl.col("right").is_not_null()
+    return table.filter(is_placed | (pl.col("source") == "multiwordnet")).with_columns(
         fold=pl.lit(None, pl.Int32)
     )
 
@@ -158,13 +154,6 @@ def _from_treebanks(job: Job) -> Iterator[pl.DataFrame]:
         texts = [passage.text for passage in passages]
         found = _by_trees(_candidates(texts, _tagged(texts, lang), lang), trees, "treebank")
         yield found.with_columns(source=pl.lit(path.name.partition(".")[0]))
-
-
-def _teacher_trees(lines: Sequence[str], lang: Language) -> pl.DataFrame:
-    import spacy
-
-    parsed = spacy.load(spacy_model(lang.spacy_model), exclude=["ner"]).pipe(lines)
-    return _trees([(n, t.idx, t.pos_, t.head.idx) for n, document in enumerate(parsed) for t in document])
 
 
 def _trees(rows: Sequence[tuple[int, int, str, int]]) -> pl.DataFrame:

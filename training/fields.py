@@ -5,8 +5,6 @@ before it there. So the tables hold no one else's sentences.
 """
 
 import re
-import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,61 +12,15 @@ import numpy as np
 import polars as pl
 
 from lexicon.api.build import build
-from lexicon.errors import ResourceError
-from lexicon.resources.cache import cached
 from lexicon.resources.languages import Language, language
 from lexicon.text.passages import Passage
-from lexicon.text.readers import read_passages
 from lexicon.views.snapshot import Snapshot
-from training.corpora import english_texts
+from training.corpora import field_passages
 from training.job import Job
-from training.recipes import Source, digest
 
 PLACE = ["passage", "start", "end"]
 # Of a longer text, only the passages with a label and about this many others are read.
 _PASSAGES = 12_000
-
-
-def field_passages(job: Job, name: str, lang: Language) -> list[Passage]:
-    """The paragraphs of one of the recipe's sources, each on one line."""
-    source = job.source(name)
-    if source.table:
-        found = [
-            Passage(name, "", None, number, text)
-            for number, text in enumerate(job.project.table(source)["text"], 1)
-        ]
-    elif source.corpus:
-        found = [Passage(name, "", None, number, text) for number, text in enumerate(job.lines(name), 1)]
-    elif source.release:
-        found = [
-            Passage(name, "", None, number, text) for number, text in enumerate(english_texts(job, name), 1)
-        ]
-    else:
-        files = _debian_files(source) if source.debian else job.files(name)
-        found = list(read_passages(files, lang=lang.code))
-    return [
-        passage._replace(text=text, words=None)
-        for passage in found
-        if (text := " ".join(passage.text.split()))
-    ]
-
-
-def _debian_files(source: Source) -> list[Path]:
-    package = str(source.debian)
-
-    def unpack(draft: Path) -> None:
-        try:
-            subprocess.run(["apt-get", "download", "-qq", package], cwd=draft, check=True)
-            subprocess.run(["dpkg-deb", "--extract", next(draft.glob("*.deb")), draft / "all"], check=True)
-        except (OSError, subprocess.CalledProcessError) as error:
-            raise ResourceError(f"{source.name} needs apt-get and Debian 12's {package}: {error}") from error
-        for number, file in enumerate(sorted((draft / "all").glob(source.paths))):
-            file.rename(draft / f"text-{number:04}-{file.name}")
-        shutil.rmtree(draft / "all")
-        next(draft.glob("*.deb")).unlink()
-
-    name = f"debian-{source.name}-{digest([package.encode(), source.paths.encode()])}"
-    return sorted(cached(name, unpack).glob("text-*"))
 
 
 def labelled_texts(job: Job, name: str) -> Iterator[tuple[list[Passage], pl.DataFrame]]:

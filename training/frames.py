@@ -15,8 +15,8 @@ from lexicon.frames.model import HEADS, Calibration, FrameModel, frame_features
 from lexicon.frames.network import IMPOSSIBLE, FrameNetwork
 from lexicon.models.weights import Weights
 from lexicon.resources.languages import Language, language
-from lexicon.resources.ngrams import ngram_counts
 from lexicon.resources.vectors import vectors
+from lexicon.resources.word_frequencies import zipf_frequencies
 from lexicon.resources.wordnet import wordnet
 from lexicon.senses.priors import described_nouns
 from training import frames_network
@@ -173,8 +173,8 @@ def write_heads(job: Job, ranker: Ranker, rows: pl.DataFrame, lang: Language) ->
     """Rank the frames of the wordnet's nouns that are in use, and of every noun in our tables."""
     nouns = wordnet(lang).senses["lemma"].unique().sort()
     nouns = nouns.filter(nouns.str.contains(r"^\p{L}{2,}$"))
-    if lang.ngrams:
-        nouns = nouns.gather(np.argsort(-ngram_counts(nouns, lang), kind="stable")[:_ENGLISH_NOUNS])
+    if lang.encoder:
+        nouns = nouns.gather(np.argsort(-zipf_frequencies(nouns, lang.code), kind="stable")[:_ENGLISH_NOUNS])
     else:
         nouns = nouns.filter(vectors(lang)(nouns).any(axis=1))
     ours = [

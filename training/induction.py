@@ -11,11 +11,13 @@ import polars as pl
 import torch
 from torch import Tensor
 from torch.nn import functional
+from wordfreq import top_n_list
 
 from benchmarks.pseudo_words import cases_of
 from lexicon.models.weights import Weights
 from lexicon.resources.languages import Language
 from lexicon.resources.vectors import vectors
+from lexicon.resources.wordnet import wordnet
 from lexicon.senses.induction.index import Index, Numbers
 from lexicon.senses.induction.substitutes import context_vectors, vectors_of, word_embeddings
 from lexicon.senses.induction.windows import SLOTS, Windows
@@ -32,6 +34,7 @@ OWN_ROWS = 8000
 ASKED = {"NOUN": 0.76, "ADJ": 0.1, "VERB": 0.14}
 # A word is asked for if it occurs this often.
 FEWEST = 5
+COMMON = 30_000
 # A stored vector has so many coordinates, each a whole number up to this size.
 STORED, STORED_STEPS = 128, 15
 # Unit vectors have small coordinates, which learn slowly.
@@ -64,13 +67,16 @@ def questions(index: Index, measured: Numbers, steps: int) -> Iterator[Numbers]:
         yield positions[np.searchsorted(chances, random.random(BATCH) * chances[-1])]
 
 
-def stored_vectors(index: Index, lang: Language) -> Weights:
+def stored_vectors(index: Index, lang: Language, common: int) -> Weights:
     """An encoder is too slow for the thousands of words around a noun, so its vectors ship with the network.
 
-    They are cut to their principal components. A word that is rare in this text has none.
+    They are cut to their principal components. A word has one if it recurs in this text, or is among
+    the language's `common` ones.
     """
     totals = index.vocabulary.group_by("lemma").agg(pl.sum("count"))
-    words = totals.filter(pl.col("count") >= FEWEST)["lemma"].sort()
+    usual = pl.Series("lemma", top_n_list(lang.code, common), pl.String)
+    usual = usual.filter(usual.is_in(wordnet(lang).senses["lemma"].implode()))
+    words = pl.concat([totals.filter(pl.col("count") >= FEWEST)["lemma"], usual]).unique().sort()
     centred = vectors(lang)(words)
     centred -= centred.mean(axis=0)
     reduced = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -STORED:]
@@ -83,7 +89,7 @@ def train(index: Index, lang: Language, measured: Numbers, *, steps: int) -> Wei
     totals = index.vocabulary.filter(pl.col("pos") != "PROPN").group_by("lemma").agg(pl.sum("count"))
     lemmas = totals.sort("count", "lemma", descending=True).head(OWN_ROWS)["lemma"].sort()
     own = index.vocabulary["lemma"].replace_strict(lemmas, range(len(lemmas)), default=-1).to_numpy()
-    stored = stored_vectors(index, lang) if lang.encoder else Weights({})
+    stored = stored_vectors(index, lang, min(COMMON, 5 * steps)) if lang.encoder else Weights({})
     matrix = vectors_of(stored, lang)(index.vocabulary["lemma"])
     random, inputs = np.random.default_rng(0), (SLOTS + 2) * CODE
     parameters = {
@@ -122,6 +128,10 @@ def train(index: Index, lang: Language, measured: Numbers, *, steps: int) -> Wei
 def make(job: Job) -> None:
     torch.manual_seed(0)
     with indexed(job) as index:
-        cases = cases_of(job.table(f"{job.lang.code}-pseudo-words"), index, strict=not job.trial)
+        # The words are measured in other texts too. SemCor is a part of one of them.
+        words = job.table(f"{job.lang.code}-pseudo-words")
+        cases = cases_of(
+            words.with_columns(pl.col("subcorpus").replace("brown", "semcor")), index, strict=False
+        )
         measured = np.concatenate([case.positions for case in cases])
         job.save(train(index, job.lang, measured, steps=job.steps(STEPS[job.lang.code])))

@@ -86,12 +86,6 @@ class Job:
         credits = self.project.credits(f"{lang.code}/{name}")
         self.path(lang, f"{name}.credits.md").write_text(credits, encoding="utf-8")
 
-    def teacher_output(
-        self, name: str, texts: Iterable[str], make: Callable[[], pl.DataFrame]
-    ) -> pl.DataFrame:
-        """What spaCy's model makes of some texts."""
-        return self.kept(name, [self.lang.spacy_model], texts, make)
-
     def kept(
         self, name: str, inputs: Iterable[str], texts: Iterable[str], make: Callable[[], pl.DataFrame]
     ) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 A profile joins the noun's vector in spaCy's en_core_web_lg to the encoder's vector of its likeliest glosses.
 Users then need neither that model nor the time that the glosses take.
 
-A user's English model reads these profiles too, and answers otherwise if they change. So they do not follow
+A user's English model reads these profiles too, and needs a migration if they change. So they do not follow
 the labelled table as it grows.
 """
 
@@ -15,16 +15,16 @@ from lexicon.models.arithmetic import Matrix, unit
 from lexicon.models.weights import Weights
 from lexicon.relations.features import principal_axes
 from lexicon.resources.languages import Language
-from lexicon.resources.ngrams import ngram_counts
 from lexicon.resources.packages import spacy_model
 from lexicon.resources.vectors import vectors
+from lexicon.resources.word_frequencies import zipf_frequencies
 from lexicon.resources.wordnet import synsets, wordnet
 from lexicon.senses.nouns import PROFILE_STEPS
 from lexicon.senses.priors import sense_priors
 from training.glosses import gloss_texts
 from training.job import Job
 
-NOUNS, AXES = 16_000, 160
+NOUNS, AXES = 24_000, 160
 GLOSS_WEIGHT, LEAST_PRIOR = 0.7, 0.15
 
 
@@ -32,7 +32,7 @@ def common_nouns(lang: Language) -> pl.Series:
     """The wordnet's commonest single nouns."""
     written = wordnet(lang).senses["written"]
     nouns = written.filter(written.str.contains(r"^[a-z]{2,}$")).unique().sort()
-    return nouns.gather(np.argsort(-ngram_counts(nouns, lang), kind="stable")[:NOUNS])
+    return nouns.gather(np.argsort(-zipf_frequencies(nouns, lang.code), kind="stable")[:NOUNS])
 
 
 def of_glosses(nouns: pl.Series, lang: Language) -> Matrix:

@@ -39,7 +39,6 @@ class Source:
     what: str = ""
     credit: str = ""
     licence: str = ""
-    non_commercial: bool = False
 
 
 @dataclass(frozen=True)
@@ -146,22 +145,11 @@ class Project:
             lines += [] if source.held_out else [f"| {source.what} | {source.credit} | {source.licence} |"]
         if models := [f"`{name}`" for name in recipe.inputs if name not in self.sources]:
             lines.append(f"| Our models {', '.join(models)} | See their credits | See their credits |")
-        terms = ""
-        if self.is_non_commercial(model):
-            terms = (
-                "\nSome of that forbids commercial use, so these weights are for non-commercial use too.\n"
-            )
         return (
             f"# {self.model_file(model).name}\n\n{recipe.purpose}. It holds no sentence.\n"
             f"`make models` writes it and this file, by `training/{recipe.script}.py`, from:\n\n"
-            "| Material | Credit | Licence |\n|---|---|---|\n" + "\n".join(lines) + "\n" + terms
+            "| Material | Credit | Licence |\n|---|---|---|\n" + "\n".join(lines) + "\n"
         )
-
-    def is_non_commercial(self, name: str) -> bool:
-        """Whether a source forbids commercial use, or a model learned from one that does."""
-        if name in self.sources:
-            return self.sources[name].non_commercial
-        return any(map(self.is_non_commercial, self.recipe(name).inputs))
 
 
 @cache

@@ -11,7 +11,7 @@ from training.teacher import Teacher
 ENCODERS = {"it": "xlm-roberta", "en": "roberta"}
 # The English encoder learns adjectives too, and so teaches both models of relations.
 ENGLISH_TABLES = ("en-nominals", "en-compounds", "en-unlinked")
-EPOCHS, LATER_EPOCHS, OTHERS_SHARE, TRIAL_PHRASES = 2, 2, 0.25, 60
+LATER_EPOCHS, OTHERS_SHARE, TRIAL_PHRASES = 2, 0.25, 60
 
 
 def english_labels(job: Job) -> pl.DataFrame:
@@ -20,27 +20,35 @@ def english_labels(job: Job) -> pl.DataFrame:
     return read_labelled(pl.concat(tables), job.lang)
 
 
-def relation_teacher(job: Job, labels: pl.DataFrame) -> Teacher:
+def relation_teacher(job: Job, labels: pl.DataFrame, last_table: str | None) -> Teacher:
     """The encoder that has learned the `labels`.
 
-    It ends with every layer free to learn. The English one then sees `nominals.tsv`, whose labels are the
-    most careful, with a sample of the others so that it does not forget their fields.
+    It sees them all once. The English one goes on, with every layer free to learn, to `nominals.tsv`, whose
+    labels are the most careful, and a sample of the others so that it does not forget their fields. Then it
+    sees the `last_table`, if one is named.
     """
     layers, labels = Layers.fit(labels), job.few(labels, TRIAL_PHRASES)
 
-    def taught(rows: pl.DataFrame, epochs: int, after: Teacher | None = None) -> Teacher:
+    def taught(rows: pl.DataFrame, after: Teacher | None = None) -> Teacher:
         examples = rows["phrase"].str.to_lowercase(), layers.targets(rows), layers.spans.values()
-        return Teacher(job, ENCODERS[job.lang.code], *examples, epochs, after)
+        return Teacher(job, ENCODERS[job.lang.code], *examples, after)
 
-    teacher = taught(labels, EPOCHS)
     if job.lang.code != "en":
-        return taught(labels, 1, teacher)
-    is_careful = pl.col("phrase").is_in(job.table(ENGLISH_TABLES[0])["phrase"].implode())
+        return taught(labels)
+
+    def is_in(table: str) -> pl.Expr:
+        return pl.col("phrase").is_in(job.table(table)["phrase"].implode())
+
+    is_careful = is_in(ENGLISH_TABLES[0])
     others = labels.filter(~is_careful).sample(fraction=OTHERS_SHARE, seed=0)
-    return taught(pl.concat([labels.filter(is_careful)] * LATER_EPOCHS + [others]), 1, teacher)
+    teacher = taught(pl.concat([labels.filter(is_careful)] * LATER_EPOCHS + [others]), after=taught(labels))
+    return taught(labels.filter(is_in(last_table)), after=teacher) if last_table else teacher
 
 
-def teacher_answers(job: Job, labels: pl.DataFrame, phrases: pl.Series, layers: Layers) -> Matrix:
-    """What the encoder says of some phrases once it has learned the `labels`, as `layers` lays that out."""
-    own, found = Layers.fit(labels), relation_teacher(job, labels).probabilities(phrases.str.to_lowercase())
+def teacher_answers(
+    job: Job, labels: pl.DataFrame, phrases: pl.Series, layers: Layers, last_table: str | None = None
+) -> Matrix:
+    """What the `relation_teacher` says of some phrases, as `layers` lays that out."""
+    own, teacher = Layers.fit(labels), relation_teacher(job, labels, last_table)
+    found = teacher.probabilities(phrases.str.to_lowercase())
     return found[:, [own.outputs.index(output) for output in layers.outputs]]

@@ -1,9 +1,7 @@
 """Makes each language's relation classifier.
 
-The Italian table has no contexts, for they are other people's text. DATA holds them: in `train.tsv` for the
-rows that it has, and in the corpora for the rows that give a `line` and a `start`. The estimator fits an
-ensemble, and a large encoder learns the same table. One small network then learns the mean of their
-probabilities on many more nominals.
+The estimator fits an ensemble, and a large encoder learns the same table. One small network then learns the
+mean of their probabilities on many more nominals.
 """
 
 from dataclasses import replace
@@ -20,6 +18,7 @@ from lexicon.relations.learning import TrainingSet, learn, temperature
 from lexicon.relations.model import Model
 from lexicon.relations.network import initial_weights, pair_scores
 from lexicon.text.tables import LINE
+from training.contexts import with_contexts
 from training.corpora import corpus_entries
 from training.job import Job
 from training.relation_teacher import TRIAL_PHRASES, english_labels, teacher_answers
@@ -28,22 +27,9 @@ from training.unlabelled import english_compounds, unlabelled
 # A second, blind reading by the labelling model agreed this often, on 700 and 575 rows: a table label's
 # confidence.
 ITALIAN_AGREEMENT, ENGLISH_AGREEMENT = 0.93, 0.88
-CONTEXT_CHARACTERS = 70
 MEMBERS, ENGLISH_EPOCHS, STUDENT_EPOCHS, STUDENT_HELD_OUT = 4, 8, 8, 2000
-
-
-def with_contexts(job: Job) -> pl.DataFrame:
-    """The Italian table, with `left` and `right`."""
-    table, given, place = job.table("it-nominals"), job.table("it-contexts"), ["phrase", "source"]
-    given = given.select(*place, "left", "right").unique(place, keep="first")
-    parts = [table.filter(pl.col("line").is_null()).join(given, on=place, how="left", maintain_order="left")]
-    for (source,), rows in table.drop_nulls("line").group_by("source", maintain_order=True):
-        lines = pl.Series(job.lines(source))
-        text, start = pl.lit(lines.gather(rows["line"].cast(pl.Int64) - 1)), pl.col("start").cast(pl.Int64)
-        left = text.str.head(start).str.tail(CONTEXT_CHARACTERS)
-        right = text.str.slice(start + pl.col("phrase").str.len_chars(), CONTEXT_CHARACTERS)
-        parts.append(rows.with_columns(left=left, right=right))
-    return pl.concat(parts)
+# The teacher labels about 70 phrases a second on one core.
+ITALIAN_UNLABELLED = 40_000
 
 
 def distilled(ensemble: Model, labelled: pl.DataFrame, rest: pl.DataFrame, answers: Matrix) -> Model:
@@ -72,7 +58,8 @@ def _italian(job: Job) -> Model:
     rows = labels.filter(pl.col("error").is_null())
     sources = table["source"].gather(rows[LINE] - 1)
     ensemble = RelationClassifier("it", members=MEMBERS).fit(rows, rows["relation"], sources).model_
-    others = job.few(unlabelled(job, corpus_entries(job), rows), TRIAL_PHRASES)
+    others = unlabelled(job, corpus_entries(job), rows)
+    others = job.few(others.sample(min(len(others), ITALIAN_UNLABELLED), seed=0), TRIAL_PHRASES)
     answers = teacher_answers(job, labels, others["phrase"], ensemble.layers)
     return replace(distilled(ensemble, rows, others, answers), agreement=ITALIAN_AGREEMENT)
 

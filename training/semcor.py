@@ -1,5 +1,6 @@
 """Reads SemCor, whose words people tagged with WordNet's senses (Miller et al. 1994)."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,3 +37,23 @@ def _words(file: Path) -> Iterator[tuple[str, int, str, str, str | None]]:
                 yield from (
                     (file.stem, passage, f"{file.stem} {sentence.get('snum')}", part, key) for part in parts
                 )
+
+
+def semcor_files() -> list[Path]:
+    """The samples, in the order of their names."""
+    return sorted(nltk_corpus("semcor").glob("*/tagfiles/*.xml"), key=lambda file: file.name)
+
+
+def tagged_words(file: Path) -> list[tuple[str, str | None]]:
+    """Each word and sign of a sample. One that people gave a sense has its Penn tag."""
+    found = []
+    for word in etree.parse(file).iter("wf", "punc"):
+        parts = (word.text or "").split("_")
+        found += [(part, word.get("pos") if len(parts) == 1 and word.get("wnsn") else None) for part in parts]
+    return found
+
+
+def running_text(words: list[tuple[str, str | None]]) -> str:
+    """The `tagged_words` as they would be written."""
+    text = re.sub(r" ([,.;:?!)]|'s\b|n't\b)", r"\1", " ".join(form for form, _ in words))
+    return text.replace("`` ", '"').replace(" ''", '"').replace("( ", "(")

@@ -1,7 +1,7 @@
 """Makes the fast tagger.
 
-spaCy tags two million words, the lexicon corrects it, and the network learns from that, from the treebanks,
-and from both cut into fragments and recased as headlines. English has its examples from `tagger_english.py`.
+A teacher tags over a million words, the lexicon corrects it, and the network learns from that, from the
+treebanks, and from both cut into fragments and recased as headlines. `tagger_english.py` is for English.
 """
 
 from collections import Counter
@@ -17,14 +17,17 @@ from torch import Tensor
 from lexicon.models.weights import Weights
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import full_forms
-from lexicon.resources.vectors import vector_table
+from lexicon.resources.vectors import VECTORS, vector_table
 from lexicon.text.distinct import factorize
 from lexicon.text.fast_tagger import REACH, SURE, FastTagger, context_scores, word_codes
 from lexicon.text.word_features import features, vector_rows, word_types
 from training import tagger_data as data
 from training import tagger_english as english
+from training.corpora import ITALIAN, at_hand
 from training.job import Job
 from training.network import Parameters, Trainable, arrays, fit, layer
+from training.treebank_teacher import taught_words
+from training.treebanks import as_written, gold_words, harmonized
 
 UNNUMBERED = ["ADP", "ADV", "CCONJ", "INTJ", "NUM", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "X"]
 TAGS = [(pos, number) for pos in data.NUMBERED for number in ("Sing", "Plur")]
@@ -34,7 +37,7 @@ ENGLISH_TAGS = [*TAGS[:2], *((pos, "") for pos in [*data.NUMBERED[1:], *UNNUMBER
 Tags = list[tuple[str, str]]
 EMBEDDING, CODE, WINDOW, HIDDEN = 64, 40, 160, 64
 GOLD_COPIES, PLURAL_COPIES, HOMOGRAPH_COPIES = 2, 4, 16
-BATCH, EPOCHS, ENGLISH_EPOCHS = 3072, 8, 3.5
+BATCH, EPOCHS, ENGLISH_EPOCHS = 3072, 10, 3.5
 # A feature met less often than this gets no weights.
 RAREST = 12
 
@@ -109,9 +112,8 @@ def train(job: Job, words: pl.DataFrame, epochs: float, tags: Tags) -> Weights:
     """The tagger that learns from these labelled words."""
     torch.manual_seed(0)
     random, known = np.random.default_rng(0), examples(words, job.lang, tags)
-    matrix = (
-        np.array(vector_table(job.lang).matrix) if job.lang.spacy_vectors else np.zeros((1, 0), np.float32)
-    )
+    has_vectors = job.lang.has_model(VECTORS)
+    matrix = np.array(vector_table(job.lang).matrix) if has_vectors else np.zeros((1, 0), np.float32)
     parameters = initial_parameters(len(known.names) + 1, matrix.shape[1], len(tags))
     net = Trainable(parameters)
     penalties = torch.where(torch.tensor(known.allowed), 0.0, -1e4)
@@ -143,8 +145,8 @@ def _cross_entropy(scores: Tensor, barred: Tensor) -> Tensor:
 def mixture(teacher: pl.DataFrame, gold: pl.DataFrame, labelled: list[str], lang: Language) -> pl.DataFrame:
     """All the examples. Treebanks come with della split too, as tokenized input has it."""
     random = np.random.default_rng(0)
-    gold = data.harmonized(gold, lang)
-    written, split = data.numbered(data.as_written(gold), lang), data.numbered(gold, lang)
+    gold = harmonized(gold, lang)
+    written, split = data.numbered(as_written(gold), lang), data.numbered(gold, lang)
     prose = data.joined([data.corrected(teacher, lang), *[written] * GOLD_COPIES, split])
     prose = data.joined([prose, *[data.noun_homographs(prose, lang)] * HOMOGRAPH_COPIES])
     prose = data.with_common_institutions(prose)
@@ -157,22 +159,22 @@ def mixture(teacher: pl.DataFrame, gold: pl.DataFrame, labelled: list[str], lang
     )
 
 
-def report(name: str, gold: pl.DataFrame, tags: pl.DataFrame) -> None:
+def report(gold: pl.DataFrame, tags: pl.DataFrame) -> None:
     """Print the accuracy of UPOS, and the F1 of nouns next to a preposition: those that extraction needs."""
     beside = (gold["pos"].shift(1) == "ADP") | (gold["pos"].shift(-1) == "ADP")
     right, said = (beside & (table["pos"] == "NOUN") for table in (gold, tags))
     f1 = 2 * (right & said).sum() / (right.sum() + said.sum())
-    print(f"{name}: UPOS {(gold['pos'] == tags['pos']).mean():.4f}, nouns by a preposition {f1:.4f}")
+    print(f"UPOS {(gold['pos'] == tags['pos']).mean():.4f}, nouns by a preposition {f1:.4f}")
 
 
 def _italian(job: Job) -> Weights:
-    lang, gold, phrases = job.lang, data.gold_words(job), job.table("it-phrases")["phrase"].to_list()
+    lang, gold, phrases = job.lang, gold_words(job), job.table("it-phrases")["phrase"].to_list()
     held = (pl.col("sentence") // 20 % 5 == 0) & job.hold_out
-    model = train(job, mixture(data.teacher_words(job), gold.filter(~held), phrases, lang), EPOCHS, TAGS)
+    taught = data.joined(taught_words(job, name) for name in at_hand(job, ITALIAN))
+    model = train(job, mixture(taught, gold.filter(~held), phrases, lang), EPOCHS, TAGS)
     if job.hold_out:
-        test = data.as_written(gold.filter(held))
-        report("fast", test, FastTagger(lang, model).tag(test.drop("pos")))
-        report("spaCy", test, data.spacy_tags(test, lang))
+        test = as_written(gold.filter(held))
+        report(test, FastTagger(lang, model).tag(test.drop("pos")))
     return model
 
 

@@ -4,7 +4,6 @@ A label may be partial. `pos` holds every UPOS that would be right, joined by |,
 """
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 
 import numpy as np
 import polars as pl
@@ -13,17 +12,11 @@ from lexicon.resources.languages import Language
 from lexicon.resources.morphit import WORDNET, full_forms
 from lexicon.resources.wordnet import wordnet
 from lexicon.text.distinct import expand
-from lexicon.text.readers import read_passages
-from lexicon.text.spacy_tagger import spacy_tags
-from lexicon.text.spelling import speller
 from lexicon.text.tokenizer import tokenize
 from lexicon.text.word_features import CAPITALS, HEADLINE, INITIAL, SMALL, word_types
-from training.corpora import ITALIAN, TREEBANKS
-from training.job import Job
 
 COLUMNS = ["sentence", "form", "pos", "number"]
 NUMBERED = ["NOUN", "ADJ", "DET", "VERB", "AUX"]
-_POSSESSIVE = "^((mi|tu|su|nostr|vostr|propri)[aeio]|miei|[st]uoi|propri|loro)$"
 _INSTITUTIONS = (
     "^(Assemblea|Aula|Camera|Commissari[oa]|Commissione|Comune|Consiglio|Corte|Governo|Ministero|Ministro|Paese"
     "|Parlamento|Presidente|Presidenza|Procura|Provincia|Regione|Repubblica|Senato|Stato|Trattato|Tribunale)$"
@@ -35,16 +28,6 @@ def joined(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """The tables one after the other, with their sentences numbered afresh."""
     whole = pl.concat(table.select(*COLUMNS, part=place) for place, table in enumerate(tables))
     return whole.with_columns(sentence=pl.struct("part", "sentence").rle_id().cast(pl.Int32)).drop("part")
-
-
-def teacher_words(job: Job) -> pl.DataFrame:
-    """The corpora as spaCy tags them."""
-    tables = []
-    for name, step in ITALIAN.items():
-        words = tokenize(job.lines(name)[::step], job.lang)
-        tokens = words.select(pl.concat_str("sentence", "form", separator=" ")).to_series()
-        tables.append(words.hstack(job.teacher_output("tags", tokens, partial(spacy_tags, words, job.lang))))
-    return joined(tables)
 
 
 def corrected(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
@@ -105,44 +88,6 @@ def numbered(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     of_noun = pl.coalesce(number, agreeing.shift(), after, pl.lit("Sing"))
     number = pl.when(pos == "NOUN").then(of_noun).when(pos.is_in(NUMBERED)).then(number)
     return words.with_columns(number=number).select(COLUMNS)
-
-
-def gold_words(job: Job) -> pl.DataFrame:
-    """The treebanks' syntactic words, with their `file`, `lemma`, and the `written` word that holds each."""
-    paths, form = job.files(*TREEBANKS), speller(job.lang).form
-    rows = [
-        (p.document, place, w.start, form(p.text[w.start : w.end]), form(w.form), w.lemma, w.pos, w.features)
-        for place, p in enumerate(read_passages(paths))
-        for w in p.words or ()
-    ]
-    names = ["file", "sentence", "start", "written", "form", "lemma", "pos", "features"]
-    return pl.DataFrame(rows, schema=names, orient="row", infer_schema_length=None).with_columns(
-        pl.col("sentence").cast(pl.Int32), number=pl.col("features").str.extract(r"\bNumber=(Sing|Plur)")
-    )
-
-
-def harmonized(gold: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The treebanks disagree on a few conventions. Follow the teacher's, which are those of most."""
-    lexicon, contractions = full_forms(lang), lang.rules("tokenizer.toml")["contractions"]
-    word, pos = pl.col("form").str.to_lowercase(), pl.col("pos")
-    names = gold.filter(pos == "PROPN").select(word.unique()).to_series()
-    common = [name for name in names if "NOUN" in (found := lexicon.readings(name)) and "PROPN" not in found]
-    return gold.with_columns(
-        pos=pl.when((pos == "PRON") & word.str.contains(_POSSESSIVE) & pos.shift(-1).is_in(["NOUN", "ADJ"]))
-        .then(pl.lit("DET"))
-        .when((pos == "NUM") & word.str.contains("^mili(on|ard)"))
-        .then(pl.lit("NOUN"))
-        .when((pos == "DET") & word.is_in(list(contractions)))
-        .then(pl.lit("ADP"))
-        .when((pos == "PROPN") & word.is_in(common))  # Repubblica, Stato
-        .then(pl.lit("NOUN|PROPN"))
-        .otherwise(pos)
-    )
-
-
-def as_written(gold: pl.DataFrame) -> pl.DataFrame:
-    """One row for della and for darlo, as the tokenizer gives them, with the tag of the first part."""
-    return gold.unique(["sentence", "start"], keep="first", maintain_order=True).with_columns(form="written")
 
 
 def with_common_institutions(words: pl.DataFrame) -> pl.DataFrame:

@@ -1,11 +1,10 @@
-"""The English tagger's examples: Reuters and Brown as spaCy tags them, and Brown's own tags of content words.
+"""The English tagger's examples: texts as spaCy tags them, and SemCor's own tags of content words.
 
-spaCy, Brown and our tokenizer cut words differently, so a word is known by `at`: the number of letters and
+spaCy, SemCor and our tokenizer cut words differently, so a word is known by `at`: the number of letters and
 digits before it in its text.
 """
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -18,39 +17,50 @@ from lexicon.resources.wordnet import wordnet
 from lexicon.text.distinct import expand
 from lexicon.text.tokenizer import tokenize
 from training import tagger_data as data
-from training.corpora import brown_files, brown_text, reuters_files, reuters_text
+from training.corpora import ENGLISH, at_hand, texts_of
 from training.job import Job
+from training.semcor import running_text, semcor_files, tagged_words
 
 # A text, and the form and Penn tag and UPOS of each of spaCy's tokens in it.
 Tagged = tuple[str, list[tuple[str, str, str]]]
-_BROWN = {"nn": "NOUN", "nr": "NOUN", "np": "PROPN", "jj": "ADJ", "vb": "VERB"}
+_SEMCOR = {"NN": "NOUN", "JJ": "ADJ", "VB": "VERB"}
+# FrameNet's sentences outnumber all the rest, so one in this many is read.
+_FRAMENET_STEP = 3
 
 
 def teacher_words(job: Job) -> pl.DataFrame:
-    """Reuters' stories without their headlines, then Brown's samples, as spaCy tags them."""
+    """The English texts, with SemCor's last, as spaCy tags them."""
     import spacy
 
-    texts = [" ".join(reuters_text(file).partition("\n")[2].split()) for file in reuters_files(job)]
-    texts += map(brown_text, brown_files(job))
-    documents = spacy.load(spacy_model(job.lang.spacy_model), exclude=["parser", "ner"]).pipe(texts)
+    names = [name for name in at_hand(job, ENGLISH) if name != "semcor"]
+    texts = [
+        text for name in names for text in texts_of(job, name)[:: _FRAMENET_STEP if name == "framenet" else 1]
+    ]
+    samples = [tagged_words(file) for file in job.few(semcor_files(), 4)]
+    texts += map(running_text, samples)
+    documents = spacy.load(spacy_model(job.lang.spacy_model), exclude=["parser", "ner", "lemmatizer"]).pipe(
+        texts
+    )
     tagged = ((doc.text, [(t.text, t.tag_, t.pos_) for t in doc]) for doc in documents)
-    return aligned(tagged, brown_files(job), job.lang)
+    return aligned(tagged, samples, job.lang)
 
 
-def aligned(tagged: Iterable[Tagged], files: list[Path], lang: Language) -> pl.DataFrame:
-    """Our words of the texts, with spaCy's `pos` and `tag` for the start of each, and Brown's `gold` tag.
+def aligned(
+    tagged: Iterable[Tagged], samples: list[list[tuple[str, str | None]]], lang: Language
+) -> pl.DataFrame:
+    """Our words of the texts, with spaCy's `pos` and `tag` for the start of each, and SemCor's `gold` tag.
 
-    The last texts are those of Brown's `files`.
+    The last texts are those of SemCor's `samples`.
     """
     written, tokens = zip(*tagged, strict=True)
     rows = [(passage, *token) for passage, found in enumerate(tokens) for token in found]
     taught = pl.DataFrame(rows, schema=["passage", "form", "tag", "pos"], orient="row")
     rows = [
-        (passage, *word.rpartition("/")[::2])
-        for passage, file in enumerate(files, len(written) - len(files))
-        for word in file.read_text().split()
+        (passage, *word)
+        for passage, found in enumerate(samples, len(written) - len(samples))
+        for word in found
     ]
-    gold = pl.DataFrame(rows, schema=["passage", "form", "gold"], orient="row")
+    gold = pl.DataFrame(rows, {"passage": pl.Int32, "form": pl.String, "gold": pl.String}, orient="row")
     words = _placed(tokenize(written, lang))
     for table in (taught, gold):
         known = _placed(table).drop("form").drop_nulls("at")
@@ -65,7 +75,7 @@ def _placed(words: pl.DataFrame) -> pl.DataFrame:
 
 
 def corrected(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
-    """The labels: Brown's for a content word in lower case, and else spaCy's, unless WordNet doubts them."""
+    """The labels: SemCor's for a content word in lower case, and else spaCy's, unless WordNet doubts them."""
     lexicon, nouns = full_forms(lang), set(wordnet(lang).senses["lemma"])
 
     def label(form: str, pos: str | None, gold: str | None) -> list[tuple[str | None]]:
@@ -74,9 +84,9 @@ def corrected(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
             return [("PUNCT" if word not in "$%&+=" else "SYM",)]
         if "-" in word and not word.replace("-", "").isdigit():
             return [(hyphenated(form, pos, gold),)]
-        if form.islower() and gold in _BROWN and pos in ("NOUN", "PROPN", "ADJ", "VERB"):
-            # Brown calls every participle a verb, and spaCy's adjectives are as good.
-            return [("VERB|ADJ" if (gold, pos) == ("vb", "ADJ") else _BROWN[gold],)]
+        if form.islower() and gold in _SEMCOR and pos in ("NOUN", "PROPN", "ADJ", "VERB"):
+            # SemCor calls every participle a verb, and spaCy's adjectives are as good.
+            return [("VERB|ADJ" if (gold, pos) == ("VB", "ADJ") else _SEMCOR[gold],)]
         if form.islower() and pos == "PROPN":
             return [("|".join(tag for tag in ("NOUN", "ADJ", "VERB") if tag in readings) or "NOUN|X",)]
         if pos == "NOUN" and readings and not {"NOUN", "PROPN", "wordnet"} & set(readings):
@@ -87,8 +97,8 @@ def corrected(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         parts = form.lower().split("-")
         if not form[1:].islower():
             return "PROPN|ADJ|NOUN"
-        if gold in _BROWN:
-            return _BROWN[gold]
+        if gold in _SEMCOR:
+            return _SEMCOR[gold]
         if {form.lower(), " ".join(parts), "".join(parts)} & nouns and "ADJ" not in lexicon.readings(form):
             return "NOUN" if "VERB" not in lexicon.readings("".join(parts)) else "NOUN|VERB"
         last = lexicon.readings(parts[-1])
@@ -144,13 +154,13 @@ def mixture(teacher: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
 
 def report(test: pl.DataFrame, tags: pl.DataFrame) -> None:
-    """Print the F1 of Brown's pairs of nouns in lower case, for our tags and for the teacher's."""
+    """Print the F1 of SemCor's pairs of nouns in lower case, for our tags and for the teacher's."""
     small = test["form"].str.contains("^[a-z]+$") & test["gold"].is_not_null()
 
     def pairs(nouns: pl.Series) -> pl.Series:
         return (nouns & small & (nouns & small).shift()).fill_null(False)
 
-    right = pairs(test["gold"].str.contains(r"^n[nr]s?(-|$)"))
+    right = pairs(test["gold"].str.starts_with("NN"))
     for name, table in (("fast", tags), ("spaCy", test)):
         said = pairs(table["pos"] == "NOUN")
         print(f"{name}: F1 {f1_score(right, said, zero_division=np.nan):.3f} on {right.sum()} pairs")

@@ -1,85 +1,41 @@
-"""Fine-tunes a large pretrained encoder on short phrases, so that it can label others for a small model.
-
-The encoder is RoBERTa (Liu et al. 2019) or XLM-R (Conneau et al. 2020), in PyTorch's own layers: the
-`transformers` package asks for an older `tokenizers` than ours.
-"""
+"""Fine-tunes a large pretrained encoder on short phrases, so that it can label others for a small model."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import torch
 from safetensors.torch import load_file, save_file
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
 from lexicon.models.arithmetic import Indices, Matrix
 from lexicon.resources.cache import cached
-from lexicon.resources.downloads import download, release
+from lexicon.resources.downloads import release
+from training.encoder import WIDTH, Encoder, learned, tokenizer_of
 from training.job import Job
 from training.network import fit
 from training.recipes import digest
 
-_WIDTH, _LAYERS, _HEADS = 768, 12, 12
-# The embeddings stay as they are. At first this many layers do too, which saves a third of the time.
+# At first this many layers stay as they are, which saves a third of the time.
 _FROZEN = 6
 _BATCH, _RATE, _LATER_RATE, _SMOOTHING = 64, 1.2e-4, 7e-5, 0.04
 # The output starts from nothing, and must learn faster than the rest.
 _OUTPUT_SCALE = 4
-# RoBERTa keeps the first two positions for padding.
-_FIRST_POSITION = 2
-# PyTorch's name for each part of a layer, and the checkpoint's.
-_PARTS = {
-    "self_attn.out_proj": "attention.output.dense",
-    "norm1": "attention.output.LayerNorm",
-    "linear1": "intermediate.dense",
-    "linear2": "output.dense",
-    "norm2": "output.LayerNorm",
-}
 
 
 class _Classifier(nn.Module):
     """The encoder, with scores from its vectors of the first token, the last, and the whole phrase."""
 
-    def __init__(self, checkpoint: dict[str, Tensor], outputs: int, frozen: int) -> None:
+    def __init__(self, encoder: Encoder, outputs: int) -> None:
         super().__init__()
-        self._embeddings = {
-            name.removeprefix("roberta.embeddings."): value for name, value in checkpoint.items()
-        }
-        self.layers = nn.ModuleList(_layer(checkpoint, number) for number in range(_LAYERS))
-        self.layers[:frozen].requires_grad_(False)
-        self._frozen = frozen
-        self.output = nn.Linear(3 * _WIDTH, outputs)
+        self.encoder, self.output = encoder, nn.Linear(3 * WIDTH, outputs)
         nn.init.zeros_(self.output.weight)
 
     def forward(self, ids: Tensor) -> Tensor:
-        of = self._embeddings
-        positions = of["position_embeddings.weight"][_FIRST_POSITION : _FIRST_POSITION + ids.shape[1]]
-        states = of["word_embeddings.weight"][ids] + positions + of["token_type_embeddings.weight"][0]
-        states = functional.layer_norm(states, [_WIDTH], of["LayerNorm.weight"], of["LayerNorm.bias"])
-        for number, layer in enumerate(self.layers):
-            states = layer.train(self.training and number >= self._frozen)(states)
+        states = self.encoder(ids)
         return _OUTPUT_SCALE * self.output(torch.cat([states[:, 1], states[:, -2], states.mean(1)], 1))
-
-    def learned(self) -> dict[str, Tensor]:
-        return {name: value for name, value in self.named_parameters() if value.requires_grad}
-
-
-def _layer(checkpoint: dict[str, Tensor], number: int) -> nn.Module:
-    layer = nn.TransformerEncoderLayer(_WIDTH, _HEADS, 4 * _WIDTH, activation="gelu", batch_first=True)
-    layer.dropout = nn.Identity()  # RoBERTa has none inside the feed-forward block
-    prefix, weights = f"roberta.encoder.layer.{number}", {}
-    for kind in ("weight", "bias"):
-        weights |= {f"{ours}.{kind}": checkpoint[f"{prefix}.{its}.{kind}"] for ours, its in _PARTS.items()}
-        attention = [
-            checkpoint[f"{prefix}.attention.self.{part}.{kind}"] for part in ("query", "key", "value")
-        ]
-        weights[f"self_attn.in_proj_{kind}"] = torch.cat(attention)
-    layer.load_state_dict(weights)
-    return layer
 
 
 class Teacher:
@@ -88,10 +44,9 @@ class Teacher:
     Args:
         job: Has the encoder among its inputs.
         encoder: The name of that input.
-        phrases: The training data.
+        phrases: The training data, which is seen once.
         targets: For each phrase, the probability of each output. A layer with no label is all zeros.
         spans: Where each layer lies among the outputs.
-        epochs: How often each phrase is seen.
         after: A teacher to go on from, with every layer free to learn.
     """
 
@@ -102,14 +57,12 @@ class Teacher:
         phrases: pl.Series,
         targets: Matrix,
         spans: Iterable[slice],
-        epochs: int,
         after: "Teacher | None" = None,
     ) -> None:
         self._release = release(str(job.source(encoder).release))
-        self._phrases, self._targets, self._spans, self._epochs = phrases, targets, list(spans), epochs
-        self._after = after
-        learned = [after._name if after else self._release.version, str(epochs), *phrases]
-        self._name = f"teacher-{encoder}-{digest([targets.tobytes(), *map(str.encode, learned)])}"
+        self._phrases, self._targets, self._spans, self._after = phrases, targets, list(spans), after
+        inputs = [after._name if after else self._release.version, *phrases]
+        self._name = f"teacher-{encoder}-{digest([targets.tobytes(), *map(str.encode, inputs)])}"
 
     def probabilities(self, phrases: pl.Series) -> Matrix:
         """For each phrase, the probability of each class of each layer."""
@@ -126,17 +79,11 @@ class Teacher:
     def _outputs(self) -> int:
         return self._targets.shape[1]
 
-    @cached_property
-    def _files(self) -> Path:
-        name = f"{self._release.name.rpartition('/')[2]}-{self._release.version[:8]}"
-        return cached(name, partial(download, self._release))
-
     def _pretrained(self) -> _Classifier:
-        checkpoint = load_file(self._files / "model.safetensors")
-        model = _Classifier(checkpoint, self._outputs, 0 if self._after else _FROZEN)
+        model = _Classifier(Encoder(self._release, frozen=0 if self._after else _FROZEN), self._outputs)
         if self._after:
-            learned = load_file(cached(self._after._name, self._after._learn) / "model.safetensors")
-            model.load_state_dict(learned, strict=False)
+            weights = load_file(cached(self._after._name, self._after._learn) / "model.safetensors")
+            model.load_state_dict(weights, strict=False)
         return model
 
     def _learn(self, folder: Path) -> None:
@@ -152,9 +99,9 @@ class Teacher:
                 total = total + functional.cross_entropy(scores[:, span], wanted, reduction="sum")
             return total / _BATCH
 
-        batches = [batch for _ in range(self._epochs) for batch in self._batches(self._phrases, random)]
-        fit(model.learned(), loss, batches, steps=len(batches), rate=_LATER_RATE if self._after else _RATE)
-        save_file(model.learned(), folder / "model.safetensors")
+        batches = list(self._batches(self._phrases, random))
+        fit(learned(model), loss, batches, steps=len(batches), rate=_LATER_RATE if self._after else _RATE)
+        save_file(learned(model), folder / "model.safetensors")
 
     def _answers(self, phrases: pl.Series, folder: Path) -> Matrix:
         model, found = self._pretrained().eval(), np.empty((len(phrases), self._outputs), np.float32)
@@ -169,7 +116,7 @@ class Teacher:
         self, phrases: Sequence[str] | pl.Series, random: np.random.Generator, size: int = _BATCH
     ) -> Iterator[tuple[Indices, Tensor]]:
         """Rows and their tokens, shuffled. Phrases of one length go together, so that none is padded."""
-        tokenizer = Tokenizer.from_file(self._files / "tokenizer.json").compile()
+        tokenizer = tokenizer_of(self._release)
         # Without a space before it, a word has other tokens than it has in running text.
         ids = [tokenizer.encode(f" {phrase}", padding=None).ids for phrase in phrases]
         lengths, batches = np.array(list(map(len, ids))), []

@@ -40,8 +40,9 @@ def write_trial_data(folder: Path) -> None:
 def _write_corpora(folder: Path, sentences: list[str]) -> None:
     """Each corpus has its share of the sentences, and its pseudo-words' nouns among the words of others."""
     words = read_table(ROOT / "benchmarks/data/induction-words-it.tsv").filter(pl.col("use") != "apart")
-    for place, name in enumerate(ITALIAN):
-        lines = sentences[place :: len(ITALIAN)]
+    corpora = [name for name in ITALIAN if Project().sources[name].corpus]
+    for place, name in enumerate(corpora):
+        lines = sentences[place :: len(corpora)]
         nouns = " ".join(words.filter(pl.col("subcorpus").fill_null("news") == name)["lemmas"]).split()
         contexts = [line.removeprefix(_LEFT) for line in lines[:_OCCURRENCES]]
         lines += [f"Si parla di un {noun} e di{context}" for noun in nouns for context in contexts]

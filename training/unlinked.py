@@ -18,7 +18,7 @@ LEAST_CONFIDENCE = 0.45
 def taught(job: Job, labelled: pl.DataFrame, layers: Layers) -> pl.DataFrame:
     """More English nominals, each with the `label` that the large encoder is fairly sure of."""
     others = job.few(english_adjectives(job, labelled), TRIAL_PHRASES)
-    answers = teacher_answers(job, english_labels(job), others["phrase"], layers)
+    answers = teacher_answers(job, english_labels(job), others["phrase"], layers, "en-unlinked")
     others = others.hstack(two_best(answers, layers.relations)).filter(
         pl.col("confidence") >= LEAST_CONFIDENCE
     )

@@ -13,6 +13,7 @@ from lexicon.building.builds import Build
 from lexicon.building.corpus import bracketed_occurrences, counted_words
 from lexicon.building.drafts import (
     chosen_settings,
+    credits_of,
     former_relations,
     measured_accuracy,
     resource_versions,
@@ -29,7 +30,6 @@ from lexicon.corrections.log import Mark
 from lexicon.corrections.sheet import Sheet, start_sheet
 from lexicon.errors import InputError, some_of
 from lexicon.rdf.details import given_details
-from lexicon.resources.credits import credited
 from lexicon.resources.languages import language
 from lexicon.seals import checksum, seal
 from lexicon.terms.usage import word_counts
@@ -139,10 +139,14 @@ def build(
         if earlier:
             inputs.refuse_to_drop(earlier)
         inputs.read(workers)
-        lineage = earlier.lineage if earlier else draft.folder.name
-        snapshot = _assemble(
-            folder, draft, inputs, settings, workers, old, lineage, _lender(folder, kept, draft)
+        lender = _lender(folder, kept, draft)
+        words, entries = _write_tables(draft, inputs, settings, workers, lender)
+        manifest = dataclasses.replace(
+            _manifest(draft, inputs, settings, words=words, entries=entries),
+            former_relations=former_relations(old, draft),
+            lineage=earlier.lineage if earlier else draft.folder.name,
         )
+        snapshot = _with_turtle(_with_decisions(folder, manifest), workers, lender)
         if store:
             store_path(snapshot, kept)
         snapshot.ledger.keep_spare()
@@ -175,16 +179,10 @@ def _take_decisions(folder: Folder, old: Manifest | None, draft: Build) -> None:
         )
 
 
-def _assemble(
-    folder: Folder,
-    draft: Build,
-    inputs: Inputs,
-    settings: Settings,
-    workers: Workers,
-    old: Manifest | None,
-    lineage: str,
-    lender: Build | None,
-) -> Snapshot:
+def _write_tables(
+    draft: Build, inputs: Inputs, settings: Settings, workers: Workers, lender: Build | None
+) -> tuple[int, int]:
+    """Pass 2. Gives the number of words, and that of entries."""
     lang = language(settings.lang)
     words = counted_words(inputs.shards, lang)
     occurrences = bracketed_occurrences(
@@ -200,7 +198,12 @@ def _assemble(
         often = f" {settings.min_frequency} times or more" if settings.min_frequency > 1 else ""
         raise InputError(f"no {lang.name} nominal occurs{often} in {some_of(list(inputs.by_name))}")
     seal(draft.folder)
-    manifest = Manifest(
+    return words, entries
+
+
+def _manifest(draft: Build, inputs: Inputs, settings: Settings, *, words: int, entries: int) -> Manifest:
+    credits = credits_of(draft, settings)
+    return Manifest(
         build=draft.folder.name,
         settings=settings,
         inputs=dict(sorted(inputs.by_name.items())),
@@ -211,25 +214,35 @@ def _assemble(
         corrections=str(Mark()),
         inventory=draft.interpreter.inventory,
         relations=list(draft.interpreter.labels),
-        resources=resource_versions(draft),
-        credits=credited(lang),
+        resources=resource_versions(draft, credits),
+        credits=credits,
         accuracy=measured_accuracy(draft),
-        language_files=lang.users_files(),
-        former_relations=former_relations(old, draft),
-        lineage=lineage,
+        language_files=language(settings.lang).users_files(),
     )
+
+
+def _with_decisions(folder: Folder, manifest: Manifest) -> Snapshot:
+    """The new build under all the decisions so far, which its manifest then names."""
     ledger = Ledger(folder, manifest)
     start_sheet(folder.corrections, ledger.log.sheet())
     was_logged, mark = ledger.mark().number, Snapshot.now(folder, manifest).checked().mark
-    snapshot = Snapshot(folder, manifest := dataclasses.replace(manifest, corrections=str(mark)), mark)
+    snapshot = Snapshot(folder, dataclasses.replace(manifest, corrections=str(mark)), mark)
     snapshot.editor.warn_of_faults(until=was_logged)
+    return snapshot
+
+
+def _with_turtle(snapshot: Snapshot, workers: Workers, lender: Build | None) -> Snapshot:
+    """Write the Turtle and the index. The snapshot that comes back has the Turtle's checksum."""
+    manifest, turtle = snapshot.manifest, snapshot.path(TURTLE)
     part_counts(snapshot, workers, lender)
     with ThreadPoolExecutor(1) as thread:  # neither the index nor the Turtle keeps all the cores busy
         indexed = thread.submit(lambda: snapshot.index_path() if manifest.words else None)
-        if settings.senses not in ("", "0"):
+        if manifest.settings.senses not in ("", "0"):
             indexed.result()
-            if (induced := induced_table(snapshot, settings.senses)) is not None:
+            if (induced := induced_table(snapshot, manifest.settings.senses)) is not None:
                 snapshot.store_induced(induced)
-        save_turtle(snapshot, turtle := draft.folder / TURTLE)
+        save_turtle(snapshot, turtle)
         indexed.result()
-    return Snapshot(folder, dataclasses.replace(manifest, turtle_checksum=checksum(turtle)), mark)
+    return dataclasses.replace(
+        snapshot, manifest=dataclasses.replace(manifest, turtle_checksum=checksum(turtle))
+    )

@@ -10,8 +10,10 @@ from typing import Any
 from lexicon.building.builds import Build
 from lexicon.building.folder import Folder, Manifest, Settings, digest
 from lexicon.errors import InputError, some_of
+from lexicon.models.weights import Weights
 from lexicon.rdf.vocabulary import check_base_iri
 from lexicon.relations.interpreter import Interpreter
+from lexicon.relations.migration import FREE_FORMAT
 from lexicon.resources.credits import credited
 from lexicon.resources.languages import VARIABLE, language
 from lexicon.resources.wordnet import Wordnet
@@ -86,11 +88,16 @@ def measured_accuracy(draft: Build) -> list[dict[str, str]]:
     return lang.table(_ACCURACY).to_dicts() if lang.file(_ACCURACY).exists() else []
 
 
-def resource_versions(draft: Build) -> dict[str, str]:
-    """The version of each resource, and the digest of the user's own model and wordnet."""
+def credits_of(draft: Build, settings: Settings) -> dict[str, dict[str, Any]]:
+    """The build's resources. A model that an earlier release trained brings those of that release."""
+    lang = language(draft.lang)
+    has_former_model = draft.model and Weights.load(draft.model).format < FREE_FORMAT
+    return (credited(lang, former=True) if has_former_model else {}) | credited(lang, settings.tagger)
+
+
+def resource_versions(draft: Build, credits: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
+    """The version of each credited resource, and the digest of the user's own model and wordnet."""
     own = {"model": draft.model, "wordnet": draft.wordnet_file}
-    versions = {
-        name: found["version"] for name, found in credited(language(draft.lang)).items() if "version" in found
-    }
+    versions = {name: found["version"] for name, found in credits.items() if "version" in found}
     digests = {name: digest(file.read_bytes()) for name, file in own.items() if file}
     return {"nominal-lexicon": version("nominal-lexicon")} | versions | digests

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from lexicon.errors import InputError
 from lexicon.files import replacing
 
-# Format 1 was for relation models alone, and named some of their arrays otherwise.
-FORMAT = 2
+# `relations/migration.py` says how the earlier formats differ.
+FORMAT = 3
 SUFFIX = ".npz"
 DAMAGED = "not a model from `lexicon train`, or a damaged one"
 # Each row is quantized with its own step, unless the rows are shorter than this.

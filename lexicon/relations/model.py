@@ -15,6 +15,7 @@ from lexicon.models.network import Network
 from lexicon.models.weights import DAMAGED, Weights
 from lexicon.relations.features import Features
 from lexicon.relations.layers import Layers
+from lexicon.relations.migration import migrated
 from lexicon.relations.network import pair_scores
 from lexicon.resources.languages import Language, language
 from lexicon.senses.network import ENCODER
@@ -77,7 +78,7 @@ class Model:
     def from_weights(cls, weights: Weights) -> "Model":
         """The model that `to_weights` gave these weights for."""
         settings = weights.settings
-        arrays = _upgraded(weights.arrays) if weights.format == 1 else dict(weights.arrays)
+        arrays = migrated(weights)
         axes: dict[str, Any] = {name: arrays.pop(name) for name in _AXES}
         encoder = Network({name: arrays.pop(name) for name in list(arrays) if name.startswith(ENCODER)})
         features = Features(language(settings["lang"]), **settings["features"], **axes, encoder=encoder)
@@ -89,15 +90,6 @@ class Model:
         others = {name: settings[name] for name in _SETTINGS}
         others["unlinked_rows"] = settings.get("unlinked_rows", 0)
         return cls(features, Layers(**settings["layers"]), networks, table=table, **others)
-
-
-def _upgraded(arrays: dict[str, Matrix]) -> dict[str, Matrix]:
-    """Format 1 has the context encoder in PyTorch's layout, and a row of zeros for no cue."""
-    found = {name: array for name, array in arrays.items() if "." not in name}
-    for name in arrays.keys() - found:
-        found[ENCODER + name.removesuffix(".weight").replace(".", "_")] = arrays[name].T
-    found["context"], found["cues"] = found.pop("company"), found["cues"][:, 1:]
-    return found
 
 
 def load_model(path: Path) -> Model:

@@ -36,18 +36,22 @@ class Resource:
         return " ".join(filter(None, [self.asks, None if self.commercial else _NON_COMMERCIAL])) or _NOTHING
 
 
-def credited(lang: Language, file: str = "resources.toml") -> dict[str, dict[str, Any]]:
-    """The fields of each `Resource` of a lexicon in this language, by name."""
-    listed = tomllib.loads((shipped("ontology") / file).read_text(encoding="utf-8"))
+def credited(lang: Language, tagger: str | None = None, *, former: bool = False) -> dict[str, dict[str, Any]]:
+    """The fields of each `Resource` of a lexicon in this language and from this tagger, by name.
+
+    With `former`, they are those of release 0.1.0.
+    """
+    file = shipped("ontology") / ("resources-0.1.0.toml" if former else "resources.toml")
+    listed = tomllib.loads(file.read_text(encoding="utf-8"))
     own = {name: {"asks": OWN_TERMS} | fields for name, fields in lang.rules("resources.toml").items()}
     return {
-        name: {key: value for key, value in fields.items() if key not in ("languages", "sources")}
+        name: {key: value for key, value in fields.items() if key not in ("languages", "tagger", "sources")}
         for name, fields in (listed | own).items()
-        if lang.code in fields.get("languages", [lang.code])
+        if lang.code in fields.get("languages", [lang.code]) and fields.get("tagger", tagger) == tagger
     }
 
 
 def resources_of(recorded: Mapping[str, Mapping[str, Any]], lang: Language) -> dict[str, Resource]:
     """The resources that a build recorded. Formats 1 and 2 recorded none, and get those of release 0.1.0."""
-    listed = recorded or credited(lang, "resources-0.1.0.toml")
+    listed = recorded or credited(lang, former=True)
     return {name: Resource(**fields) for name, fields in listed.items()}

@@ -36,12 +36,8 @@ class Language:
     inventory: str
     prepositions: tuple[str, ...] = ()
     spacy_model: str = ""
-    # Whether the spaCy model has word vectors. The tagger reads no others.
-    spacy_vectors: bool = False
-    # The model on the hub that embeds its words, in place of the spaCy model's vectors.
+    # The model on the hub that embeds its words, in place of a table of vectors.
     encoder: str | None = None
-    # The package that has n-gram counts, if there is one.
-    ngrams: str | None = None
 
     def file(self, name: str) -> Path:
         """The path of one of the language's files, or where it would belong."""

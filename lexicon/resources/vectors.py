@@ -1,10 +1,9 @@
-"""Word vectors, read once from the files of a spaCy model, without spaCy, and then mapped from disk."""
+"""Word vectors. A language's table is unpacked once, and then mapped from disk."""
 
-import json
-import struct
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import polars as pl
@@ -12,12 +11,14 @@ from numpy.typing import NDArray
 
 from lexicon import progress
 from lexicon.files import read_arrow
+from lexicon.models.arithmetic import unit
+from lexicon.models.weights import SUFFIX, Weights
 from lexicon.resources.cache import cached
-from lexicon.resources.downloads import release
 from lexicon.resources.encoders import Encoder
 from lexicon.resources.languages import Language
-from lexicon.resources.packages import spacy_model
 from lexicon.resources.sorted_keys import places_in
+
+VECTORS = "vectors"
 
 
 class Vectors:
@@ -51,39 +52,25 @@ def vectors(lang: Language) -> Vectors | Encoder:
 
 @cache
 def vector_table(lang: Language) -> Vectors:
-    """The vectors of the language's spaCy model. If it has none, every word is unknown."""
-    if not lang.spacy_vectors:
+    """The vectors of the language's model `vectors`. If it has none, every word is unknown."""
+    if not lang.has_model(VECTORS):
         return Vectors(np.zeros((1, 1), np.float32), pl.DataFrame({"word": [""], "row": [0]}))
-    source = release(lang.spacy_model)
+    file = lang.file(VECTORS + SUFFIX)
 
     def make(draft: Path) -> None:
-        import msgpack
-
-        vocab = spacy_model(source.name) / "vocab"
         with progress.task("Reading word vectors"):
-            matrix = np.load(vocab / "vectors").astype(np.float32)
-            matrix /= np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
-            np.save(draft / "matrix.npy", np.pad(matrix, ((0, 1), (0, 0))))
-            rows = msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False)
-            words = {_key(word): word for word in json.loads((vocab / "strings.json").read_bytes())}
-            words.update(source.details.get("symbols", []))
-            known = [(words[key], row) for key, row in rows.items() if key in words]
-            index = pl.DataFrame(known, {"word": pl.String, "row": pl.Int32}, orient="row")
+            table = Weights.load(file)
+            np.save(
+                draft / "matrix.npy",
+                np.pad(unit(table.arrays["matrix"].astype(np.float32)), ((0, 1), (0, 0))),
+            )
+            words = table.arrays["words"].tobytes().decode().split("\n")
+            index = pl.DataFrame({"word": words, "row": table.arrays["rows"].astype(np.int32)})
             index.sort("word").write_ipc(draft / "words.arrow")
 
-    folder = cached(f"vectors-{source.name}-{source.version}-v2", make)
+    with ZipFile(file) as archive:  # it lists a checksum of each array
+        state = "".join(
+            f"{member.CRC:08x}" for member in archive.infolist() if member.filename != "header.npy"
+        )
+    folder = cached(f"vectors-{lang.code}-{state}", make)
     return Vectors(np.load(folder / "matrix.npy", mmap_mode="r"), read_arrow(folder / "words.arrow"))
-
-
-def _key(word: str) -> int:
-    """The key of a word's vector in spaCy: the MurmurHash64A of its UTF-8, with seed 1."""
-    data, factor, mask = word.encode(), 0xC6A4A7935BD1E995, (1 << 64) - 1
-    whole = len(data) // 8
-    key = 1 ^ (len(data) * factor & mask)
-    for block in struct.unpack_from(f"<{whole}Q", data):
-        block = block * factor & mask
-        key = (key ^ (block ^ block >> 47) * factor) * factor & mask
-    if rest := data[8 * whole :]:
-        key = (key ^ int.from_bytes(rest, "little")) * factor & mask
-    key = (key ^ key >> 47) * factor & mask
-    return key ^ key >> 47

@@ -18,6 +18,7 @@ _OWN_WORDS, _OTHER_WORDS = 30_000, 4_000
 # wordfreq's small lists end at one word in a million. A word that is not listed gets half of that.
 _UNLISTED = 5e-7
 _STEPS_PER_DECADE = 20
+UNLISTED_ZIPF = 1
 
 
 class WordFrequencies:
@@ -68,7 +69,7 @@ def zipf_frequencies(words: pl.Series, code: str) -> NDArray[np.float32]:
     """log₁₀ of how often each lower-case word occurs in a billion words. An unlisted one has 1."""
     table = _zipf_table(code)
     places = places_in(table["word"], words)
-    return np.where(places >= 0, table["zipf"].to_numpy()[places], 1).astype(np.float32)
+    return np.where(places >= 0, table["zipf"].to_numpy()[places], UNLISTED_ZIPF).astype(np.float32)
 
 
 @cache

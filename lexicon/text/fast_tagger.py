@@ -1,4 +1,4 @@
-"""The fast tagger: a small network that `training/tagger.py` distils from spaCy and treebanks.
+"""The fast tagger: a small network that `training/tagger.py` distils from a larger one.
 
 Each distinct word is encoded once, and its code alone settles most tokens. Only the rest pay for the
 layers that read a window of codes.

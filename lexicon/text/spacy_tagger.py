@@ -1,4 +1,4 @@
-"""Tags from the language's spaCy model: slower than the fast tagger, whose teacher it is."""
+"""Tags from the language's spaCy model, which is slower than the fast tagger."""
 
 from functools import cache
 from typing import Any

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexicon.resources.languages import Language
 from lexicon.resources.morphit import INFLECTS, FullForms, full_forms
-from lexicon.resources.vectors import vector_table
+from lexicon.resources.vectors import VECTORS, vector_table
 from lexicon.text.distinct import factorize
 
 # A capital says little at a sentence's start, and nothing in a headline.
@@ -93,9 +93,9 @@ def features(word: str, case: int, lexicon: FullForms) -> tuple[str, ...]:
 def vector_rows(types: pl.DataFrame, lang: Language) -> NDArray[np.int32]:
     """Two rows of the vectors for each type: in lower case, and with its capital if it has one.
 
-    A language whose spaCy model has no vectors has none.
+    A language with no table of vectors has none.
     """
-    if not lang.spacy_vectors:
+    if not lang.has_model(VECTORS):
         return np.empty((len(types), 0), dtype=np.int32)
     known = vector_table(lang)
     rows = np.full((len(types), 2), known.unknown, dtype=np.int32)

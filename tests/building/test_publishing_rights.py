@@ -110,14 +110,24 @@ def stated(built):
     return dict(built.query(query).rows)
 
 
+def rights(built):
+    return [row[0] for row in built.query("SELECT ?rights { :lexicon dct:rights ?rights }").rows]
+
+
 def test_an_english_lexicon_states_its_own_licences(tmp_path):
     built = lexicon.build(language("en").file("sample.txt"), tmp_path / "out", lang="en")
-    terms = stated(built)
-    assert any("SemEval-2010" in title for title in terms)
-    for source in ("Web 1T", "Reuters"):
-        assert [said for title, said in terms.items() if source in title] == ["For research use only"]
-    assert b"non-commercial use only" in exported(built, "wn-lmf")
-    assert "non-commercial" in next(built.query("SELECT ?rights { :lexicon dct:rights ?rights }").rows)[0]
+    assert any("SemEval-2010" in title for title in stated(built))
+    assert rights(built) == []
+
+
+def test_a_lexicon_is_free_for_any_use_unless_spacys_italian_model_tagged_it(sample, tmp_path):
+    free = lexicon.build(sample, tmp_path / "out")
+    assert not any("-nc" in terms for terms in stated(free).values())
+    assert rights(free) == []
+    tagged = lexicon.build(sample, tmp_path / "out", tagger="spacy")
+    assert "by-nc-sa" in stated(tagged)["spaCy's Italian model, as the tagger"]
+    assert "non-commercial" in rights(tagged)[0]
+    assert b"non-commercial use only" in exported(tagged, "wn-lmf")
 
 
 @pytest.mark.parametrize("licence", ["https://creativecommons.org/licenses/by/4.0/", "Ask me first"])

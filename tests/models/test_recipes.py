@@ -31,7 +31,7 @@ inputs = ["it/first", "phrases"]
 [sources]
 labels = { table = "labels.tsv", phrases = "it" }
 phrases = { table = "labels.tsv", phrases = "it", phrases_only = true }
-text = { data = "text.txt.gz", corpus = "it", non_commercial = true }
+text = { data = "text.txt.gz", corpus = "it" }
 trees = { data = "train.conllu", sentences = "it" }
 
 [scoring]
@@ -145,8 +145,10 @@ def test_a_missing_model_is_stale_and_a_missing_file_is_named(project):
         changes(project)
 
 
-def test_a_ban_on_commercial_use_passes_from_model_to_model(project):
-    assert "non-commercial use too" in project.credits("it/second")
+def test_no_source_forbids_commercial_use():
+    licences = {source.licence for source in SHIPPED.sources.values() if not source.held_out}
+    assert all(licences)
+    assert [each for each in licences if re.search(r"\bNC\b|commercial|research", each, re.I)] == []
 
 
 def test_a_scored_entry_in_a_table_is_refused_in_any_form(project, write):
@@ -185,5 +187,4 @@ def test_a_lexicon_lists_exactly_the_sources_that_its_models_learned_from(code):
     listed = tomllib.loads((SHIPPED.root / "ontology/resources.toml").read_text("utf-8"))
     stated = [listed[name] for name in credited(language(code)) if name != "nominal-lexicon"]
     assert {name for each in stated for name in each["sources"]} == set().union(*map(sources_of, models))
-    for each in stated:
-        assert not each.get("commercial", True) or not any(map(SHIPPED.is_non_commercial, each["sources"]))
+    assert all(each.get("commercial", True) for each in stated)

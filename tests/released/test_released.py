@@ -201,3 +201,12 @@ def test_a_model_answers_as_it_did(stored, lang):
     found = lexicon.classify(expected["phrase"].to_list(), lang=lang, model=stored / f"{lang}.model")
     assert found["relation"].to_list() == expected["relation"].to_list()
     assert found["confidence"].to_list() == pytest.approx(expected["confidence"].to_list(), abs=0.02)
+
+
+def test_a_lexicon_is_free_for_any_use_once_nothing_of_the_release_is_in_it(stored):
+    def is_free(built):
+        return not built.method().resources["asks"].str.contains("non-commercial").any()
+
+    assert not is_free(lexicon.Lexicon(stored / "it"))
+    assert is_free(lexicon.build(output=stored / "it", add=True, store=False))
+    assert not is_free(lexicon.build(output=stored / "own", add=True, store=False))  # it keeps its model

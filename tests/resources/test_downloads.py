@@ -105,7 +105,7 @@ def test_a_mirrors_password_is_sent_and_never_shown(mirror, tmp_path, monkeypatc
     ("fetch", "cure"),
     [
         (lambda folder: packages.nltk_corpus("wordnet"), r"CONDA_CHANNEL_ALIAS, unzip NLTK's wordnet"),
-        (lambda folder: download(release("wordsegment"), folder), "PIP_INDEX_URL"),
+        (lambda folder: download(release("plotly"), folder), "PIP_INDEX_URL"),
         (lambda folder: Encoder("Xenova/all-MiniLM-L6-v2")(["spoon"]), "HF_ENDPOINT"),
     ],
 )

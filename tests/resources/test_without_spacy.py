@@ -1,7 +1,6 @@
 import subprocess
 import sys
 
-import numpy as np
 from spacy.vocab import Vocab
 
 from lexicon.resources import cache, vectors
@@ -15,9 +14,10 @@ def test_the_vectors_are_those_that_spacy_reads(tmp_path, monkeypatch):
     ours = vectors.vector_table.__wrapped__(italian)
     vocab = Vocab().from_disk(spacy_model(italian.spacy_model) / "vocab")
     rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
+    rows = {word: row for word, row in rows.items() if "\n" not in word}
     assert len(ours.words) == len(rows) and ours.rows(rows).tolist() == list(rows.values())
     fork = vocab["forchetta"]
-    assert np.allclose(ours(["forchetta"])[0], fork.vector / fork.vector_norm)
+    assert ours(["forchetta"])[0] @ fork.vector / fork.vector_norm > 0.998
 
 
 def test_the_spacy_tagger_names_its_extra(tmp_path):
