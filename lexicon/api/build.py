@@ -40,6 +40,7 @@ from lexicon.views.senses import induced_table
 from lexicon.views.snapshot import Snapshot
 from lexicon.views.stores import store_path
 from lexicon.views.turtle import save_turtle
+from lexicon.views.verbs import keep_verbs
 
 
 def build(
@@ -235,6 +236,7 @@ def _with_turtle(snapshot: Snapshot, workers: Workers, lender: Build | None) -> 
     """Write the Turtle and the index. The snapshot that comes back has the Turtle's checksum."""
     manifest, turtle = snapshot.manifest, snapshot.path(TURTLE)
     part_counts(snapshot, workers, lender)
+    keep_verbs(snapshot, workers, lender)
     with ThreadPoolExecutor(1) as thread:  # neither the index nor the Turtle keeps all the cores busy
         indexed = thread.submit(lambda: snapshot.index_path() if manifest.words else None)
         if manifest.settings.senses not in ("", "0"):

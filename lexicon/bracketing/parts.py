@@ -112,6 +112,9 @@ def nested(
     the key of its whole in `part_of`.
     """
     rows = occurrences.with_columns(pl.lit(None, pl.String).alias(name) for name in (*PARTS, "part_of"))
+    # Most rows need no bracketing, and wait aside so that each size need not copy them.
+    is_open = pl.col("excluded").is_null() & pl.col("members").is_not_null()
+    waiting, rows, bracketed = rows.filter(~is_open), rows.filter(is_open), []
     for size in range(rows.select(_SIZE.max()).item() or 0, 2, -1):
         is_next = pl.col("excluded").is_null() & _SIZE.eq_missing(size)
         long = rows.filter(is_next)
@@ -119,20 +122,31 @@ def nested(
             continue
         # Two words of a name are one member, so a key's occurrences may differ in their sizes and parts.
         split = pl.col("key").replace_strict(splits["key"], splits["split"], default=1).clip(1, size - 1)
-        whole, *halves = parted(long := long.with_columns(split=split), lang)
+        bracketed.append(long := long.with_columns(split=split))
+        whole, *halves = parted(long, lang)
         rows = pl.concat([rows.filter(~is_next), whole.select(rows.columns)], how="vertical_relaxed")
         if parts:
-            inner = _as_occurrences(halves, whole, rows)
-            others = rows.join(inner, on=_PLACE, how="anti", maintain_order="left")
-            rows = pl.concat([_without_crossing(others, long, lang), inner], how="vertical_relaxed")
-    return rows.sort(_PLACE, maintain_order=True)
+            inner = _as_occurrences(halves, whole, [waiting, rows])
+            rows = pl.concat([_giving_way(rows, inner, long, lang), inner], how="vertical_relaxed")
+    if parts and bracketed:
+        wholes = pl.concat(bracketed, how="vertical_relaxed")
+        waiting = _giving_way(waiting, rows.drop_nulls("part_of"), wholes, lang)
+    return pl.concat([waiting, rows], how="vertical_relaxed").sort(_PLACE, maintain_order=True)
 
 
-def _as_occurrences(halves: list[pl.DataFrame], whole: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    """The parts that are nominals, once for each place. One that is among the `rows` keeps its wholeness."""
-    parts = pl.concat(_in_context(whole, half) for half in halves).drop_nulls("key").select(rows.columns)
+def _giving_way(rows: pl.DataFrame, inner: pl.DataFrame, long: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """The rows, but for those in the place of an `inner` part. One that crosses a split is a fragment."""
+    return _without_crossing(rows.join(inner, on=_PLACE, how="anti", maintain_order="left"), long, lang)
+
+
+def _as_occurrences(
+    halves: list[pl.DataFrame], whole: pl.DataFrame, found: list[pl.DataFrame]
+) -> pl.DataFrame:
+    """The parts that are nominals, once for each place. One that was `found` already keeps its wholeness."""
+    parts = pl.concat(_in_context(whole, half) for half in halves).drop_nulls("key").select(found[0].columns)
     parts = parts.filter(pl.struct(_PLACE).is_first_distinct() | pl.col("start").is_null())
-    own = rows.drop_nulls("start").select(*_PLACE, "wholeness").unique(_PLACE, keep="last")
+    own = pl.concat([rows.select(*_PLACE, "wholeness") for rows in found], how="vertical_relaxed")
+    own = own.join(parts, on=_PLACE, how="semi", maintain_order="left").unique(_PLACE, keep="last")
     return parts.update(own, on=_PLACE, maintain_order="left")
 
 

@@ -28,7 +28,8 @@ def word_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     that is settled.
     """
     is_typed = "pos" not in words.columns
-    spelt = words.with_columns(spellings(words["form"], lang))
+    # A lazy table works out once each test that the expressions below repeat.
+    spelt = words.with_columns(spellings(words["form"], lang)).lazy()
     if is_typed:
         spelt = spelt.with_columns(pos=pl.lit(""), is_noun=False)
     spelt = spelt.with_columns(code=_is_code(lang, is_typed=is_typed), name=_is_name(lang, is_typed=is_typed))
@@ -49,10 +50,10 @@ def word_kinds(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
         pl.when("is_open", _ADJECTIVE, modifies).then(pl.lit(ADJECTIVE)),
         pl.when("is_open", may_be_noun).then(pl.lit(NOUN)),
     )
-    return spelt.select(kind=kind, leans=pl.col("leans") & (kind != NOUN).fill_null(False))
+    return spelt.select(kind=kind, leans=pl.col("leans") & (kind != NOUN).fill_null(False)).collect()
 
 
-def _with_heads_first(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
+def _with_heads_first(spelt: pl.LazyFrame, lang: Language) -> pl.LazyFrame:
     """Adds whether each word `modifies` a noun, and `leans`. Few adjectives are members before their noun."""
     is_open, before_noun = pl.col("is_open"), beside(pl.col("pos") == "NOUN", -1)
     follows = beside(is_open | pl.col("code"), 1)
@@ -71,7 +72,7 @@ def _with_heads_first(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
     return spelt.with_columns(modifies=(follows | pl.col("leans")) & ~beside(pl.col("leans"), 1))
 
 
-def _with_heads_last(spelt: pl.DataFrame, lang: Language) -> pl.DataFrame:
+def _with_heads_last(spelt: pl.LazyFrame, lang: Language) -> pl.LazyFrame:
     """Adds the same where modifiers precede. A code goes with the noun before it: vitamin A deficiency."""
     may_follow = (CODE,) in declared_modifiers(lang).after
     leans = pl.col("code") & beside(pl.col("is_open") & _NOUN, 1) & may_follow

@@ -98,10 +98,12 @@ class NeighbourCounts:
 
     def _count(self, candidates: pl.DataFrame, *names: str) -> Matrix:
         events, event = self._counts["event"].to_numpy(), candidates.select(_event(names)).to_series()
-        places = np.searchsorted(events, event.fill_null(0).to_numpy()).clip(max=len(events) - 1)
-        return np.where(event.is_null().to_numpy(), 0, self._counts["count"].to_numpy()[places]).astype(
-            np.float32
-        )
+        rows, counts = event.is_not_null().arg_true().to_numpy(), np.zeros(len(event), np.float32)
+        asked = event.drop_nulls().to_numpy()
+        order = asked.argsort()  # searches in order stay in the processor's cache
+        places = np.searchsorted(events, asked[order]).clip(max=len(events) - 1)
+        counts[rows[order]] = self._counts["count"].to_numpy()[places]
+        return counts
 
 
 def _event(names: tuple[str, ...]) -> pl.Expr:

@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from lexicon.bracketing.parts import as_pairs
 from lexicon.extraction.modifiers import NAME
 from lexicon.extraction.nominals import has_no_noun, head_is_first, in_main_order, of_head, of_modifier
 from lexicon.models.linear import log_odds
@@ -77,17 +76,3 @@ def judged(found: pl.DataFrame, suggested: pl.DataFrame, lang: Language) -> pl.D
     )
     merit = pl.col("confidence").fill_null(1) * pl.col("score") ** _SCORE_POWER
     return kept.sort("row", -merit, "pattern")
-
-
-def with_best_verb(senses: pl.DataFrame, lang: Language, inventory: str | None) -> pl.DataFrame:
-    """The senses with their best verb pattern as `paraphrase`, where one is fit to show.
-
-    Another `inventory` than the language's own gets none.
-    """
-    verbs = pl.Series("paraphrase", [], pl.String).clear(len(senses))
-    if inventory == lang.inventory and len(senses):
-        found = as_pairs(senses.with_columns(form="phrase"))
-        suggested = suggester(lang).suggestions(found, (VERB,), LEAST_SCORE)
-        best = judged(found, suggested, lang).unique("row", keep="first")
-        verbs = verbs.scatter(best["row"], best["pattern"])
-    return senses.with_columns(verbs)

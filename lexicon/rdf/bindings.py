@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode
 
 from lexicon.errors import QueryError
 from lexicon.rdf.outline import Edit, Outline, Scope, Token
-from lexicon.rdf.stock import limit_of, parameters, values_blocks
+from lexicon.rdf.stock import limits_of, parameters, values_blocks
 from lexicon.rdf.vocabulary import FOLDERS, PREFIXES, local_name
 
 _NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+")
@@ -43,7 +43,7 @@ def bind(query: str, bindings: Mapping[str, str], prefixes: Mapping[str, str], l
             if name != "limit":
                 known = f": it takes {', '.join(offered)}" if offered else ""
                 raise QueryError(f"the query has no variable ?{name}{known}")
-            edits = [_limit(outline, value)]
+            edits = _limits(outline, value)
         elif blocks and name in offered:  # its author has put the clause where it is needed
             terms = _offered(name, value, blocks[0], labels)
             edits = [_filled(block, terms) for block in blocks]
@@ -58,13 +58,13 @@ def _normal(value: str) -> str:
     return unicodedata.normalize("NFC", value.encode(errors="replace").decode()).strip()
 
 
-def _limit(query: Outline, value: str) -> Edit:
+def _limits(query: Outline, value: str) -> list[Edit]:
     if not re.fullmatch("[0-9]{1,15}", value):
         raise QueryError(f"limit takes a whole number, not {value!r}")
-    if number := limit_of(query):
-        return Edit(number.start, number.end, value)
+    if numbers := limits_of(query):
+        return [Edit(number.start, number.end, value) for number in numbers]
     end = query.top.end_before("VALUES")
-    return Edit(end, end, f" LIMIT {value} ")
+    return [Edit(end, end, f" LIMIT {value} ")]
 
 
 def _filled(block: Scope, terms: Sequence[str]) -> Edit:

@@ -3,14 +3,15 @@
 Each triple stands once in a file. An empty line ends a paragraph, and a line of a block has one predicate.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from lexicon.rdf.pieces import pieces
 
-_PIECE = 8 << 20
+_PIECE = 1 << 20
 
 
 def differences(old: Path, new: Path, most: int) -> tuple[set[Quad], set[Quad]] | None:
@@ -18,13 +19,18 @@ def differences(old: Path, new: Path, most: int) -> tuple[set[Quad], set[Quad]] 
 
     None if their prefixes differ, or more than `most` of their lines do.
     """
-    header, other_header = (next(_paragraphs(file)) for file in (old, new))
+    header, other_header = (_cut(next(pieces(file, 1)))[0] for file in (old, new))
     if header != other_header:
         return None
-    old_hashes, new_hashes = (set(map(hash, _paragraphs(file))) for file in (old, new))
-    if max(len(old_hashes - new_hashes), len(new_hashes - old_hashes)) > most:
-        return None
-    before, after = _lines(old, new_hashes), _lines(new, old_hashes)
+    only_old: set[bytes] = set()
+    only_new: set[bytes] = set()
+    # The files have their paragraphs in the same order, so few wait long for their twin.
+    for olds, news in zip_longest(_paragraphs(old), _paragraphs(new), fillvalue=set[bytes]()):
+        olds, news = only_old | olds, only_new | news
+        only_old, only_new = olds - news, news - olds
+        if max(len(only_old), len(only_new)) > most:
+            return None
+    before, after = _lines(only_old), _lines(only_new)
     if len(before ^ after) > most:
         return None
     gone, come = (
@@ -34,19 +40,23 @@ def differences(old: Path, new: Path, most: int) -> tuple[set[Quad], set[Quad]] 
     return gone - come, come - gone
 
 
-def _paragraphs(file: Path) -> Iterator[bytes]:
-    """The prefixes come first, as a paragraph of their own."""
+def _cut(piece: bytes) -> tuple[bytes, bytes]:
+    """A piece's prefixes, and its statements."""
+    end = piece.index(b"\n", piece.rindex(b"\n@prefix ") + 1)
+    return piece[:end], piece[end:]
+
+
+def _paragraphs(file: Path) -> Iterator[set[bytes]]:
+    """The paragraphs of each piece of the file."""
     for piece in pieces(file, _PIECE):
-        end = piece.index(b"\n", piece.rindex(b"\n@prefix ") + 1)
-        yield from filter(None, map(bytes.strip, [piece[:end], *piece[end:].split(b"\n\n")]))
+        yield set(map(bytes.strip, _cut(piece)[1].split(b"\n\n"))) - {b""}
 
 
-def _lines(file: Path, shared: set[int]) -> set[bytes]:
-    """Each line of the paragraphs whose hashes are not `shared`, as a whole statement."""
+def _lines(paragraphs: Iterable[bytes]) -> set[bytes]:
+    """Each line of the paragraphs, as a whole statement."""
     found = set()
-    for paragraph in _paragraphs(file):
-        if hash(paragraph) not in shared:
-            for block in paragraph.removesuffix(b" .").split(b" .\n"):
-                subject, _, said = block.partition(b" ")
-                found |= {b"%s %s ." % (subject, line) for line in said.split(b" ;\n    ")}
+    for paragraph in paragraphs:
+        for block in paragraph.removesuffix(b" .").split(b" .\n"):
+            subject, _, said = block.partition(b" ")
+            found |= {b"%s %s ." % (subject, line) for line in said.split(b" ;\n    ")}
     return found

@@ -3,7 +3,6 @@
 import polars as pl
 
 from lexicon.extraction.keys import PARTS
-from lexicon.paraphrases.judge import with_best_verb
 from lexicon.rdf import links, names
 from lexicon.rdf.about import About
 from lexicon.rdf.frames import frame_statements
@@ -17,7 +16,7 @@ _TEXTS = (
     *("pattern", "relation2", "nouns"),
     *("relation", "source", "order", "head", "phrase_type", "set_term", "term_synset", "part1", "part2"),
     *("supersense1", "synset1", "type1", "supersense2", "synset2", "type2", "frame", "role", "frame_source"),
-    *("kind_of", "variant_of", "variant_type", "acronym"),
+    *("kind_of", "variant_of", "variant_type", "acronym", "paraphrase"),
 )
 _COLUMNS = pl.Schema(
     {
@@ -53,7 +52,6 @@ def prepared(batch: pl.DataFrame, about: About) -> pl.DataFrame:
     articles = about.wordnet.lang.rules("components.toml")["determiners"]
     return (
         rows.select(pl.col(column).cast(dtype) for column, dtype in _COLUMNS.items())
-        .pipe(with_best_verb, about.wordnet.lang, about.inventory)
         .with_row_index("row")
         .sort(pl.col("row").min().over("key"), "sense", maintain_order=True)
         .with_columns(first=pl.col("key").is_first_distinct())

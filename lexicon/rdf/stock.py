@@ -2,7 +2,7 @@
 
 A file's first comment says what it asks. A comment `# ?noun: a lemma` offers a variable, whose default
 stands in `VALUES ?noun { "casa" }`. So each file also runs as it is: on any SPARQL engine, if portable.
-A comment `# ?limit: …` offers the last LIMIT, which may be a subquery's.
+A comment `# ?limit: …` offers the last LIMIT, which may be a subquery's, and any other of that number.
 """
 
 import codecs
@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 from lexicon.errors import InputError, QueryError
@@ -68,7 +69,7 @@ def parameters(query: Outline) -> tuple[Parameter, ...]:
         for block in values_blocks(query, name)[:1]
         for default in [token for token in block.tokens if token.kind != "sign"][:1]
     ]
-    if limit := limit_of(query):
+    for limit in limits_of(query)[:1]:
         found.append(Parameter("limit", offers.get("limit", "the most results to give"), limit.text))
     return tuple(found)
 
@@ -83,11 +84,11 @@ def values_blocks(query: Outline, name: str) -> list[Scope]:
     ]
 
 
-def limit_of(query: Outline) -> Token | None:
-    """The number that `limit` replaces: the whole query's, unless a comment offers the last one."""
+def limits_of(query: Outline) -> list[Token]:
+    """The numbers that `limit` replaces: the whole query's, unless a comment offers the last one."""
     scopes = query.scopes if "limit" in _offers(query) else [query.top]
-    numbers = [token for scope in scopes for token in scope.after("LIMIT")]
-    return max(numbers, key=lambda token: token.start, default=None)
+    numbers = sorted((token for scope in scopes for token in scope.after("LIMIT")), key=attrgetter("start"))
+    return [number for number in numbers if number.text == numbers[-1].text]
 
 
 def _offers(query: Outline) -> dict[str, str]:

@@ -33,10 +33,13 @@ def name(text: pl.Expr) -> pl.Expr:
 
 
 def _local_names(texts: pl.Series) -> pl.Series:
-    odd = texts.filter(texts.str.contains(UNSAFE))
+    rows = texts.str.contains(rf"{UNSAFE}|^[-.]|\.$").arg_true()
+    if rows.is_empty():
+        return texts
+    odd = texts[rows]
     if characters := odd.str.extract_all(UNSAFE).explode().drop_nulls().unique().to_list():
-        texts = texts.str.replace_many(characters, [percent_encoded(character) for character in characters])
-    return texts.str.replace("^-", "%2D").str.replace_all(r"^\.|\.$", "%2E")
+        odd = odd.str.replace_many(characters, [percent_encoded(character) for character in characters])
+    return texts.clone().scatter(rows, odd.str.replace("^-", "%2D").str.replace_all(r"^\.|\.$", "%2E"))
 
 
 def literal(text: pl.Expr, lang: str | None = None) -> pl.Expr:

@@ -15,6 +15,7 @@ from lexicon.rdf.turtle import write_turtle
 from lexicon.seals import checksum
 from lexicon.views.part_counts import part_counts, with_part_counts
 from lexicon.views.snapshot import Snapshot
+from lexicon.views.verbs import kept_verbs, with_verbs
 
 # A function of entries and of moved keys.
 Preparer = Callable[[pl.DataFrame, Mapping[str, str]], pl.DataFrame]
@@ -29,9 +30,14 @@ def batches(
 
 
 def for_triples(snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None) -> Preparer:
-    """A function that adds the counts in each part of the corpus, and keeps the quotable text."""
+    """A function that adds the paraphrases and the counts by subcorpus, and keeps the quotable text."""
     quoted, counts = quoter(snapshot, keep, quote), part_counts(snapshot, Workers())
-    return lambda entries, moved: with_part_counts(quoted(entries, moved), counts, moved)
+    verbs = kept_verbs(snapshot.build)
+
+    def prepared(entries: pl.DataFrame, moved: Mapping[str, str]) -> pl.DataFrame:
+        return with_verbs(with_part_counts(quoted(entries, moved), counts, moved), snapshot, verbs)
+
+    return prepared
 
 
 def quoter(snapshot: Snapshot, keep: pl.Expr | None = None, quote: str | None = None) -> Preparer:

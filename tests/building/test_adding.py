@@ -4,6 +4,7 @@ import pytest
 from pyoxigraph import Store
 
 import lexicon
+from lexicon.paraphrases.suggestions import Suggester
 from lexicon.rdf import nominals, store
 from lexicon.relations.interpreter import Interpreter
 from lexicon.senses import topics
@@ -40,6 +41,22 @@ def test_adding_reads_only_what_changed_and_updates_the_store_in_place(texts, tm
     assert (grown.path / "lexicon.ttl").read_bytes() == (full.path / "lexicon.ttl").read_bytes()
     assert grown.entries().equals(full.entries())
     assert set(stores.store_of(grown.snapshot())) == loaded(full)
+
+
+def test_adding_paraphrases_only_what_changed_and_an_export_paraphrases_nothing(texts, tmp_path, monkeypatch):
+    monkeypatch.setattr(topics, "_CORPUS_STEPS", 1)
+    lexicon.build(texts[:2], tmp_path / "out", store=False, jobs=1)
+    asked, suggestions = [], Suggester.suggestions
+
+    def noted(self, found, *options):
+        asked.extend(found["phrase"])
+        return suggestions(self, found, *options)
+
+    monkeypatch.setattr(Suggester, "suggestions", noted)
+    grown = lexicon.build(texts[2], tmp_path / "out", add=True, store=False, jobs=1)
+    grown.export(tmp_path / "all.nt")
+    assert asked.count("guardiano del faro") == 1 and len(asked) < 5
+    assert "#paraphrase>" in (tmp_path / "all.nt").read_text(encoding="utf-8")
 
 
 def test_a_store_follows_a_build_that_drops_most_entries_and_keeps_a_decision(texts, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ import polars as pl
 from pyoxigraph import RdfFormat, Store
 
 from lexicon.extraction.keys import entry_key
+from lexicon.paraphrases.verbs import VERBS, with_best_verb
 from lexicon.rdf.about import About
 from lexicon.rdf.part_counts import PART_COUNT
 from lexicon.rdf.turtle import write_turtle
@@ -128,6 +129,7 @@ def every_shape() -> pl.DataFrame:
     parts = [("subcorpus", "romanzi dell'800", 600, "LL", 2), ("year", "1881", 400, "OP", 1)]
     counts = pl.Series([[dict(zip(PART_COUNT, part, strict=True)) for part in parts]])
     found = pl.concat([entries(), shapes()], how="diagonal_relaxed")
+    found = with_best_verb(found, language("it"), VERBS.to_frame())
     return found.with_columns(part_counts=pl.when(pl.col("n1") == "casa").then(pl.lit(counts).first()))
 
 

@@ -170,6 +170,7 @@ def test_what_cannot_be_bound_is_refused(sample_store):
             "# ?limit: how many to add\nSELECT (SUM(?n) AS ?s) { SELECT ?n { VALUES ?n { 5 5 5 } } LIMIT 3 }",
             [10],
         ),
+        ("# ?limit: rows\nSELECT ?n { { SELECT ?n { VALUES ?n { 5 5 5 } } LIMIT 1 } } LIMIT 1", [5, 5]),
         ("SELECT ?limit { }", [2]),
     ],
 )

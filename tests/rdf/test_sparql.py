@@ -42,7 +42,7 @@ def test_a_stock_query_has_rows_and_gives_the_same_in_rdflib(sample_store, graph
 
 
 @STOCK
-def test_oxigraph_answers_a_stock_query_by_look_ups(sample_folder, tmp_path, stock):
+def test_oxigraph_answers_by_look_ups_unless_a_query_is_about_most_entries(sample_folder, tmp_path, stock):
     # The plan does not depend on the data, and a hash join on a key reads a whole predicate.
     plan = tmp_path / "plan.json"
     options = ["--results-format", "tsv", "--explain-file", plan, "--query", stock.text]
@@ -50,9 +50,8 @@ def test_oxigraph_answers_a_stock_query_by_look_ups(sample_folder, tmp_path, sto
         [OXIGRAPH, "query", "-l", sample_folder / "store", *options], check=True, capture_output=True
     )
     assert "QuadPattern" in plan.read_text()
-    assert "keys = ?" not in plan.read_text()
-    if stock.name == "synonymous-nominals":  # inside its EXISTS, a join would scan for each of its many rows
-        assert plan.read_text().count("keys = ") == 1
+    is_about_all = {"least-sure", "nominals-of-relation", "several-prepositions", "synonymous-nominals"}
+    assert ("keys = ?" in plan.read_text()) == (stock.name in is_about_all)
 
 
 @STOCK
