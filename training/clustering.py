@@ -30,6 +30,8 @@ Floats = NDArray[np.float64]
 # on a part of the words, merges by the cosine of the centres alone.
 COSINE_ALONE, FIRST_ROUND_STEP = [1.0, 0, 0, 0, 0, 0, 0], 4
 SKEWED, FEWEST = 50, 60
+# The least and the most occurrences of a word in a small corpus.
+SMALL = 24, 90
 
 
 def skewed(index: Index, singles: list[Case], count: int) -> Iterator[Case]:
@@ -45,6 +47,14 @@ def skewed(index: Index, singles: list[Case], count: int) -> Iterator[Case]:
         positions = np.sort(np.concatenate(parts))
         truth = np.unique(index.words[positions], return_inverse=True)[1]
         yield Case("development", [case.lemmas[0] for case in chosen], positions, truth)
+
+
+def small(cases: list[Case]) -> Iterator[Case]:
+    """Each case with as few occurrences as a small corpus has. Their senses must come apart too."""
+    random = np.random.default_rng(0)
+    for case in cases:
+        kept = sample(len(case.positions), int(random.integers(*SMALL)), 0)
+        yield case._replace(positions=case.positions[kept], truth=case.truth[kept])
 
 
 def pairs(
@@ -113,6 +123,7 @@ def make(job: Job) -> None:
         cases = [case for case in cases if len(case.positions) >= job.steps(FEWEST)]
         settings = {"naming": fitted(*named(index, nouns, cases))}
         cases += skewed(index, [case for case in cases if len(case.lemmas) == 1], job.steps(SKEWED))
+        cases += list(small(cases))
         rough = merging(index, nouns, cases[::FIRST_ROUND_STEP], COSINE_ALONE)
         settings["merging"] = merging(index, nouns, cases, rough)
     print(settings)
