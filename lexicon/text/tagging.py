@@ -6,6 +6,7 @@ import polars as pl
 
 from lexicon.errors import InputError
 from lexicon.resources.languages import Language
+from lexicon.resources.morphit import full_forms
 from lexicon.text.analysis import COLUMNS, analyser
 from lexicon.text.distinct import expand
 from lexicon.text.fast_tagger import MODEL, fast_tags
@@ -78,15 +79,34 @@ def _tags(words: pl.DataFrame, lang: Language, tagger: str) -> pl.DataFrame:
     """Each word's `pos` and `number`. A language with no tagger has only those that the input gives."""
     if lang.has_model(MODEL) if tagger == "fast" else lang.spacy_model:
         return TAGGERS[tagger](words, lang)
-    if "pos" not in words.columns or words["pos"].has_nulls():
+    if "given_number" not in words.columns or words["pos"].has_nulls():
         raise InputError(f"{lang.name} has no {tagger} tagger: give CoNLL-U with a UPOS for every word")
     return words.select("pos", number="given_number")
 
 
 def _tag_text(texts: list[str], lang: Language, tagger: str) -> pl.DataFrame:
     words = tokenize(texts, lang)
-    tagged = words.hstack(_tags(words, lang, tagger))
+    tagged = words.hstack(_tags(_with_sure_nouns(words, lang), lang, tagger))
     return _analysed(tagged, lang, whole=False).with_columns(head=pl.lit(None, pl.Int32)).select(*TOKENS)
+
+
+def _with_sure_nouns(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
+    """No preposition follows an article, so there a word that is spelt as a contraction is a noun: gli dei.
+
+    The free treebanks have too few of these for the tagger to learn it.
+    """
+    rules, readings = lang.rules("tokenizer.toml"), full_forms(lang).readings
+    nouns = [word for word in rules["contractions"] if "NOUN" in readings(word)]
+    rows = words["form"].is_in([*nouns, *map(str.capitalize, nouns)]).arg_true()
+    rows = rows.filter(rows > 0)
+    before = words[rows - 1].select(pl.col("form").str.to_lowercase(), "sentence")
+    is_near = before["sentence"] == words["sentence"][rows]
+    after_article, after_fused = (
+        rows.filter(is_near & before["form"].is_in(list(rules[name])))
+        for name in ("articles", "contractions")
+    )
+    pos = pl.Series("pos", [], pl.String).clear(len(words)).scatter(after_article - 1, "DET")
+    return words.with_columns(pos.scatter(pl.concat([after_article, after_fused]), "NOUN"))
 
 
 def _complete_words(passages: Sequence[Passage], lang: Language, tagger: str) -> pl.DataFrame:

@@ -37,7 +37,9 @@ def test_a_contraction_is_two_rows_with_one_span():
 
 def test_a_noun_spelt_like_a_contraction_stays_whole():
     assert tagged("il collo della bottiglia").startswith("il/DET collo/NOUN di/ADP")
-    assert "dio/NOUN" in tagged("Pregavano gli dei della città.")
+    assert "il/DET dio/NOUN" in tagged("Pregavano gli dei della città.")
+    assert "dio/NOUN" in tagged("Offrivano doni agli Dei.")
+    assert "dio/NOUN" not in tagged("È uno dei libri.")
 
 
 def test_clitics_are_cut_from_their_verb_and_from_nothing_else():
