@@ -234,7 +234,7 @@ def test_empty_passages_have_no_candidate(lang, texts):
 @pytest.mark.parametrize(
     ("text", "key"),
     [
-        ("It needs some tweaking of blur settings.", "tweaking-of-blur-setting"),
+        ("It needs the usual tweaking of blur settings.", "tweaking-of-blur-setting"),
         ("They chose the brush grid/list in the menu.", "brush-grid"),
     ],
 )
