@@ -22,7 +22,7 @@ from training.network import Trainable, arrays, fit, layer
 
 WIDTH, INPUT, HIDDEN = 24, 128, 64
 # How many examples of each origin a batch has.
-BATCH = {"treebank": 32, "labelled": 128, "teacher": 224}
+BATCH = {"treebank": 32, "labelled": 128, "teacher": 224, "read": 48}
 STEPS = 1000
 OPTIMIZER = {"rate": 4e-3, "decay": 0.1}
 # The student has a share of the members' dropout, and a multiple of their steps.

@@ -1,4 +1,4 @@
-"""The examples of the classifier of candidates: from treebanks, the teacher's parses and our labelled table.
+"""The examples of the classifier of candidates: from treebanks, the teacher's parses and our labelled tables.
 
 A label may be partial: a tree cannot tell a nominal from a fixed phrase, and some `X` rows give no reason.
 So each example says which verdicts would be right.
@@ -22,13 +22,18 @@ from lexicon.text.tagging import tag_passages
 from training.contexts import in_free_contexts
 from training.corpora import ITALIAN, TREEBANKS, at_hand, texts_of
 from training.extraction_counts import counted_slots, scaled, tally
+from training.fields import places_of
 from training.job import Job
 from training.treebank_teacher import taught_words
 from training.treebanks import harmonized
 
 # An example's counts come from the other folds of the corpus, or they would hold the example itself.
 _FOLDS = 10
-_TREE = ["passage", "start", "pos", "head"]
+_TREE, _PLACE = ["passage", "start", "pos", "head"], ["passage", "start", "phrase"]
+# What syntax can say of a candidate: this, or one of the last three `VERDICTS`.
+_ATTACHED = "attached"
+# A text that was written with its attachments, and that the teacher does not read.
+_CASES = "cases-it"
 
 
 def examples(job: Job) -> tuple[pl.DataFrame, np.ndarray]:
@@ -37,19 +42,20 @@ def examples(job: Job) -> tuple[pl.DataFrame, np.ndarray]:
     for name in at_hand(job, ITALIAN):
         lines, trees = texts_of(job, name), _trees(taught_words(job, name).select(_TREE).rows())
         rows = labelled.filter(source=name).with_columns(passage=pl.col("line") - 1)
+        read = _read_attachments(job, name, lines)
         for fold, numbers in enumerate(np.array_split(np.arange(len(lines)), _FOLDS)):
             texts = [lines[number] for number in numbers]
             words = _tagged(texts, lang)
             slots[fold].append(counted_slots(words, lang))
             found = _candidates(texts, words, lang).with_columns(pl.col("passage") + int(numbers[0]))
-            taught = _by_trees(found, trees, "teacher")
-            for part in (taught, _by_labels(found, rows)):
+            taught = _by_trees(found.join(read, on=_PLACE, how="anti"), trees, "teacher")
+            for part in (taught, _by_readings(found, read), _by_labels(found, rows)):
                 parts.append(part.with_columns(source=pl.lit(name), fold=fold))
             # A row that does not say its line is read in the fold that holds its phrase.
             here = (pl.col("source") == name) & pl.col("phrase").is_in(found["phrase"].implode())
             labelled = labelled.with_columns(fold=pl.coalesce("fold", pl.when(here).then(fold)))
     parts.append(_in_context(labelled.filter(pl.col("line").is_null()), lang))
-    parts += _from_treebanks(job)
+    parts += [*_from_treebanks(job), _from_cases(job)]
 
     table = pl.concat(parts, how="diagonal_relaxed")
     places, fold = table["counts"].to_numpy(), table["fold"].to_numpy()
@@ -92,26 +98,51 @@ def _by_trees(found: pl.DataFrame, trees: pl.DataFrame, origin: str) -> pl.DataF
         trees.rename({"start": "start2", "pos": "pos2"}), on=["passage", "start2"], maintain_order="left"
     )
     tags = pl.col("pos", "pos2")
-    nouns, proper = (
-        pl.all_horizontal(tags.str.contains("NOUN")),
-        pl.any_horizontal(tags.str.contains("PROPN")),
+    verdict = (
+        pl.when(pl.all_horizontal(tags.str.contains("NOUN")))
+        .then(pl.when(head=pl.col("start")).then(pl.lit(_ATTACHED)).otherwise(pl.lit("attachment")))
+        .when(~pl.any_horizontal(tags.str.contains("PROPN")))
+        .then(pl.lit("not-noun"))
     )
-    attached, listed = pl.col("head") == pl.col("start"), pl.col("listed")
+    is_name = pl.any_horizontal(tags.str.contains("PROPN"))
+    return rows.with_columns(_by_syntax(verdict, is_name), origin=pl.lit(origin)).drop("pos", "pos2", "head")
+
+
+def _by_readings(found: pl.DataFrame, read: pl.DataFrame) -> pl.DataFrame:
+    rows, verdict = found.join(read, on=_PLACE, maintain_order="left"), pl.col("verdict")
+    right = _by_syntax(verdict, verdict == "proper-noun")
+    return rows.with_columns(right, origin=pl.lit("read")).drop("verdict")
+
+
+def _by_syntax(verdict: pl.Expr, is_name: pl.Expr) -> pl.Expr:
+    attached, listed = verdict == _ATTACHED, pl.col("listed")
     # Our table has no adjectives to teach with, and a phrase that admits one is seldom fixed.
     plain = ~pl.col("pattern").str.contains("A")
-    right = _right(
-        nouns & attached & ~listed,
-        nouns & attached & (listed | plain),
-        nouns & ~attached,
-        proper,
-        ~nouns & ~proper,
+    return _right(
+        attached & ~listed,
+        attached & (listed | plain),
+        verdict == "attachment",
+        is_name,
+        verdict == "not-noun",
     )
-    return rows.with_columns(right, origin=pl.lit(origin)).drop("pos", "pos2", "head")
+
+
+def _read_attachments(job: Job, name: str, lines: Sequence[str]) -> pl.DataFrame:
+    """The `_PLACE` and `verdict` of the candidates in a text that a model has read. A trial has other lines."""
+    rows = job.project.table(job.source("it-attachments")).filter(source=name)
+    rows = rows.clear() if job.trial and name != _CASES else rows
+    places = places_of(rows, lines).cast(pl.Int32)
+    return rows.select("phrase", "verdict").hstack(places)
+
+
+def _from_cases(job: Job) -> pl.DataFrame:
+    texts = job.project.table(job.source(_CASES))["text"].to_list()
+    found = _candidates(texts, _tagged(texts, job.lang), job.lang)
+    return _by_readings(found, _read_attachments(job, _CASES, texts)).with_columns(source=pl.lit(_CASES))
 
 
 def _by_labels(found: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
-    keys = ["passage", "start", "phrase"]
-    rows = found.join(labelled.select(*keys, "relation", "excluded"), on=keys, maintain_order="left")
+    rows = found.join(labelled.select(*_PLACE, "relation", "excluded"), on=_PLACE, maintain_order="left")
     reason, out = pl.col("excluded"), pl.col("relation") == "X"
     # The table calls an adverbial a fixed phrase, whether or not it depends on N1.
     allowed = {verdict: [verdict] for verdict in VERDICTS[1:]} | {

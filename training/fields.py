@@ -5,7 +5,7 @@ before it there. So the tables hold no one else's sentences.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +32,7 @@ def labelled_texts(job: Job, name: str) -> Iterator[tuple[list[Passage], pl.Data
     for (source,), rows in placed.group_by("source", maintain_order=True):
         if job.source(source).table or not job.trial:
             passages = field_passages(job, source, language(job.source(name).phrases))
-            rows = rows.hstack(_places(rows, passages))
+            rows = rows.hstack(places_of(rows, [passage.text for passage in passages]))
             read = np.union1d(rows["passage"], np.arange(0, len(passages), len(passages) // _PASSAGES + 1))
             rows = rows.with_columns(
                 passage=np.searchsorted(read, rows["passage"]),
@@ -41,14 +41,15 @@ def labelled_texts(job: Job, name: str) -> Iterator[tuple[list[Passage], pl.Data
             yield [passages[number] for number in read], rows.cast(dict.fromkeys(PLACE, pl.Int32))
 
 
-def _places(rows: pl.DataFrame, passages: list[Passage]) -> pl.DataFrame:
-    text, offsets = "\n".join(passage.text for passage in passages), []
+def places_of(rows: pl.DataFrame, texts: Sequence[str]) -> pl.DataFrame:
+    """The `passage` and `start` of each row's `occurrence` of its `phrase`."""
+    text, offsets = "\n".join(texts), []
     for phrase, occurrence in rows.select("phrase", pl.col("occurrence").cast(pl.Int64)).iter_rows():
         offset = -1
         for _ in range(occurrence + 1):
             offset = text.index(phrase, offset + 1)
         offsets.append(offset)
-    starts = np.cumsum([0, *(len(passage.text) + 1 for passage in passages)])
+    starts = np.cumsum([0, *(len(each) + 1 for each in texts)])
     passage = np.searchsorted(starts, offsets, "right") - 1
     return pl.DataFrame({"passage": passage, "start": offsets - starts[passage]})
 

@@ -25,7 +25,7 @@ from lexicon.relations.model import Model, shipped_model
 from training.job import Job
 from training.linear import as_weights, vectorized
 
-EPOCHS = 10
+EPOCHS = {"it": 10, "en": 16}
 # A pattern is learned if this many nominals have it. People's few compounds are each shown several times.
 LEAST_NOMINALS, PEOPLE_REPEATS = 6, 4
 # A pattern's forms are counted as if it had this many more uses, with the usual forms of its kind.
@@ -94,7 +94,7 @@ def suggesting_model(job: Job, nominals: pl.DataFrame, shares: pl.DataFrame) -> 
     sources = [place if layer == "relation" else -1 for place, (layer, _) in enumerate(layers.outputs)]
     weights, random = with_new_outputs(parent.networks[0].weights, sources), np.random.default_rng(0)
     weights["context"] = weights["context"][:0]
-    learn(weights, data, np.arange(len(nominals)), epochs=EPOCHS, random=random)
+    learn(weights, data, np.arange(len(nominals)), epochs=EPOCHS[job.lang.code], random=random)
     return replace(parent, features=features, layers=layers, networks=[Network(weights)], temperature=1.0)
 
 

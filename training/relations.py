@@ -58,6 +58,7 @@ def _italian(job: Job) -> Model:
     rows = labels.filter(pl.col("error").is_null())
     sources = table["source"].gather(rows[LINE] - 1)
     ensemble = RelationClassifier("it", members=MEMBERS).fit(rows, rows["relation"], sources).model_
+    # Any such list will do, so the model that judges its candidates is no input.
     others = unlabelled(job, corpus_entries(job), rows)
     others = job.few(others.sample(min(len(others), ITALIAN_UNLABELLED), seed=0), TRIAL_PHRASES)
     answers = teacher_answers(job, labels, others["phrase"], ensemble.layers)

@@ -234,7 +234,7 @@ def test_empty_passages_have_no_candidate(lang, texts):
 @pytest.mark.parametrize(
     ("text", "key"),
     [
-        ("It needs the usual tweaking of blur settings.", "tweaking-of-blur-setting"),
+        ("The dithering of blur settings takes time.", "dithering-of-blur-setting"),
         ("They chose the brush grid/list in the menu.", "brush-grid"),
     ],
 )

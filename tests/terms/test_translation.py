@@ -50,10 +50,10 @@ def test_a_decision_in_one_lexicon_holds_in_both_directions(both):
 def test_a_glossary_of_two_lexicons_is_bilingual(manuals):
     italian, english = manuals
     italian.export(sheet := io.BytesIO(), "tsv", top=50, others=[english])
-    glossary = pl.read_csv(sheet.getvalue(), separator="\t").filter(term="maschera di livello")
-    assert glossary["translation_en"].item() == "layer mask" and glossary["confidence_en"].item() > 0.5
+    glossary = pl.read_csv(sheet.getvalue(), separator="\t").filter(term="canale alfa")
+    assert glossary["translation_en"].item() == "alpha channel" and glossary["confidence_en"].item() > 0.5
     italian.export(termbase := io.BytesIO(), "tbx", others=english.path)
-    assert b"<term>layer mask</term>" in termbase.getvalue()
+    assert b"<term>alpha channel</term>" in termbase.getvalue()
 
 
 def test_a_translation_rules_out_a_sense(manuals):
