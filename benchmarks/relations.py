@@ -56,8 +56,11 @@ def relations(data: Path, dev: pl.DataFrame) -> None:
     """`dev` has its readable rows first."""
     test = dev.filter(pl.col("error").is_null()).drop(*READING, *SUPERSENSE_COLUMNS, "type1", "type2")
     project = Project(data=data.parent)
-    table = with_contexts(Job(project, project.recipe("it/relations"))).filter(pl.col("relation") != "X")
-    first = table.filter(pl.col("line").is_null())
+    job = Job(project, project.recipe("it/relations"))
+    table = with_contexts(job).filter(pl.col("relation") != "X")
+    # The rows of SHARED/italian/train.tsv, which name no line of a corpus.
+    unplaced = job.table("it-nominals").filter(pl.col("line").is_null())
+    first = table.join(unplaced, on=["phrase", "source"], how="semi", maintain_order="left")
     print(f"{'system':16}{'rows':>7}{''.join(f'{heading:>12}' for heading in HEADINGS)}{'CPU s':>8}")
     for rows in (first.sample(PAPER_ROWS, seed=0), first, table):
         train = readable(rows)

@@ -128,7 +128,7 @@ def _by_syntax(verdict: pl.Expr, is_name: pl.Expr) -> pl.Expr:
 
 
 def _read_attachments(job: Job, name: str, lines: Sequence[str]) -> pl.DataFrame:
-    """The `_PLACE` and `verdict` of the candidates in a text that a model has read. A trial has other lines."""
+    """The `_PLACE` and `verdict` of the candidates of a text that were read. A trial has other lines."""
     rows = job.project.table(job.source("it-attachments")).filter(source=name)
     rows = rows.clear() if job.trial and name != _CASES else rows
     places = places_of(rows, lines).cast(pl.Int32)
