@@ -14,6 +14,8 @@ from lexicon.errors import InputError, LexiconError, ResourceError
 from lexicon.threads import Item, Result, in_order
 
 _CONNECT_SECONDS = 10
+# An idle worker then ends, and so gives its models' memory back before the store is loaded.
+_IDLE_SECONDS = 5
 _ENVIRONMENT = {
     **dict.fromkeys(["POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"),
     # glibc would give each large array back to the system, and fault the next one's pages in again.
@@ -56,7 +58,7 @@ def _on_cores(
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     # joblib.Parallel would read every item ahead of a slow consumer, and read them in another thread.
     executor = get_reusable_executor(
-        jobs, env=_ENVIRONMENT, initializer=_start_worker, initargs=(os.getpid(),)
+        jobs, timeout=_IDLE_SECONDS, env=_ENVIRONMENT, initializer=_start_worker, initargs=(os.getpid(),)
     )
     try:
         yield from in_order(executor, function, items, ahead=2 * jobs)
