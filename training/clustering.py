@@ -49,12 +49,16 @@ def skewed(index: Index, singles: list[Case], count: int) -> Iterator[Case]:
         yield Case("development", [case.lemmas[0] for case in chosen], positions, truth)
 
 
-def small(cases: list[Case]) -> Iterator[Case]:
+def at_most(case: Case, size: int) -> Case:
+    """The case with a sample of its occurrences."""
+    kept = sample(len(case.positions), size, 0)
+    return case._replace(positions=case.positions[kept], truth=case.truth[kept])
+
+
+def small(cases: list[Case]) -> list[Case]:
     """Each case with as few occurrences as a small corpus has. Their senses must come apart too."""
     random = np.random.default_rng(0)
-    for case in cases:
-        kept = sample(len(case.positions), int(random.integers(*SMALL)), 0)
-        yield case._replace(positions=case.positions[kept], truth=case.truth[kept])
+    return [at_most(case, int(random.integers(*SMALL))) for case in cases]
 
 
 def pairs(
@@ -106,8 +110,7 @@ def merging(index: Index, nouns: Wordnet, cases: list[Case], coefficients: list[
     """The coefficients that are fitted to the stages which the given ones lead to."""
     found: list[tuple[Floats, Floats, Floats]] = []
     for case in cases:
-        kept = sample(len(case.positions), clustering.SAMPLE, 0)
-        case = case._replace(positions=case.positions[kept], truth=case.truth[kept])
+        case = at_most(case, clustering.SAMPLE)
         found += pairs(ContextReader(index, case.positions, nouns.lang), case, coefficients)
     return fitted(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -123,7 +126,7 @@ def make(job: Job) -> None:
         cases = [case for case in cases if len(case.positions) >= job.steps(FEWEST)]
         settings = {"naming": fitted(*named(index, nouns, cases))}
         cases += skewed(index, [case for case in cases if len(case.lemmas) == 1], job.steps(SKEWED))
-        cases += list(small(cases))
+        cases += small(cases)
         rough = merging(index, nouns, cases[::FIRST_ROUND_STEP], COSINE_ALONE)
         settings["merging"] = merging(index, nouns, cases, rough)
     print(settings)

@@ -35,8 +35,10 @@ ITALIAN = {
     "waste": 1,
     "clinic-it": 1,
     "agronomy-it": 1,
+    "accounting-it": 3,
+    "statistics-it": 5,
+    "networks-it": 3,
 }
-ITALIAN |= {"accounting-it": 3, "statistics-it": 5, "networks-it": 3}
 ENGLISH = ("framenet", "semcor", "manual-en", "accounting-en", "astronomy-en", "chemistry-en", "mechanics-en")
 ENGLISH += ("economics-en", "politics-en", "networks-en", "clinic-en", "sailing-en")
 # ISDT and VIT are for scoring, and are never read here.
@@ -58,17 +60,16 @@ def texts_of(job: Job, name: str) -> list[str]:
 def field_passages(job: Job, name: str, lang: Language) -> list[Passage]:
     """The paragraphs of one of the recipe's sources, each on one line."""
     source = job.source(name)
+
+    def numbered(texts: Iterable[str]) -> list[Passage]:
+        return [Passage(name, "", None, number, text) for number, text in enumerate(texts, 1)]
+
     if source.table:
-        found = [
-            Passage(name, "", None, number, text)
-            for number, text in enumerate(job.project.table(source)["text"], 1)
-        ]
+        found = numbered(job.project.table(source)["text"])
     elif source.corpus:
-        found = [Passage(name, "", None, number, text) for number, text in enumerate(job.lines(name), 1)]
+        found = numbered(job.lines(name))
     elif source.release:
-        found = [
-            Passage(name, "", None, number, text) for number, text in enumerate(english_texts(job, name), 1)
-        ]
+        found = numbered(english_texts(job, name))
     else:
         files = _debian_files(source) if source.debian else job.files(name)
         found = list(read_passages(files, lang=lang.code))

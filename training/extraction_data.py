@@ -98,13 +98,13 @@ def _by_trees(found: pl.DataFrame, trees: pl.DataFrame, origin: str) -> pl.DataF
         trees.rename({"start": "start2", "pos": "pos2"}), on=["passage", "start2"], maintain_order="left"
     )
     tags = pl.col("pos", "pos2")
+    is_name = pl.any_horizontal(tags.str.contains("PROPN"))
     verdict = (
         pl.when(pl.all_horizontal(tags.str.contains("NOUN")))
         .then(pl.when(head=pl.col("start")).then(pl.lit(_ATTACHED)).otherwise(pl.lit("attachment")))
-        .when(~pl.any_horizontal(tags.str.contains("PROPN")))
+        .when(~is_name)
         .then(pl.lit("not-noun"))
     )
-    is_name = pl.any_horizontal(tags.str.contains("PROPN"))
     return rows.with_columns(_by_syntax(verdict, is_name), origin=pl.lit(origin)).drop("pos", "pos2", "head")
 
 

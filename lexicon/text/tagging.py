@@ -1,6 +1,7 @@
 """From passages to the table of tokens. What the input already says is kept, and the rest is filled in."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import polars as pl
 
@@ -95,9 +96,7 @@ def _with_sure_nouns(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
 
     The free treebanks have too few of these for the tagger to learn it.
     """
-    rules, readings = lang.rules("tokenizer.toml"), full_forms(lang).readings
-    nouns = [word for word in rules["contractions"] if "NOUN" in readings(word)]
-    rows = words["form"].is_in([*nouns, *map(str.capitalize, nouns)]).arg_true()
+    rules, rows = lang.rules("tokenizer.toml"), words["form"].is_in(_nouns_like_contractions(lang)).arg_true()
     rows = rows.filter(rows > 0)
     before = words[rows - 1].select(pl.col("form").str.to_lowercase(), "sentence")
     is_near = before["sentence"] == words["sentence"][rows]
@@ -107,6 +106,13 @@ def _with_sure_nouns(words: pl.DataFrame, lang: Language) -> pl.DataFrame:
     )
     pos = pl.Series("pos", [], pl.String).clear(len(words)).scatter(after_article - 1, "DET")
     return words.with_columns(pos.scatter(pl.concat([after_article, after_fused]), "NOUN"))
+
+
+@cache
+def _nouns_like_contractions(lang: Language) -> list[str]:
+    readings = full_forms(lang).readings
+    nouns = [word for word in lang.rules("tokenizer.toml")["contractions"] if "NOUN" in readings(word)]
+    return [*nouns, *map(str.capitalize, nouns)]
 
 
 def _complete_words(passages: Sequence[Passage], lang: Language, tagger: str) -> pl.DataFrame:

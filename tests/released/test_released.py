@@ -65,8 +65,9 @@ def test_adding_text_keeps_its_corrections(stored, name, write):
     before = table(stored / f"{name}.entries.tsv")
     after = lexicon.build(write("more.txt", text), stored / name, add=True, store=False).entries()
     assert corrected_senses(after) == corrected_senses(before) != []
-    new = set(after["key"]) - set(before["key"])
-    assert ("garden-gate" if name == "en" else "chiave-di-def-cantina") in new and len(new) <= 2
+    assert set(after["key"]) - set(before["key"]) == (
+        {"garden-gate", "village-health-care"} if name == "en" else {"chiave-di-def-cantina"}
+    )
     # The stored text is analysed again by today's models, which may judge a doubtful candidate otherwise.
     assert before["key"].is_in(after["key"].implode()).mean() >= 0.95
 
@@ -201,7 +202,7 @@ def test_a_model_answers_as_it_did(stored, lang):
     assert found["relation"].to_list() == expected["relation"].to_list()
     # A long nominal is bracketed by today's models, so the user's may get another pair of its nouns.
     moved = (found["confidence"] - expected["confidence"]).abs() > 0.02
-    assert all(len(phrase.split()) > 3 for phrase in found["phrase"].filter(moved)) and moved.sum() <= 1
+    assert found["phrase"].filter(moved).to_list() == (["village health care system"] if lang == "en" else [])
 
 
 def test_a_lexicon_is_free_for_any_use_once_nothing_of_the_release_is_in_it(stored):
